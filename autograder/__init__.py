@@ -1,0 +1,3 @@
+"""Releases exercises, grades submissions and explains mistakes. It knows no subject."""
+
+__version__ = "1.0.0"

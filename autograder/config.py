@@ -1,0 +1,97 @@
+"""The settings that `grading_config.py` is written with. This module is public."""
+
+from datetime import datetime
+from typing import Annotated, Any
+from zoneinfo import ZoneInfo
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    PositiveFloat,
+    PositiveInt,
+    StringConstraints,
+    field_validator,
+)
+
+__all__ = ["Assignment", "Config", "Exercise", "LatePolicy", "Limits"]
+
+Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$", max_length=80)]
+Percent = Annotated[float, Field(ge=0, le=100)]
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Exercise(Settings):
+    """What an exercise is worth, and how close an answer must be."""
+
+    points: NonNegativeFloat
+    rtol: NonNegativeFloat = 1e-6
+    atol: NonNegativeFloat = 1e-8
+    decimals: Annotated[int, Field(ge=0, le=6)] = 6
+    """A typed number may be rounded to this many decimals."""
+
+
+class Assignment(Settings):
+    """One notebook. A time with no zone of its own is in `Config.timezone`."""
+
+    exercises: Annotated[dict[Name, Exercise], Field(min_length=1)]
+    due: datetime | None = None
+    extensions: dict[str, datetime] = {}
+
+    @field_validator("due", "extensions", mode="before")
+    @classmethod
+    def _has_a_time_of_day(cls, value: Any) -> Any:
+        # A bare date would mean the midnight before it, a day earlier than people expect.
+        for time in value.values() if isinstance(value, dict) else [value]:
+            if time is not None and ":" not in str(time):
+                raise ValueError(f'{time} needs a date and a time, as in "2031-03-04 17:00"')
+        return value
+
+
+class LatePolicy(Settings):
+    """Each started day after the due time costs a share of the student's marks."""
+
+    grace_minutes: NonNegativeFloat = 0
+    percent_per_day: Percent = 0
+    max_percent: Percent = 100
+
+
+class Limits(Settings):
+    """What one submission may use."""
+
+    statement_seconds: PositiveFloat = 10
+    call_seconds: PositiveFloat = 5
+    submission_seconds: PositiveFloat = 300
+    memory_mb: PositiveInt = 1024
+    processes: PositiveInt = 1
+    disk_mb: PositiveInt = 50
+    output_kb: PositiveInt = 16
+    result_mb: PositiveInt = 8
+    file_mb: PositiveInt = 200
+    code_kb: PositiveInt = 1024
+    zip_entries: PositiveInt = 5000
+    zip_mb: PositiveInt = 500
+
+
+class Config(Settings):
+    """A kit's settings."""
+
+    assignments: dict[Name, Assignment]
+    limits: Limits = Limits()
+    late: LatePolicy = LatePolicy()
+    timezone: str = "UTC"
+    one_mistake_costs_once: bool = True
+    require_sandbox: bool = False
+
+    @field_validator("timezone")
+    @classmethod
+    def _is_a_zone(cls, name: str) -> str:
+        try:
+            ZoneInfo(name)
+        except (KeyError, ValueError, OSError):
+            raise ValueError(f'{name!r} is not a time zone such as "Europe/London"') from None
+        return name
