@@ -1,0 +1,95 @@
+"""From the bytes of a saved notebook or script to its cells. Outputs are never read."""
+
+import json
+import re
+from dataclasses import dataclass
+from typing import Any
+
+MAX_CELLS = 5000
+_DISGUISES = {b"%PDF": "a PDF", b"PK\x03\x04": "a zip file", b"<": "a web page"}
+_CELL_MARK = re.compile(r"^# ?(?:%%(?: .*)?|In ?\[[ \d]*\]:?)$", re.MULTILINE)
+_COLAB_COMMENTED = re.compile(r"(# Commented out IPython magic.*\n)(# %%\w.*\n(?:#.*\n?)*)")
+
+
+class Unreadable(Exception):
+    """A submission that cannot be graded. The message is a clause that names the cause."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    is_code: bool
+    source: str
+    number: int
+    """Counts all cells from 1. In a script it is 0, and lines count from the top of the file."""
+    id: str = ""
+    """What the cell's metadata says it is, if that survived."""
+    first_line: int = 1
+
+
+def read_cells(name: str, data: bytes, code_kb: int) -> list[Cell]:
+    text = data.decode(json.detect_encoding(data), errors="replace")
+    start = text[:2000].lstrip()
+    if not text.strip():
+        raise Unreadable(f"{name} is empty")
+    for magic, kind in _DISGUISES.items():
+        if start.encode().startswith(magic):
+            raise Unreadable(f"{name} is {kind}, not a notebook")
+    is_script = name.lower().endswith(".py") and not re.match(r'\{\s*"(cells|nbf|meta)', start)
+    if is_script and "\0" in text:
+        raise Unreadable(f"{name} is not a text file")
+    cells = _script(_tidy(text)) if is_script else _notebook(name, text)
+    if len(cells) > MAX_CELLS:
+        raise Unreadable(f"{name} has more than {MAX_CELLS} cells")
+    if sum(len(cell.source) for cell in cells) > code_kb * 1024:
+        raise Unreadable(f"{name} holds more than {code_kb} kB of code and text (code_kb)")
+    return cells
+
+
+def _notebook(name: str, text: str) -> list[Cell]:
+    try:
+        document = json.loads(text, strict=False)
+    except RecursionError:
+        raise Unreadable(f"{name} is nested too deeply to be a notebook") from None
+    except ValueError as error:
+        raise Unreadable(f"{name} is cut short or is not a notebook's JSON ({error})") from None
+    cells = _get(document, "cells")
+    if not isinstance(cells, list):
+        raise Unreadable(f"{name} has no list of cells, so it is not a version 4 notebook")
+    return [_cell(name, cell, number) for number, cell in enumerate(cells[: MAX_CELLS + 1], 1)]
+
+
+def _cell(name: str, cell: Any, number: int) -> Cell:
+    source = _get(cell, "source") or ""
+    if isinstance(source, list) and all(isinstance(line, str) for line in source):
+        source = "".join(source)
+    if not isinstance(source, str) or not isinstance(cell, dict):
+        raise Unreadable(f"cell {number} of {name} is damaged")
+    is_code = cell.get("cell_type", "code") == "code"
+    if not is_code:  # a pasted picture is not text, and would count against the limit
+        source = re.sub(r"data:image/\w+;base64,[\w+/=]+", "picture", source)
+    identity = _get(cell, "metadata", "nbgrader", "grade_id") or cell.get("id")
+    return Cell(is_code, _tidy(source), number, identity if isinstance(identity, str) else "")
+
+
+def _script(text: str) -> list[Cell]:
+    # Colab's export turns a whole `%%time` cell into a comment.
+    text = _COLAB_COMMENTED.sub(
+        lambda found: "# %%\n" + re.sub(r"(?m)^# ?", "", found[2]),
+        text,
+    )
+    cells, line = [], 1
+    for source in _CELL_MARK.split(text):
+        cells.append(Cell(True, source, 0, first_line=line))
+        line += source.count("\n")
+    return cells
+
+
+def _tidy(text: str) -> str:
+    """Text with plain line ends, and none of the lone surrogates that JSON allows."""
+    return text.encode(errors="replace").decode().replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _get(value: Any, *keys: str) -> Any:
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value

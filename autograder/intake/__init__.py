@@ -1,0 +1,1 @@
+"""From a folder or download to one kept file for each student."""
