@@ -1,0 +1,24 @@
+"""The check-writing API, and all that a self-check needs.
+
+Each handout carries a copy of this package under the name `selfcheck`. So it imports nothing else
+from `autograder`, needs only numpy, pandas, matplotlib, pytest and IPython, and runs on Python
+3.10. The names below are public; the modules are not.
+"""
+
+from .catalogue import Matrix, Vector, Written, dataset, mistake, personal, right_answer
+from .compare import as_matrix, as_number, as_plot, as_vector, assert_close
+
+__all__ = [
+    "Matrix",
+    "Vector",
+    "Written",
+    "as_matrix",
+    "as_number",
+    "as_plot",
+    "as_vector",
+    "assert_close",
+    "dataset",
+    "mistake",
+    "personal",
+    "right_answer",
+]

@@ -1,0 +1,78 @@
+"""What an author declares in `solutions/`."""
+
+import inspect
+import random
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from numpy.typing import NDArray
+
+Matrix: TypeAlias = NDArray[Any]
+Vector: TypeAlias = NDArray[Any]
+Function: TypeAlias = Callable[..., Any]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A named cause of a wrong answer."""
+
+    id: str
+    advice: str
+    slide: int | None = None
+
+    def __str__(self) -> str:
+        return self.advice + (f" (slide {self.slide})" if self.slide else "")
+
+
+@dataclass(frozen=True)
+class Mistake:
+    exercise: str
+    finding: Finding
+    function: Function
+
+
+@dataclass(frozen=True)
+class RightAnswer:
+    exercise: str
+    function: Function
+
+
+@dataclass(frozen=True)
+class Personal:
+    function: Callable[[random.Random], dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Written:
+    """The model answer to a written question, and how to mark it."""
+
+    answer: str
+    guide: str
+
+
+def mistake(exercise: str, slide: int | None = None) -> Callable[[Function], Mistake]:
+    """Declare a wrong answer. Its docstring is the advice."""
+
+    def declare(function: Function) -> Mistake:
+        advice = " ".join((inspect.getdoc(function) or "").split())
+        name = function.__name__.removeprefix(f"{exercise}_")
+        return Mistake(exercise, Finding(name, advice, slide), function)
+
+    return declare
+
+
+def right_answer(exercise: str) -> Callable[[Function], RightAnswer]:
+    """Declare another way to be right, which the checks must accept."""
+    return lambda function: RightAnswer(exercise, function)
+
+
+def personal(function: Callable[[random.Random], dict[str, Any]]) -> Personal:
+    """Declare a generator of each student's own numbers."""
+    return Personal(function)
+
+
+def dataset(module_file: str, name: str) -> Path:
+    """The path of a data set, from a module in `solutions/<assignment>/`."""
+    return Path(module_file).parents[2] / "datasets" / name

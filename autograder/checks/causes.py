@@ -1,0 +1,71 @@
+"""Errors whose cause can be read from the exception."""
+
+import re
+
+from .catalogue import Finding
+from .outcome import Failure
+
+_REMOVED = (
+    "mat|asfarray|float_?|int|bool8|complex_?|object|str|product|cumproduct|alltrue|sometrue"
+    "|round_|NaN|NAN|Inf|Infinity|infty|PINF|NINF|math|trapz|row_stack|in1d|asscalar|msort"
+)
+_CAUSES = [
+    (
+        rf"^AttributeError: (.*was removed in the NumPy|module 'numpy' has no attribute '({_REMOVED})')",
+        "removed_from_numpy",
+        "That name was removed in a newer version of NumPy. What does the current one call it?",
+    ),
+    (
+        r"^RecursionError",
+        "calls_itself",
+        "The function calls itself without end. Does its name hide a function that you imported?",
+    ),
+    (
+        r"^TypeError: (.*bitwise_xor|unsupported operand type\(s\) for \^)",
+        "caret_for_power",
+        "In Python `^` is not a power. Which operator is?",
+    ),
+    (
+        r"^TypeError: only (length-1|size-1|0-dimensional) arrays can be converted",
+        "array_used_as_number",
+        "A whole array reached something that takes one number, such as `float` or a `math` "
+        "function. Should it be an array there, and if so does NumPy have that function?",
+    ),
+    (
+        r"^ValueError: The truth value of an array",
+        "array_in_condition",
+        "`if`, `and`, `max` and `min` need one truth value, and got one for each entry. "
+        "How can NumPy choose entry by entry?",
+    ),
+    (
+        r"^UFuncTypeError: Cannot cast ufunc",
+        "integer_array",
+        "An array of integers cannot take fractions in place. How could it start as floats?",
+    ),
+    (
+        r"^(NameError|UnboundLocalError)",
+        "undefined_name",
+        "That name has no value there. Is it misspelt, or defined in a cell that you deleted?",
+    ),
+    (
+        r"^ModuleNotFoundError",
+        "missing_library",
+        "That library is not installed here. Can you do it with NumPy?",
+    ),
+    (
+        r"^TypeError: '[\w.]+' object is not callable",
+        "not_callable",
+        "Something that is not a function is being called. Is a `*` missing before a bracket, "
+        "or has a variable taken a function's name?",
+    ),
+]  # fmt: skip
+
+
+def find_cause(failure: Failure, parameters: list[str]) -> Finding | None:
+    if failure.kind == "TypeError" and not failure.line and "argument" in failure.text:
+        advice = f"The checks call it with ({', '.join(parameters)}). Are those its parameters?"
+        return Finding("changed_signature", advice)
+    for pattern, name, advice in _CAUSES:
+        if re.search(pattern, f"{failure.kind}: {failure.text}"):
+            return Finding(name, advice)
+    return None

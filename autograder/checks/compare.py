@@ -1,0 +1,229 @@
+"""Comparing a result with what was expected. Forms are converted, and never broadcast."""
+
+from contextvars import ContextVar
+from typing import Any
+
+import numpy as np
+
+from .manifest import Tolerance
+from .plots import Plot
+from .values import Opaque
+
+TOLERANCE: ContextVar[Tolerance] = ContextVar("tolerance")
+"""That of the exercise whose checks are running."""
+
+
+class WrongForm(AssertionError):
+    """A result of the wrong type or shape."""
+
+
+def as_number(result: Any) -> float:
+    """A number, also from an array of one element."""
+    array = numbers(result, "a number")
+    if array.size != 1:
+        raise WrongForm(f"got {describe(array)}, expected a single number")
+    return float(array.flat[0])
+
+
+def as_vector(result: Any) -> np.ndarray:
+    """A one-dimensional array, also from a list, row, column or Series."""
+    array = numbers(result, "a vector")
+    if not is_flat(array):
+        raise WrongForm(f"got {describe(array)}, expected a vector")
+    return array.reshape(-1)
+
+
+def as_matrix(result: Any) -> np.ndarray:
+    """A two-dimensional array, also from nested lists or a DataFrame."""
+    array = numbers(result, "a matrix")
+    if array.ndim != 2:
+        raise WrongForm(f"got {describe(array)}, expected a matrix")
+    return array
+
+
+def as_plot(result: Any) -> Plot:
+    """What a function drew."""
+    if not isinstance(result, Plot):
+        raise WrongForm("nothing was drawn")
+    return result
+
+
+def assert_close(
+    actual: Any, expected: Any, rtol: float | None = None, atol: float | None = None
+) -> None:
+    """Fail unless `actual`, taken in the form of `expected`, is within the tolerances."""
+    usual = TOLERANCE.get(Tolerance())
+    tolerance = Tolerance(
+        usual.rtol if rtol is None else rtol, usual.atol if atol is None else atol
+    )
+    _compare(actual, expected, tolerance)
+
+
+def alike(actual: Any, other: Any, tolerance: Tolerance) -> bool:
+    """Whether two results are the same answer. `other` may itself be ill-formed."""
+    if isinstance(other, Plot):
+        return isinstance(actual, Plot) and _plots_alike(actual, other)
+    if isinstance(other, np.ndarray) and is_flat(other):
+        other = other.reshape(-1)
+    try:
+        _compare(actual, other, tolerance)
+    except AssertionError:
+        return False
+    return True
+
+
+def close(actual: np.ndarray, expected: np.ndarray, tolerance: Tolerance) -> bool:
+    if actual.shape != expected.shape:
+        return False
+    with np.errstate(all="ignore"):
+        # An entry near zero is a difference of larger ones, so it has their rounding error.
+        size = np.abs(expected, where=np.isfinite(expected), out=np.zeros(expected.shape))
+        scale = np.maximum(size, size.sum() / max(size.size, 1))
+        near = np.abs(actual - expected) <= tolerance.atol + tolerance.rtol * scale
+    return bool((near | (actual == expected) | (np.isnan(actual) & np.isnan(expected))).all())
+
+
+def _compare(actual: Any, expected: Any, tolerance: Tolerance) -> None:
+    if isinstance(expected, dict):
+        given = entries(actual)
+        if set(given) != set(entries(expected)):
+            raise WrongForm(f"got the keys {list(given)}, expected {list(expected)}")
+        for key, part in entries(expected).items():
+            _compare(given[key], part, tolerance)
+    elif (wanted := words(expected)) is not None:
+        if words(actual) != wanted:
+            raise AssertionError(f"got {show(actual)}, expected {show(expected)}")
+    elif _has_parts(expected):
+        is_sequence = isinstance(actual, list | tuple) or getattr(actual, "ndim", 0) > 0
+        if not is_sequence or len(actual) != len(expected):
+            raise WrongForm(f"got {describe(actual)}, expected {len(expected)} results")
+        parts = actual if isinstance(actual, list | tuple) else np.asarray(actual)
+        for part, wanted_part in zip(parts, expected):
+            _compare(part, wanted_part, tolerance)
+    elif expected is None or isinstance(expected, Opaque):
+        if type(actual) is not type(expected) or actual != expected:
+            raise WrongForm(f"got {describe(actual)}, expected {describe(expected)}")
+    else:
+        target = numbers(expected)
+        if not close(shaped_like(actual, target), target, tolerance):
+            raise AssertionError(f"got {show(actual)}, expected {show(expected)}")
+
+
+def shaped_like(result: Any, target: np.ndarray) -> np.ndarray:
+    """A result in the shape of `target`, if it is the same kind of thing."""
+    array = numbers(result, describe(target))
+    if target.ndim <= 1 and is_flat(array) and array.size == target.size:
+        return array.reshape(target.shape)
+    if array.shape != target.shape:
+        raise WrongForm(f"got {describe(array)}, expected {describe(target)}")
+    return array
+
+
+def numbers(result: Any, wanted: str = "numbers") -> np.ndarray:
+    """Real numbers of any shape."""
+    try:
+        array = np.asarray(result)
+        if array.dtype == object:
+            array = np.array(array.tolist())
+    except ValueError:  # ragged, unless some of its numbers are arrays of one element
+        try:
+            array = np.array([np.squeeze(numbers(item)) for item in result])
+        except (ValueError, WrongForm):
+            raise WrongForm(f"got parts of different sizes, expected {wanted}") from None
+    if array.dtype.kind == "c":
+        if not np.all(np.abs(array.imag) <= 1e-9 * (1 + np.abs(array.real))):
+            raise WrongForm(f"got complex numbers, {show(array)}, expected real ones")
+        array = array.real
+    if array.dtype.kind not in "biuf":
+        raise WrongForm(f"got {describe(result)}, expected {wanted}")
+    return array.astype(float)
+
+
+def words(result: Any) -> list[str] | None:
+    """A word or a list of words, in plain spelling. None for anything else."""
+    if isinstance(result, str):
+        return [" ".join(result.casefold().replace("-", " ").replace("_", " ").split())]
+    if getattr(result, "ndim", 0) == 1 and np.asarray(result).dtype.kind in "OUT":
+        result = list(result)
+    if isinstance(result, list | tuple) and result and all(isinstance(x, str) for x in result):
+        return [word for item in result for word in words(item) or []]
+    return None
+
+
+def entries(result: Any) -> dict[str, Any]:
+    """A dict, or a labelled Series, with its keys in plain spelling."""
+    if not hasattr(result, "items"):
+        raise WrongForm(f"got {describe(result)}, expected a dict")
+    return {"".join(words(str(key)) or []): value for key, value in result.items()}
+
+
+def is_flat(array: np.ndarray) -> bool:
+    return sum(length != 1 for length in array.shape) <= 1
+
+
+def _has_parts(value: Any) -> bool:
+    if isinstance(value, tuple):
+        return not all(isinstance(part, int | float | np.number) for part in value)
+    if isinstance(value, list):
+        try:
+            numbers(value)
+        except WrongForm:
+            return True
+    return False
+
+
+def _plots_alike(one: Plot, other: Plot) -> bool:
+    """The wording of labels is free, so only their presence counts."""
+    return (
+        (bool(one.xlabel), bool(one.ylabel)) == (bool(other.xlabel), bool(other.ylabel))
+        and len(one.series) == len(other.series)
+        and all(any(a.holds(b.x, b.y) for a in one.series) for b in other.series)
+    )
+
+
+def describe(value: Any) -> str:
+    """What kind of thing a value is."""
+    if value is None:
+        return "None"
+    if isinstance(value, Opaque):
+        return f"an object of type {value.type_name}"
+    if isinstance(value, str):
+        return f"the text {show(value)}"
+    if isinstance(value, list | tuple | dict):
+        return f"the {type(value).__name__} {show(value)}"
+    if isinstance(value, Plot):
+        return "a plot"
+    match np.shape(value):
+        case ():
+            return "a single number"
+        case (length,):
+            return f"a vector of length {length}"
+        case (rows, columns):
+            return f"a {rows} x {columns} matrix"
+    return f"an array of shape {np.shape(value)}"
+
+
+def show(value: Any, width: int = 160) -> str:
+    """A value on one short line."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, float):
+        return f"{value:.7g}"
+    if isinstance(value, Opaque | Plot):
+        return "..." if value == Opaque("ellipsis") else describe(value)
+    if isinstance(value, list | tuple | dict):
+        parts: list[str] = []
+        for item in value:
+            room = width - len(", ".join(parts))
+            if room <= 0:
+                parts.append("...")
+                break
+            entry = f": {show(value[item], room)}" if isinstance(value, dict) else ""
+            parts.append(show(item, room) + entry)
+        brackets = "{}" if isinstance(value, dict) else "[]" if isinstance(value, list) else "()"
+        return brackets[0] + ", ".join(parts) + brackets[1]
+    if hasattr(value, "columns"):
+        return f"a table of {len(value)} rows"
+    if hasattr(value, "to_dict"):
+        return show(value.to_dict(), width)
+    return repr(value[:width] if isinstance(value, str) else value)

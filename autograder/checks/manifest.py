@@ -1,0 +1,49 @@
+"""All that is public about an assignment, for the grader and the self-check alike."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    rtol: float = 1e-6
+    atol: float = 1e-8
+
+
+@dataclass(frozen=True)
+class Exercise:
+    name: str
+    kind: Literal["function", "value", "written"]
+    points: float
+    tolerance: Tolerance
+    decimals: int
+    slides: str
+    stub: str
+    """For a written answer, its question."""
+    parameters: list[str]
+    hints: list[str]
+
+
+@dataclass(frozen=True)
+class Manifest:
+    name: str
+    title: str
+    exercises: dict[str, Exercise]
+    provided: list[str]
+    """The source of the code cells that are not answers."""
+    prose: list[str]
+    datasets: list[str]
+    limits: dict[str, Any]
+    personal: bool
+
+    @property
+    def automatic(self) -> list[str]:
+        return [name for name, each in self.exercises.items() if each.kind != "written"]
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Manifest":
+        exercises = {
+            name: Exercise(**{**each, "tolerance": Tolerance(**each["tolerance"])})
+            for name, each in data["exercises"].items()
+        }
+        return cls(**{**data, "exercises": exercises})

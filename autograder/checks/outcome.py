@@ -1,0 +1,208 @@
+"""Running a piece of a student's code, and reporting what came of it as plain data."""
+
+import contextlib
+import io
+import linecache
+import sys
+import traceback
+import warnings
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from json import dumps, loads
+from typing import Any, Protocol
+
+from .plots import read_figures
+from .values import decode, encode, text
+
+Call = str
+"""A call's arguments as JSON. Each use decodes its own copy, which the function may then spoil."""
+
+
+@dataclass(frozen=True)
+class Failure:
+    kind: str
+    """An exception's name, or "Stopped" when the worker had to be ended."""
+    text: str
+    where: str = ""
+    line: str = ""
+    function: str = ""
+    name: str = ""
+    """The name that was not defined."""
+
+    def __str__(self) -> str:
+        cause = self.text if self.kind == "Stopped" else f"{self.kind}: {self.text}".strip(": ")
+        place = ", ".join(filter(None, [self.where, self.line and f"`{self.line}`"]))
+        return f"{cause} ({place})" if place else cause
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    value: Any = None
+    error: Failure | None = None
+    printed: str = ""
+    changed: tuple[str, ...] = ()
+    """The positions or keywords of the arguments that the call altered."""
+    encoded: Any = None
+
+    @classmethod
+    def from_json(cls, data: Any) -> "Outcome":
+        """Raises `ValueError` for anything that `attempt` would not have written."""
+        match data:
+            case {"error": [_, _, _, _, _, _] as fields}:
+                return cls(error=Failure(*(text(field)[:400] for field in fields)))
+            case {"value": value, "printed": printed, "changed": list(changed)}:
+                return cls(decode(value), None, text(printed), tuple(map(text, changed)), value)
+        raise ValueError("not an outcome")
+
+
+class Answers(Protocol):
+    """A student's names, wherever they live."""
+
+    def call(self, name: str, call: Call) -> Outcome: ...
+
+    def value(self, name: str) -> Outcome: ...
+
+
+@dataclass(frozen=True)
+class Namespace:
+    """Answers in this process: a live notebook's, or an author's own."""
+
+    names: dict[str, Any]
+
+    def call(self, name: str, call: Call) -> Outcome:
+        return Outcome.from_json(loads(dumps(invoke(self.names, name, call))))
+
+    def value(self, name: str) -> Outcome:
+        return Outcome.from_json(loads(dumps(look_up(self.names, name))))
+
+
+def pack(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Call:
+    return dumps([encode(list(args)), {key: encode(value) for key, value in kwargs.items()}])
+
+
+def unpack(call: Call) -> tuple[list[Any], dict[str, Any]]:
+    args, kwargs = loads(call)
+    return decode(args), {key: decode(value) for key, value in kwargs.items()}
+
+
+def look_up(names: dict[str, Any], name: str, output_limit: int = 4096) -> dict[str, Any]:
+    return attempt(lambda: _find(names, name), names, output_limit)
+
+
+def invoke(
+    names: dict[str, Any], name: str, call: Call, output_limit: int = 4096
+) -> dict[str, Any]:
+    args, kwargs = unpack(call)
+    given, (original, original_kwargs) = dict(enumerate(args)) | kwargs, loads(call)
+    before = dict(enumerate(original)) | original_kwargs
+
+    def run() -> Any:
+        with _figures_kept() as figures:
+            result = _find(names, name)(*args, **kwargs)
+            drew = _is_drawing(result) and read_figures(figures(result))
+        return drew or result
+
+    reply = attempt(run, getattr(names.get(name), "__globals__", names), output_limit)
+    reply["changed"] = [str(key) for key in given if _changed(before[key], encode(given[key]))]
+    return reply
+
+
+def attempt(action: Callable[[], Any], names: dict[str, Any], output_limit: int) -> dict[str, Any]:
+    """Run `action` quietly. Frames whose globals are `names` are the student's."""
+    output = _Output(output_limit)
+    try:
+        with contextlib.redirect_stdout(output), contextlib.redirect_stderr(_Output(0)):
+            value = encode(action())
+    except (MemoryError, KeyboardInterrupt):
+        raise
+    except BaseException as error:
+        return {"error": _describe_error(error, names)}
+    return {"value": value, "printed": output.text, "changed": []}
+
+
+class _Output(io.TextIOBase):
+    """Keeps the start of what is printed, and lets the rest go."""
+
+    def __init__(self, limit: int) -> None:
+        self.limit, self.text = limit, ""
+
+    def write(self, text: str) -> int:
+        if len(self.text) < self.limit:
+            self.text += text[: self.limit - len(self.text)]
+        return len(text)
+
+
+def _find(names: dict[str, Any], name: str) -> Any:
+    if name not in names:
+        raise NameError(f"name {name!r} is not defined", name=name)
+    return names[name]
+
+
+def _changed(before: Any, after: Any) -> bool:
+    if isinstance(before, dict) and "array" in before and "array" in after:
+        return bool(before["array"][2] != after["array"][2])  # a new shape alone does no harm
+    return dumps(before) != dumps(after)
+
+
+def _describe_error(error: BaseException, names: dict[str, Any]) -> list[str]:
+    where = line = function = ""
+    for frame, number in traceback.walk_tb(error.__traceback__):
+        file = frame.f_code.co_filename
+        if frame.f_globals is names or file.startswith("<cell "):
+            where = place(file, number)
+            line = linecache.getline(file, number).strip()[:120]
+            if not frame.f_code.co_name.startswith("<"):
+                function = frame.f_code.co_name
+    missing = getattr(error, "name", "") if type(error) is NameError else ""
+    message = "".join(traceback.format_exception_only(error)[-1].partition(": ")[2:])
+    if isinstance(error, NameError):  # Python's own suggestions vary between versions
+        message = str(error)
+    return [
+        type(error).__name__,
+        " ".join(message[:400].split()),
+        where,
+        line,
+        function,
+        missing or "",
+    ]
+
+
+def place(file: str, line: int) -> str:
+    """Where a line is, from the file name under which its cell was compiled."""
+    if not file.startswith("<cell "):
+        return ""
+    return f"line {line}" if file == "<cell 0>" else f"{file[1:-1]}, line {line}"
+
+
+def _is_drawing(result: Any) -> bool:
+    if isinstance(result, list | tuple) and result:
+        result = result[0]
+    return result is None or type(result).__module__.startswith("matplotlib.")
+
+
+@contextlib.contextmanager
+def _figures_kept() -> Iterator[Callable[[Any], list[Any]]]:
+    """Give a call an empty canvas, and keep what it draws even if it shows or closes it."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        pyplot: Any = sys.modules.get("matplotlib.pyplot")
+        if pyplot is None:
+            yield lambda result: []
+            return
+        managers = sys.modules["matplotlib._pylab_helpers"].Gcf.figs
+        others, show, close = dict(managers), pyplot.show, pyplot.close
+        managers.clear()
+        pyplot.show = pyplot.close = lambda *args, **kwargs: None
+
+        def figures(result: Any) -> list[Any]:
+            drawn = [manager.canvas.figure for manager in managers.values()]
+            first = result[0] if isinstance(result, list | tuple) else result
+            return drawn or ([first.figure] if getattr(first, "figure", None) else [])
+
+        try:
+            yield figures
+        finally:
+            pyplot.show, pyplot.close = show, close
+            if managers:
+                close("all")
+            managers.update(others)
