@@ -1,0 +1,1 @@
+"""The files that learning management systems write, and whose they are."""

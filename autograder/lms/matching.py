@@ -1,0 +1,95 @@
+"""Deciding which student a file or a gradebook row belongs to, without guessing."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from ..records import Lms
+from .students import Student, fold, safe_id, spellings, squash
+
+# Moodle is not here: it numbers the same person afresh for each assignment.
+LASTING_IDS = ("canvas", "blackboard")
+
+
+@dataclass(frozen=True)
+class Person:
+    """Somebody, in the words of a download or a gradebook."""
+
+    lms: Lms | None
+    id: str
+    name: str = ""
+    other_ids: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Matches:
+    students: dict[Person, str]
+    doubts: dict[Person, str]
+    """Why a person who fits somebody was not matched. One who fits nobody is in neither."""
+
+
+class Directory:
+    """A roster, indexed by everything that can identify a student."""
+
+    def __init__(self, roster: Iterable[Student]) -> None:
+        self.students = {student.id: student for student in roster}
+        self._ids = {fold(student): student for student in self.students}
+        self._aliases: dict[str, set[str]] = defaultdict(set)
+        self._names: dict[str, set[str]] = defaultdict(set)
+        for student in self.students.values():
+            for alias in filter(None, [student.email, *student.aliases]):
+                self._aliases[fold(alias)].add(student.id)
+            for spelling in spellings(student.name):
+                self._names[spelling].add(student.id)
+
+    def knows(self, text: str) -> bool:
+        return bool(self.with_id(text) or squash(text) in self._names)
+
+    def with_id(self, key: str) -> set[str]:
+        own = self._ids.get(fold(key))
+        return {own} if own else self._aliases.get(fold(key), set())
+
+    def match(self, people: Iterable[Person]) -> Matches:
+        """Give each person one student at most, and no student two people of one LMS."""
+        claims: dict[str, list[tuple[Person, bool]]] = defaultdict(list)
+        doubts = {}
+        for person in dict.fromkeys(people):
+            found, by_id = self._candidates(person)
+            if len(found) == 1:
+                claims[min(found)].append((person, by_id))
+            elif found:
+                doubts[person] = f"could be {' or '.join(map(self._describe, sorted(found)))}"
+        students = {}
+        for student, claimants in claims.items():
+            strongest = [person for person, by_id in claimants if by_id]
+            strongest = strongest or [person for person, _ in claimants]
+            for person, _ in claimants:
+                rivals = [other for other in strongest if other.lms == person.lms]
+                # A roster can show two plain file names, say an id and an email, to be one student.
+                if person in strongest and (len(rivals) == 1 or (self.students and not person.lms)):
+                    students[person] = student
+                else:
+                    doubts[person] = f"fits {self._describe(student)}, but so does somebody else"
+        return Matches(students, doubts)
+
+    def _candidates(self, person: Person) -> tuple[set[str], bool]:
+        """The students who fit, and whether an id says so or only a name."""
+        if not self.students:
+            return {safe_id(person.id)}, safe_id(person.id) == person.id
+        if tagged := self._aliases.get(fold(f"{person.lms}:{person.id}")):
+            return tagged, True
+        by_id = {found for key in (person.id, *person.other_ids) for found in self.with_id(key)}
+        by_name = self._names.get(squash(person.name if person.lms else person.id), set())
+        if person.lms in LASTING_IDS:  # whoever has another id in this LMS is somebody else
+            by_id, by_name = (
+                {found for found in group if not self.students[found].ids_in(person.lms)}
+                for group in (by_id, by_name)
+            )
+        if person.lms and by_id and not by_id & by_name:
+            # An LMS's number can equal somebody's roster id by chance. The name then objects.
+            return by_id | by_name, True
+        return by_id or by_name, bool(by_id)
+
+    def _describe(self, student: str) -> str:
+        name = self.students[student].name if student in self.students else ""
+        return f"{student} ({name})" if name else student
