@@ -17,7 +17,7 @@ from .errors import UserError
 
 # A class list is too short to tell one 8-bit code page from another: offered all of them,
 # the library reads "Lefèvre" as Czech or Chinese.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 DELIMITERS = ",;\t|"
 ROWS_ABOVE_HEADER = 30
 

@@ -27,7 +27,7 @@ def read(tmp_path):
     return read
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("delimiter", ",;\t")
 def test_encodings_and_delimiters(read, encoding, delimiter):
     assert read(LIST.replace(",", delimiter).encode(encoding)) == STUDENTS
@@ -50,6 +50,7 @@ def test_one_accented_name_is_enough(read, name, encoding):
         LIST.replace("id,name,email", " Student ID , NAME ,E-mail"),
         LIST.replace("007", '="007"'),
         LIST + LIST,
+        LIST + "-----\nTotal,,\n",
     ],
 )
 def test_lists_as_people_save_them(read, text):
@@ -57,7 +58,7 @@ def test_lists_as_people_save_them(read, text):
 
 
 def test_ids_alone_are_a_list(read):
-    assert read("id\n007\n7\n") == [Student(id="007"), Student(id="7")]
+    assert read("id\n007\n7.0\n") == [Student(id="007"), Student(id="7")]
 
 
 def test_a_workbook_gives_ids_as_shown(tmp_path):

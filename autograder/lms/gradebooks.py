@@ -27,6 +27,7 @@ NAMES = ("name", "fullname", "studentname", "vollstandigername", "student")
 FIRST_NAMES = ("firstname", "givenname", "forename", "first")
 LAST_NAMES = ("lastname", "surname", "familyname", "last")
 EMAILS = ("email", "emailaddress", "emailadresse", "studentemail", "mail")
+FOOTERS = ("", "total", "totals", "average", "mean")  # a rule such as ---- squashes to ""
 ID_HEADINGS = {heading for headings in IDS.values() for heading in headings} | {"student"}
 HEADINGS = {*ID_HEADINGS, *NAMES, *FIRST_NAMES, *LAST_NAMES, *EMAILS}
 
@@ -52,6 +53,8 @@ class Gradebook:
             if self.lms == "canvas" and _is_canvas_extra(name, self.cell(row, "id")):
                 continue
             ids = self._ids(row)
+            if ids[0] and not name and squash(ids[0]) in FOOTERS:
+                continue
             others = tuple(filter(None, [*ids[1:], self.email(row)]))
             found.append((row, Person(self.lms, ids[0], name, others)))
         return found
@@ -68,8 +71,8 @@ class Gradebook:
 
     def _ids(self, row: Row) -> list[str]:
         ids = [self.cell(row, heading) for heading in _id_headings(self)]
-        # Both are ways to stop a spreadsheet from dropping leading zeros.
-        ids = [re.sub(r'^="(.*)"$|^\'(\d+)$', r"\1\2", key) for key in ids]
+        # Two ways to stop a spreadsheet from dropping leading zeros, and an id saved as a float.
+        ids = [re.sub(r'^="(.*)"$|^\'(\d+)$|^(\d+)\.0$', r"\1\2\3", key) for key in ids]
         if self.lms == "moodle":  # "Participant 7301", in the teacher's language
             ids[0] = re.sub(r"^\D+(?=\d+$)", "", ids[0])
         if self.lms == "brightspace":
