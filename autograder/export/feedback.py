@@ -1,0 +1,32 @@
+"""A zip of feedback pages that an LMS can hand back."""
+
+import io
+import zipfile
+from collections import Counter
+from pathlib import Path
+
+from ..records import Mark
+
+
+def feedback_zip(marks: list[Mark], pages: dict[str, Path]) -> tuple[bytes, list[str]]:
+    """The zip, and warnings. Moodle and Brightspace find the student by the folder's name."""
+    folders = Counter(mark.origin.folder for mark in marks if mark.origin.folder)
+    warnings = []
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+        for mark in marks:
+            page = pages.get(mark.student)
+            if page is None or not page.is_file():
+                if mark.status != "missing":
+                    warnings.append(f"{mark.student} has no feedback page.")
+                continue
+            name = f"{mark.student}.html"
+            if folders[mark.origin.folder] == 1:
+                name = f"{mark.origin.folder}/feedback.html"
+            elif folders:
+                warnings.append(
+                    f"{mark.student} has no folder of their own in the download, "
+                    f"so the LMS will not hand back {name}. Send it yourself."
+                )
+            archive.writestr(name, page.read_bytes())
+    return out.getvalue(), warnings
