@@ -50,9 +50,10 @@ def test_labels_with_a_species_absent(student):
 
 @pytest.mark.exercise("augment")
 def test_augment_the_children(student):
-    """Right for the four children."""
+    """Right for the four children, and for three of them."""
     X = np.array([[4.0, 103.0], [6.0, 116.0], [9.0, 132.0], [10.0, 138.0]])
     assert_close(student.augment(X), [[1, 4, 103], [1, 6, 116], [1, 9, 132], [1, 10, 138]])
+    assert_close(student.augment(X[:3]), [[1, 4, 103], [1, 6, 116], [1, 9, 132]])
 
 
 @pytest.mark.exercise("augment")
@@ -76,7 +77,7 @@ def test_augment_a_long_matrix(student):
 def test_predict_the_children(student):
     """Right for the four children."""
     X = np.array([[1.0, 4, 103], [1, 6, 116], [1, 9, 132], [1, 10, 138]])
-    assert_close(student.predict(X, np.array([33.39, 4.17, -0.32])), [17.11, 21.29, 28.68, 30.93])
+    assert_close(student.predict(X, np.array([-12, 0.5, 0.26])), [16.78, 21.16, 26.82, 28.88])
 
 
 @pytest.mark.exercise("predict")

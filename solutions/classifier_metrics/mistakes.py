@@ -186,6 +186,71 @@ def confusion_matrix_empty_rows_and_columns_dropped(
 
 
 @mistake("confusion_matrix", slide=56)
+def confusion_matrix_transposed_and_absent_classes_dropped(
+    y_true: Vector, y_pred: Vector, n_classes: int
+) -> Any:
+    """Your rows are the predictions, and a class that does not occur loses its row and column.
+    Which label picks the row, and which argument sets the size?"""
+    seen = np.union1d(y_true, y_pred)
+    return among(y_true, y_pred, seen, seen).T
+
+
+@mistake("confusion_matrix", slide=56)
+def confusion_matrix_labels_renumbered(y_true: Vector, y_pred: Vector, n_classes: int) -> Any:
+    """The classes that occur are renumbered, so they move up when one is absent. Can a label serve
+    as an index just as it is?"""
+    seen = np.union1d(y_true, y_pred)
+    return tally(zip(seen.searchsorted(y_true), seen.searchsorted(y_pred)), n_classes)
+
+
+@mistake("confusion_matrix", slide=56)
+def confusion_matrix_looked_up_among_true_labels(
+    y_true: Vector, y_pred: Vector, n_classes: int
+) -> Any:
+    """The classes are taken from `y_true`, so it fails on one that is only ever predicted. Which
+    argument says how many classes there are?"""
+    seen = sorted(set(y_true))
+    return tally(zip(map(seen.index, y_true), map(seen.index, y_pred)), len(seen))
+
+
+@mistake("confusion_matrix", slide=56)
+def confusion_matrix_keyed_by_true_labels(y_true: Vector, y_pred: Vector, n_classes: int) -> Any:
+    """The classes are taken from `y_true`, so one that is only ever predicted has no key. Which
+    argument says how many classes there are?"""
+    place = {label: k for k, label in enumerate(np.unique(y_true))}
+    return tally([(place[i], place[j]) for i, j in zip(y_true, y_pred)], len(place))
+
+
+@mistake("confusion_matrix", slide=56)
+def confusion_matrix_margins_included(y_true: Vector, y_pred: Vector, n_classes: int) -> Any:
+    """There is an extra row and column of totals. What shape is asked for?"""
+    counts = among(y_true, y_pred, np.unique(y_true), np.unique(y_pred))
+    counts = np.column_stack([counts, counts.sum(axis=1)])
+    return np.vstack([counts, counts.sum(axis=0)])
+
+
+@mistake("confusion_matrix", slide=57)
+def confusion_matrix_binary_predictions_in_rows(
+    y_true: Vector, y_pred: Vector, n_classes: int
+) -> Any:
+    """This is [[TP, FP], [FN, TN]] for the labels 1 and 0 alone. How would it hold `n_classes`
+    classes, with the truth in the rows?"""
+    return among(y_true, y_pred, [1, 0], [1, 0]).T
+
+
+@mistake("confusion_matrix", slide=56)
+def confusion_matrix_starts_from_ones(y_true: Vector, y_pred: Vector, n_classes: int) -> Any:
+    """Every count is too large by 1. What should the table hold before any sample is counted?"""
+    return reference.confusion_matrix(y_true, y_pred, n_classes) + 1
+
+
+@mistake("confusion_matrix", slide=56)
+def confusion_matrix_shape_not_a_tuple(y_true: Vector, y_pred: Vector, n_classes: int) -> Any:
+    """NumPy took your second number for a data type. How do you give it a shape as one argument?"""
+    return np.zeros(n_classes, n_classes)
+
+
+@mistake("confusion_matrix", slide=56)
 def confusion_matrix_classes_from_true_labels(
     y_true: Vector, y_pred: Vector, n_classes: int
 ) -> Any:
@@ -503,6 +568,33 @@ def accuracy_percent(cm: Matrix) -> Any:
 
 
 @mistake("accuracy", slide=56)
+def accuracy_rounded_percent(cm: Matrix) -> Any:
+    """This is a rounded percentage. What is it as an unrounded fraction between 0 and 1?"""
+    return round(100 * reference.accuracy(cm), 2)
+
+
+@mistake("accuracy", slide=57)
+def accuracy_corners_only(cm: Matrix) -> Any:
+    """Only the first and last cells of the diagonal count as right. What about the classes between
+    them?"""
+    return (cm[0, 0] + cm[-1, -1]) / cm.sum()
+
+
+@mistake("accuracy", slide=56)
+def accuracy_binary_missing_brackets(cm: Matrix) -> Any:
+    """This is the first cell plus a fraction, and it ignores any classes after the second. Where do
+    the brackets go, and how long is the diagonal?"""
+    return cm[0, 0] + cm[1, 1] / cm.sum()
+
+
+@mistake("accuracy", slide=56)
+def accuracy_errors_counted_twice(cm: Matrix) -> Any:
+    """Each wrong prediction is counted twice, as one class's FP and another's FN. How many samples
+    are there?"""
+    return np.trace(cm) / (2 * cm.sum() - np.trace(cm))
+
+
+@mistake("accuracy", slide=56)
 def accuracy_not_divided(cm: Matrix) -> Any:
     """This is the number of right predictions. Out of how many?"""
     return np.trace(cm)
@@ -788,6 +880,50 @@ def one_vs_rest_tn_diagonal_only(cm: Matrix, positive: int) -> Any:
 
 
 @mistake("one_vs_rest", slide=57)
+def one_vs_rest_fp_fn_swapped_and_tn_diagonal_only(cm: Matrix, positive: int) -> Any:
+    """FP and FN have changed places, and your TN counts only the diagonal. Which cells are in the
+    positive row, which in its column, and which in neither?"""
+    tp, fn, fp, _ = four_counts(cm, positive)
+    return [[tp, fp], [fn, np.trace(cm) - tp]]
+
+
+@mistake("one_vs_rest", slide=57)
+def one_vs_rest_tn_left_at_zero(cm: Matrix, positive: int) -> Any:
+    """Your TN is always 0. Where do the samples go that are in neither the positive row nor its
+    column?"""
+    tp, fn, fp, _ = four_counts(cm, positive)
+    return [[tp, fn], [fp, 0]]
+
+
+@mistake("one_vs_rest", slide=57)
+def one_vs_rest_tp_whole_diagonal(cm: Matrix, positive: int) -> Any:
+    """Your TP is the total of the diagonal. Which right predictions are of the positive class?"""
+    tp, fn, fp, _ = four_counts(cm, positive)
+    return [[np.trace(cm), fn], [fp, cm.sum() - np.trace(cm) - fn - fp]]
+
+
+@mistake("one_vs_rest", slide=57)
+def one_vs_rest_binary_only(cm: Matrix, positive: int) -> Any:
+    """One other class stands in for all the rest, which is enough only when there are two. How do
+    the negative classes get merged?"""
+    return cm[np.ix_([positive, 1 - positive], [positive, 1 - positive])]
+
+
+@mistake("one_vs_rest", slide=57)
+def one_vs_rest_tn_is_a_vector(cm: Matrix, positive: int) -> Any:
+    """Your TN is a vector, since Python's own `sum` adds a matrix up column by column. How do you
+    add up every entry?"""
+    tp, fn, fp, _ = four_counts(cm, positive)
+    return [[tp, fn], [fp, sum(cm) - tp - fn - fp]]
+
+
+@mistake("one_vs_rest", slide=56)
+def one_vs_rest_returns_dict(cm: Matrix, positive: int) -> Any:
+    """The counts are right, but in a dict. Where does each go in a 2 x 2 array?"""
+    return dict(zip(["TP", "FN", "FP", "TN"], four_counts(cm, positive)))
+
+
+@mistake("one_vs_rest", slide=57)
 def one_vs_rest_tn_whole_diagonal(cm: Matrix, positive: int) -> Any:
     """Your TN is the total of the diagonal. Which cells are in neither the positive row nor the
     positive column?"""
@@ -1063,6 +1199,14 @@ def precision_false_discovery_rate(cm2: Matrix) -> Any:
 
 
 @mistake("precision", slide=56)
+def precision_miss_rate(cm2: Matrix) -> Any:
+    """This is FN / (TP + FN), the share of positives that were missed. Where are TP and FP in [[TP,
+    FN], [FP, TN]]?"""
+    tp, fn, _, _ = cm2.ravel()
+    return fn / (tp + fn)
+
+
+@mistake("precision", slide=56)
 def precision_is_f1(cm2: Matrix) -> Any:
     """This is the F1 score, which blends precision with recall. Does precision depend on FN?"""
     tp, fn, fp, _ = cm2.ravel()
@@ -1111,6 +1255,33 @@ def precision_errors_only_in_denominator(cm2: Matrix) -> Any:
     """This is TP / FP, which can be above 1. What else is among the positive predictions?"""
     tp, _, fp, _ = cm2.ravel()
     return tp / fp
+
+
+@mistake("precision", slide=56)
+def precision_errors_only_in_guarded_denominator(cm2: Matrix) -> Any:
+    """This is TP / FP, or 0 when there are no such errors. What else is among the positive
+    predictions?"""
+    tp, _, fp, _ = cm2.ravel()
+    return tp / fp if fp else 0
+
+
+@mistake("precision", slide=56)
+def precision_rounded_percent(cm2: Matrix) -> Any:
+    """This is a rounded percentage. What is it as an unrounded fraction between 0 and 1?"""
+    return round(100 * reference.precision(cm2), 2)
+
+
+@mistake("precision", slide=56)
+def precision_laplace_smoothed(cm2: Matrix) -> Any:
+    """You add 1 to each count, which pulls the ratio towards a half. Does the formula smooth
+    anything?"""
+    return reference.precision(cm2 + 1)
+
+
+@mistake("precision", slide=56)
+def precision_indices_from_one(cm2: Matrix) -> Any:
+    """Index 2 is past the edge of a 2 x 2 array. What do rows and columns count from?"""
+    return cm2[2, 1]
 
 
 @mistake("precision", slide=56)
@@ -1203,6 +1374,20 @@ def precision_divided_by_both_totals(cm2: Matrix) -> Any:
     return tp / cm2.sum(axis=0)
 
 
+@mistake("precision", slide=56)
+def precision_divided_by_both_totals_wrong_axis(cm2: Matrix) -> Any:
+    """You divide TP by the totals of both rows. Which single row or column holds the positive
+    predictions?"""
+    tp, _, _, _ = cm2.ravel()
+    return tp / cm2.sum(axis=1)
+
+
+@mistake("precision", slide=56)
+def precision_whole_column(cm2: Matrix) -> Any:
+    """This is both shares of the right column. Which of the two did the classifier get right?"""
+    return cm2[:, 0] / cm2[:, 0].sum()
+
+
 @mistake("precision", slide=57)
 def precision_hard_coded(cm2: Matrix) -> Any:
     """This is always the precision for the road camera's cars. How can you work it out from
@@ -1238,6 +1423,14 @@ def recall_miss_rate(cm2: Matrix) -> Any:
     were found?"""
     tp, fn, _, _ = cm2.ravel()
     return fn / (tp + fn)
+
+
+@mistake("recall", slide=56)
+def recall_false_positive_rate(cm2: Matrix) -> Any:
+    """This is FP / (FP + TN), the share of negatives that raised a false alarm. Which row is recall
+    about?"""
+    _, _, fp, tn = cm2.ravel()
+    return fp / (fp + tn)
 
 
 @mistake("recall", slide=56)
@@ -1288,6 +1481,33 @@ def recall_errors_only_in_denominator(cm2: Matrix) -> Any:
     """This is TP / FN, which can be above 1. What else is among the truly positive samples?"""
     tp, fn, _, _ = cm2.ravel()
     return tp / fn
+
+
+@mistake("recall", slide=56)
+def recall_errors_only_in_guarded_denominator(cm2: Matrix) -> Any:
+    """This is TP / FN, or 0 when there are no such errors. What else is among the truly positive
+    samples?"""
+    tp, fn, _, _ = cm2.ravel()
+    return tp / fn if fn else 0
+
+
+@mistake("recall", slide=56)
+def recall_rounded_percent(cm2: Matrix) -> Any:
+    """This is a rounded percentage. What is it as an unrounded fraction between 0 and 1?"""
+    return round(100 * reference.recall(cm2), 2)
+
+
+@mistake("recall", slide=56)
+def recall_laplace_smoothed(cm2: Matrix) -> Any:
+    """You add 1 to each count, which pulls the ratio towards a half. Does the formula smooth
+    anything?"""
+    return reference.recall(cm2 + 1)
+
+
+@mistake("recall", slide=56)
+def recall_indices_from_one(cm2: Matrix) -> Any:
+    """Index 2 is past the edge of a 2 x 2 array. What do rows and columns count from?"""
+    return cm2[2, 1]
 
 
 @mistake("recall", slide=56)
@@ -1381,6 +1601,20 @@ def recall_divided_by_both_totals(cm2: Matrix) -> Any:
     return tp / cm2.sum(axis=1)
 
 
+@mistake("recall", slide=56)
+def recall_divided_by_both_totals_wrong_axis(cm2: Matrix) -> Any:
+    """You divide TP by the totals of both columns. Which single row or column holds the truly
+    positive samples?"""
+    tp, _, _, _ = cm2.ravel()
+    return tp / cm2.sum(axis=0)
+
+
+@mistake("recall", slide=56)
+def recall_whole_row(cm2: Matrix) -> Any:
+    """This is both shares of the right row. Which of the two did the classifier get right?"""
+    return cm2[0] / cm2[0].sum()
+
+
 @mistake("recall", slide=57)
 def recall_hard_coded(cm2: Matrix) -> Any:
     """This is always the recall for the road camera's cars. How can you work it out from `cm2`?"""
@@ -1423,6 +1657,37 @@ def specificity_one_minus_recall(cm2: Matrix) -> Any:
     about?"""
     tp, fn, _, _ = cm2.ravel()
     return fn / (tp + fn)
+
+
+@mistake("specificity", slide=56)
+def specificity_one_minus_precision(cm2: Matrix) -> Any:
+    """This is 1 minus the precision, the share of positive predictions that are wrong. Which row is
+    specificity about?"""
+    tp, _, fp, _ = cm2.ravel()
+    return fp / (tp + fp)
+
+
+@mistake("specificity", slide=56)
+def specificity_fn_taken_for_tn(cm2: Matrix) -> Any:
+    """This is FN / (FN + FP), as if the counts came in the order TP, TN, FP, FN. Where is TN in our
+    layout?"""
+    _, fn, fp, _ = cm2.ravel()
+    return fn / (fn + fp)
+
+
+@mistake("specificity", slide=56)
+def specificity_false_alarms_over_total(cm2: Matrix) -> Any:
+    """This is 1 minus FP's share of all the samples. Which of them could raise a false alarm?"""
+    _, _, fp, _ = cm2.ravel()
+    return 1 - fp / cm2.sum()
+
+
+@mistake("specificity", slide=56)
+def specificity_false_omission_rate(cm2: Matrix) -> Any:
+    """This is FN / (FN + TN), the share of negative predictions that are wrong. Where are the truly
+    negative samples?"""
+    _, fn, _, tn = cm2.ravel()
+    return fn / (fn + tn)
 
 
 @mistake("specificity", slide=56)
@@ -1488,6 +1753,33 @@ def specificity_errors_only_in_denominator(cm2: Matrix) -> Any:
     """This is TN / FP, which can be above 1. What else is among the truly negative samples?"""
     _, _, fp, tn = cm2.ravel()
     return tn / fp
+
+
+@mistake("specificity", slide=56)
+def specificity_errors_only_in_guarded_denominator(cm2: Matrix) -> Any:
+    """This is TN / FP, or 0 when there are no such errors. What else is among the truly negative
+    samples?"""
+    _, _, fp, tn = cm2.ravel()
+    return tn / fp if fp else 0
+
+
+@mistake("specificity", slide=56)
+def specificity_rounded_percent(cm2: Matrix) -> Any:
+    """This is a rounded percentage. What is it as an unrounded fraction between 0 and 1?"""
+    return round(100 * reference.specificity(cm2), 2)
+
+
+@mistake("specificity", slide=56)
+def specificity_laplace_smoothed(cm2: Matrix) -> Any:
+    """You add 1 to each count, which pulls the ratio towards a half. Does the formula smooth
+    anything?"""
+    return reference.specificity(cm2 + 1)
+
+
+@mistake("specificity", slide=56)
+def specificity_indices_from_one(cm2: Matrix) -> Any:
+    """Index 2 is past the edge of a 2 x 2 array. What do rows and columns count from?"""
+    return cm2[2, 1]
 
 
 @mistake("specificity", slide=56)
@@ -1579,6 +1871,20 @@ def specificity_divided_by_both_totals(cm2: Matrix) -> Any:
     """You divide TN by the totals of both rows. Which one holds the truly negative samples?"""
     _, _, _, tn = cm2.ravel()
     return tn / cm2.sum(axis=1)
+
+
+@mistake("specificity", slide=56)
+def specificity_divided_by_both_totals_wrong_axis(cm2: Matrix) -> Any:
+    """You divide TN by the totals of both columns. Which single row or column holds the truly
+    negative samples?"""
+    _, _, _, tn = cm2.ravel()
+    return tn / cm2.sum(axis=0)
+
+
+@mistake("specificity", slide=56)
+def specificity_whole_row(cm2: Matrix) -> Any:
+    """This is both shares of the right row. Which of the two did the classifier get right?"""
+    return cm2[1] / cm2[1].sum()
 
 
 @mistake("specificity", slide=57)

@@ -613,6 +613,39 @@ def augment_ones_counted_by_features(X: Matrix) -> Any:
 
 
 @mistake("augment", slide=17)
+def augment_ones_counted_by_entries(X: Matrix) -> Any:
+    """It works only when X has one column. `X.size` counts every entry. How many ones do you
+    need?"""
+    return np.column_stack([np.ones(X.size), X])
+
+
+@mistake("augment", slide=17)
+def augment_ones_as_a_row(X: Matrix) -> Any:
+    """The block that you join to X has one row. How many does it need?"""
+    return np.hstack([np.ones((1, len(X))), X])
+
+
+@mistake("augment", slide=17)
+def augment_stacked_in_a_new_axis(X: Matrix) -> Any:
+    """`np.stack` piles arrays of equal shape along a new axis. Which functions join them side by
+    side?"""
+    return np.stack([np.ones((len(X), 1)), X], axis=1)
+
+
+@mistake("augment", slide=17)
+def augment_list_method(X: Matrix) -> Any:
+    """`insert` is a method of lists and DataFrames, and X is an array. Which NumPy functions build
+    a wider one?"""
+    return X.insert(0, 1)  # type: ignore[attr-defined]
+
+
+@mistake("augment", slide=17)
+def augment_standardised(X: Matrix) -> Any:
+    """The features have been standardised as well. Should augmenting change them?"""
+    return reference.augment((X - X.mean(axis=0)) / X.std(axis=0))
+
+
+@mistake("augment", slide=17)
 def augment_ones_not_a_column(X: Matrix) -> Any:
     """A one-dimensional array cannot be joined to a matrix in this way. Which shape makes the ones
     a column?"""
@@ -765,6 +798,19 @@ def predict_three_weights(X: Matrix, w: Vector) -> Any:
 def predict_needs_three_weights(X: Matrix, w: Vector) -> Any:
     """It works only with exactly three weights, as for the children. How many can `w` have?"""
     return X @ w.reshape(3)
+
+
+@mistake("predict", slide=20)
+def predict_weights_hard_coded(X: Matrix, w: Vector) -> Any:
+    """It uses the weights of the model for Paul, whatever it is given. Where does `w` come in?"""
+    return X @ np.array([-10, 1.5, 0.2])
+
+
+@mistake("predict", slide=20)
+def predict_outer_product(X: Matrix, w: Vector) -> Any:
+    """Every entry of X is multiplied by every weight. Which single weight belongs to each
+    column?"""
+    return np.outer(X, w)
 
 
 @mistake("predict", slide=20)
@@ -970,67 +1016,99 @@ def predict_truncated(X: Matrix, w: Vector) -> Any:
 
 @mistake("predict", slide=17)
 def predict_augmented_twice(X: Matrix, w: Vector) -> Any:
-    """The matrix that you multiply has one column more than `w` has entries. X is already
-    augmented: does it need more ones?"""
+    """The sizes in your product differ by one, because X or `w` has gained an entry. X is already
+    augmented and `w` holds the bias. Does either need another 1?"""
     return reference.augment(X) @ w
 
 
 @mistake("predict", slide=17)
 def predict_augmented_twice_in_dot(X: Matrix, w: Vector) -> Any:
-    """The matrix that you multiply has one column more than `w` has entries. X is already
-    augmented: does it need more ones?"""
+    """The sizes in your product differ by one, because X or `w` has gained an entry. X is already
+    augmented and `w` holds the bias. Does either need another 1?"""
     return np.dot(reference.augment(X), w)
 
 
 @mistake("predict", slide=17)
 def predict_augmented_twice_in_product(X: Matrix, w: Vector) -> Any:
-    """The matrix that you multiply has one column more than `w` has entries. X is already
-    augmented: does it need more ones?"""
+    """The sizes in your product differ by one, because X or `w` has gained an entry. X is already
+    augmented and `w` holds the bias. Does either need another 1?"""
     return np.sum(reference.augment(X) * w, axis=1)
 
 
 @mistake("predict", slide=17)
+def predict_augmented_twice_with_column(X: Matrix, w: Vector) -> Any:
+    """The sizes in your product differ by one, because X or `w` has gained an entry. X is already
+    augmented and `w` holds the bias. Does either need another 1?"""
+    return np.dot(reference.augment(X), w.reshape(-1, 1))
+
+
+@mistake("predict", slide=17)
+def predict_augmented_twice_transposed(X: Matrix, w: Vector) -> Any:
+    """The sizes in your product differ by one, because X or `w` has gained an entry. X is already
+    augmented and `w` holds the bias. Does either need another 1?"""
+    return np.dot(w, reference.augment(X).T)
+
+
+@mistake("predict", slide=17)
+def predict_augmented_twice_row_by_row(X: Matrix, w: Vector) -> Any:
+    """The sizes in your product differ by one, because X or `w` has gained an entry. X is already
+    augmented and `w` holds the bias. Does either need another 1?"""
+    return [np.dot(row, w) for row in reference.augment(X)]
+
+
+@mistake("predict", slide=17)
+def predict_index_past_the_end(X: Matrix, w: Vector) -> Any:
+    """An index runs one past the last weight or feature. X is already augmented, so which weight
+    goes with column j?"""
+    return [w[0] + sum(x * w[j + 1] for j, x in enumerate(row)) for row in X]
+
+
+@mistake("predict", slide=17)
 def predict_bias_split_off(X: Matrix, w: Vector) -> Any:
-    """`w` has lost an entry, but X still has its column of ones. Does the bias need separate
-    treatment?"""
+    """The sizes in your product differ by one, because only one of X and `w` has had its entry for
+    the bias taken off. With a column of ones, does the bias need separate treatment?"""
     return X @ w[1:] + w[0]
 
 
 @mistake("predict", slide=17)
 def predict_bias_split_off_in_dot(X: Matrix, w: Vector) -> Any:
-    """`w` has lost an entry, but X still has its column of ones. Does the bias need separate
-    treatment?"""
+    """The sizes in your product differ by one, because only one of X and `w` has had its entry for
+    the bias taken off. With a column of ones, does the bias need separate treatment?"""
     return np.dot(X, w[1:]) + w[0]
 
 
 @mistake("predict", slide=17)
 def predict_bias_split_off_in_product(X: Matrix, w: Vector) -> Any:
-    """`w` has lost an entry, but X still has its column of ones. Does the bias need separate
-    treatment?"""
+    """The sizes in your product differ by one, because only one of X and `w` has had its entry for
+    the bias taken off. With a column of ones, does the bias need separate treatment?"""
     return np.sum(X * w[1:], axis=1) + w[0]
 
 
 @mistake("predict", slide=17)
 def predict_ones_removed(X: Matrix, w: Vector) -> Any:
-    """X has lost a column, but `w` still has its bias. What should the bias be multiplied by?"""
+    """The sizes in your product differ by one, because only one of X and `w` has had its entry for
+    the bias taken off. With a column of ones, does the bias need separate treatment?"""
     return X[:, 1:] @ w
 
 
 @mistake("predict", slide=17)
 def predict_ones_removed_in_dot(X: Matrix, w: Vector) -> Any:
-    """X has lost a column, but `w` still has its bias. What should the bias be multiplied by?"""
+    """The sizes in your product differ by one, because only one of X and `w` has had its entry for
+    the bias taken off. With a column of ones, does the bias need separate treatment?"""
     return np.dot(X[:, 1:], w)
 
 
 @mistake("predict", slide=17)
-def predict_weights_augmented(X: Matrix, w: Vector) -> Any:
-    """`w` has gained an entry. It already starts with the bias: does it need augmenting?"""
-    return X @ np.r_[1, w]
+def predict_augmented_twice_on_the_right(X: Matrix, w: Vector) -> Any:
+    """The sizes in your product differ by one, because X or `w` has gained an entry. X is already
+    augmented and `w` holds the bias. Does either need another 1?"""
+    return w @ reference.augment(X).T
 
 
 @mistake("predict", slide=17)
 def predict_weights_augmented_in_dot(X: Matrix, w: Vector) -> Any:
-    """`w` has gained an entry. It already starts with the bias: does it need augmenting?"""
+    """The sizes in your product differ by one, because X or `w` has gained an entry. X is already
+    augmented and `w` holds the bias. Does either need another 1?"""
     return np.dot(X, np.r_[1, w])
 
 
