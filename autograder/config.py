@@ -17,7 +17,7 @@ from pydantic import (
 
 __all__ = ["Assignment", "Config", "Exercise", "LatePolicy", "Limits"]
 
-Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$", max_length=80)]
+Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$", max_length=50)]
 Percent = Annotated[float, Field(ge=0, le=100)]
 
 

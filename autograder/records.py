@@ -38,6 +38,7 @@ class Receipt(Record):
     sha256: str = ""
     refusal: str = ""
     notes: list[str] = []
+    """On how it was chosen."""
     submitted_sha256: str = ""
     """Of the student's folder in `submitted/`, to notice when something else writes there."""
 
@@ -66,6 +67,11 @@ class Answer(Record):
     """Equal for wrong answers that gave equal results on every hidden input."""
     value: Any = None
     """A typed answer, as `checks.values.encode` gives it."""
+
+    @property
+    def is_blank(self) -> bool:
+        """A written answer left empty. One that could not be found has a message instead."""
+        return self.state == "written" and not self.source and not self.messages
 
 
 class Result(Record):

@@ -1,16 +1,23 @@
 """Checks of the checks."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
 
 from .checks.catalogue import Function
 from .checks.manifest import Manifest
+from .checks.notebook import Cell
 from .checks.outcome import Namespace
 from .checks.rubric import Rubric, Verdict
 from .errors import UserError
+from .grading.grader import Grader
+from .grading.tasks import Job, Task
 from .kit import Kit
-from .lesson import read_lesson
+from .lesson import Lesson, read_lesson
+from .release.model import model_answers
+from .release.numbers import draw_numbers
+from .released import fill
 from .rubrics import build_rubric, open_suite, reference_answers
 from .solutions import Solutions, authors_code, load_public_checks, load_solutions
 
@@ -31,6 +38,7 @@ def verify(kit: Kit, assignment: str, secrets: int) -> Verification:
     if not problems:
         with authors_code(kit.root):
             problems += _checks(manifest, solutions, secrets)
+            problems += [] if problems else _notebooks(lesson, solutions)
     counts = len(manifest.exercises), len(solutions.mistakes), len(solutions.right_answers())
     return Verification(*counts, problems)
 
@@ -58,10 +66,11 @@ def _checks(manifest: Manifest, solutions: Solutions, secrets: int) -> list[str]
         try:
             for number in range(count):
                 suite.secret = f"verify {number}"
-                numbers: dict[str, Any] = {}
                 try:
+                    numbers = draw_numbers(manifest, solutions, suite.secret, "a student")
                     rubric = build_rubric(manifest, solutions, suite, numbers)
-                    found = set(_answers(rubric, solutions, numbers))
+                    found = set(_right_answers(rubric, solutions, numbers))
+                    found |= set(_mistakes(rubric, solutions, numbers, which == "public"))
                 except UserError as error:
                     found = {str(error)}
                 for problem in found:
@@ -74,34 +83,75 @@ def _checks(manifest: Manifest, solutions: Solutions, secrets: int) -> list[str]
     return problems
 
 
-def _answers(rubric: Rubric, solutions: Solutions, numbers: dict[str, Any]) -> Iterator[str]:
-    manifest = rubric.manifest
-    reference = reference_answers(manifest, solutions, numbers)
+def _judge(
+    rubric: Rubric, solutions: Solutions, numbers: dict[str, Any], name: str, function: Function
+) -> Verdict:
+    answer: Any = function
+    if rubric.manifest.exercises[name].kind == "value":
+        answer = solutions.evaluate(function, numbers)
+        if isinstance(answer, dict):
+            answer = solutions.answer(name, numbers) | answer
+    return rubric.judge(name, Namespace({name: answer}))
 
-    def judge(name: str, function: Function) -> Verdict:
-        answer: Any = function
-        if manifest.exercises[name].kind == "value":
-            answer = solutions.evaluate(function, numbers)
-            if isinstance(answer, dict):
-                answer = reference.names[name] | answer
-        return rubric.judge(name, Namespace(reference.names | {name: answer}))
 
-    for name in manifest.automatic:
+def _right_answers(rubric: Rubric, solutions: Solutions, numbers: dict[str, Any]) -> Iterator[str]:
+    reference = reference_answers(rubric.manifest, solutions, numbers)
+    for name in rubric.manifest.automatic:
         if (verdict := rubric.judge(name, reference)).state != "passed":
             yield f"{name}: the reference loses marks: {' '.join(verdict.messages)}"
     for right in solutions.right_answers():
-        if (verdict := judge(right.exercise, right.function)).state != "passed":
+        verdict = _judge(rubric, solutions, numbers, right.exercise, right.function)
+        if verdict.state != "passed":
             failed = next((label for label, passed in verdict.checks if not passed), "")
             yield f"{right.exercise}: the right answer {right.function.__name__} fails {failed!r}"
-    for each in solutions.mistakes:
-        verdict = judge(each.exercise, each.function)
+
+
+def _mistakes(
+    rubric: Rubric, solutions: Solutions, numbers: dict[str, Any], is_public: bool
+) -> Iterator[str]:
+    is_personal = rubric.manifest.personal
+    for each in [] if is_personal and is_public else solutions.mistakes:
+        verdict = _judge(rubric, solutions, numbers, each.exercise, each.function)
         subject = f"{each.exercise}: the mistake {each.finding.id}"
-        others = [
-            f.id for f in verdict.findings if f != each.finding and f.id != "changed_argument"
-        ]
+        others = {finding.id for finding in verdict.findings} - {
+            each.finding.id,
+            "changed_argument",
+        }
         if verdict.state == "passed":
             yield f"{subject} gets full marks"
         elif each.finding not in verdict.findings:
             yield f"{subject} does not get its own diagnosis"
-        elif others:
-            yield f"{subject} cannot be told from {', '.join(others)}"
+        elif others and not is_personal:  # on small whole numbers two may meet, and both are named
+            yield f"{subject} cannot be told from {', '.join(sorted(others))}"
+
+
+def _notebooks(lesson: Lesson, solutions: Solutions) -> list[str]:
+    """The model notebook and the untouched one, graded in real workers."""
+    manifest = lesson.manifest
+    numbers = draw_numbers(manifest, solutions, "verify", "a student")
+    model = model_answers(manifest, solutions, numbers)
+
+    def task(answers: dict[str, str]) -> Task:
+        cells = [
+            Cell(
+                each.is_code,
+                answers.get(each.exercise) or fill(each.source, numbers, each.is_code),
+                n,
+            )
+            for n, each in enumerate(lesson.cells, 1)
+        ]
+        return Task("verify", cells, numbers)
+
+    job = Job(solutions.root, manifest, [], numbers, "verify", False, False)
+    with closing(Grader(job)) as grader:
+        full, empty = grader.grade(task(model)), grader.grade(task({}))
+    if full.status != "graded" or empty.status != "graded":
+        return full.attention + empty.attention
+    problems = [f"the model notebook: {note}" for note in full.notes]
+    for name in manifest.automatic:
+        if full.exercises[name].state != "passed":
+            why = " ".join(full.exercises[name].messages)
+            problems.append(f"{name}: the model notebook loses marks: {why}")
+        if empty.exercises[name].state != "not_attempted":
+            problems.append(f"{name}: its stub counts as an attempt")
+    return problems

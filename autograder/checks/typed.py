@@ -76,6 +76,16 @@ def judge_typed(key: Key, answer: Any) -> list[PartVerdict]:
     return [_judge_part(key, part, answer) for part in key.parts]
 
 
+def tells_apart(right: Any, wrong: Any, decimals: int) -> bool:
+    """Whether no rounding that the prompt allows could turn one answer into the other."""
+    if isinstance(wrong, dict):
+        return all(tells_apart(right[key], part, decimals) for key, part in wrong.items())
+    one, other = _plain(right), _plain(wrong)
+    if isinstance(one, list) or isinstance(other, list) or one.shape != other.shape:
+        return str(one) != str(other)
+    return not np.all(np.abs(one - other) <= 1.01 * 10.0**-decimals)
+
+
 def is_blank(answer: Any) -> bool:
     if isinstance(answer, dict | list | tuple) and answer:
         return all(map(is_blank, answer.values() if isinstance(answer, dict) else answer))

@@ -1,0 +1,33 @@
+"""The only package that imports nbgrader. Its modules are slow to import; this one is not."""
+
+from pathlib import Path
+from typing import Any
+
+COURSE_ID = "course"
+STUB = "autograder_stub"
+"""The key under which an answer cell of a source notebook holds its stub."""
+
+
+def configure(c: Any, config_file: str) -> None:
+    """Set nbgrader up for a course. Every course's `nbgrader_config.py` calls this by name."""
+    root = Path(config_file).resolve().parent
+    c.CourseDirectory.root = str(root)
+    c.CourseDirectory.course_id = COURSE_ID
+    c.Exchange.root = str(root / "exchange")
+    c.GenerateAssignment.preprocessors = [
+        "nbgrader.preprocessors.LockCells",
+        "nbgrader.preprocessors.ClearSolutions",
+        "autograder.bridge.generate.RestoreStubs",
+        "nbgrader.preprocessors.ClearOutput",
+        "nbgrader.preprocessors.ComputeChecksums",
+        "nbgrader.preprocessors.SaveCells",
+        "nbgrader.preprocessors.CheckCellMetadata",
+    ]
+    # Stock sanitising stops at a duplicated cell, and stock scoring gives silence full marks.
+    c.Autograde.sanitize_preprocessors = ["autograder.stock.RunChecks"]
+    c.Autograde.autograde_preprocessors = ["nbgrader.preprocessors.CheckCellMetadata"]
+
+
+def answer_cell_id(exercise: str) -> str:
+    """The `grade_id` of a code answer. Its check cell, or a written answer, has the plain name."""
+    return f"{exercise}-answer"

@@ -1,0 +1,94 @@
+"""Opening nbgrader's gradebook, and keeping its cells in step with an assignment."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sql
+from alembic.script import ScriptDirectory
+from nbgrader import api, dbutil
+from sqlalchemy.orm import Session
+
+from ..errors import UserError
+from . import COURSE_ID
+
+_BUSY_SECONDS = 120
+
+
+@contextmanager
+def transaction(path: Path) -> Iterator[sql.Connection]:
+    """All of its changes are kept, or none. It waits for formgrader's writes to finish."""
+    url = sql.URL.create("sqlite", database=str(path))
+    engine = sql.create_engine(url, connect_args={"timeout": _BUSY_SECONDS})
+    try:
+        with engine.begin() as connection:
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            if not sql.inspect(connection).has_table("alembic_version"):
+                _create(connection)
+            yield connection
+    except sql.exc.DBAPIError as error:
+        raise UserError(f"{path} was left as it was, because: {error.orig}.") from None
+    finally:
+        engine.dispose()
+
+
+def _create(connection: sql.Connection) -> None:
+    """As nbgrader does, which needs the `alembic` command on the path and is not atomic."""
+    api.Base.metadata.create_all(connection)
+    version = ScriptDirectory(dbutil.ALEMBIC_DIR).get_current_head()
+    connection.exec_driver_sql("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL)")
+    connection.exec_driver_sql("INSERT INTO alembic_version VALUES (?)", (version,))
+    connection.exec_driver_sql("INSERT INTO course VALUES (?)", (COURSE_ID,))
+
+
+def align_cells(path: Path, assignment: str, cells: list[dict[str, Any]]) -> list[str]:
+    """Add and remove cells, which nbgrader refuses to do once there are submissions."""
+    warnings = []
+    with transaction(path) as connection, Session(connection) as session:
+        notebook = session.query(api.Notebook).filter_by(name=assignment).one_or_none()
+        if notebook is None:
+            return []
+        marked = [cell for cell in cells if "nbgrader" in cell["metadata"]]
+        wanted = {
+            (kind, cell["metadata"]["nbgrader"]["grade_id"]): cell
+            for cell in marked
+            for kind, role in _ROLES.items()
+            if cell["metadata"]["nbgrader"][role]
+        }
+        rows = [*notebook.grade_cells, *notebook.solution_cells, *notebook.source_cells]
+        gone = [row for row in rows if wanted.pop((type(row), row.name), None) is None]
+        entries = [entry for row in gone for entry in _entries(row)]
+        if any(_is_by_hand(entry) for entry in entries):
+            backup = _back_up(path)
+            warnings.append(f"A removed exercise had marks or comments. They are in {backup}.")
+        for row in [*entries, *gone]:
+            session.delete(row)
+        for (kind, name), cell in wanted.items():
+            details = {} if kind is api.SolutionCell else {"cell_type": cell["cell_type"]}
+            if kind is api.GradeCell:
+                details["max_score"] = cell["metadata"]["nbgrader"]["points"]
+            session.add(kind(name=name, notebook=notebook, **details))
+        session.flush()
+    return warnings
+
+
+_ROLES = {api.GradeCell: "grade", api.SolutionCell: "solution", api.SourceCell: "grade_id"}
+
+
+def _entries(cell: Any) -> list[Any]:
+    return [*(getattr(cell, "grades", None) or []), *(getattr(cell, "comments", None) or [])]
+
+
+def _is_by_hand(entry: Any) -> bool:
+    columns = ("manual_score", "extra_credit", "manual_comment")
+    return any(getattr(entry, column, None) is not None for column in columns)
+
+
+def _back_up(path: Path) -> Path:
+    backup = path.with_name(f"gradebook-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.db")
+    with closing(sqlite3.connect(path)) as source, closing(sqlite3.connect(backup)) as copy:
+        source.backup(copy)
+    return backup

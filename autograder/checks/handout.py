@@ -1,0 +1,45 @@
+"""The rubric of the handout that this package was copied into."""
+
+import importlib.util
+import json
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from .evidence import Evidence
+from .manifest import Manifest
+from .rubric import Rubric
+from .suite import Suite
+from .typed import Key
+
+FOLDER = Path(__file__).resolve().parents[1]
+DATA_FILE = "assignment.json"
+NO_EVIDENCE = Evidence([], [], [])
+
+
+@cache
+def stored() -> dict[str, Any]:
+    return json.loads(Path(__file__).with_name(DATA_FILE).read_bytes())
+
+
+@cache
+def manifest() -> Manifest:
+    return Manifest.from_json(stored()["manifest"])
+
+
+@cache
+def rubric() -> Rubric:
+    spec = importlib.util.spec_from_file_location("public_checks", FOLDER / "test_public.py")
+    assert spec and spec.loader
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    evidence = {name: Evidence.from_json(data) for name, data in stored()["evidence"].items()}
+    keys = {name: Key.from_json(data) for name, data in stored()["keys"].items()}
+    suite = Suite(module, manifest().exercises, "")
+    return Rubric(manifest(), suite, lambda name: evidence.get(name, NO_EVIDENCE), keys)
+
+
+def status(state: str) -> str:
+    """An exam's self-check knows nothing about right and wrong, and must not seem to."""
+    exam = {"passed": "well-formed", "failed": "ill-formed"} if manifest().personal else {}
+    return exam.get(state, state.replace("_", " "))

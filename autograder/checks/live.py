@@ -1,0 +1,102 @@
+"""`check`, `hint` and `ready`, which work on the names of the notebook that calls them."""
+
+import difflib
+import inspect
+import os
+import sys
+import textwrap
+from collections import Counter
+from types import CodeType
+from typing import Any
+
+from . import handout
+from .manifest import Exercise
+from .outcome import Namespace
+from .practice import practice
+from .submission import listing, with_pointer
+
+__all__ = ["check", "hint", "practice", "ready"]
+
+_hints_given: Counter[str] = Counter()
+
+
+def check(name: str) -> None:
+    """Run an exercise's public checks on the answer as it now stands."""
+    names = sys._getframe(1).f_globals
+    exercise = _exercise(name)
+    if exercise is None:
+        return
+    if exercise.kind == "written":
+        _say(f"{name}: a written answer, marked by hand.")
+        return
+    verdict = handout.rubric().judge(name, Namespace(names))
+    if verdict.state == "failed" and not handout.manifest().personal:
+        helpers = [
+            other
+            for other in _uses(name, names)
+            if name not in _uses(other, names) and not _passes(other, names)
+        ]
+        verdict = with_pointer(verdict, helpers)
+    _say(f"{name}: {handout.status(verdict.state)}")
+    if verdict.state == "failed":
+        for label, passed in verdict.checks if len(verdict.checks) > 1 else []:
+            _say(f"{'ok' if passed else 'no'}  {label}", indent=2)
+        for message in verdict.messages:
+            print()
+            _say(message, indent=2)
+    elif verdict.state == "not_attempted" and name not in names:
+        _say("It is not defined. Have you run its cell?", indent=2)
+    # nbgrader counts a cell that does not raise as a pass.
+    if verdict.state != "passed" and "NBGRADER_EXECUTION" in os.environ:
+        raise AssertionError(f"{name}: {handout.status(verdict.state)}")
+
+
+def hint(name: str) -> None:
+    """Show an exercise's next hint."""
+    exercise = _exercise(name)
+    if exercise is None:
+        return
+    _hints_given[name] += 1
+    for number, text in enumerate(exercise.hints[: _hints_given[name]], 1):
+        _say(f"Hint {number} of {len(exercise.hints)}: {text}")
+    if not exercise.hints:
+        _say(f"{name} has no hints.")
+
+
+def ready(*exercises: str) -> bool:
+    """Whether these answers pass their public checks. If not, says what to finish."""
+    names = sys._getframe(1).f_globals
+    waiting = [name for name in exercises if not _passes(name, names)]
+    if waiting:
+        _say(f"Run this cell again when {listing(waiting)} {'pass' if waiting[1:] else 'passes'}.")
+    return not waiting
+
+
+def _passes(name: str, names: dict[str, Any]) -> bool:
+    return handout.rubric().judge(name, Namespace(names)).state == "passed"
+
+
+def _exercise(name: Any) -> Exercise | None:
+    exercises = handout.manifest().exercises
+    if isinstance(name, str) and name in exercises:
+        return exercises[name]
+    guess = difflib.get_close_matches(str(getattr(name, "__name__", name)), exercises, n=1)
+    advice = f'Did you mean "{guess[0]}", in quotes?' if guess else f"Try: {', '.join(exercises)}."
+    _say(f"There is no exercise of that name. {advice}")
+    return None
+
+
+def _uses(name: str, names: dict[str, Any]) -> list[str]:
+    found: set[str] = set()
+    pending = [getattr(names.get(name), "__code__", None)]
+    while pending:
+        if isinstance(code := pending.pop(), CodeType):
+            new = set(code.co_names) - found
+            found |= new
+            pending += code.co_consts
+            pending += [names[n].__code__ for n in new if inspect.isfunction(names.get(n))]
+    return [other for other in handout.manifest().automatic if other in found and other != name]
+
+
+def _say(text: str, indent: int = 0) -> None:
+    print(textwrap.indent(textwrap.fill(text, 96 - indent), " " * indent))

@@ -1,0 +1,5 @@
+"""Practice on fresh numbers."""
+
+
+def practice(topic: str = "") -> None:
+    raise NotImplementedError

@@ -1,0 +1,157 @@
+"""Starting and ending workers: forked from a template on Linux, and spawned elsewhere."""
+
+import contextlib
+import json
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import IO, Any
+
+from . import scratch
+
+_BOOT = (
+    "import sys, json; sys.path[:] = json.loads(sys.argv[1]); "
+    f"from {__package__}.template import main; main()"
+)
+_ALWAYS = {
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+    "MPLBACKEND": "Agg",
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+}
+
+
+class WorkerFault(Exception):
+    """A worker could not be started, which is never the student's fault."""
+
+
+@dataclass(frozen=True)
+class Process:
+    pid: int
+    socket: socket.socket
+    scratch: str
+    stop: Callable[[], int]
+    """Ends it, removes its scratch folder and gives its exit status."""
+
+
+@dataclass(frozen=True)
+class Confinement:
+    environment: dict[str, str] = field(default_factory=lambda: dict(os.environ))
+    guard: str = ""
+    """The module whose `Guard` confines each forked worker."""
+    secrets: list[str] = field(default_factory=list)
+
+
+def can_fork() -> bool:
+    return sys.platform == "linux" and hasattr(os, "fork")
+
+
+class Workers:
+    """A source of workers. The template warms up while the caller does other things."""
+
+    def __init__(self, limits: dict[str, Any], data: dict[str, bytes], how: Confinement) -> None:
+        self.limits, self.data, self._how = limits, data, how
+        self._root = tempfile.mkdtemp(prefix="autograder-")
+        self._unprotected: list[str] | None = None
+        self._template = None
+        if can_fork():
+            self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+            settings = {"root": self._root, "guard": how.guard, "secrets": how.secrets}
+            with theirs:
+                self._template = self._launch(settings, theirs, subprocess.DEVNULL)
+
+    @property
+    def unprotected(self) -> list[str]:
+        if self._template is None:
+            return ["files", "the network", "other processes"]
+        if self._unprotected is None:
+            self._unprotected = self._reply()
+        return self._unprotected
+
+    def start(self) -> Process:
+        folder = scratch.create(self._root, self.data)
+        ours, theirs = socket.socketpair()
+        pid, end = self._fork(folder, theirs) if self._template else self._spawn(folder, theirs)
+
+        def stop() -> int:
+            try:
+                return end()
+            finally:
+                ours.close()
+                scratch.remove(folder)
+
+        return Process(pid, ours, folder, stop)
+
+    def close(self) -> None:
+        if self._template:
+            self._control.close()
+            self._template.wait()
+        scratch.remove(self._root)
+
+    def _fork(self, folder: str, channel: socket.socket) -> tuple[int, Callable[[], int]]:
+        if self._unprotected is None:
+            self._unprotected = self._reply()
+        with channel:
+            pid = self._ask(folder, [channel.fileno()])
+        return pid, lambda: self._ask(pid, [])
+
+    def _ask(self, request: Any, descriptors: list[int]) -> Any:
+        with contextlib.suppress(ConnectionError):  # which the reply then reports
+            socket.send_fds(self._control, [json.dumps(request).encode()], descriptors)
+        return self._reply()
+
+    def _reply(self) -> Any:
+        try:
+            return json.loads(self._control.recv(8192))
+        except (ValueError, ConnectionError):
+            raise WorkerFault("the process that starts workers has ended") from None
+
+    def _spawn(self, folder: str, channel: socket.socket) -> tuple[int, Callable[[], int]]:
+        process = self._launch({"scratch": folder}, subprocess.PIPE, subprocess.PIPE)
+        # Windows cannot wait on a pipe with a timeout, so threads join the pipes to a socket.
+        for pump, pipe in ((_to_worker, process.stdin), (_from_worker, process.stdout)):
+            threading.Thread(target=pump, args=(channel, pipe), daemon=True).start()
+
+        def end() -> int:
+            if sys.platform != "win32":
+                with contextlib.suppress(OSError):
+                    os.killpg(process.pid, 9)
+            process.kill()
+            return process.wait()
+
+        return process.pid, end
+
+    def _launch(
+        self, settings: dict[str, Any], stdin: Any, stdout: Any
+    ) -> "subprocess.Popen[bytes]":
+        path = [os.path.abspath(entry) for entry in sys.path]  # noqa: PTH100
+        arguments = [json.dumps(path), json.dumps(settings | {"limits": self.limits})]
+        return subprocess.Popen(
+            [sys.executable, "-c", _BOOT, *arguments],
+            stdin=stdin,
+            stdout=stdout,
+            env=self._how.environment | _ALWAYS,
+            cwd=self._root,
+            start_new_session=True,  # it must outlive a Ctrl-C to clear up
+        )
+
+
+def _to_worker(channel: socket.socket, pipe: IO[bytes]) -> None:
+    with contextlib.suppress(OSError), channel, pipe:
+        while data := channel.recv(65536):
+            pipe.write(data)
+            pipe.flush()
+
+
+def _from_worker(channel: socket.socket, pipe: IO[bytes]) -> None:
+    with contextlib.suppress(OSError), pipe:
+        while data := os.read(pipe.fileno(), 65536):
+            channel.sendall(data)
+        channel.shutdown(socket.SHUT_WR)

@@ -1,0 +1,141 @@
+"""Splitting a cell into statements, so that a broken one costs only itself."""
+
+import ast
+import re
+import textwrap
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+from .names import Names, names_in
+
+_PARSE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError)
+_STARTS_A_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
+_UNFINISHED = re.compile("never closed|unterminated triple|EOF")
+_WRAPPER_MAGIC = re.compile(r"(?m)^(?:%%(?:time|timeit|capture|prun)\b.*$|([ \t]*)%time +)")
+_LOOKS_LIKE_BINDING = re.compile(r"(?m)^[ \t]?def +(\w+)|^(\w+) *=")
+_REPAIR_BUDGET = 20
+"""How many times over a broken cell may be parsed in search of its good statements."""
+
+
+@dataclass(frozen=True)
+class Statement:
+    source: str
+    line: int
+    names: Names
+    kind: Literal["definition", "import", "stub", "other"] = "other"
+    syntax_error: tuple[str, int, str] | None = None
+    """Its message, line number and line."""
+
+
+def split_statements(source: str) -> tuple[Statement, ...]:
+    # Most cells of a class are the lesson's own, and need parsing only once.
+    return _split(source) if len(source) < 4000 else _split.__wrapped__(source)
+
+
+@lru_cache(maxsize=256)
+def _split(source: str) -> tuple[Statement, ...]:
+    try:
+        return tuple(_parse(source, 0))
+    except _PARSE_ERRORS:
+        source = _WRAPPER_MAGIC.sub(lambda found: found[1] or "", textwrap.dedent(source))
+    if source.lstrip().startswith("%%"):
+        return tuple(_with_magics(source, 0) or [])
+    return tuple(_salvage(source))
+
+
+def _salvage(source: str) -> Iterator[Statement]:
+    """Try each unindented block by itself, joined to the next while it seems unfinished."""
+    lines = source.split("\n")
+    starts = sorted({0, *(n for n, line in enumerate(lines) if _STARTS_A_STATEMENT.match(line))})
+    starts.append(len(lines))
+    budget, first = _REPAIR_BUDGET * len(source) + 500_000, 0
+    while first < len(starts) - 1:
+        offset, found, errors = starts[first], None, []
+        for last in range(first + 1, len(starts)):
+            block = "\n".join(lines[offset : starts[last]])
+            budget -= len(block) + 100
+            try:
+                found = _parse(block, offset)
+            except _PARSE_ERRORS as error:
+                errors.append((error, block))
+                found = _with_magics(block, offset)
+                decorates = lines[starts[last - 1]].startswith("@")
+                unfinished = decorates or block.endswith("\\") or _UNFINISHED.search(str(error))
+                if found is None and unfinished and budget > 0:
+                    continue
+            break
+        yield from [_broken(*errors[0], offset)] if found is None else found
+        first = first + 1 if found is None else last
+
+
+def _with_magics(block: str, offset: int) -> list[Statement] | None:
+    """A block in IPython's syntax, as Python."""
+    if len(block) > 20_000 or not re.search(r"(?m)(^|=)\s*[%!?]|\?\s*$|^>>> ", block):
+        return None
+    from IPython.core.inputtransformer2 import TransformerManager
+
+    try:
+        return _parse(TransformerManager().transform_cell(block), offset)
+    except Exception:  # its tokeniser raises many kinds
+        return None
+
+
+def _broken(error: Exception, block: str, offset: int) -> Statement:
+    lines = block.split("\n")
+    number = min(max(getattr(error, "lineno", None) or 1, 1), len(lines))
+    message = getattr(error, "msg", "the statement is too complex, or is not text")
+    message = re.sub(r"line (\d+)", lambda found: f"line {int(found[1]) + offset}", message)
+    binds = {a or b for a, b in _LOOKS_LIKE_BINDING.findall(block)}
+    details = (message, offset + number, lines[number - 1].strip()[:120])
+    return Statement(block, offset + 1, Names(binds=binds), syntax_error=details)
+
+
+def _parse(source: str, offset: int) -> list[Statement]:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        body = ast.parse(source).body
+    lines = source.encode().split(b"\n")
+    statements = []
+    for node in body:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            # One at a time, so that a missing library does not take numpy with it.
+            for alias in list(node.names):
+                node.names = [alias]
+                line = offset + node.lineno
+                statements.append(Statement(ast.unparse(node), line, names_in(node), "import"))
+        elif not _does_nothing(node):
+            decorators = getattr(node, "decorator_list", [])
+            start = decorators[0].lineno if decorators else node.lineno
+            segment = lines[start - 1 : node.end_lineno]
+            segment[-1] = segment[-1][: node.end_col_offset]
+            segment[0] = segment[0][node.col_offset :]
+            text = b"\n".join(segment).decode()
+            is_function = isinstance(node, ast.FunctionDef | ast.ClassDef)
+            kind: Literal["stub", "definition", "other"]
+            kind = "stub" if _is_stub(node) else "definition" if is_function else "other"
+            statements.append(Statement(text, offset + start, names_in(node), kind))
+    return statements
+
+
+def _does_nothing(node: ast.stmt) -> bool:
+    match node:
+        case ast.Expr(ast.Constant() | ast.Call(func=ast.Name(id="check" | "hint"))):
+            return True
+    return False
+
+
+def _is_stub(node: ast.AST) -> bool:
+    match node:
+        case ast.FunctionDef(body=body):
+            code = [each for each in body if not _does_nothing(each)]
+            return len(code) == 1 and _is_stub(code[0])
+        case ast.Raise(ast.Name(id=name) | ast.Call(func=ast.Name(id=name))):
+            return name == "NotImplementedError"
+        case ast.Assign(value=value):
+            return _is_stub(value)
+        case ast.Dict(values=parts) | ast.List(elts=parts) | ast.Tuple(elts=parts):
+            return bool(parts) and all(map(_is_stub, parts))
+    return isinstance(node, ast.Constant) and node.value is Ellipsis

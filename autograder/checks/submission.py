@@ -1,0 +1,153 @@
+"""A saved notebook, judged by the rules that the self-check and the grader share."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from .manifest import Manifest
+from .notebook import Cell
+from .processes import Workers
+from .program import Step, build_program, closure, up_to
+from .rubric import Rubric, Verdict
+from .session import Allowance, Session
+
+_MAX_NOTES = 20
+
+
+class Submission:
+    def __init__(self, cells: list[Cell], manifest: Manifest, workers: Workers) -> None:
+        self.cells, self.manifest, self._workers = cells, manifest, workers
+        self.program = build_program(cells, manifest)
+        self.allowance = Allowance(manifest.limits["submission_seconds"])
+        self._sessions: dict[Any, Session] = {}
+        self._repairs: list[str] = []
+        self.answers = self._session(None, {}, None)
+
+    def __enter__(self) -> "Submission":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        for session in self._sessions.values():
+            session.close()
+
+    def judge(
+        self,
+        rubric: Rubric,
+        name: str,
+        pins: dict[str, Any] | None = None,
+        oracle: Callable[[str, str], dict[str, Any]] | None = None,
+    ) -> Verdict:
+        """At the end of the notebook, or just after its definition if that does better."""
+        verdict = rubric.judge(name, self._session(None, pins or {}, oracle))
+        if verdict.state == "passed" or not self._may_have_changed(name):
+            return verdict
+        definition = self.answers.definitions[name]
+        earlier = rubric.judge(name, self._session(definition, pins or {}, oracle))
+        replaced = self.answers.last_bound[name] is not definition
+        if earlier.fraction > verdict.fraction or (
+            replaced and earlier.fraction == verdict.fraction
+        ):
+            self._repairs.append(
+                f"A later statement changes `{name}` or something that it uses, "
+                f"so it was judged as it stood after {definition.where()}."
+            )
+            return earlier
+        return verdict
+
+    def uses(self, name: str) -> list[str]:
+        """The other exercises that this answer is built on, and that are not built on it."""
+        return [
+            other
+            for other in self.manifest.automatic
+            if other != name and other in self._reads(name) and name not in self._reads(other)
+        ]
+
+    def source(self, name: str) -> str:
+        """The statement that is the answer, or the last attempt at it."""
+        attempts = [step for step in self.program.steps if name in step.binds]
+        step = self.answers.definitions.get(name) or (attempts[-1] if attempts else None)
+        return step.statement.source if step else ""
+
+    def notes(self) -> list[str]:
+        """Every repair, and every statement that was skipped."""
+        notes = self.program.notes + self.answers.notes + self._repairs
+        for step, failure in self.answers.failures.items():
+            if failure.kind == "Skipped":
+                notes.append(f"Skipped {failure.text} in {step.where()}.")
+            elif (
+                failure.kind != "NotImplementedError"
+                and step.cell.source not in self.manifest.provided
+            ):
+                if failure.where == step.where():
+                    failure = replace(failure, where="")
+                notes.append(f"Skipped {step.where()}: {failure}")
+        notes = list(dict.fromkeys(notes))
+        if len(notes) > _MAX_NOTES:
+            notes[_MAX_NOTES:] = [f"There are {len(notes) - _MAX_NOTES} more notes like these."]
+        return notes
+
+    def other_assignment(self) -> str:
+        """The assignment that this notebook's first cell names, if it is not this one."""
+        code = "\n".join(cell.source for cell in self.cells if cell.is_code)
+        named = re.findall(r'ZipFile\("(\w+)\.zip"\) as handout', code)
+        return "" if not named or self.manifest.name in named else named[0]
+
+    def _session(self, last: Step | None, pins: dict[str, Any], oracle: Any) -> Session:
+        key = (last, *sorted(pins))
+        if key not in self._sessions:
+            for other in list(self._sessions.values())[1:]:
+                other.close()  # so that a submission has two workers at most
+            steps = up_to(last, self.program.steps) if last else self.program.steps
+            self._sessions[key] = Session(
+                self._workers, self.manifest, steps, self.allowance, pins, oracle
+            )
+        return self._sessions[key]
+
+    def _reads(self, name: str) -> set[str]:
+        """Where an exercise's name is reused for something else, only its definition counts."""
+        definitions = self.answers.definitions
+        functions = {n for n in definitions if self.manifest.exercises[n].kind == "function"}
+        steps = [
+            step
+            for step in self.program.steps
+            if all(definitions[bound] is step for bound in step.binds & functions)
+        ]
+        return closure([name], steps)
+
+    def _may_have_changed(self, name: str) -> bool:
+        definition = self.answers.definitions.get(name)
+        if definition is None:
+            return False
+        if self.answers.last_bound[name] is not definition:
+            return True
+        steps, reads = self.program.steps, self._reads(name)
+        is_value = self.manifest.exercises[name].kind == "value"
+        for step in steps[steps.index(definition) + 1 :]:
+            names, kind = step.statement.names, step.statement.kind
+            if reads & (names.binds | names.alters) or "*" in names.binds:
+                return True
+            # A call can alter a value in place, and `np.seterr(...)` alters how NumPy behaves.
+            if kind == "other" and names.reads & ({name} if is_value else set()):
+                return True
+            if kind == "other" and not names.binds and names.reads & reads - {name}:
+                return True
+        return False
+
+
+def with_pointer(verdict: Verdict, helpers: list[str]) -> Verdict:
+    """For a self-check, which has no reference to put in a wrong helper's place."""
+    if not helpers:
+        return verdict
+    message = f"It uses {listing(helpers)}, which does not pass yet. Put that right first."
+    return replace(verdict, findings=[], messages=[message])
+
+
+def listing(names: list[str]) -> str:
+    return " and ".join(f"`{name}`" for name in names)
+
+
+def rank(file: str, cells: list[Cell], manifest: Manifest) -> tuple[int, bool, bool, str]:
+    """Of several files, the highest counts: most answers, then a notebook, then the usual name."""
+    answers = len(build_program(cells, manifest).attempted)
+    return answers, file.lower().endswith(".ipynb"), file == f"{manifest.name}.ipynb", file

@@ -1,0 +1,28 @@
+"""The `export` command: a class's marks, in the form that is asked for."""
+
+from pathlib import Path
+
+from .batch import Batch
+from .course import Course
+from .export import feedback_zip, fill_template, own_csv
+
+
+def export_marks(
+    course: Course, batch: Batch, kind: str, template: Path | None, column: str | None
+) -> tuple[bytes, list[str]]:
+    manifest, marks = batch.released.manifest, batch.marks
+    warnings = [f"{mark.student}: {reason}" for mark in marks for reason in mark.attention]
+    if waiting := sum(len(mark.unmarked) for mark in marks):
+        warnings.append(
+            f"{waiting} written answers are unmarked, and add nothing yet. "
+            "Mark them with: autograder formgrader"
+        )
+    if template:
+        content, more = fill_template(kind, template, manifest.name, marks, course.roster(), column)
+    elif kind == "feedback":
+        submitted = [mark for mark in marks if mark.status != "missing"]
+        pages = {m.student: course.feedback_page(m.student, manifest.name) for m in submitted}
+        content, more = feedback_zip(submitted, pages)
+    else:
+        content, more = own_csv(marks, list(manifest.exercises)), []
+    return content, warnings + more

@@ -1,0 +1,1 @@
+"""From a submission's cells to its result, in trusted processes that each have their workers."""

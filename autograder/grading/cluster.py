@@ -1,0 +1,133 @@
+"""Grading on Dask. The kit travels with each task, so no file system is shared."""
+
+import logging
+import os
+import shutil
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
+from importlib.metadata import version
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from .. import files
+from ..errors import UserError
+from ..records import Result
+from ..released import engine_fingerprint
+from .tasks import Job, Task, failure
+
+_WAIT_SECONDS = 60
+_LIBRARIES = ("regression-kit", "distributed", "numpy", "pandas", "matplotlib")
+
+
+def grade_on_cluster(
+    address: str, job: Job, kit: dict[str, bytes], tasks: Iterator[Task]
+) -> Iterator[tuple[Task, Result]]:
+    try:
+        import distributed
+    except ImportError:
+        raise UserError("--scheduler needs Dask: pip install 'dask[distributed]'") from None
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    try:
+        client = distributed.Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError, RuntimeError) as error:
+        cause = str(error).splitlines()[0]
+        raise UserError(f"Cannot reach a Dask scheduler at {address}: {cause}") from None
+    batch, ours = os.urandom(8).hex(), _versions()
+    with client:
+        try:
+            _await_workers(client, address, ours)
+            running: dict[Any, Task] = {}
+            while True:
+                room = 3 * max(len(client.nthreads()), 1) - len(running)
+                for task in islice(tasks, max(room, 0)):
+                    arguments = _Sealed(batch, ours, job, kit, task)
+                    running[client.submit(_grade, arguments, pure=False)] = task
+                if not running:
+                    return
+                try:
+                    done = distributed.wait(list(running), 5, "FIRST_COMPLETED").done
+                except TimeoutError:
+                    _await_workers(client, address, None)
+                    continue
+                for future in done:
+                    task = running.pop(future)
+                    try:
+                        yield task, future.result()
+                    except distributed.KilledWorker:
+                        yield task, failure(task, "Dask workers kept ending while they graded it")
+        except (OSError, distributed.client.FutureCancelledError) as error:
+            raise UserError(
+                f"Lost the Dask scheduler at {address}. Run it again. ({error})"
+            ) from None
+        finally:
+            with suppress(Exception):
+                client.run(_finish, batch)
+
+
+def _await_workers(client: Any, address: str, ours: dict[str, str] | None) -> None:
+    try:
+        client.wait_for_workers(1, timeout=_WAIT_SECONDS)
+    except TimeoutError:
+        raise UserError(f"The Dask scheduler at {address} has no workers.") from None
+    if ours is None:
+        return
+    try:
+        theirs = client.run(_versions)
+    except Exception as error:
+        raise UserError(f"Install this regression-kit on every Dask worker: {error}") from None
+    for worker, versions in theirs.items():
+        _compare(f"The Dask worker {worker}", versions, ours)
+
+
+def _versions() -> dict[str, str]:
+    return {name: version(name) for name in _LIBRARIES} | {"engine": engine_fingerprint()[:8]}
+
+
+def _compare(who: str, theirs: dict[str, str], ours: dict[str, str]) -> None:
+    for name, wanted in ours.items():
+        if theirs.get(name) != wanted:
+            raise UserError(
+                f"{who} has {name} version {theirs.get(name)}, and this machine has {wanted}. "
+                "Install the same on both."
+            )
+
+
+class _Sealed:
+    """Dask searches lists, dicts and dataclasses for tasks, and prints them in its logs."""
+
+    def __init__(self, *content: Any) -> None:
+        self.content = content
+
+
+_ONE_AT_A_TIME = threading.Lock()  # pytest and pyplot keep global state
+_GRADERS: dict[str, tuple[Any, ExitStack]] = {}
+
+
+def _grade(sealed: _Sealed) -> Result:
+    from .grader import Grader
+
+    batch, versions, job, kit, task = sealed.content
+    with _ONE_AT_A_TIME:
+        if batch not in _GRADERS:
+            _compare("A Dask worker", _versions(), versions)  # it may have joined late
+            with ExitStack() as stack:
+                root = Path(tempfile.mkdtemp(prefix="autograder-kit-"))
+                stack.callback(shutil.rmtree, root)
+                for path, content in kit.items():
+                    files.write(root / path, content)
+                grader = stack.enter_context(closing(Grader(replace(job, root=root))))
+                _GRADERS[batch] = grader, stack.pop_all()
+        result: Result = _GRADERS[batch][0].grade(task)
+    if result.status == "error":
+        _finish(batch)
+    return result
+
+
+def _finish(batch: str) -> None:
+    with _ONE_AT_A_TIME:
+        if batch in _GRADERS:
+            _GRADERS.pop(batch)[1].close()

@@ -1,0 +1,123 @@
+"""Grading one submission after another, with the checks collected once."""
+
+import traceback
+from contextlib import ExitStack, closing
+from dataclasses import asdict, replace
+
+from ..checks.manifest import Exercise, Manifest
+from ..checks.notebook import Cell
+from ..checks.rubric import Verdict
+from ..checks.submission import Submission
+from ..errors import UserError
+from ..records import Answer, Diagnosis, Result
+from ..released import fill_manifest
+from ..rubrics import build_keys, build_rubric, open_suite
+from ..sandbox.workers import confined_workers
+from ..solutions import load_solutions
+from .carry import Judge
+from .tasks import Job, Task, failure
+from .written import find_written
+
+
+class Grader:
+    def __init__(self, job: Job) -> None:
+        self._job, manifest = job, job.manifest
+        data = {name: (job.root / "datasets" / name).read_bytes() for name in manifest.datasets}
+        with ExitStack() as stack:
+            workers = confined_workers(manifest.limits, data, [job.root])
+            self._workers = stack.enter_context(closing(workers))
+            self._solutions = load_solutions(job.root, manifest.name)
+            suite = open_suite(self._solutions.module("test_hidden"), manifest, job.secret)
+            stack.callback(suite.close)
+            self._rubric = build_rubric(manifest, self._solutions, suite, job.specimen)
+            self.unprotected = workers.unprotected
+            if job.require_sandbox and workers.unprotected:
+                raise UserError(
+                    "require_sandbox is set, and this system cannot protect "
+                    f"{', '.join(workers.unprotected)} from students' code."
+                )
+            self.close = stack.pop_all().close
+
+    def grade(self, task: Task) -> Result:
+        try:
+            return self._grade(task)
+        except UserError:
+            raise
+        except Exception as error:
+            return failure(task, traceback.format_exception_only(error)[-1].strip())
+
+    def _grade(self, task: Task) -> Result:
+        job, rubric, manifest = self._job, self._rubric, self._job.manifest
+        if manifest.personal:
+            manifest = fill_manifest(manifest, task.numbers)
+            rubric = replace(rubric, keys=build_keys(manifest, self._solutions, task.numbers))
+        with ExitStack() as stack:
+            submission = stack.enter_context(Submission(task.cells, manifest, self._workers))
+            judge = Judge(
+                submission,
+                rubric,
+                self._solutions,
+                task.numbers,
+                job.model_functions,
+                self._workers,
+                job.costs_once,
+                stack,
+            )
+            answers = {
+                name: _written(exercise, task.cells, manifest)
+                if exercise.kind == "written"
+                else _automatic(exercise, judge.verdict(name), submission.source(name))
+                for name, exercise in manifest.exercises.items()
+            }
+            concerns = _concerns(submission, answers)
+            notes = concerns + submission.notes()
+        if submission.allowance.seconds <= 0:
+            concerns.append("It used up `submission_seconds`, so right answers may have been lost.")
+        return Result(
+            student=task.student,
+            status="graded",
+            fingerprint=task.fingerprint,
+            notes=notes,
+            attention=concerns,
+            unprotected=self.unprotected,
+            exercises=answers,
+        )
+
+
+def _automatic(exercise: Exercise, verdict: Verdict, source: str) -> Answer:
+    partial = round(exercise.points * verdict.fraction, 2)
+    return Answer(
+        state=verdict.state,
+        score=exercise.points if verdict.state == "passed" else partial,
+        max_score=exercise.points,
+        diagnoses=[Diagnosis(**asdict(finding)) for finding in verdict.findings],
+        messages=verdict.messages,
+        checks=verdict.checks,
+        source=source,
+        behaviour=verdict.behaviour,
+        value=verdict.value,
+    )
+
+
+def _written(exercise: Exercise, cells: list[Cell], manifest: Manifest) -> Answer:
+    text = find_written(cells, manifest, exercise)
+    lost = ["No cell for this answer was found. The marker can read the whole file."]
+    return Answer(
+        state="written",
+        score=None,
+        max_score=exercise.points,
+        source=text or "",
+        messages=lost if text is None else [],
+    )
+
+
+def _concerns(submission: Submission, answers: dict[str, Answer]) -> list[str]:
+    if other := submission.other_assignment():
+        return [f"This is the notebook of another assignment, {other}."]
+    if any(each.state in ("passed", "failed") for each in answers.values()):
+        return []
+    if not any(step.binds & answers.keys() for step in submission.program.steps):
+        return ["It defines none of this assignment's names. Is it another assignment's file?"]
+    if any(each.source for each in answers.values() if each.state == "written"):
+        return []
+    return ["This is the untouched handout: nothing is attempted. Was the notebook saved?"]

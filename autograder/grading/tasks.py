@@ -1,0 +1,55 @@
+"""What is sent to a grading process."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..checks.manifest import Manifest
+from ..checks.notebook import Cell
+from ..course import Course
+from ..records import Result
+from ..released import Released
+
+
+@dataclass(frozen=True)
+class Job:
+    """What a whole batch shares."""
+
+    root: Path
+    manifest: Manifest
+    model_functions: list[str]
+    specimen: dict[str, Any]
+    secret: str
+    costs_once: bool
+    require_sandbox: bool
+
+
+@dataclass(frozen=True)
+class Task:
+    student: str
+    cells: list[Cell]
+    numbers: dict[str, Any]
+    fingerprint: str = ""
+
+
+def job_for(course: Course, released: Released) -> Job:
+    config = course.kit.config
+    return Job(
+        course.kit.root,
+        released.manifest,
+        released.functions,
+        released.specimen,
+        course.secret,
+        config.one_mistake_costs_once,
+        config.require_sandbox,
+    )
+
+
+def failure(task: Task, cause: str) -> Result:
+    """The grader's own fault. It has no fingerprint, so the next run tries again."""
+    return Result(
+        student=task.student,
+        status="error",
+        notes=["The grader failed on this submission, through no fault of yours."],
+        attention=[f"The grader failed: {cause}"],
+    )

@@ -1,0 +1,20 @@
+"""Notebooks as plain dicts. nbformat takes over a second to import, and grading need not wait."""
+
+from typing import Any
+
+WRITTEN_STUB = "YOUR ANSWER HERE"
+LESSON_CELL = "lesson-"
+"""How the ids of a lesson's own cells begin."""
+
+
+def notebook(cells: list[dict[str, Any]]) -> dict[str, Any]:
+    kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
+    metadata = {"kernelspec": kernel, "language_info": {"name": "python"}}
+    return {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+
+
+def cell(identity: str, is_code: bool, source: str, **metadata: Any) -> dict[str, Any]:
+    common = {"id": identity, "metadata": metadata, "source": source}
+    if is_code:
+        return {"cell_type": "code", "execution_count": None, "outputs": [], **common}
+    return {"cell_type": "markdown", **common}

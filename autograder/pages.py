@@ -1,0 +1,32 @@
+"""Rendering the templates. In HTML, every value is escaped."""
+
+import re
+from typing import Any
+
+import jinja2
+from markupsafe import Markup, escape
+
+
+def number(value: float | None) -> str:
+    return "–" if value is None else f"{round(value, 2):g}"
+
+
+def prose(text: str) -> Markup:
+    """A message, with its `backticks` as code."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader("autograder"),
+    autoescape=jinja2.select_autoescape(["html"]),
+    undefined=jinja2.StrictUndefined,
+    auto_reload=False,
+    keep_trailing_newline=True,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.filters.update(number=number, prose=prose)
+
+
+def render(template: str, **values: Any) -> str:
+    return _TEMPLATES.get_template(template).render(**values)

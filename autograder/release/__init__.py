@@ -1,0 +1,1 @@
+"""From a kit to notebooks, handouts and papers."""

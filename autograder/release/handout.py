@@ -1,0 +1,80 @@
+"""The files that go to students beside the notebook."""
+
+import io
+import json
+import re
+import zipfile
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+from ..checks.handout import DATA_FILE
+from ..checks.manifest import Manifest
+from ..course import FORMAT
+from ..kit import PACKAGE
+from ..pages import render
+from ..rubrics import build_rubric, open_suite
+from ..solutions import Solutions, load_public_checks
+
+CONFTEST = "from selfcheck.plugin import pytest_configure  # noqa: F401\n"
+PYTEST_INI = """\
+[pytest]
+testpaths = test_public.py
+pythonpath = .
+addopts = -q --tb=no -rN -p no:cacheprovider
+"""
+
+
+def support_files(
+    manifest: Manifest, solutions: Solutions, numbers: Mapping[str, Any]
+) -> dict[str, bytes]:
+    root, name = solutions.root, manifest.name
+    public = (root / "exercises" / name / "test_public.py").read_text(encoding="utf-8-sig")
+    texts = {
+        "README.md": render("handout_readme.md", manifest=manifest),
+        "conftest.py": CONFTEST,
+        "pytest.ini": PYTEST_INI,
+        "test_public.py": re.sub(r"\bautograder\.checks\b", "selfcheck", public),
+        f"selfcheck/{DATA_FILE}": json.dumps(_self_check_data(manifest, solutions, numbers)),
+    }
+    package = PACKAGE / "checks"
+    return (
+        {path: text.encode() for path, text in texts.items()}
+        | {f"data/{each}": (root / "datasets" / each).read_bytes() for each in manifest.datasets}
+        | {
+            f"selfcheck/{path.relative_to(package).as_posix()}": path.read_bytes()
+            for path in sorted(package.rglob("*"))
+            if path.suffix in (".py", ".ini")
+        }
+    )
+
+
+def _self_check_data(
+    manifest: Manifest, solutions: Solutions, numbers: Mapping[str, Any]
+) -> dict[str, Any]:
+    suite = open_suite(load_public_checks(solutions.root, manifest.name), manifest, "")
+    try:
+        rubric = build_rubric(manifest, solutions, suite, numbers)
+    finally:
+        suite.close()
+    functions = [name for name, each in manifest.exercises.items() if each.kind == "function"]
+    keys, evidence = rubric.keys, {name: rubric.evidence(name).to_json() for name in functions}
+    if manifest.personal:
+        keys, evidence = {name: key.forms_only() for name, key in keys.items()}, {}
+    return {
+        "format": FORMAT,
+        "manifest": asdict(manifest),
+        "evidence": evidence,
+        "keys": {name: asdict(key) for name, key in keys.items()},
+    }
+
+
+def zipped(content: Mapping[str, bytes]) -> bytes:
+    """The same files always give the same bytes."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for path, data in sorted(content.items()):
+            info = zipfile.ZipInfo(path, date_time=(2020, 1, 1, 0, 0, 0))
+            info.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
+            archive.writestr(info, data, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()

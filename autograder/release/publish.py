@@ -1,0 +1,69 @@
+"""The `release` command."""
+
+import json
+import shutil
+from contextlib import closing
+
+from .. import files
+from ..bridge.database import align_cells
+from ..bridge.generate import generate_release
+from ..course import Course, store
+from ..lesson import read_lesson
+from ..released import Released, as_json, fill_notebook, fingerprint, released_path
+from ..rubrics import build_rubric, open_suite
+from ..solutions import load_solutions
+from .handout import support_files, zipped
+from .model import model_answers
+from .numbers import draw_numbers
+from .papers import plan_papers, write_papers
+from .source import source_notebook
+
+SPECIMEN = "/specimen"
+"""Whose numbers the source of a personal assignment has. No student can have this id."""
+
+
+def release(course: Course, name: str, reissue: bool = False) -> tuple[Released, list[str]]:
+    """Nothing is written until the reference has passed every check."""
+    current = fingerprint(course.kit, name)
+    solutions = load_solutions(course.kit.root, name)
+    lesson = read_lesson(course.kit, solutions)
+    manifest = lesson.manifest
+    numbers = draw_numbers(manifest, solutions, course.secret, SPECIMEN)
+    with closing(open_suite(solutions.module("test_hidden"), manifest, course.secret)) as suite:
+        build_rubric(manifest, solutions, suite, numbers)
+    support = support_files(manifest, solutions, numbers)
+    model = model_answers(manifest, solutions, numbers)
+    source = source_notebook(lesson, solutions, model)
+    papers, warnings = (
+        plan_papers(course, lesson, solutions, reissue) if manifest.personal else ({}, [])
+    )
+
+    released_path(course, name).unlink(missing_ok=True)  # so that an interrupted release is redone
+    folder, file = course.root / "source" / name, f"{name}.ipynb"
+    shutil.rmtree(folder, ignore_errors=True)
+    for path, content in (support | {file: as_json(source).encode()}).items():
+        files.write(folder / path, content)
+    warnings += align_cells(course.gradebook, name, source["cells"])
+    generate_release(course.root, name)
+    released_file = course.root / "release" / name / file
+    notebook = json.loads(released_file.read_bytes())
+    if manifest.personal:
+        files.write(folder / file, as_json(fill_notebook(source, numbers)))
+        files.write(released_file, as_json(fill_notebook(notebook, numbers)))
+        write_papers(course, lesson, solutions, papers, notebook, support)
+    else:
+        handout = zipped(support | {file: released_file.read_bytes()})
+        files.write(course.root / "handouts" / f"{name}.zip", handout)
+
+    kinds = {each.name: each.kind for each in manifest.exercises.values()}
+    written = {n: solutions.reference[n] for n, kind in kinds.items() if kind == "written"}
+    released = Released(
+        fingerprint=current,
+        manifest=manifest,
+        notebook=notebook,
+        functions=[source for n, source in model.items() if kinds[n] == "function"],
+        specimen=numbers,
+        written={n: (each.answer, each.guide) for n, each in written.items()},
+    )
+    store(released, released_path(course, name))
+    return released, warnings

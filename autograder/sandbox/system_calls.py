@@ -1,0 +1,62 @@
+"""seccomp: a worker may make only the system calls that computing needs.
+
+This closes what Landlock leaves open: UDP and Unix sockets, a file's permissions and times, shared
+memory and keys that outlive a process, leaving the process group, and all that root could do.
+"""
+
+import errno
+import socket
+import termios
+from collections.abc import Callable
+
+import pyseccomp as seccomp
+
+_ALLOWED = """
+    read write readv writev pread64 pwrite64 lseek close close_range dup dup2 dup3 pipe pipe2
+    open openat creat stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2
+    getdents getdents64 readlink readlinkat getcwd chdir fchdir umask ftruncate fsync fdatasync
+    mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 symlink symlinkat sendfile
+    mmap munmap mremap mprotect madvise brk mbind get_mempolicy membarrier
+    rt_sigaction rt_sigprocmask rt_sigreturn rt_sigtimedwait rt_sigsuspend sigaltstack
+    restart_syscall pause alarm setitimer getitimer nanosleep clock_nanosleep
+    clock_gettime clock_getres gettimeofday time times getrusage sysinfo uname getrandom getcpu
+    getpid getppid gettid getuid geteuid getgid getegid getgroups getpgrp getrlimit
+    futex set_robust_list set_tid_address rseq arch_prctl sched_yield sched_getaffinity
+    poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait eventfd2
+    recvfrom sendto getsockname shutdown execve wait4 waitid exit exit_group
+"""
+_REFUSED = "socket truncate link linkat ptrace setsid setpgid setrlimit"
+_IGNORED = "chmod fchmod fchmodat utimensat"  # they report success, so that copying a file works
+_CLONE_THREAD, _CLONE_NAMESPACES_OR_PARENT = 0x10000, 0x7E028000
+_FCNTL_DESCRIPTOR_FLAGS = (0, 1, 2, 3, 4, 1030)
+_IOCTLS = (termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO, termios.FIONREAD, termios.TCGETS)
+
+
+def prepare(processes: int, signals_are_scoped: bool) -> Callable[[str], None]:
+    # "Not implemented" makes the C library fall back on an older call, where there is one.
+    rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.ENOSYS))
+    allow, refuse = seccomp.ALLOW, seccomp.ERRNO(errno.EPERM)
+
+    def add(action: int, names: str, *conditions: tuple[int, ...]) -> None:
+        for name in names.split():
+            rules.add_rule(action, name, *(seccomp.Arg(*each) for each in conditions))
+
+    add(allow, _ALLOWED)
+    add(refuse, _REFUSED)
+    add(seccomp.ERRNO(0), _IGNORED)
+    add(allow if signals_are_scoped else refuse, "kill tgkill")
+    add(allow, "prlimit64", (0, seccomp.EQ, 0), (2, seccomp.EQ, 0))
+    # A pair of datagram sockets could send to any socket that has a name.
+    add(allow, "socketpair", (0, seccomp.EQ, socket.AF_UNIX), (1, seccomp.MASKED_EQ, 0xF, 1))
+    for command in _FCNTL_DESCRIPTOR_FLAGS:
+        add(allow, "fcntl", (1, seccomp.EQ, command))
+    for request in _IOCTLS:
+        add(allow, "ioctl", (1, seccomp.EQ, request))
+    if processes > 1:
+        add(allow, "fork vfork")
+        add(allow, "clone", (0, seccomp.MASKED_EQ, _CLONE_NAMESPACES_OR_PARENT, 0))
+    else:
+        add(refuse, "fork vfork")
+        add(allow, "clone", (0, seccomp.MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))
+        add(refuse, "clone", (0, seccomp.MASKED_EQ, _CLONE_THREAD, 0))
+    return lambda scratch: rules.load()

@@ -1,0 +1,122 @@
+"""Assignments, points, tolerances, limits and the late policy. `grade` takes any change in."""
+
+from autograder.config import Assignment, Config, Exercise, LatePolicy, Limits
+
+config = Config(
+    # Each assignment is exercises/<name>/ and solutions/<name>/. It may also have
+    #     due="2031-03-04 17:00",
+    #     extensions={"a student's id": "2031-03-07 17:00"},
+    # An exercise may have rtol and atol (1e-6 and 1e-8 unless given), and a typed answer the
+    # decimals that its prompt asks for.
+    assignments={
+        "design_matrix": Assignment(
+            exercises={
+                "spam_filter_parts": Exercise(points=1.5),
+                "task_kinds": Exercise(points=1.5),
+                "supervision_kinds": Exercise(points=1),
+                "children_sizes": Exercise(points=1.5),
+                "children_X": Exercise(points=1),
+                "children_y": Exercise(points=0.5),
+                "iris_features": Exercise(points=1.5),
+                "iris_labels": Exercise(points=1.5),
+                "children_augmented": Exercise(points=1),
+                "augment": Exercise(points=2.5),
+                "paul_by_hand": Exercise(points=1.5, decimals=1),
+                "predict": Exercise(points=3),
+                "what_the_bias_buys": Exercise(points=2),
+            },
+        ),
+        "calculus": Assignment(
+            exercises={
+                "differentiate": Exercise(points=2),
+                "quadratic_by_hand": Exercise(points=1, decimals=2),
+                "cubic_by_hand": Exercise(points=2, decimals=2),
+                "stationary_points": Exercise(points=3),
+                "classify_point": Exercise(points=2),
+                "lengths_by_hand": Exercise(points=1, decimals=2),
+                "norm2": Exercise(points=2),
+                "distance": Exercise(points=2),
+                "chord_gap": Exercise(points=1),
+                "convexity": Exercise(points=2),
+                "why_convexity_matters": Exercise(points=2),
+            },
+        ),
+        "linear_regression": Assignment(
+            exercises={
+                "predict": Exercise(points=1),
+                "mse": Exercise(points=3),
+                "best_candidate": Exercise(points=2),
+                "mse_gradient": Exercise(points=3),
+                "effect_of_n": Exercise(points=1),
+                "normal_equations": Exercise(points=3),
+                "children_weights": Exercise(points=1, decimals=2),
+                "children_mse": Exercise(points=1, decimals=3),
+                "held_out_mse": Exercise(points=2),
+                "why_global_minimum": Exercise(points=1),
+                "no_inverse": Exercise(points=2),
+            },
+        ),
+        "generalisation": Assignment(
+            exercises={
+                "hold_out": Exercise(points=3),
+                "polynomial_features": Exercise(points=3),
+                "fit_polynomial": Exercise(points=2),
+                "errors_by_degree": Exercise(points=3),
+                "plot_errors": Exercise(points=2),
+                "chosen_degree": Exercise(points=1, decimals=0),
+                "final_test_mse": Exercise(points=1, decimals=3),
+                "fit_verdicts": Exercise(points=1),
+                "bias_and_variance": Exercise(points=2),
+                "training_or_learning": Exercise(points=2),
+            },
+        ),
+        "optimisation": Assignment(
+            exercises={
+                "two_steps_by_hand": Exercise(points=1, decimals=2),
+                "gradient_descent": Exercise(points=4),
+                "numerical_gradient": Exercise(points=2),
+                "loss_curve": Exercise(points=2),
+                "plot_loss_curves": Exercise(points=2),
+                "children_rate_limit": Exercise(points=1),
+                "standardise": Exercise(points=2),
+                "condition_numbers": Exercise(points=2, decimals=0),
+                "resting_points": Exercise(points=2, decimals=2),
+                "flat_loss_curve": Exercise(points=2),
+            },
+        ),
+        "classifier_metrics": Assignment(
+            exercises={
+                "reptile_outcomes": Exercise(points=1),
+                "confusion_matrix": Exercise(points=3),
+                "class_sizes": Exercise(points=1),
+                "accuracy": Exercise(points=2, atol=1e-6),
+                "car_table": Exercise(points=2),
+                "one_vs_rest": Exercise(points=3),
+                "precision": Exercise(points=1.5, atol=1e-6),
+                "recall": Exercise(points=1.5, atol=1e-6),
+                "specificity": Exercise(points=1.5, atol=1e-6),
+                "car_scores": Exercise(points=1.5, decimals=3),
+                "when_accuracy_misleads": Exercise(points=2),
+            },
+        ),
+    },
+    timezone="UTC",  # of due times, and of the times in an LMS's file names
+    # Each started day after the due time costs this percentage of the student's marks.
+    late=LatePolicy(grace_minutes=15, percent_per_day=10, max_percent=100),
+    limits=Limits(
+        statement_seconds=10,  # for one statement of a notebook
+        call_seconds=5,  # for one call by a check
+        submission_seconds=300,  # for a whole submission
+        memory_mb=1024,  # for a process, beyond Python and its libraries
+        processes=1,  # 1 lets students' code start none; threads are allowed
+        disk_mb=50,  # for one file, and for all together
+        output_kb=16,  # of printing that is kept; the rest is dropped at no cost
+        result_mb=8,  # for one returned value
+        file_mb=200,  # for a submitted file, pictures included
+        code_kb=1024,  # for its code and text alone
+        zip_entries=5000,  # for one student's zip or folder
+        zip_mb=500,  # for that zip, expanded
+    ),
+    one_mistake_costs_once=True,  # a right answer that builds on a wrong one keeps its marks
+    require_sandbox=False,  # True refuses to grade where students' code cannot be confined
+)

@@ -1,0 +1,106 @@
+"""Kits for tests, and the command line as a user runs it."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograder import notebooks
+from autograder.kit import create_kit
+from autograder.simulate import with_answers
+
+REPOSITORY = Path(__file__).resolve().parents[1]
+BIN = Path(sys.executable).parent
+
+
+def run(*command, cwd, ok=True, **environment):
+    done = subprocess.run(
+        [str(part) for part in command],
+        cwd=cwd,
+        env=os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"} | environment,
+        capture_output=True,
+        text=True,
+        errors="replace",
+    )
+    assert ok is None or (done.returncode == 0) == ok, done.stdout + done.stderr
+    return done
+
+
+@dataclass
+class Kit:
+    root: Path
+
+    @classmethod
+    def create(cls, root):
+        """A copy of the shipped kit."""
+        create_kit(root)
+        return cls(root)
+
+    def copy(self, root):
+        shutil.copytree(self.root, root)
+        return Kit(root)
+
+    @property
+    def course(self):
+        return self.root / "course"
+
+    def run(self, *arguments, ok=True, **environment):
+        return run("autograder", *arguments, cwd=self.root, ok=ok, **environment)
+
+    def refuses(self, *arguments):
+        """The one line of a command that fails."""
+        (line,) = self.run(*arguments, ok=False).stderr.splitlines()
+        return line
+
+    def grade(self, assignment, *arguments, **environment):
+        done = self.run("grade", assignment, *arguments, "--json", **environment)
+        return {each["student"]: each for each in json.loads(done.stdout)["students"]}
+
+    def edit(self, path, old, new):
+        text = (self.root / path).read_text()
+        assert old in text
+        (self.root / path).write_text(text.replace(old, new, 1))
+
+    def model(self, assignment):
+        return json.loads((self.course / f"source/{assignment}/{assignment}.ipynb").read_text())
+
+    def blank(self, assignment):
+        return json.loads((self.course / f"release/{assignment}/{assignment}.ipynb").read_text())
+
+    def model_with(self, assignment, *, before="", after="", **answers):
+        """The model notebook with some answers replaced, and cells added at either end."""
+        notebook = with_answers(self.model(assignment), answers)
+        if before:
+            notebook["cells"].insert(0, notebooks.cell("before", True, before))
+        if after:
+            notebook["cells"].append(notebooks.cell("after", True, after))
+        return notebook
+
+    def submit(self, files, folder="submissions"):
+        """Write notebooks, text or bytes into a folder, and give the folder."""
+        for name, content in files.items():
+            path = self.root / folder / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            text = json.dumps(content) if isinstance(content, dict) else content
+            path.write_bytes(text.encode() if isinstance(text, str) else text)
+        return self.root / folder
+
+    def unzip_handout(self, name, folder):
+        with zipfile.ZipFile(self.course / "handouts" / f"{name}.zip") as archive:
+            archive.extractall(folder)
+        return folder
+
+
+def scores(student):
+    return {name: each["score"] for name, each in student["exercises"].items()}
+
+
+def lost(student):
+    """The automatic exercises that did not get full marks."""
+    assert student["status"] == "graded", student
+    exercises = student["exercises"].items()
+    return {n for n, each in exercises if each["score"] not in (None, each["max_score"])}
