@@ -77,7 +77,7 @@ guessed_species = np.digitize(iris["sepal_length"], [5.5, 6.3])
 def draw_counts(counts, names, title):
     """Draw a confusion matrix, with darker cells for larger counts."""
     counts = np.asarray(counts)
-    _, axes = plt.subplots(figsize=(4.5, 4))
+    _, axes = plt.subplots(figsize=(5, 4.6))
     axes.imshow(counts, cmap="Blues", vmin=0)
     for (row, column), count in np.ndenumerate(counts):
         ink = "white" if count > 0.6 * counts.max() else "black"
@@ -144,7 +144,7 @@ def accuracy(cm):
 
 # %%
 if ready("accuracy"):
-    print("Accuracy of the road camera:", np.round(accuracy(traffic_counts), 3))
+    print(f"Accuracy of the road camera: {float(np.ravel(accuracy(traffic_counts))[0]):.3f}")
 
 # %% [markdown]
 # ## 5. One class against the rest
@@ -256,7 +256,7 @@ if ready("one_vs_rest", "precision", "recall", "specificity"):
     ]
     plt.figure(figsize=(7, 4))
     for _slot, (_name, _ratio, _colour, _hatch) in enumerate(_bars):
-        _heights = np.ravel([_ratio(table) for table in _tables]).astype(float)
+        _heights = [float(np.ravel(_ratio(table))[0]) for table in _tables]
         _places = np.arange(4) + 0.28 * (_slot - 1)
         _style = {"color": _colour, "hatch": _hatch, "edgecolor": "black"}
         plt.bar_label(plt.bar(_places, _heights, 0.28, label=_name, **_style), fmt="%.2f")
@@ -272,9 +272,9 @@ if ready("one_vs_rest", "precision", "recall", "specificity"):
 #
 # ## 7. When accuracy misleads
 #
-# Of 1,000 people who are screened for a disease, 20 have it. *Ill* is the positive class. Test A
-# simply tells everybody that they are healthy. Test B measures something. Before you run the second
-# cell, guess which has the higher accuracy.
+# Of 1,000 people who are screened for a disease, 20 have it, and they are the positive class.
+# Test A simply tells everybody that they are healthy. Test B measures something. Before you run the
+# second cell, guess which has the higher accuracy.
 
 # %%
 screening_tests = {
@@ -284,13 +284,19 @@ screening_tests = {
 
 # %%
 if ready("accuracy", "precision", "recall", "specificity"):
-    for _name, _table in screening_tests.items():
-        print(f"Test {_name}")
-        print("  accuracy   ", np.round(accuracy(_table), 3))
-        print("  recall     ", np.round(recall(_table), 3))
-        print("  specificity", np.round(specificity(_table), 3))
-        # A test that never says "ill" has a precision of 0/0.
-        print("  precision  ", np.round(precision(_table), 3) if _name == "B" else "undefined")
+    _ratios = {
+        "accuracy": accuracy,
+        "recall": recall,
+        "specificity": specificity,
+        "precision": precision,
+    }
+    for _test, _table in screening_tests.items():
+        print(f"Test {_test}")
+        for _name, _ratio in _ratios.items():
+            if (_test, _name) == ("A", "precision"):
+                print("  precision    0/0, since it never says 'ill'")
+            else:
+                print(f"  {_name:12} {float(np.ravel(_ratio(_table))[0]):.3f}")
 
 # %% [markdown] written="when_accuracy_misleads" slides="55-57"
 # Which test would you use to screen people? In three to five sentences, explain why accuracy is a

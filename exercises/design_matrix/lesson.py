@@ -149,9 +149,9 @@ def iris_features(table):
 
 
 # %% [markdown]
-# A model cannot calculate with names, so each species gets a number. The code must not depend on
-# which flowers happen to be in the table, or a label would change its meaning between the data that
-# we train on and the data that we test on. Write `iris_labels`.
+# A model cannot calculate with names, so each species gets a number. The numbering must not depend
+# on which flowers happen to be in the table, or a label would change its meaning between the data
+# that we train on and the data that we test on. Write `iris_labels`.
 #
 # - **In:** `table`, as above. Its rows may be in any order, and a species may be absent.
 # - **Out:** an array of shape `(N,)`, with **0 for `"setosa"`, 1 for `"versicolor"` and 2 for
@@ -184,8 +184,9 @@ if ready("iris_features", "iris_labels"):
 #
 # ## 4. The bias, and a column of ones
 #
-# A linear model multiplies each feature by a **weight** and adds up the results. Usually it also
-# adds a constant $b$, called the **bias** or intercept:
+# A linear model multiplies each feature by a number called its **weight** (nothing to do with
+# kilograms) and adds up the results. Usually it also adds a constant $b$, called the **bias** or
+# intercept:
 #
 # $$\hat y = b + w_1 x_1 + \dots + w_n x_n.$$
 #

@@ -89,6 +89,17 @@ def reptile_outcomes_errors_swapped() -> Any:
 
 
 @mistake("reptile_outcomes", slide=55)
+def reptile_outcomes_spelt_out() -> Any:
+    """That is the right outcome. Can you give it as two letters?"""
+    return {
+        "tortoise": "false negative",
+        "rabbit": "true negative",
+        "cobra": "true positive",
+        "newt": "false positive",
+    }
+
+
+@mistake("reptile_outcomes", slide=55)
 def reptile_outcomes_wrong_positive_class() -> Any:
     """The classifier was right, so the T is right. Which class is the positive one here?"""
     return {"rabbit": "TP", "cobra": "TN"}

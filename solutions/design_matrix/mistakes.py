@@ -78,6 +78,12 @@ def spam_filter_parts_called_experience() -> Any:
 
 
 @mistake("spam_filter_parts", slide=3)
+def spam_filter_parts_two_words() -> Any:
+    """Right idea. Can you give it as one of the three words in the question?"""
+    return {"share_right": "performance measure"}
+
+
+@mistake("spam_filter_parts", slide=3)
 def spam_filter_parts_initials() -> Any:
     """Right idea. Can you write the word in full?"""
     return {"archive": "E", "sorting": "T", "share_right": "P"}
