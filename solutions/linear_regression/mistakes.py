@@ -164,6 +164,66 @@ def predict_two_weights_only(X: Matrix, w: Vector) -> Vector:
     return X[:, :2] @ w[:2]
 
 
+@mistake("predict", slide=26)
+def predict_three_weights_unpacked(X: Matrix, w: Vector) -> Vector:
+    """This needs exactly three weights, and fails on any other number. How can it take them all?"""
+    bias, first, second = w
+    return bias + first * X[:, 1] + second * X[:, 2]
+
+
+@mistake("predict", slide=26)
+def predict_loop_over_columns(X: Matrix, w: Vector) -> Vector:
+    """There is one prediction for each weight, and not for each sample. Which dimension of X counts
+    samples?"""
+    return (X @ w)[: len(w)]
+
+
+@mistake("predict", slide=26)
+def predict_always_four_samples(X: Matrix, w: Vector) -> Vector:
+    """This always predicts four rows, as for the children. How can you find N from X?"""
+    return (X @ w)[[0, 1, 2, 3]]
+
+
+@mistake("predict", slide=26)
+def predict_first_row_skipped(X: Matrix, w: Vector) -> Vector:
+    """The first sample has no prediction. At which index does Python start?"""
+    return X[1:] @ w
+
+
+@mistake("predict", slide=26)
+def predict_last_row_skipped(X: Matrix, w: Vector) -> Vector:
+    """The last sample has no prediction. Which is the last index that your `range` gives?"""
+    return X[:-1] @ w
+
+
+@mistake("predict", slide=26)
+def predict_weights_down_the_rows(X: Matrix, w: Vector) -> Matrix:
+    """`*` with a column of weights scales the rows of X, and adds nothing up. Which operator is the
+    matrix product?"""
+    return X * w[:, None]
+
+
+@mistake("predict", slide=26)
+def predict_sums_multiplied(X: Matrix, w: Vector) -> Vector:
+    """Each row's total is multiplied by the total of the weights. Which one weight should each
+    feature meet?"""
+    return X.sum(axis=1) * w.sum()
+
+
+@mistake("predict", slide=20)
+def predict_sigmoid_applied(X: Matrix, w: Vector) -> Vector:
+    """Your predictions are squeezed between 0 and 1, as in logistic regression. Does a linear model
+    do anything after the weighted sum?"""
+    return 1 / (1 + np.exp(-X @ w))
+
+
+@mistake("predict", slide=20)
+def predict_thresholded(X: Matrix, w: Vector) -> Vector:
+    """Your predictions are cut to 0 or 1, as a classifier's are. What kind of number does
+    regression predict?"""
+    return X @ w > 0.5
+
+
 @mistake("predict", slide=20)
 def predict_augmented_again(X: Matrix, w: Vector) -> Vector:
     """The product has one column more than it has weights. X arrives with its ones: are you
@@ -262,6 +322,12 @@ def mse_divided_by_columns(X: Matrix, y: Vector, w: Vector) -> float:
 
 
 @mistake("mse", slide=24)
+def mse_divided_by_features(X: Matrix, y: Vector, w: Vector) -> float:
+    """This divides by n, the number of features. Which letter counts the samples?"""
+    return np.sum((X @ w - y) ** 2) / (len(w) - 1)
+
+
+@mistake("mse", slide=24)
 def mse_divided_by_all_entries(X: Matrix, y: Vector, w: Vector) -> float:
     """This divides by rows times columns, which is `X.size`. How many samples are there?"""
     return np.sum((X @ w - y) ** 2) / X.size
@@ -284,6 +350,13 @@ def mse_always_four_samples(X: Matrix, y: Vector, w: Vector) -> float:
 def mse_floor_division(X: Matrix, y: Vector, w: Vector) -> float:
     """Your result is rounded down to a whole number. Is there a `//` or an `int` in it?"""
     return np.sum((X @ w - y) ** 2) // len(y)
+
+
+@mistake("mse", slide=24)
+def mse_always_zero(X: Matrix, y: Vector, w: Vector) -> float:
+    """Your error is always 0. Is the factor written with `//`, which rounds 1/N down to 0? If not,
+    do the residuals reach the value that you return?"""
+    return 1 // len(y) * np.sum((X @ w - y) ** 2)
 
 
 @mistake("mse", slide=24)
@@ -369,6 +442,37 @@ def mse_variance_of_residuals(X: Matrix, y: Vector, w: Vector) -> float:
 
 
 @mistake("mse", slide=24)
+def mse_median_taken(X: Matrix, y: Vector, w: Vector) -> float:
+    """This is the median of the squared residuals. Which average does the M in MSE stand for?"""
+    return float(np.median((X @ w - y) ** 2))
+
+
+@mistake("mse", slide=24)
+def mse_r_squared(X: Matrix, y: Vector, w: Vector) -> float:
+    """This is the R² score, for which higher is better. Which measure is asked for?"""
+    return 1 - reference.mse(X, y, w) / float(np.var(y))
+
+
+@mistake("mse", slide=24)
+def mse_against_mean_label(X: Matrix, y: Vector, w: Vector) -> float:
+    """Every prediction is compared with the mean label. Which label belongs to each?"""
+    return np.mean((X @ w - y.mean()) ** 2)
+
+
+@mistake("mse", slide=24)
+def mse_weights_squared(X: Matrix, y: Vector, w: Vector) -> float:
+    """Only the weights are squared, since `**` is done first. Where must the brackets go to square
+    the whole difference?"""
+    return np.mean(y - X @ w**2)
+
+
+@mistake("mse", slide=24)
+def mse_residuals_only(X: Matrix, y: Vector, w: Vector) -> Vector:
+    """These are the N residuals. Which two steps turn them into one error?"""
+    return X @ w - y
+
+
+@mistake("mse", slide=24)
 def mse_labels_added(X: Matrix, y: Vector, w: Vector) -> float:
     """The labels are added to the predictions. What should a perfect prediction's residual be?"""
     return np.mean((X @ w + y) ** 2)
@@ -415,6 +519,13 @@ def mse_broadcast_sum(X: Matrix, y: Vector, w: Vector) -> float:
 
 
 @mistake("mse", slide=28)
+def mse_broadcast_sum_halved(X: Matrix, y: Vector, w: Vector) -> float:
+    """This adds up an N x N table, of every prediction against every label, and divides by 2N where
+    we use N. Which shapes do your predictions and `y` have when you subtract them?"""
+    return np.sum(np.subtract.outer(X @ w, y) ** 2) / (2 * len(y))
+
+
+@mistake("mse", slide=28)
 def mse_broadcast_product(X: Matrix, y: Vector, w: Vector) -> Matrix:
     """Your residuals form an N x N table, as a column minus a flat vector does. Which shapes do
     your predictions and `y` have when you subtract them?"""
@@ -427,6 +538,32 @@ def mse_elementwise_product(X: Matrix, y: Vector, w: Vector) -> float:
     """The labels are subtracted from the table `X * w`, and not from N predictions. Which
     operator is the matrix product?"""
     return np.mean((X * w - y) ** 2)
+
+
+@mistake("mse", slide=26)
+def mse_predictions_added_up(X: Matrix, y: Vector, w: Vector) -> float:
+    """Every label is compared with the total of all the predictions. How can you keep one sum for
+    each row?"""
+    return np.mean((np.sum(X * w) - y) ** 2)
+
+
+@mistake("mse", slide=26)
+def mse_summed_down_columns(X: Matrix, y: Vector, w: Vector) -> float:
+    """The products `X * w` are added down each column. Along which axis do one sample's products
+    lie?"""
+    return np.mean(((X * w).sum(axis=0) - y) ** 2)
+
+
+@mistake("mse", slide=28)
+def mse_features_for_predictions(X: Matrix, y: Vector, w: Vector) -> float:
+    """The labels are compared with X itself. Where do the weights come in?"""
+    return np.mean((X - y) ** 2)
+
+
+@mistake("mse", slide=28)
+def mse_weights_for_predictions(X: Matrix, y: Vector, w: Vector) -> float:
+    """The labels are compared with `w` itself. How do the weights become predictions?"""
+    return np.mean((w - y) ** 2)
 
 
 @mistake("mse", slide=26)
@@ -509,6 +646,12 @@ def mse_last_sample_skipped(X: Matrix, y: Vector, w: Vector) -> float:
 def mse_loop_over_columns(X: Matrix, y: Vector, w: Vector) -> float:
     """Only as many samples are used as there are weights. Which dimension of X counts samples?"""
     return np.mean((X @ w - y)[: len(w)] ** 2)
+
+
+@mistake("mse", slide=24)
+def mse_sum_over_too_few_samples(X: Matrix, y: Vector, w: Vector) -> float:
+    """The sum stops after as many samples as there are weights. What should your loop run over?"""
+    return np.sum((X @ w - y)[: len(w)] ** 2) / len(y)
 
 
 @mistake("mse", slide=24)
@@ -625,6 +768,20 @@ def mse_gradient_sign_and_halved(X: Matrix, y: Vector, w: Vector) -> Vector:
     """Your result has the wrong sign and half the size. Which way round is the residual, and what
     comes down when you differentiate a square?"""
     return -reference.mse_gradient(X, y, w) / 2
+
+
+@mistake("mse_gradient", slide=34)
+def mse_gradient_sign_and_summed(X: Matrix, y: Vector, w: Vector) -> Vector:
+    """Your result has the wrong sign, and is not divided by N. Which way round is the residual, and
+    which factor does a mean have?"""
+    return 2 * X.T @ (y - X @ w)
+
+
+@mistake("mse_gradient", slide=34)
+def mse_gradient_sign_and_no_factor(X: Matrix, y: Vector, w: Vector) -> Vector:
+    """Your result has the wrong sign, and no factor in front. Which way round is the residual, and
+    what do the square and the mean contribute?"""
+    return X.T @ (y - X @ w)
 
 
 @mistake("mse_gradient", slide=28)
@@ -781,6 +938,26 @@ def mse_gradient_residuals_across_columns(X: Matrix, y: Vector, w: Vector) -> Ve
 
 
 @mistake("mse_gradient", slide=34)
+def mse_gradient_residuals_across_columns_no_axis(X: Matrix, y: Vector, w: Vector) -> float:
+    """`*` lines the residuals up with the columns of X, and the mean then leaves one number. Which
+    matrix product gives a sum for each weight?"""
+    return 2 * np.mean(X * (X @ w - y))
+
+
+@mistake("mse_gradient", slide=26)
+def mse_gradient_predictions_elementwise(X: Matrix, y: Vector, w: Vector) -> Matrix:
+    """The labels are subtracted from the table `X * w`, and not from N predictions. Which operator
+    is the matrix product?"""
+    return 2 / len(y) * X.T @ (X * w - y)
+
+
+@mistake("mse_gradient", slide=34)
+def mse_gradient_gram_times_weights_elementwise(X: Matrix, y: Vector, w: Vector) -> Matrix:
+    """XᵀX and w are multiplied entry by entry. Which operator is the matrix product?"""
+    return 2 / len(y) * (X.T @ X * w - X.T @ y)
+
+
+@mistake("mse_gradient", slide=34)
 def mse_gradient_wrong_axis(X: Matrix, y: Vector, w: Vector) -> Vector:
     """The sum runs over the features, leaving one number for each sample. Which axis should it
     remove?"""
@@ -909,6 +1086,47 @@ def mse_gradient_step_taken(X: Matrix, y: Vector, w: Vector) -> Vector:
 
 
 @mistake("mse_gradient", slide=34)
+def mse_gradient_small_step_taken(X: Matrix, y: Vector, w: Vector) -> Vector:
+    """This is `w` after a step of 0.01 downhill. Are you asked for new weights, or for the
+    slopes?"""
+    return w - 0.01 * reference.mse_gradient(X, y, w)
+
+
+@mistake("mse_gradient", slide=34)
+def mse_gradient_returns_error(X: Matrix, y: Vector, w: Vector) -> float:
+    """This is the error itself. How does it change as each weight changes?"""
+    return reference.mse(X, y, w)
+
+
+@mistake("mse_gradient", slide=34)
+def mse_gradient_returns_hessian(X: Matrix, y: Vector, w: Vector) -> Matrix:
+    """This is the matrix of second derivatives. Where do `w` and `y` come into the first?"""
+    return 2 / len(y) * X.T @ X
+
+
+@mistake("mse_gradient", slide=20)
+def mse_gradient_bias_slope_apart(X: Matrix, y: Vector, w: Vector) -> Any:
+    """The bias's slope and the others come back as two results. How can they be one vector, like
+    `w`?"""
+    gradient = reference.mse_gradient(X, y, w)
+    return gradient[0], gradient[1:]
+
+
+@mistake("mse_gradient", slide=34)
+def mse_gradient_sigmoid_applied(X: Matrix, y: Vector, w: Vector) -> Vector:
+    """Your predictions pass through a sigmoid, as in logistic regression. What does a linear model
+    predict?"""
+    return 2 / len(y) * X.T @ (1 / (1 + np.exp(-X @ w)) - y)
+
+
+@mistake("mse_gradient", slide=34)
+def mse_gradient_weights_for_features(X: Matrix, y: Vector, w: Vector) -> Vector:
+    """The mean residual is multiplied by the weights. What is the derivative of a prediction with
+    respect to one weight?"""
+    return 2 * w * np.mean(X @ w - y)
+
+
+@mistake("mse_gradient", slide=34)
 def mse_gradient_unit_length(X: Matrix, y: Vector, w: Vector) -> Vector:
     """The direction is right, but the length is always 1. How would that show the steepness?"""
     gradient = reference.mse_gradient(X, y, w)
@@ -1023,8 +1241,9 @@ def normal_equations_transpose_inverted(X: Matrix, y: Vector) -> Vector:
 
 
 @mistake("normal_equations", slide=35)
-def normal_equations_whole_product_inverted(X: Matrix, y: Vector) -> Vector:
-    """The inverse is given a vector, and it needs a square matrix. Where do its brackets close?"""
+def normal_equations_vector_for_square_matrix(X: Matrix, y: Vector) -> Vector:
+    """`inv` or `solve` is given a vector where it needs a square matrix. Which part of the normal
+    equations is that matrix, and is it alone in the first argument?"""
     return np.linalg.inv(X.T @ X @ X.T @ y)
 
 
@@ -1032,6 +1251,38 @@ def normal_equations_whole_product_inverted(X: Matrix, y: Vector) -> Vector:
 def normal_equations_gram_wrong_way_round(X: Matrix, y: Vector) -> Vector:
     """This inverts XXᵀ, which is N x N. Which order gives a row and a column for each weight?"""
     return np.linalg.inv(X @ X.T) @ X.T @ y
+
+
+@mistake("normal_equations", slide=35)
+def normal_equations_samples_as_columns(X: Matrix, y: Vector) -> Vector:
+    """X and Xᵀ have changed places throughout, as in books that keep samples in columns. Where are
+    ours?"""
+    return np.linalg.inv(X @ X.T) @ X @ y
+
+
+@mistake("normal_equations", slide=35)
+def normal_equations_inverse_times_transpose_elementwise(X: Matrix, y: Vector) -> Vector:
+    """The inverse and Xᵀ are multiplied entry by entry. Which operator is the matrix product?"""
+    return _inverse(X) * X.T @ y
+
+
+@mistake("normal_equations", slide=35)
+def normal_equations_transpose_applied_twice(X: Matrix, y: Vector) -> Vector:
+    """This inverts X, and then multiplies by Xᵀ as well. Which matrix does the formula invert?"""
+    return np.linalg.pinv(X) @ X.T @ y
+
+
+@mistake("normal_equations", slide=35)
+def normal_equations_bitwise_invert(X: Matrix, y: Vector) -> Vector:
+    """`np.invert` and `~` flip the bits of integers. Where does NumPy keep its linear algebra?"""
+    return np.invert(X.T @ X) @ X.T @ y
+
+
+@mistake("normal_equations", slide=35)
+def normal_equations_matrix_attribute_on_array(X: Matrix, y: Vector) -> Vector:
+    """`.I` belongs to `np.matrix`, and X is an array. Which function inverts an array?"""
+    gram: Any = X.T @ X
+    return gram.I @ X.T @ y
 
 
 @mistake("normal_equations", slide=35)
@@ -1110,6 +1361,13 @@ def normal_equations_bias_last(X: Matrix, y: Vector) -> Vector:
 
 
 @mistake("normal_equations", slide=20)
+def normal_equations_bias_apart(X: Matrix, y: Vector) -> Any:
+    """The bias and the other weights come back as two results. How can they be one vector?"""
+    w = reference.normal_equations(X, y)
+    return w[0], w[1:]
+
+
+@mistake("normal_equations", slide=20)
 def normal_equations_extra_zero_weight(X: Matrix, y: Vector) -> Vector:
     """There is an extra 0 after the bias: an intercept was fitted as well as a weight for the
     ones. Do you need both?"""
@@ -1173,6 +1431,20 @@ def normal_equations_ridge(X: Matrix, y: Vector) -> Vector:
     """The identity is added to XᵀX. That is ridge regression, which shrinks the weights. Does our
     error have a penalty term?"""
     return np.linalg.solve(X.T @ X + np.eye(X.shape[1]), X.T @ y)
+
+
+@mistake("normal_equations", slide=35)
+def normal_equations_ridge_of_a_tenth(X: Matrix, y: Vector) -> Vector:
+    """0.1 is added to the diagonal of XᵀX, which shrinks the weights. Does our error have a penalty
+    term?"""
+    return np.linalg.solve(X.T @ X + 0.1 * np.eye(X.shape[1]), X.T @ y)
+
+
+@mistake("normal_equations", slide=35)
+def normal_equations_ridge_of_a_hundredth(X: Matrix, y: Vector) -> Vector:
+    """0.01 is added to the diagonal of XᵀX, which shrinks the weights. Does an invertible matrix
+    need that help?"""
+    return np.linalg.solve(X.T @ X + 0.01 * np.eye(X.shape[1]), X.T @ y)
 
 
 @mistake("normal_equations", slide=35)
