@@ -44,7 +44,7 @@ def open_download(path: Path) -> Iterator[list[Entry]]:
     elif not path.is_file():
         raise UserError(f"There is no folder or zip called {path}.")
     elif path.suffix.lower() in (".ipynb", ".py"):
-        yield [Entry(PurePosixPath(path.name), path.stat().st_size, partial(path.open, "rb"))]
+        yield [Entry(PurePosixPath(path.name), path.stat().st_size, partial(_open_file, path))]
     else:
         try:
             archive = zipfile.ZipFile(path)
@@ -63,7 +63,7 @@ def list_folder(folder: Path) -> list[Entry]:
         if path.is_symlink():  # it could lead to the solutions
             entries.append(Entry(name, 0, _refuse_link))
         elif path.is_file():
-            entries.append(Entry(name, path.stat().st_size, partial(path.open, "rb")))
+            entries.append(Entry(name, path.stat().st_size, partial(_open_file, path)))
     return entries
 
 
@@ -102,6 +102,10 @@ def _open_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
     if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise OSError("it is not compressed in the ordinary way")  # others expand without bound
     return archive.open(info)
+
+
+def _open_file(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _refuse_link() -> IO[bytes]:

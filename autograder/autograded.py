@@ -35,7 +35,7 @@ def rebuild(release: dict[str, Any], result: Result, submitted: list[Cell]) -> d
 
 
 def _outputs(answer: Answer) -> list[dict[str, Any]]:
-    """nbgrader reads the score from the result, and takes anything but a plain float as full marks."""
+    """nbgrader reads the score from the result, and gives full marks unless it is a float."""
     text = "\n".join([answer.state.replace("_", " "), *answer.messages]).replace("\x1b", "")
     score = {"text/plain": repr(float(answer.score or 0))}
     return [

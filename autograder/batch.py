@@ -40,7 +40,7 @@ def grade(
     scheduler: str | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Batch:
-    """Take in what is new, grade what is out of date, and bring the marks and feedback up to date."""
+    """Take in what is new, grade what is stale, and bring the marks and feedback up to date."""
     released, warnings = current_release(course, assignment)
     for student in course.students_in("submitted", assignment):
         warnings += receive_submitted(course, released.manifest, student)
@@ -81,9 +81,9 @@ def current_release(course: Course, assignment: str) -> tuple[Released, list[str
     """The release, made again first if the kit has changed since."""
     course.kit.assignments(assignment)
     released = load_released(course, assignment)
-    if released and released.fingerprint == fingerprint(course.kit, assignment):
-        if course.gradebook.exists():
-            return released, []
+    is_current = released and released.fingerprint == fingerprint(course.kit, assignment)
+    if released and is_current and course.gradebook.exists():
+        return released, []
     from .release.publish import release
 
     return release(course, assignment)

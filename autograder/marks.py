@@ -89,8 +89,8 @@ def _marked(answer: Answer, entered: Entered) -> MarkedAnswer:
     score = answer.score if entered.score is None else entered.score
     if entered.extra_credit and (score is not None or answer.is_blank):
         score = (score or 0) + entered.extra_credit
-    extra = {"score": score, "by_hand": entered.score is not None, "comment": entered.comment}
-    return MarkedAnswer.model_construct(**dict(answer) | extra)
+    fields = vars(answer) | {"score": score}
+    return MarkedAnswer(**fields, by_hand=entered.score is not None, comment=entered.comment)
 
 
 def _total(manifest: Manifest) -> float:

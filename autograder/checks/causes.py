@@ -11,7 +11,7 @@ _REMOVED = (
 )
 _CAUSES = [
     (
-        rf"^AttributeError: (.*was removed in the NumPy|module 'numpy' has no attribute '({_REMOVED})')",
+        rf"^AttributeError: .*(was removed in the NumPy|'numpy' has no attribute '({_REMOVED})')",
         "removed_from_numpy",
         "That name was removed in a newer version of NumPy. What does the current one call it?",
     ),
@@ -58,7 +58,7 @@ _CAUSES = [
         "Something that is not a function is being called. Is a `*` missing before a bracket, "
         "or has a variable taken a function's name?",
     ),
-]  # fmt: skip
+]
 
 
 def find_cause(failure: Failure, parameters: list[str]) -> Finding | None:

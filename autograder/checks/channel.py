@@ -111,10 +111,11 @@ class Channel:
                 self._ended()
             self._buffer += data
         line, self._buffer = self._buffer[:end], self._buffer[end + 1 :]
-        with contextlib.suppress(ValueError, RecursionError):
-            if isinstance(message := json.loads(line), dict):
-                return message
-        self.reject()
+        try:
+            message = json.loads(line)
+        except (ValueError, RecursionError):
+            self.reject()
+        return message if isinstance(message, dict) else self.reject()
 
     def _allow(self, seconds: float, too_slow: str) -> None:
         self._deadline, self._too_slow = self._clock() + seconds, too_slow

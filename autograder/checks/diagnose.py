@@ -141,4 +141,5 @@ def _distinct(outcomes: list[Outcome]) -> int:
 
 
 def _rows(args: Sequence[Any]) -> int:
-    return len(args[0]) if args and getattr(args[0], "ndim", 0) else 0
+    shape = getattr(args[0], "shape", ()) if args else ()
+    return shape[0] if shape else 0

@@ -60,7 +60,7 @@ class SelfCheck:
                 problem = error
         if not found:
             raise problem
-        return max(found.items(), key=lambda item: rank(*item, self.manifest))
+        return max(found.items(), key=lambda item: rank(item[0], item[1], self.manifest))
 
     def verdict(self, name: str) -> Verdict:
         assert self.submission
@@ -94,7 +94,7 @@ class SelfCheck:
         for name, exercise in self.manifest.exercises.items():
             if exercise.kind == "written" and len(self.shown) == len(self.manifest.automatic):
                 write(f"{name:<{width}}  marked by hand")
-        counts = Counter(self.verdicts[name].state for name in self.shown)
+        counts: Counter[str] = Counter(self.verdicts[name].state for name in self.shown)
         write("\n" + ", ".join(f"{counts[state]} {handout.status(state)}" for state in _COLOURS))
 
 

@@ -20,14 +20,34 @@ _REARRANGED: list[tuple[Transform, str, str]] = [
     (np.flipud, "rows_reversed", "Your rows are in reverse order. Which one comes first?"),
 ]
 _RECOMPUTED: list[tuple[Transform, str, str]] = [
-    (np.trunc, "truncated", "Your result has lost its fractional part. Is there a `//`, an `int` or an integer array?"),
+    (
+        np.trunc,
+        "truncated",
+        "Your result has lost its fractional part. Is there a `//`, an `int` or an integer array?",
+    ),
     (np.floor, "truncated", "Your result is rounded down. Is there a `//` where `/` belongs?"),
-    (lambda e: 1 - e, "one_minus", "Your result is 1 minus the right one. Are you measuring the opposite event?"),
-    (np.abs, "absolute_value", "Your result is right except that it is never negative. Where is the sign lost?"),
+    (
+        lambda e: 1 - e,
+        "one_minus",
+        "Your result is 1 minus the right one. Are you measuring the opposite event?",
+    ),
+    (
+        np.abs,
+        "absolute_value",
+        "Your result is right except that it is never negative. Where is the sign lost?",
+    ),
     (np.square, "squared", "Your result is the square of the right one. Is a square root missing?"),
-    (np.sqrt, "square_root", "Your result is the square root of the right one. Does the formula take a root?"),
-    (np.reciprocal, "reciprocal", "Your result is 1 over the right one. Is a fraction upside down?"),
-]  # fmt: skip
+    (
+        np.sqrt,
+        "square_root",
+        "Your result is the square root of the right one. Does the formula take a root?",
+    ),
+    (
+        np.reciprocal,
+        "reciprocal",
+        "Your result is 1 over the right one. Is a fraction upside down?",
+    ),
+]
 _EXACT = Tolerance(1e-9, 1e-12)
 
 

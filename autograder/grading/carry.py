@@ -67,7 +67,7 @@ class Judge:
         if same or carried.fraction < own.fraction:
             return own
         if carried.state == "passed":
-            message = f"This is right, and keeps its marks. The fault is in {listing(wrong)}, which it uses."
+            message = f"This is right, and keeps its marks. The fault is in {listing(wrong)}."
             return replace(carried, messages=[message], value=own.value)
         # Its own words could repeat what the right helpers told it, so only ours are passed on.
         findings = [

@@ -9,7 +9,7 @@ from ..notebooks import LESSON_CELL, WRITTEN_STUB
 
 
 def find_written(cells: list[Cell], manifest: Manifest, exercise: Exercise) -> str | None:
-    """The answer's own cell and the prose that follows it or its question. None if neither is there."""
+    """The answer's cell, and the prose after it or its question. None if both are gone."""
     question = exercise.stub.strip()
     lesson = {source.strip() for source in manifest.prose + manifest.provided}
 

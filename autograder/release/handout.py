@@ -15,6 +15,7 @@ from ..kit import PACKAGE
 from ..pages import render
 from ..rubrics import build_rubric, open_suite
 from ..solutions import Solutions, load_public_checks
+from .practice import practice_bank
 
 CONFTEST = "from selfcheck.plugin import pytest_configure  # noqa: F401\n"
 PYTEST_INI = """\
@@ -65,6 +66,7 @@ def _self_check_data(
         "format": FORMAT,
         "manifest": asdict(manifest),
         "evidence": evidence,
+        "practice": practice_bank(solutions),
         "keys": {name: asdict(key) for name, key in keys.items()},
     }
 
