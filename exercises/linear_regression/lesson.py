@@ -31,7 +31,7 @@ import numpy as np
 X_children = np.array([[1, 4, 103], [1, 6, 116], [1, 9, 132], [1, 10, 138]], dtype=float)
 y_children = np.array([17.0, 21.0, 28.0, 31.0])
 
-line_rng = np.random.default_rng(7)
+line_rng = np.random.default_rng(6)
 x_line = line_rng.uniform(0, 15, size=20)
 X_line = np.vander(x_line, 2, increasing=True)  # the columns 1 and x
 y_line = 3 + 1.3 * x_line + line_rng.normal(0, 2, size=20)
@@ -149,7 +149,7 @@ def mse_gradient(X, y, w):
 
 # %%
 if ready("mse", "mse_gradient"):
-    biases, slopes = np.meshgrid(np.linspace(-7, 11, 60), np.linspace(-0.6, 3.2, 60))
+    biases, slopes = np.meshgrid(np.linspace(-5, 11, 60), np.linspace(-0.6, 3.2, 60))
     grid = np.stack([biases, slopes], axis=-1)
     heights = np.reshape([[mse(X_line, y_line, at) for at in row] for row in grid], biases.shape)
     starts = grid[5::12, 3::6].reshape(-1, 2)
@@ -157,8 +157,8 @@ if ready("mse", "mse_gradient"):
     downhill /= np.linalg.norm(downhill, axis=1, keepdims=True)
 
     fig, ax = plt.subplots(figsize=(11, 3.2), layout="constrained")
-    ax.clabel(ax.contour(biases, slopes, heights, levels=[3, 5, 15, 50, 150], colors="grey"))
-    ax.quiver(*starts.T, *downhill.T, angles="xy", scale_units="xy", scale=2.2, width=0.002)
+    ax.clabel(ax.contour(biases, slopes, heights, levels=[4, 10, 30, 100, 250], colors="grey"))
+    ax.quiver(*starts.T, *downhill.T, angles="xy", scale_units="xy", scale=3.2, width=0.002)
     ax.set(xlabel="bias $w_0$", ylabel="slope $w_1$", title="MSE on the line data", aspect="equal")
     plt.show()
 
@@ -221,13 +221,13 @@ children_weights = ...
 
 # %% [markdown]
 # What is the training MSE at $w_{\min}$? Give at least 3 decimals. Work from the **unrounded**
-# weights: heights are over 100 cm, so a small change in their weight moves every prediction.
+# weights: heights are over 100 cm, so they magnify any rounding of $w_2$.
 
 # %% exercise="children_mse" slides="37"
 children_mse = ...
 
 # %% [markdown]
-# Look at the sign of the last weight. Do you believe that, of two children of the same age, the
+# Look at the sign of $w_2$, for height. Do you believe that, of two children of the same age, the
 # taller is the lighter? Three weights can fit four samples closely and still be wrong about
 # everyone else.
 #

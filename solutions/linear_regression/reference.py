@@ -30,9 +30,9 @@ effect_of_n = {"best_weights": "same", "lowest_loss": "larger", "gradient_length
 
 
 def normal_equations(X: Matrix, y: Vector) -> Vector:
+    Q, R = np.linalg.qr(X)
     # np.linalg.solve(X.T @ X, X.T @ y) is right too, but forming X.T @ X squares the condition
     # number and loses digits. With X = QR, the same equations reduce to R w = Q.T y.
-    Q, R = np.linalg.qr(X)
     return np.linalg.solve(R, Q.T @ y)
 
 
