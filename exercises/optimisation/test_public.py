@@ -39,9 +39,9 @@ def test_gradient_descent_three_steps(student):
 def test_gradient_descent_never_stops_early(student):
     """Takes every step, even when the loss rises or the steps are tiny."""
     assert_close(student.gradient_descent(*four_samples(), 1.05, 4), [0.0359, -13.6403809])
-    X, y = np.array([[1, -0.4], [1, 0.0], [1, 0.4]]), np.array([1.0, 1.2, 2.3])
-    w = student.gradient_descent(X, y, np.array([1.5, 1.62504]), 0.05, 200)
-    assert_close(w, [1.5, 1.62500468])
+    X, y = np.array([[1, -0.125], [1, 0.0], [1, 0.125]]), np.array([1.4, 1.3, 1.8])
+    w = student.gradient_descent(X, y, np.array([1.5000002, 1.60004]), 0.25, 200)
+    assert_close(w, [1.5, 1.60001408])
 
 
 @pytest.mark.exercise("numerical_gradient")

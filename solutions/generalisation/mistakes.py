@@ -157,6 +157,12 @@ def order_read_as_ranks(x: Vector, y: Vector, order: Vector, n_held: int) -> Par
     return _pick(x, y, order >= n_held, order < n_held)
 
 
+@mistake("hold_out", slide=45)
+def last_samples_held(x: Vector, y: Vector, order: Vector, n_held: int) -> Parts:
+    """The last samples of x are held out, with no shuffle. Where should `order` come in?"""
+    return x[:-n_held], y[:-n_held], x[-n_held:], y[-n_held:]
+
+
 @mistake("polynomial_features", slide=47)
 def highest_power_first(x: Vector, degree: int) -> Matrix:
     """The powers fall from left to right, as they do by default in `np.vander`. Which column goes
@@ -456,6 +462,65 @@ def vector_to_vector_of_powers(x: Vector, degree: int) -> Matrix:
     return x ** np.arange(degree + 1)
 
 
+@mistake("polynomial_features", slide=47)
+def rows_without_ones(x: Vector, degree: int) -> Matrix:
+    """Each power is a row, and the ones are missing. What should a row stand for, and which power
+    comes first?"""
+    return _powers(x, degree)[:, 1:].T
+
+
+@mistake("polynomial_features", slide=47)
+def rows_without_top_power(x: Vector, degree: int) -> Matrix:
+    """Each power is a row, and the highest is missing. What should a row stand for, and where does
+    your range stop?"""
+    return _powers(x, degree)[:, :-1].T
+
+
+@mistake("polynomial_features", slide=47)
+def ones_then_falling(x: Vector, degree: int) -> Matrix:
+    """After the ones, the powers fall from left to right. Which column goes with w₁?"""
+    return np.roll(np.vander(x, degree + 1), 1, axis=1)
+
+
+@mistake("polynomial_features", slide=47)
+def x_left_out(x: Vector, degree: int) -> Matrix:
+    """The column for x itself is missing. Which power comes straight after the ones?"""
+    return np.delete(_powers(x, degree), 1, axis=1)
+
+
+@mistake("polynomial_features", slide=47)
+def filled_up_to_x(x: Vector, degree: int) -> Matrix:
+    """The columns after x are still ones. Is the `return` inside the loop?"""
+    return np.c_[_powers(x, 1), np.ones((len(x), degree - 1))]
+
+
+@mistake("polynomial_features", slide=47)
+def filled_up_to_ones(x: Vector, degree: int) -> Matrix:
+    """The columns after the ones are still zeros. Does the loop fill them all before the
+    `return`?"""
+    return np.c_[np.ones(len(x)), np.zeros((len(x), degree))]
+
+
+@mistake("polynomial_features", slide=47)
+def only_last_column_filled(x: Vector, degree: int) -> Matrix:
+    """Only the last column has been filled in. Is each power stored inside the loop, in a column of
+    its own?"""
+    return np.c_[np.ones((len(x), degree)), x**degree]
+
+
+@mistake("polynomial_features", slide=47)
+def columns_share_an_array(x: Vector, degree: int) -> Matrix:
+    """Every column holds the same power, one above the degree. `*=` works in place: is each column
+    that you keep a separate array?"""
+    return np.column_stack([x ** (degree + 1)] * (degree + 1))
+
+
+@mistake("polynomial_features", slide=47)
+def one_column_per_sample(x: Vector, degree: int) -> Matrix:
+    """There are as many columns as samples, whatever the degree. What should set their number?"""
+    return np.vander(x, increasing=True)
+
+
 @mistake("fit_polynomial", slide=47)
 def bias_last(x: Vector, y: Vector, degree: int) -> Vector:
     """The weights run from the highest power down, as `np.polyfit` gives them. Which comes first in
@@ -657,14 +722,6 @@ def drawn_against_position(
 def axes_exchanged(degrees: Vector, training_errors: Vector, validation_errors: Vector) -> None:
     """The degree runs up the side. Which comes first in a call to `plot`, x or y?"""
     _draw([(training_errors, degrees), (validation_errors, degrees)])
-
-
-@mistake("plot_errors", slide=48)
-def training_drawn_twice(
-    degrees: Vector, training_errors: Vector, validation_errors: Vector
-) -> None:
-    """Both lines show the training errors. Which argument should the second use?"""
-    _draw([(degrees, training_errors), (degrees, training_errors)])
 
 
 @mistake("plot_errors", slide=48)

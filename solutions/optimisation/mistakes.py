@@ -719,6 +719,112 @@ def returns_gradient(
     return _gradient(X, y, _descent(X, y, w0, learning_rate, n_steps - 1))
 
 
+@mistake("gradient_descent", slide=51)
+def returns_losses(X: Matrix, y: Vector, w0: Vector, learning_rate: float, n_steps: int) -> Vector:
+    """It returns the loss after each step. Is it the losses that are asked for, or the final
+    weights?"""
+    return reference.loss_curve(X, y, w0, learning_rate, n_steps)[1:]
+
+
+@mistake("gradient_descent", slide=34)
+def losses_too_and_missing_two(
+    X: Matrix, y: Vector, w0: Vector, learning_rate: float, n_steps: int
+) -> tuple[Vector, Vector]:
+    """It returns a record of the losses as well as the weights, and its steps are half as long as
+    they should be. What alone is asked for, and where is the gradient's 2?"""
+    args = X, y, w0, learning_rate / 2, n_steps
+    return _descent(*args), reference.loss_curve(*args)[1:]
+
+
+@mistake("gradient_descent", slide=34)
+def targets_added(X: Matrix, y: Vector, w0: Vector, learning_rate: float, n_steps: int) -> Vector:
+    """The targets are added to the predictions. What is a residual?"""
+    return _descent(X, -y, w0, learning_rate, n_steps)
+
+
+@mistake("gradient_descent", slide=24)
+def multiplied_by_n(X: Matrix, y: Vector, w0: Vector, learning_rate: float, n_steps: int) -> Vector:
+    """The factor in front of the gradient comes to N/2. Which way up should it be, and how does
+    Python read `1 / 2 * N`?"""
+    return _descent(X, y, w0, learning_rate * len(y) ** 2 / 4, n_steps)
+
+
+@mistake("gradient_descent", slide=51)
+def sign_of_gradient(
+    X: Matrix, y: Vector, w0: Vector, learning_rate: float, n_steps: int
+) -> Vector:
+    """Every weight moves by exactly the learning rate. Should a step use only the sign of the
+    slope, or its size too?"""
+    return _follow(lambda w: np.sign(_gradient(X, y, w)), w0, learning_rate, n_steps)
+
+
+@mistake("gradient_descent", slide=34)
+def logistic_gradient(
+    X: Matrix, y: Vector, w0: Vector, learning_rate: float, n_steps: int
+) -> Vector:
+    """This is descent for logistic regression. Does a linear model pass Xw through a sigmoid?"""
+    return _follow(
+        lambda w: X.T @ (1 / (1 + np.exp(-X @ w)) - y) / len(y), w0, learning_rate, n_steps
+    )
+
+
+@mistake("gradient_descent", slide=25)
+def predictions_elementwise(
+    X: Matrix, y: Vector, w0: Vector, learning_rate: float, n_steps: int
+) -> Vector:
+    """An N x d table is being combined, entry by entry, with a vector of length N. Have you used
+    `*` where a matrix product belongs?"""
+    return _follow(lambda w: 2 / len(y) * X.T @ (X * w - y), w0, learning_rate, n_steps)
+
+
+@mistake("gradient_descent", slide=34)
+def gradient_is_a_table(
+    X: Matrix, y: Vector, w0: Vector, learning_rate: float, n_steps: int
+) -> Vector:
+    """The gradient has become a table with a column for each sample. Is there a `*` where a matrix
+    product belongs, or a vector subtracted from a column?"""
+    return _follow(lambda w: 2 / len(y) * X.T * (X @ w - y), w0, learning_rate, n_steps)
+
+
+@mistake("gradient_descent", slide=34)
+def residuals_against_weights(
+    X: Matrix, y: Vector, w0: Vector, learning_rate: float, n_steps: int
+) -> Vector:
+    """A vector with an entry for each weight meets one with an entry for each sample. Does Xᵀ
+    multiply the whole of Xw - y?"""
+    return _follow(lambda w: 2 / len(y) * (X @ w - y), w0, learning_rate, n_steps)
+
+
+@mistake("gradient_descent", slide=34)
+def residuals_taken_from_weights(
+    X: Matrix, y: Vector, w0: Vector, learning_rate: float, n_steps: int
+) -> Vector:
+    """The step has an entry for each sample, and there should be one for each weight. Which matrix
+    turns N residuals into d slopes?"""
+    w = w0.copy()
+    for _ in range(n_steps):
+        w -= learning_rate * 2 / len(y) * (X @ w - y)
+    return w
+
+
+@mistake("gradient_descent", slide=34)
+def missing_transpose_in_dot(
+    X: Matrix, y: Vector, w0: Vector, learning_rate: float, n_steps: int
+) -> Vector:
+    """X has N rows and d columns, and there are N residuals. Which way round must X be to multiply
+    them?"""
+    return _follow(lambda w: 2 / len(y) * X.dot(X.dot(w) - y), w0, learning_rate, n_steps)
+
+
+@mistake("gradient_descent", slide=18)
+def augmented_twice_in_dot(
+    X: Matrix, y: Vector, w0: Vector, learning_rate: float, n_steps: int
+) -> Vector:
+    """X has one column more than there are weights. Does it not already have its column of ones?"""
+    X = np.c_[np.ones(len(y)), X]
+    return _follow(lambda w: 2 / len(y) * X.T.dot(X.dot(w) - y), w0, learning_rate, n_steps)
+
+
 @mistake("numerical_gradient", slide=51)
 def independent_of_h(X: Matrix, y: Vector, w: Vector, h: float) -> Vector:
     """This is the exact gradient, whatever `h` is. On the MSE, the formula, a central difference

@@ -70,10 +70,11 @@ def test_tiny_steps(student, rng):
     """Keeps going when the steps are tiny."""
     # One step is below the tolerance and 200 are well above it, so every usual stopping rule
     # fires at once and gives the same result, whatever its threshold.
-    X = design(rng, 6, [0.3])
-    y = X @ signed(rng, 1.5, 1.8, 2) + signed(rng, 0.2, 0.6, 6)
-    w0 = np.linalg.lstsq(X, y, rcond=None)[0] + [0, 4.5e-5]
-    agrees(student, "gradient_descent", X, y, w0, 0.025, 200)
+    X = design(rng, 3, [0.1])
+    y = X @ signed(rng, 1.5, 1.8, 2) + signed(rng, 0.02, 0.06, 3)
+    # The bias is off too, or a mistake that diverges would amplify nothing but rounding errors.
+    w0 = np.linalg.lstsq(X, y, rcond=None)[0] + [2e-7, 4e-5]
+    agrees(student, "gradient_descent", X, y, w0, 0.25, 200)
 
 
 @pytest.mark.exercise("numerical_gradient")
