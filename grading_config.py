@@ -99,6 +99,35 @@ config = Config(
                 "when_accuracy_misleads": Exercise(points=2),
             },
         ),
+        "logistic_regression": Assignment(
+            exercises={
+                "sigmoid": Exercise(points=2),
+                "shift_and_stretch": Exercise(points=1.5, decimals=2),
+                "predict_probability": Exercise(points=1),
+                "true_class_probability": Exercise(points=1),
+                "log_loss": Exercise(points=3, rtol=1e-3),
+                "loss_at_zero": Exercise(points=0.5, decimals=3),
+                "log_loss_gradient": Exercise(points=3, rtol=1e-5),
+                "ten_point_fit": Exercise(points=2, decimals=2),
+                "threshold_scores": Exercise(points=2, decimals=2),
+                "choosing_a_threshold": Exercise(points=2),
+                "log_loss_from_logits": Exercise(points=2, rtol=1e-4),
+            },
+        ),
+        "capstone": Assignment(
+            exercises={
+                "survey_weights": Exercise(points=2, decimals=2),
+                "survey_errors": Exercise(points=2, decimals=0),
+                "why_the_sign_changed": Exercise(points=2),
+                "drop_incomplete": Exercise(points=1),
+                "prepare": Exercise(points=3),
+                "fit_logistic": Exercise(points=2, rtol=1e-5),
+                "penguin_weights": Exercise(points=2, decimals=2),
+                "penguin_confusion": Exercise(points=2, decimals=0),
+                "penguin_scores": Exercise(points=2, decimals=2),
+                "penguin_report": Exercise(points=2),
+            },
+        ),
     },
     timezone="UTC",  # of due times, and of the times in an LMS's file names
     # Each started day after the due time costs this percentage of the student's marks.

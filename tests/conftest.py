@@ -2,6 +2,8 @@ import shutil
 
 import pytest
 
+from tests.kits import Kit, grader
+
 
 @pytest.fixture(scope="module")
 def browser():
@@ -18,3 +20,26 @@ def browser():
         browser = playwright.chromium.launch(executable_path=path, args=arguments)
         yield browser
         browser.close()
+
+
+@pytest.fixture(scope="session")
+def released(tmp_path_factory):
+    """A kit with `linear_regression` released, and short time limits. Copy it to change it."""
+    kit = Kit.create(tmp_path_factory.mktemp("released") / "kit")
+    kit.edit("grading_config.py", "statement_seconds=10", "statement_seconds=1.5")
+    kit.edit("grading_config.py", "call_seconds=5", "call_seconds=1")
+    kit.edit("grading_config.py", "memory_mb=1024", "memory_mb=200")
+    kit.run("release", "linear_regression")
+    return kit
+
+
+@pytest.fixture
+def kit(released, tmp_path):
+    return released.copy(tmp_path / "a kit à moi")
+
+
+@pytest.fixture(scope="module")
+def grade(released):
+    """Grades `linear_regression` in real workers, without the cost of a command each time."""
+    with grader(released, "linear_regression") as grade:
+        yield grade

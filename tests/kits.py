@@ -6,12 +6,20 @@ import shutil
 import subprocess
 import sys
 import zipfile
-from dataclasses import dataclass
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from autograder import notebooks
-from autograder.kit import create_kit
+from autograder.batch import current_release
+from autograder.checks.notebook import read_cells
+from autograder.course import open_course
+from autograder.grading.grader import Grader
+from autograder.grading.tasks import Task, job_for
+from autograder.kit import create_kit, open_kit
+from autograder.records import Mark
 from autograder.simulate import with_answers
+from autograder.summary import as_json
 
 REPOSITORY = Path(__file__).resolve().parents[1]
 BIN = Path(sys.executable).parent
@@ -104,3 +112,21 @@ def lost(student):
     assert student["status"] == "graded", student
     exercises = student["exercises"].items()
     return {n for n, each in exercises if each["score"] not in (None, each["max_score"])}
+
+
+@contextmanager
+def grader(kit, assignment, limits=None, **changes):
+    """A function from a notebook, or a script's text, to what `grade --json` would say of it."""
+    with open_course(open_kit(kit.root)) as course:
+        job = job_for(course, current_release(course, assignment)[0])
+    manifest = replace(job.manifest, limits=job.manifest.limits | (limits or {}))
+    with closing(Grader(replace(job, manifest=manifest, **changes))) as grading:
+
+        def grade(work):
+            name, text = ("a.py", work) if isinstance(work, str) else ("a.ipynb", json.dumps(work))
+            result = grading.grade(Task("someone", read_cells(name, text.encode(), 1024), {}))
+            mark = Mark(max_score=0, **result.model_dump(exclude={"fingerprint"}))
+            return as_json(assignment, [mark], [])["students"][0]
+
+        grade.unprotected = grading.unprotected
+        yield grade

@@ -38,6 +38,34 @@ _CAUSES = [
         "How can NumPy choose entry by entry?",
     ),
     (
+        r"^ValueError: (matmul: .*mismatch|shapes .* not aligned|solve1?: .*mismatch)",
+        "product_shapes",
+        "In a matrix product, the left side needs as many columns as the right side has rows. "
+        "Write down both shapes: is the order wrong, or a transpose missing or extra?",
+    ),
+    (
+        r"^ValueError: (operands could not be broadcast|non-broadcastable output)",
+        "elementwise_shapes",
+        "`*`, `+` and `-` work entry by entry, and were given two shapes that do not match. "
+        "Write down both shapes: should one of these be a matrix product?",
+    ),
+    (
+        r"^ValueError: all the input array",
+        "joined_shapes",
+        "Arrays that are joined need the same number of dimensions, and the same length along the "
+        "edge where they meet. What are their shapes, and along which axis are you joining them?",
+    ),
+    (
+        r"^LinAlgError: Last 2 dimensions",
+        "not_square",
+        "`inv` and `solve` need a square matrix. Which matrix in the formula is square?",
+    ),
+    (
+        r"^IndexError: (arrays used as indices|only integers)|^TypeError: .*indices must be int",
+        "index_not_integer",
+        "An index must be a whole number. What is the type of the one that you use there?",
+    ),
+    (
         r"^UFuncTypeError: Cannot cast ufunc",
         "integer_array",
         "An array of integers cannot take fractions in place. How could it start as floats?",

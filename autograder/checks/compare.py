@@ -63,6 +63,9 @@ def alike(actual: Any, other: Any, tolerance: Tolerance) -> bool:
     """Whether two results are the same answer. `other` may itself be ill-formed."""
     if isinstance(other, Plot):
         return isinstance(actual, Plot) and _plots_alike(actual, other)
+    if (planes := _complex_planes(other)) is not None:
+        given = _complex_planes(actual)
+        return given is not None and close(given, planes, tolerance)
     if isinstance(other, np.ndarray) and is_flat(other):
         other = other.reshape(-1)
     try:
@@ -172,6 +175,17 @@ def _has_parts(value: Any) -> bool:
     return False
 
 
+def _complex_planes(result: Any) -> np.ndarray | None:
+    """The real and imaginary parts, if some number is not real. Conjugates count as alike."""
+    try:
+        array = np.asarray(result, dtype=complex).reshape(-1)
+    except (TypeError, ValueError):
+        return None
+    if not np.any(np.abs(array.imag) > 1e-9 * (1 + np.abs(array.real))):
+        return None
+    return np.array([array.real, np.abs(array.imag)])
+
+
 def _plots_alike(one: Plot, other: Plot) -> bool:
     """The wording of labels is free, so only their presence counts."""
     return (
@@ -207,7 +221,7 @@ def show(value: Any, width: int = 160) -> str:
     """A value on one short line."""
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
-    if isinstance(value, float):
+    if isinstance(value, float | complex):
         return f"{value:.7g}"
     if isinstance(value, Opaque | Plot):
         return "..." if value == Opaque("ellipsis") else describe(value)
@@ -223,7 +237,7 @@ def show(value: Any, width: int = 160) -> str:
         brackets = "{}" if isinstance(value, dict) else "[]" if isinstance(value, list) else "()"
         return brackets[0] + ", ".join(parts) + brackets[1]
     if hasattr(value, "columns"):
-        return f"a table of {len(value)} rows"
+        return f"table {show({name: list(column[:8]) for name, column in value.items()}, width)}"
     if hasattr(value, "to_dict"):
         return show(value.to_dict(), width)
     return repr(value[:width] if isinstance(value, str) else value)

@@ -6,11 +6,12 @@ from typing import Any
 
 from .catalogue import Finding
 from .causes import find_cause
-from .compare import alike, words
+from .compare import alike, close, describe, words
 from .evidence import Evidence
 from .manifest import Exercise, Tolerance
 from .outcome import Outcome, unpack
-from .relations import find_relation, find_scaling
+from .relations import find_relation, find_second_slip
+from .values import Opaque
 
 
 def diagnose(exercise: Exercise, evidence: Evidence, outcomes: list[Outcome]) -> list[Finding]:
@@ -67,9 +68,9 @@ def _explain(
     if found:
         return [found]
     for finding, theirs in evidence.mistakes:
-        scaling = find_scaling(results, [each.value for each in theirs], rows, exercise.tolerance)
-        if scaling:
-            return [finding, scaling]
+        slip = find_second_slip(results, [each.value for each in theirs], rows, exercise.tolerance)
+        if slip:
+            return [finding, slip]
     return []
 
 
@@ -90,6 +91,12 @@ def _wrong_type(results: list[Any], expected: list[Any], tolerance: Tolerance) -
             "It returns text, which nothing can calculate with. Can you return the value itself?"
         )
         return Finding("returns_text", advice)
+    if all(isinstance(each, Opaque) for each in results):
+        advice = (
+            f"It returns {describe(results[0])}, and not numbers. "
+            "Is a call missing its brackets, or a result still to be made into a list or array?"
+        )
+        return Finding("wrong_type", advice)
     containers = [list(each.values()) if isinstance(each, dict) else each for each in results]
     if all(isinstance(each, tuple | list) and 0 < len(each) < 6 for each in containers):
         for position in range(min(map(len, containers))):
@@ -117,13 +124,13 @@ def _too_few_results(evidence: Evidence, outcomes: list[Outcome]) -> Finding | N
 def _behaves_as(
     ours: list[Outcome], theirs: list[Outcome], expected: list[Outcome], tolerance: Tolerance
 ) -> bool:
+    if not all(_same(a, b, tolerance) for a, b in zip(ours, theirs)):
+        return False
     if any(b.changed and not e.changed for b, e in zip(theirs, expected)):
         if not any(a.changed for a in ours):
             return False
     elif all(_same(b, e, tolerance) for b, e in zip(theirs, expected)):
         return False  # these inputs do not bring the mistake out
-    if not all(_same(a, b, tolerance) for a, b in zip(ours, theirs)):
-        return False
     # Many faults raise the same kind of error, so with no result to go by the wording must agree.
     return any(not b.error for b in theirs) or all(
         a.error and b.error and a.error.text == b.error.text for a, b in zip(ours, theirs)
@@ -133,7 +140,9 @@ def _behaves_as(
 def _same(one: Outcome, other: Outcome, tolerance: Tolerance) -> bool:
     if one.error or other.error:
         return bool(one.error and other.error and one.error.kind == other.error.kind)
-    return alike(one.value, other.value, tolerance)
+    if one.array is not None and other.array is not None:
+        return close(one.array, other.array, tolerance)
+    return one.encoded == other.encoded or alike(one.value, other.value, tolerance)
 
 
 def _distinct(outcomes: list[Outcome]) -> int:

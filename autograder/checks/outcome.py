@@ -8,9 +8,13 @@ import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from json import dumps, loads
 from typing import Any, Protocol
 
+import numpy as np
+
+from .compare import WrongForm, is_flat, numbers
 from .plots import read_figures
 from .values import decode, encode, text
 
@@ -43,6 +47,15 @@ class Outcome:
     changed: tuple[str, ...] = ()
     """The positions or keywords of the arguments that the call altered."""
     encoded: Any = None
+
+    @cached_property
+    def array(self) -> np.ndarray | None:
+        """The value if it is real numbers, with a row or a column made flat."""
+        try:
+            array = numbers(self.value)
+        except WrongForm:
+            return None
+        return array.reshape(-1) if is_flat(array) else array
 
     @classmethod
     def from_json(cls, data: Any) -> "Outcome":

@@ -67,15 +67,25 @@ def find_relation(
         return next(_numerical(pairs, rows, tolerance), None) if pairs else None
 
 
-def find_scaling(
+def find_second_slip(
     results: list[Any], others: list[Any], rows: list[int], tolerance: Tolerance
 ) -> Finding | None:
-    """A factor between the results and those of a known mistake: two slips at once."""
+    """A factor or a rounding between the results and those of a known mistake."""
     pairs = _pair(results, others)
+    if not pairs or len({a.tobytes() for a, _ in pairs}) < 3:  # too little to go by
+        return None
     with np.errstate(all="ignore"):
-        found = next(_scalings(pairs, rows, tolerance), None) if pairs else None
-    advice = "Apart from that, it is off by a factor or a sign. What does the formula multiply by?"
-    return found and Finding(found.id, advice)
+        if found := next(_scalings(pairs, rows, tolerance), None):
+            advice = "Apart from that, it is off by a factor or a sign. Which constant differs?"
+            return Finding(found.id, advice)
+        return next(_roundings(pairs, range(2, 8)), None)
+
+
+def _roundings(pairs: Pairs, decimals: range) -> Iterator[Finding]:
+    for places in decimals:
+        if all(close(a, np.round(e, places), _EXACT) for a, e in pairs):
+            advice = f"Your result is rounded to {places} decimals. Can you return it unrounded?"
+            yield Finding("rounded", advice)
 
 
 def _numerical(pairs: Pairs, rows: list[int], tolerance: Tolerance) -> Iterator[Finding]:
@@ -83,10 +93,7 @@ def _numerical(pairs: Pairs, rows: list[int], tolerance: Tolerance) -> Iterator[
     for transform, name, advice in _RECOMPUTED:
         if _holds(results, targets, transform, tolerance):
             yield Finding(name, advice)
-    for places in range(8):
-        if all(close(a, np.round(e, places), _EXACT) for a, e in pairs):
-            advice = f"Your result is rounded to {places} decimals. Can you return it unrounded?"
-            yield Finding("rounded", advice)
+    yield from _roundings(pairs, range(8))
     yield from _scalings(pairs, rows, tolerance)
     if all(close(np.sort(a, axis=None), np.sort(e, axis=None), tolerance) for a, e in pairs):
         yield Finding("wrong_order", "The numbers are right. In which order are they asked for?")

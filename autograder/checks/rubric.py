@@ -52,6 +52,8 @@ class Rubric:
             return _failed(exercise, found.error)
         if exercise.kind == "function":
             return self._judge_function(exercise, answers)
+        if found.value is None:
+            return Verdict("failed", messages=["It is None. Does what you call return a result?"])
         if is_blank(found.value):
             return NOT_ATTEMPTED
         return self._judge_value(exercise, found, answers)

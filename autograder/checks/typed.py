@@ -112,6 +112,8 @@ def _judge_part(key: Key, part: Part, answer: Any) -> PartVerdict:
         message = f"{entry}got {_form(plain)}, expected {part.form}."
     else:
         message = f"{entry}{show(value)} is not right."
+        if isinstance(plain, list) and not findings:
+            message += " Is it one of the words that the question lists?"
     return PartVerdict(part.label, False, tuple(findings or slips[:1]), message)
 
 

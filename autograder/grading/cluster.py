@@ -32,7 +32,7 @@ def grade_on_cluster(
         raise UserError("--scheduler needs Dask: pip install 'dask[distributed]'") from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     try:
-        client = distributed.Client(address, timeout=10, set_as_default=False)
+        client = distributed.Client(address, timeout=10)
     except (OSError, ValueError, RuntimeError) as error:
         cause = str(error).splitlines()[0]
         raise UserError(f"Cannot reach a Dask scheduler at {address}: {cause}") from None

@@ -30,16 +30,22 @@ def receive_download(course: Course, manifest: Manifest, path: Path) -> list[str
         if not download.attempts:
             cause = f" {download.unmatched[0]}" if download.unmatched else ""
             raise UserError(f"There are no submissions in {path}.{cause}")
+        known = {each.student: each for each in course.receipts(manifest.name)}
+        accounts = {(r.origin.lms, r.origin.lms_id): s for s, r in known.items() if r.origin.lms}
+        warnings = list(download.unmatched)
         for student, attempts in download.attempts.items():
-            old = course.receipt(student, manifest.name)
+            old = known.get(student)
             receipt, choice = _keep(course, manifest, student, attempts)
+            before = accounts.get((receipt.origin.lms, receipt.origin.lms_id), student)
+            if before != student and not old:
+                warnings.append(f"{student} was graded before as {before}, who is still listed.")
             if old and _stands(old, receipt):
                 continue
             folder = course.folder("submitted", student, manifest.name)
             _mirror(folder, manifest.name, receipt, choice)
             mirrored = {"submitted_sha256": _digest(list_folder(folder), course)}
             course.keep_receipt(manifest.name, receipt.model_copy(update=mirrored))
-    return download.unmatched
+    return warnings
 
 
 def receive_submitted(course: Course, manifest: Manifest, student: str) -> list[str]:

@@ -23,6 +23,7 @@ PYTEST_INI = """\
 testpaths = test_public.py
 pythonpath = .
 addopts = -q --tb=no -rN -p no:cacheprovider
+markers = exercise
 """
 
 

@@ -307,6 +307,41 @@ def stationary_points_constant_kept(coefficients: Vector) -> Vector:
 
 
 @mistake("stationary_points", slide=21)
+def stationary_points_complex_zeros_kept(coefficients: Vector) -> Vector:
+    """The complex zeros of f' are included, and they are not points on the graph. How can you tell
+    them from the real ones?"""
+    return np.sort(_all_zeros_of_slope(coefficients))
+
+
+@mistake("stationary_points", slide=21)
+def stationary_points_complex_zeros_kept_unsorted(coefficients: Vector) -> Vector:
+    """These are all the zeros of f', just as `np.roots` gives them. Which of them are points on the
+    graph, and in which order are they asked for?"""
+    return _all_zeros_of_slope(coefficients)
+
+
+@mistake("stationary_points", slide=21)
+def stationary_points_all_zeros_of_f(coefficients: Vector) -> Vector:
+    """These are the zeros of f itself, complex ones too. Which function is zero where the curve is
+    flat?"""
+    return np.sort(np.roots(coefficients))
+
+
+@mistake("stationary_points", slide=21)
+def stationary_points_all_zeros_of_f_unsorted(coefficients: Vector) -> Vector:
+    """These are the zeros of f itself, just as `np.roots` gives them. Which function is zero where
+    the curve is flat?"""
+    return np.roots(coefficients)
+
+
+@mistake("stationary_points", slide=21)
+def stationary_points_lowest_power_first_complex_kept(coefficients: Vector) -> Vector:
+    """The coefficients are read lowest power first, as `np.polynomial` reads them, and complex
+    zeros are kept. Which power comes first in ours?"""
+    return np.sort(_all_zeros_of_slope(coefficients[::-1]))
+
+
+@mistake("stationary_points", slide=21)
 def stationary_points_real_parts_kept(coefficients: Vector) -> Vector:
     """The real parts of the complex zeros are included, and the slope is not zero there. How can
     you leave those zeros out before you take real parts?"""

@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# Imports are several times slower without a bytecode cache.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: setup demo test lint verify bench mutants
+
+setup: .venv/installed
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/installed-dev: .venv/installed
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	touch $@
+
+demo: .venv/installed
+	rm -rf build/demo
+	$(BIN)/autograder demo build/demo
+
+test: .venv/installed-dev
+	$(BIN)/python -m pytest --quiet --numprocesses 2 --dist loadscope
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+verify: .venv/installed
+	$(BIN)/autograder verify
+
+bench: .venv/installed
+	$(BIN)/python -m benchmarks.speed
+
+mutants: .venv/installed
+	$(BIN)/python -m benchmarks.mutants

@@ -1,0 +1,75 @@
+"""An assignment as it would be written for nbgrader alone: plain asserts in its test cells."""
+
+from contextlib import closing
+from typing import Any
+
+import numpy as np
+
+from autograder.checks.outcome import unpack
+from autograder.checks.plots import Plot
+from autograder.release.model import literal
+from autograder.released import Released
+from autograder.rubrics import build_rubric, open_suite
+from autograder.solutions import Solutions
+
+SETUP = """\
+import warnings
+
+warnings.simplefilter("ignore")  # nbgrader gives zero for a warning
+
+
+def ready(*names):
+    return True
+"""
+
+
+def assertions(released: Released, solutions: Solutions, secret: str) -> dict[str, str]:
+    """For each exercise, asserts on the very inputs that our hidden checks use."""
+    manifest = released.manifest
+    with closing(open_suite(solutions.module("test_hidden"), manifest, secret)) as suite:
+        rubric = build_rubric(manifest, solutions, suite, {})
+    cells = {}
+    for name in manifest.automatic:
+        exercise, lines = manifest.exercises[name], []
+        if exercise.kind == "value":
+            close = f"rtol=0, atol={0.501 * 10**-exercise.decimals}"
+            lines += _asserts(name, solutions.answer(name, {}), close)
+        evidence = rubric.evidence(name) if exercise.kind == "function" else None
+        for call, expected in zip(evidence.calls, evidence.expected) if evidence else []:
+            arguments = ", ".join(map(_python, unpack(call)[0]))
+            close = f"rtol={exercise.tolerance.rtol}, atol={exercise.tolerance.atol}"
+            lines += [f"args = [{arguments}]", "before = repr(args)"]
+            lines += ["plt.close('all')"] * isinstance(expected.value, Plot)
+            lines += [f"result = {name}(*args)", "assert repr(args) == before"]
+            lines += _asserts("result", expected.value, close)
+        cells[name] = "\n".join(lines)
+    return cells
+
+
+def with_asserts(notebook: dict[str, Any], tests: dict[str, str]) -> dict[str, Any]:
+    def source(cell: dict[str, Any]) -> str:
+        return (
+            SETUP if "selfcheck.live" in cell["source"] else tests.get(cell["id"], cell["source"])
+        )
+
+    return notebook | {"cells": [cell | {"source": source(cell)} for cell in notebook["cells"]]}
+
+
+def _python(value: Any) -> str:
+    return f"np.array({value.tolist()})" if isinstance(value, np.ndarray) else repr(value)
+
+
+def _asserts(got: str, right: Any, close: str) -> list[str]:
+    if isinstance(right, dict):
+        return [x for key in right for x in _asserts(f"{got}[{key!r}]", right[key], close)]
+    if isinstance(right, str):
+        return [f"assert {got}.strip().lower() == {right.lower()!r}"]
+    if isinstance(right, Plot):
+        drawn = "any(np.allclose(line.get_ydata(), {}) for line in plt.gca().lines)"
+        curves = [f"assert {drawn.format(each.y.tolist())}" for each in right.series]
+        return ["assert plt.gca().get_xlabel() and plt.gca().get_ylabel()", *curves]
+    numbers = f"np.squeeze(np.array({got}, dtype=float))"
+    return [
+        f"assert not isinstance({got}, str) and {numbers}.shape == {np.squeeze(right).shape}",
+        f"assert np.allclose({numbers}, {literal(np.squeeze(right))}, {close})",
+    ]

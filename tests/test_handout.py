@@ -1,0 +1,94 @@
+"""A student's view: the unzipped handout, with no `autograder` to import."""
+
+import json
+import os
+import re
+import shutil
+import sys
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+from autograder import notebooks
+from tests.kits import run
+from tests.mishaps import A
+
+HALVED = "def mse(X, y, w):\n    return np.mean((X @ w - y) ** 2) / 2"
+STUB = "def mse_gradient(X, y, w):\n    raise NotImplementedError"
+PYTHON = os.environ.get("STUDENT_PYTHON", sys.executable)
+"""CI names an environment that has only what students install."""
+
+
+@pytest.fixture
+def folder(released, tmp_path):
+    folder = released.unzip_handout(A, tmp_path / "mon devoir é")
+    (folder / "autograder.py").write_text("raise ImportError('students do not have this')")
+    return folder
+
+
+def self_check(folder, notebook=None, *arguments, ok, **environment):
+    if notebook:
+        (folder / f"{A}.ipynb").write_text(json.dumps(notebook))
+    command = (PYTHON, "-m", "pytest", *arguments)
+    return run(*command, cwd=folder, ok=ok, PYTHONPATH="", **environment).stdout
+
+
+def table(output):
+    return dict(re.findall(r"(?m)^(\w+) +(passed|failed|not attempted)$", output))
+
+
+def test_pytest_fails_on_the_stubs_and_passes_on_right_answers(released, folder):
+    assert set(table(self_check(folder, ok=False)).values()) == {"not attempted"}
+    states = table(self_check(folder, released.model(A), ok=True))
+    assert len(states) == 9 and set(states.values()) == {"passed"}
+
+
+def test_the_table_names_the_mistake_without_frames(released, folder):
+    notebook = released.model_with(A, mse=HALVED, mse_gradient=STUB, before="x = input()")
+    output = self_check(folder, notebook, "-k", "mse", ok=False)
+    assert table(output) == {
+        "mse": "failed",
+        "mse_gradient": "not attempted",
+        "children_mse": "failed",
+        "held_out_mse": "failed",
+    }
+    assert "slide 24" in output and "It uses `mse`" in output and "Skipped input()" in output
+    assert not re.search(r"Traceback|\.py:\d|site-packages", output)
+
+
+def test_without_fork_or_utf8_and_with_a_renamed_notebook(released, folder):
+    notebook = released.model_with(A, before="print('é ∑')\nwhile True: pass")
+    (folder / "copie é.ipynb").write_text(json.dumps(notebook, ensure_ascii=False))
+    (folder / "no_fork.py").write_text("import os\ndel os.fork")
+    locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    output = self_check(folder, None, "-p", "no_fork", ok=True, **locale)
+    assert "statement_seconds" in output and set(table(output).values()) == {"passed"}
+
+
+def test_an_unsaved_or_damaged_notebook_gets_one_line(folder):
+    (folder / f"{A}.ipynb").write_text('{"cells": [')
+    assert "cut short" in self_check(folder, ok=False)
+
+
+def test_check_and_hint_work_live_with_only_the_zip(released, tmp_path):
+    """As on Colab: there is no notebook file, no metadata and no unzipped folder."""
+    shutil.copy(released.course / "handouts" / f"{A}.zip", tmp_path)
+    setup = [
+        "".join(cell["source"])
+        for cell in released.blank(A)["cells"]
+        if cell["cell_type"] == "code"
+    ]
+    right = HALVED.removesuffix(" / 2")
+    steps = [HALVED, 'check("mse")', 'hint("mse")', 'hint("mse")', right, 'check("mse")']
+    steps += ["check(mse)", "children_mse = 0.1409", 'check("children_mse")']
+    cells = [notebooks.cell(f"c{n}", True, each) for n, each in enumerate(setup[:2] + steps)]
+    notebook = nbformat.from_dict(notebooks.notebook(cells))
+    NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
+    printed = [cell.outputs[0].text for cell in notebook.cells if cell.outputs]
+    wrong, first, second, passed, misnamed, typed = printed
+    assert wrong.startswith("mse: failed") and "slide 24" in wrong
+    assert "Hint 1 of 3" in first and "Hint 2" not in first and "Hint 2 of 3" in second
+    assert passed == "mse: passed\n"
+    assert 'Did you mean "mse", in quotes?' in misnamed
+    assert "round" in typed and "0.076" not in typed

@@ -1,0 +1,131 @@
+"""From `demo` to marks, through our commands and through stock nbgrader's."""
+
+import csv
+import json
+import re
+import shutil
+import sys
+
+import nbformat
+import pytest
+from nbgrader.utils import determine_grade, is_grade, is_solution
+
+from tests.kits import Kit, lost, run, scores
+from tests.mishaps import A
+
+pytestmark = pytest.mark.xdist_group("demo")
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("demo")
+    kit = Kit(folder / "la démo")
+    output = run("autograder", "demo", kit.root.name, cwd=folder).stdout
+    return kit, re.search(r"simulated class of fictional students on (\w+)", output)[1], output
+
+
+def stock_export(kit, assignment):
+    run("nbgrader", "export", cwd=kit.course)
+    with (kit.course / "grades.csv").open() as file:
+        rows = [row for row in csv.DictReader(file) if row["assignment"] == assignment]
+    return {row["student_id"]: pytest.approx(float(row["score"])) for row in rows}
+
+
+def test_the_demo_grades_a_mixed_class_and_says_where_things_are(demo):
+    kit, assignment, output = demo
+    students = kit.grade(assignment)
+    assert len(students) == 30
+    answers = [each for student in students.values() for each in student["exercises"].values()]
+    assert any(each["mistakes"] for each in answers)
+    assert any(each["messages"] == ["Not attempted."] for each in answers)
+    assert any(not lost(student) for student in students.values())
+    for label in ("Marks", "Feedback", "Report"):
+        path = re.search(rf"^{label}: (.+)$", output, re.MULTILINE)[1]
+        assert (kit.root.parent / path.replace("<student>", "simulated01")).is_file()
+
+
+def test_stock_nbgrader_gives_the_same_marks(demo, tmp_path):
+    kit, assignment, _ = demo
+    ours = kit.grade(assignment)
+    totals = {name: student["score"] for name, student in ours.items()}
+    assert stock_export(kit, assignment) == totals
+
+    fresh = kit.copy(tmp_path / "fresh")
+    for made_by_us in ("autograded", "feedback", "results", "originals"):
+        shutil.rmtree(fresh.course / made_by_us)
+    (fresh.course / "gradebook.db").unlink()
+    fresh.run("release", assignment)
+    run("nbgrader", "autograde", assignment, cwd=fresh.course)
+    assert stock_export(fresh, assignment) == totals
+    for name, student in ours.items():
+        path = fresh.course / "autograded" / name / assignment / f"{assignment}.ipynb"
+        cells = [c for c in nbformat.read(path, 4).cells if is_grade(c) and not is_solution(c)]
+        read = {cell.metadata.nbgrader.grade_id: determine_grade(cell)[0] for cell in cells}
+        assert read == {n: score for n, score in scores(student).items() if score is not None}
+
+    run("nbgrader", "generate_feedback", assignment, "--student=simulated01", cwd=fresh.course)
+    assert (fresh.course / "feedback/simulated01" / assignment / f"{assignment}.html").exists()
+
+
+def test_no_handout_or_feedback_holds_a_secret(demo, tmp_path):
+    kit, graded, _ = demo
+    secret = json.loads((kit.course / "autograder.json").read_text())["secret"]
+    for solutions in (kit.root / "solutions").iterdir():
+        name = solutions.name
+        folder = tmp_path / name
+        if (kit.course / "handouts" / name).is_dir():
+            shutil.unpack_archive(kit.course / "handouts" / name / "simulated01.zip", folder)
+        else:
+            kit.unzip_handout(name, folder)
+        handout = "".join(path.read_text() for path in folder.rglob("*") if path.is_file())
+        public = "".join(path.read_text() for path in (kit.root / "exercises" / name).glob("*.py"))
+        assert secret not in handout
+        for file in ("reference.py", "test_hidden.py", "mistakes.py"):
+            for line in code_lines(solutions / file):
+                assert line not in handout or (file != "reference.py" and line in public), line
+        for cell in kit.model(name)["cells"]:
+            if cell["metadata"].get("nbgrader", {}).get("solution"):
+                assert json.dumps(cell["source"], ensure_ascii=False)[1:-1] not in handout
+    pages = "".join(path.read_text() for path in (kit.course / "feedback").rglob("*.html"))
+    hidden = code_lines(kit.root / "solutions" / graded / "test_hidden.py", "assert|def test")
+    assert hidden and not [line for line in hidden if line in pages]
+
+
+def code_lines(path, start="return|assert|def test"):
+    """The lines that are long enough to be found nowhere else by chance."""
+    lines = re.findall(rf"(?m)^\s*((?:{start}).{{24,}})$", path.read_text())
+    return [line for line in lines if '"' not in line]
+
+
+def test_model_notebooks_run_in_a_real_kernel_and_so_do_untouched_ones(demo):
+    kit, _, _ = demo
+    for source in sorted((kit.course / "source").iterdir()):
+        for step, wanted in (("source", "passed|well-formed"), ("release", "not attempted")):
+            notebook = execute(kit.course / step / source.name / f"{source.name}.ipynb")
+            for cell in notebook.cells:
+                if cell.source.startswith("check("):
+                    assert re.match(rf"\w+: ({wanted})\n$", cell.outputs[0].text), cell
+
+
+def execute(path):
+    from nbclient import NotebookClient
+
+    notebook = nbformat.read(path, 4)
+    return NotebookClient(notebook, resources={"metadata": {"path": path.parent}}).execute()
+
+
+def test_stock_autograde_survives_damaged_notebooks(kit):
+    duplicated, stripped = kit.model(A), kit.model(A)
+    duplicated["cells"] += duplicated["cells"]
+    for cell in stripped["cells"]:
+        cell["metadata"] = {}
+    work = {"duplicated": duplicated, "stripped": stripped, "untouched": kit.blank(A)}
+    kit.submit({f"{who}/{A}/{A}.ipynb": each for who, each in work.items()}, "course/submitted")
+    run("nbgrader", "autograde", A, cwd=kit.course)
+    assert stock_export(kit, A) == {"duplicated": 17, "stripped": 17, "untouched": 0}
+
+
+def test_help_loads_no_large_library(tmp_path):
+    program = "from autograder.cli import main; main()"
+    done = run(sys.executable, "-X", "importtime", "-c", program, "--help", cwd=tmp_path)
+    assert "grade" in done.stdout and not re.search("nbgrader|pandas|numpy", done.stderr)
