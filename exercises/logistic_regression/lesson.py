@@ -140,8 +140,8 @@ if ready("sigmoid", "predict_probability", "true_class_probability"):
     for at, label, length in zip(x_ten, y_ten, bars):
         look = {"color": "tab:green"} if label else {"color": "tab:red", "hatch": "///"}
         plt.bar(at, length, width=0.15, bottom=0 if label else 1 - length, alpha=0.5, **look)
-        plt.text(at, -0.08 if label else 1.04, f"{length:.2f}", ha="center", fontsize=8)
-    plt.ylim(-0.12, 1.12)
+        plt.text(at, -0.17 if label else 1.05, f"{length:.2f}", ha="center", rotation=90)
+    plt.ylim(-0.2, 1.22)
     plt.legend(loc="center left", bbox_to_anchor=(1, 0.5))
     plt.show()
 
@@ -233,7 +233,7 @@ ten_point_fit = {"b": ..., "w1": ..., "loss": ..., "accuracy": ...}
 # %%
 if ready("sigmoid", "ten_point_fit"):
     grid = np.linspace(-3, 5.5, 200)
-    bias, slope = float(ten_point_fit["b"]), float(ten_point_fit["w1"])
+    bias, slope = (np.array(ten_point_fit[key], dtype=float).item() for key in ["b", "w1"])
     show_points()
     plt.plot(grid, sigmoid(bias + slope * grid), "k", label="your fit")
     plt.plot(grid, sigmoid(grid), "--", color="grey", label="the first guess")

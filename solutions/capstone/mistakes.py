@@ -173,73 +173,73 @@ def survey_errors_training_error(survey_weights: Vector) -> dict[str, float]:
     return {"lecture": 9 / 118}
 
 
-@mistake("drop_incomplete", slide=11)
+@mistake("drop_incomplete")
 def drop_incomplete_any_column(table: pd.DataFrame, columns: list[str]) -> Any:
     """You drop a row for a gap in any column at all. Which columns should decide?"""
     return table.dropna()
 
 
-@mistake("drop_incomplete", slide=11)
+@mistake("drop_incomplete")
 def drop_incomplete_other_columns_lost(table: pd.DataFrame, columns: list[str]) -> Any:
     """The right rows are left, but only the named columns. Where would the labels come from
     afterwards?"""
     return table[columns].dropna()
 
 
-@mistake("drop_incomplete", slide=11)
+@mistake("drop_incomplete")
 def drop_incomplete_all_must_be_missing(table: pd.DataFrame, columns: list[str]) -> Any:
     """You drop a row only when all the named columns are missing. Can a row with one gap be
     used?"""
     return table.dropna(subset=columns, how="all")
 
 
-@mistake("drop_incomplete", slide=11)
+@mistake("drop_incomplete")
 def drop_incomplete_nothing_dropped(table: pd.DataFrame, columns: list[str]) -> Any:
     """Every row is still there. `dropna` returns a new table, and `NaN` is not equal even to
     itself. Do you keep the result of a test that finds the gaps?"""
     return table
 
 
-@mistake("drop_incomplete", slide=11)
+@mistake("drop_incomplete")
 def drop_incomplete_filled_with_zero(table: pd.DataFrame, columns: list[str]) -> Any:
     """You fill the gaps with 0, which invents measurements. What should happen to those rows?"""
     return table.fillna(0)
 
 
-@mistake("drop_incomplete", slide=11)
+@mistake("drop_incomplete")
 def drop_incomplete_first_column_only(table: pd.DataFrame, columns: list[str]) -> Any:
     """Only the first of the named columns is looked at. What about gaps in the others?"""
     return table.dropna(subset=columns[:1])
 
 
-@mistake("drop_incomplete", slide=11)
+@mistake("drop_incomplete")
 def drop_incomplete_last_column_only(table: pd.DataFrame, columns: list[str]) -> Any:
     """Only the last of the named columns has any effect. Does each pass of a loop start again from
     the whole table?"""
     return table.dropna(subset=columns[-1:])
 
 
-@mistake("drop_incomplete", slide=11)
+@mistake("drop_incomplete")
 def drop_incomplete_incomplete_rows_kept(table: pd.DataFrame, columns: list[str]) -> Any:
     """These are the rows that should go. Is your condition the wrong way round?"""
     return table[table[columns].isna().any(axis=1)]
 
 
-@mistake("prepare", slide=45)
+@mistake("prepare")
 def prepare_own_statistics(table: pd.DataFrame, train: pd.DataFrame, columns: list[str]) -> Any:
     """You scale `table` with its own mean and standard deviation, so the same bird would get other
     features in other company. Which table should they come from?"""
     return prepare(table, table, columns)
 
 
-@mistake("prepare", slide=45)
+@mistake("prepare")
 def prepare_n_minus_one(table: pd.DataFrame, train: pd.DataFrame, columns: list[str]) -> Any:
     """Your standard deviation divides by N - 1, as pandas does by default. What does its `ddof`
     parameter do?"""
     return _with_ones((table[columns] - train[columns].mean()) / train[columns].std())
 
 
-@mistake("prepare", slide=45)
+@mistake("prepare")
 def prepare_own_statistics_and_n_minus_one(
     table: pd.DataFrame, train: pd.DataFrame, columns: list[str]
 ) -> Any:
@@ -260,13 +260,13 @@ def prepare_ones_last(table: pd.DataFrame, train: pd.DataFrame, columns: list[st
     return np.roll(prepare(table, train, columns), -1, axis=1)
 
 
-@mistake("prepare", slide=45)
+@mistake("prepare")
 def prepare_variance(table: pd.DataFrame, train: pd.DataFrame, columns: list[str]) -> Any:
     """You divide by the variance. How is the standard deviation related to it?"""
     return _with_ones((table[columns] - train[columns].mean()) / train[columns].var(ddof=0))
 
 
-@mistake("prepare", slide=45)
+@mistake("prepare")
 def prepare_one_mean_for_all(table: pd.DataFrame, train: pd.DataFrame, columns: list[str]) -> Any:
     """You use one mean and one standard deviation for all the features together. Along which axis
     should they be taken?"""
@@ -274,7 +274,7 @@ def prepare_one_mean_for_all(table: pd.DataFrame, train: pd.DataFrame, columns: 
     return _with_ones((table[columns] - values.mean()) / values.std())
 
 
-@mistake("prepare", slide=45)
+@mistake("prepare")
 def prepare_missing_brackets(table: pd.DataFrame, train: pd.DataFrame, columns: list[str]) -> Any:
     """Only the mean is divided by the standard deviation. Which should happen first, the
     subtraction or the division?"""
@@ -287,7 +287,7 @@ def prepare_training_rows(table: pd.DataFrame, train: pd.DataFrame, columns: lis
     return prepare(train, train, columns)
 
 
-@mistake("prepare", slide=45)
+@mistake("prepare")
 def prepare_not_scaled(table: pd.DataFrame, train: pd.DataFrame, columns: list[str]) -> Any:
     """Your features are still in their own units. Where are they standardised?"""
     return _with_ones(table[columns])
@@ -393,7 +393,7 @@ def penguin_weights_scaled_with_all_years() -> Vector:
     return _FITS["all statistics"]
 
 
-@mistake("penguin_weights", slide=11)
+@mistake("penguin_weights")
 def penguin_weights_too_many_dropped() -> Vector:
     """These weights come from 216 birds: those of unknown sex were dropped too. Which columns does
     the model need?"""
@@ -461,7 +461,7 @@ def penguin_confusion_threshold_on_logits() -> Matrix:
     return _confusion(test_birds, train_birds, cut=0.5)
 
 
-@mistake("penguin_confusion", slide=11)
+@mistake("penguin_confusion")
 def penguin_confusion_too_many_dropped() -> Matrix:
     """Two test birds of unknown sex are missing. Which columns does the model need?"""
     return _confusion(test_birds.dropna(), train_birds)

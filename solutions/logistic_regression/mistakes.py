@@ -342,6 +342,46 @@ def sigmoid_last_entry_only(t: Vector) -> Any:
 
 
 @mistake("sigmoid", slide=62)
+def sigmoid_averaged(t: Vector) -> Any:
+    """You return one number, the mean of the right results. How many results should N logits
+    give?"""
+    return sigmoid(t).mean()
+
+
+@mistake("sigmoid", slide=62)
+def sigmoid_exponential_form_not_bracketed(t: Vector) -> Any:
+    """Your result is e^t + e^t, as Python divides before it adds. Is the whole denominator in
+    brackets?"""
+    return 2 * np.exp(t)
+
+
+@mistake("sigmoid", slide=62)
+def sigmoid_one_subtracted(t: Vector) -> Any:
+    """Your result is 1 / (e^(-t) - 1), which is infinite at t = 0. Is the 1 added or subtracted?"""
+    return 1 / (np.exp(-t) - 1)
+
+
+@mistake("sigmoid", slide=62)
+def sigmoid_times_the_logit(t: Vector) -> Any:
+    """Your result is t times the sigmoid. What is the formula's numerator?"""
+    return t * sigmoid(t)
+
+
+@mistake("sigmoid", slide=62)
+def sigmoid_logit_outside_exponential(t: Vector) -> Any:
+    """Your result is 1 / (1 + t/e): the exponent is just -1. Is t inside the exponential's
+    brackets?"""
+    return 1 / (1 + t / np.e)
+
+
+@mistake("sigmoid", slide=62)
+def sigmoid_logarithm_for_exponential(t: Vector) -> Any:
+    """Your result is 1 / (1 + ln(-t)), which is `nan` for a positive t. Which NumPy function raises
+    e to a power?"""
+    return 1 / (1 + np.log(-t))
+
+
+@mistake("sigmoid", slide=62)
 def sigmoid_of_the_sum(t: Vector) -> Any:
     """You return one number, the sigmoid of the sum of the logits. How many results should N logits
     give?"""
@@ -724,8 +764,8 @@ def log_loss_mean_probability(y: Vector, p: Vector) -> Any:
 
 @mistake("log_loss", slide=67)
 def log_loss_absolute_error(y: Vector, p: Vector) -> Any:
-    """This is the mean of |y - p|, under which no mistake costs more than 1. Which function makes a
-    confident mistake cost a great deal?"""
+    """Your result follows the mean of |y - p|, which charges too little for a confident mistake. Do
+    you take logarithms, and are they of the probabilities?"""
     return np.mean(np.abs(y - p))
 
 
@@ -738,8 +778,8 @@ def log_loss_squared_error(y: Vector, p: Vector) -> Any:
 
 @mistake("log_loss", slide=60)
 def log_loss_error_rate(y: Vector, p: Vector) -> Any:
-    """This is the fraction of samples classified wrongly. How does the log loss tell a near miss
-    from a confident mistake?"""
+    """Your result follows the fraction of samples classified wrongly, so a near miss costs as much
+    as a confident mistake. Should p be rounded, or compared with a threshold?"""
     return np.mean((p >= 0.5) != y)
 
 
@@ -769,6 +809,55 @@ def log_loss_class_means_averaged(y: Vector, p: Vector) -> Any:
     """You average each class by itself and then the two means, so the smaller class counts for
     more. Should every sample count the same?"""
     return sum(_losses(y, p)[y == label].sum() / np.sum(y == label) for label in (0, 1)) / 2
+
+
+@mistake("log_loss", slide=69)
+def log_loss_labels_and_probabilities_exchanged(y: Vector, p: Vector) -> Any:
+    """You take the logarithms of the labels, kept off 0 and 1 by a guard, and multiply them by p.
+    Which argument holds the probabilities?"""
+    return np.mean(_losses(p, np.clip(y, 1e-15, 1 - 1e-15)))
+
+
+@mistake("log_loss", slide=69)
+def log_loss_always_nan(y: Vector, p: Vector) -> Any:
+    """Your result is always `nan`, as from the logarithm of a negative number, or 0 times ln 0. Is
+    everything inside your logarithms between 0 and 1?"""
+    return np.nan
+
+
+@mistake("log_loss", slide=69)
+def log_loss_always_zero(y: Vector, p: Vector) -> Any:
+    """Your result is always 0. One of the formula's two terms is 0 for every sample: are they
+    added, or multiplied? And is the total ever updated, or cut to a whole number?"""
+    return 0.0
+
+
+@mistake("log_loss", slide=67)
+def log_loss_likelihood(y: Vector, p: Vector) -> Any:
+    """This is the likelihood, the product of the true-class probabilities. Which function turns a
+    probability into a loss?"""
+    return np.prod(reference.true_class_probability(y, p))
+
+
+@mistake("log_loss", slide=69)
+def log_loss_labels_inverted_bitwise(y: Vector, p: Vector) -> Any:
+    """Your second term is multiplied by `~y`, which for the integers 0 and 1 is -1 and -2. What
+    should it be multiplied by?"""
+    return -np.mean(y * np.log(p) + ~y * np.log(1 - p))
+
+
+@mistake("log_loss", slide=66)
+def log_loss_labels_as_positions(y: Vector, p: Vector) -> Any:
+    """You use the labels as positions in `p`, so only its first two entries are read. How do you
+    pick out the samples with a given label?"""
+    return -np.mean(np.log(p[y]))
+
+
+@mistake("log_loss", slide=69)
+def log_loss_log_of_one(y: Vector, p: Vector) -> Any:
+    """Your second term is ln 1 minus p, as if a bracket closed too early. What is the logarithm
+    taken of?"""
+    return -np.mean(y * np.log(p) - p)
 
 
 @mistake("log_loss", slide=68)
@@ -1345,6 +1434,60 @@ def log_loss_gradient_step_of_one(X: Matrix, y: Vector, w: Vector) -> Any:
 
 
 @mistake("log_loss_gradient", slide=69)
+def log_loss_gradient_labels_against_mean_probability(X: Matrix, y: Vector, w: Vector) -> Any:
+    """Each label is compared with the mean of all the probabilities, as when an N x N table of
+    errors is averaged. Is one of the two a column while the other is flat?"""
+    return X.T @ (sigmoid(X @ w).mean() - y) / len(y)
+
+
+@mistake("log_loss_gradient", slide=69)
+def log_loss_gradient_probabilities_against_mean_label(X: Matrix, y: Vector, w: Vector) -> Any:
+    """Each probability is compared with the mean of all the labels, as when an N x N table of
+    errors is averaged. Is one of the two a column while the other is flat?"""
+    return X.T @ (sigmoid(X @ w) - y.mean()) / len(y)
+
+
+@mistake("log_loss_gradient", slide=69)
+def log_loss_gradient_same_for_every_weight(X: Matrix, y: Vector, w: Vector) -> Any:
+    """Every entry of your result is the mean error, which is right only for the bias. What do the
+    other weights' entries multiply the errors by?"""
+    return np.full(len(w), _errors(X, y, w).mean())
+
+
+@mistake("log_loss_gradient", slide=69)
+def log_loss_gradient_normalised(X: Matrix, y: Vector, w: Vector) -> Any:
+    """Your result has the gradient's direction, and length 1. Should it not shrink as the minimum
+    comes near?"""
+    gradient = log_loss_gradient(X, y, w)
+    return gradient / np.linalg.norm(gradient)
+
+
+@mistake("log_loss_gradient", slide=69)
+def log_loss_gradient_divided_inside_loop(X: Matrix, y: Vector, w: Vector) -> Any:
+    """Your running total is divided by N after every sample, so the early ones fade away. Should
+    the division be inside the loop?"""
+    return X.T @ (_errors(X, y, w) / float(len(y)) ** np.arange(len(y), 0, -1))
+
+
+@mistake("log_loss_gradient", slide=62)
+def log_loss_gradient_bias_last(X: Matrix, y: Vector, w: Vector) -> Any:
+    """The numbers are right, with the bias's entry at the end. Where is the bias in `w`?"""
+    return np.roll(log_loss_gradient(X, y, w), -1)
+
+
+@mistake("log_loss_gradient", slide=69)
+def log_loss_gradient_weights_added(X: Matrix, y: Vector, w: Vector) -> Any:
+    """Your result has an extra w, as from a penalty on the weights. Does our loss have one?"""
+    return log_loss_gradient(X, y, w) + w
+
+
+@mistake("log_loss_gradient", slide=69)
+def log_loss_gradient_log_probabilities(X: Matrix, y: Vector, w: Vector) -> Any:
+    """You subtract the labels from ln p. Does the logarithm survive differentiation?"""
+    return X.T @ (np.log(sigmoid(X @ w)) - y) / len(y)
+
+
+@mistake("log_loss_gradient", slide=69)
 def log_loss_gradient_the_loss(X: Matrix, y: Vector, w: Vector) -> Any:
     """This is the log loss itself, one number. How many slopes does its gradient have?"""
     return log_loss(y, sigmoid(X @ w))
@@ -1445,6 +1588,26 @@ def log_loss_from_logits_clipped_at_1e_12(y: Vector, t: Vector) -> Any:
     """Your loss is finite because p is kept from 0 and 1, so no mistake costs more than about 28.
     What should a wrong logit of 800 cost?"""
     return np.mean(_losses(y, np.clip(sigmoid(t), 1e-12, 1 - 1e-12)))
+
+
+@mistake("log_loss_from_logits", slide=67)
+def log_loss_from_logits_clipped_at_1e_7(y: Vector, t: Vector) -> Any:
+    """Your loss is finite because p is kept from 0 and 1, so no mistake costs more than about 16.
+    What should a wrong logit of 800 cost?"""
+    return np.mean(_losses(y, np.clip(sigmoid(t), 1e-7, 1 - 1e-7)))
+
+
+@mistake("log_loss_from_logits", slide=69)
+def log_loss_from_logits_labels_ignored(y: Vector, t: Vector) -> Any:
+    """Every sample is charged as if its label were 0. Which exponent belongs to a label of 1?"""
+    return np.mean(np.logaddexp(0, t))
+
+
+@mistake("log_loss_from_logits", slide=69)
+def log_loss_from_logits_signed_formula(y: Vector, t: Vector) -> Any:
+    """Every sample of class 0 costs ln 2, as the exponent -y t is meant for labels of -1 and +1.
+    Which exponent belongs to a label of 0?"""
+    return np.mean(np.logaddexp(0, -y * t))
 
 
 @mistake("log_loss_from_logits", slide=67)

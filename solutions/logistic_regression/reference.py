@@ -65,7 +65,7 @@ threshold_scores = scores_at(0.2) | scores_at(0.8)
 
 choosing_a_threshold = Written(
     "I would use 0.2. Sending an ill patient home (a false negative) is far worse than a harmless "
-    "extra test, so recall matters most: 0.2 finds six of the seven ill, 0.8 three. "
+    "extra test, so recall matters most: 0.2 finds six of the seven ill, and 0.8 three. "
     "The cost is more false positives, five healthy patients tested again instead of one. "
     "The log loss does not change, because it is worked out from the probabilities and the "
     "labels, before any threshold is applied.",
