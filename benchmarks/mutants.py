@@ -1,4 +1,4 @@
-"""Mutates every reference function, and requires each mutant that behaves differently to lose marks.
+"""Mutates every reference function, and requires each that behaves differently to lose marks.
 
 A mutant that keeps full marks is run on the inputs of many other course secrets and of the public
 checks. If it differs from the reference on none, it is listed as equivalent, for a person to read.

@@ -5,7 +5,6 @@ import json
 import os
 import time
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, NoReturn
 
 from . import scratch
@@ -30,6 +29,10 @@ class Channel:
         self._disk = (self._limits["disk_mb"] << 20) + sum(map(len, workers.data.values()))
         self._process: Process = workers.start()
         self._process.socket.settimeout(_POLL_SECONDS)
+        self._may_fork = self._limits["processes"] > 1 or not workers.is_confined
+        self._schedule = -1
+        with contextlib.suppress(OSError):
+            self._schedule = os.open(f"/proc/{self._process.pid}/schedstat", os.O_RDONLY)
         self._buffer = bytearray()
         self._count = 0
         self._status: int | None = None
@@ -69,6 +72,8 @@ class Channel:
         if self._status is None:
             self._clock()
             self._status = -1
+            if self._schedule >= 0:
+                os.close(self._schedule)
             self._status = self._process.stop()
         return self._status
 
@@ -124,9 +129,9 @@ class Channel:
     def _clock(self) -> float:
         """The worker's age, less the time it waited for a processor, which Linux reports."""
         if self._status is None:
-            with contextlib.suppress(OSError, IndexError):
-                figures = Path(f"/proc/{self._process.pid}/schedstat").read_bytes()
-                self._queued = int(figures.split()[1]) / 1e9
+            if self._schedule >= 0:
+                with contextlib.suppress(OSError, IndexError):
+                    self._queued = int(os.pread(self._schedule, 99, 0).split()[1]) / 1e9
             self._age = time.monotonic() - self._began
         return self._age - self._queued
 
@@ -141,7 +146,7 @@ class Channel:
     def _inspect(self) -> None:
         if scratch.exceeds(self._process.scratch, self._disk):
             self._stop(f"its files went over the limit of {self._limits['disk_mb']} MB (disk_mb)")
-        if _group_size(self._process.pid) > self._limits["processes"]:
+        if self._may_fork and _group_size(self._process.pid) > self._limits["processes"]:
             self._stop(f"it went over the limit of {self._limits['processes']} (processes)")
 
     def _ended(self) -> NoReturn:

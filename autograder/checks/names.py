@@ -1,7 +1,7 @@
 """Which global names a statement reads, binds and alters."""
 
 import ast
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _SCOPES = (*_FUNCTIONS, ast.ClassDef, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
@@ -13,6 +13,8 @@ class Names:
     binds: set[str] = field(default_factory=set)
     alters: set[str] = field(default_factory=set)
     """Assigned into, as `table` is by `table[0] = 1`."""
+    commands: set[str] = field(default_factory=set)
+    """Told to do something, as `table` is by `table.sort()`."""
 
 
 def names_in(*nodes: ast.AST) -> Names:
@@ -41,5 +43,7 @@ def names_in(*nodes: ast.AST) -> Names:
                 loop_variables |= names_in(target).binds
             case ast.Attribute(ctx=ast.Store()) | ast.Subscript(ctx=ast.Store()):
                 names.alters |= names_in(node.value).reads
+            case ast.Expr(ast.Call(func=ast.Attribute(value=owner))):
+                names.commands |= names_in(owner).reads
         pending.extend(ast.iter_child_nodes(node))
-    return Names(names.reads - loop_variables, names.binds - declared_global, names.alters)
+    return replace(names, reads=names.reads - loop_variables, binds=names.binds - declared_global)

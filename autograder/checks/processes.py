@@ -75,6 +75,10 @@ class Workers:
             self._unprotected = self._reply()
         return self._unprotected
 
+    @property
+    def is_confined(self) -> bool:
+        return bool(self._how.guard) and not self.unprotected
+
     def start(self) -> Process:
         folder = scratch.create(self._root, self.data)
         ours, theirs = socket.socketpair()

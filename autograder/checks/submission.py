@@ -124,14 +124,11 @@ class Submission:
         steps, reads = self.program.steps, self._reads(name)
         is_value = self.manifest.exercises[name].kind == "value"
         for step in steps[steps.index(definition) + 1 :]:
-            names, kind = step.statement.names, step.statement.kind
-            if reads & (names.binds | names.alters) or "*" in names.binds:
+            names = step.statement.names
+            if reads & (names.binds | names.alters | names.commands) or "*" in names.binds:
                 return True
-            # A call can alter a value in place, and `np.seterr(...)` alters how NumPy behaves.
-            if kind == "other" and names.reads & ({name} if is_value else set()):
-                return True
-            if kind == "other" and not names.binds and names.reads & reads - {name}:
-                return True
+            if is_value and step.statement.kind == "other" and name in names.reads:
+                return True  # a function that it was given to may have altered it
         return False
 
 

@@ -1,0 +1,91 @@
+"""The manual's commands and examples, run as they are written."""
+
+import json
+import re
+import shlex
+
+import pytest
+from typer.main import get_command
+
+from autograder import config
+from autograder.cli import app
+from tests import lms_samples
+from tests.kits import REPOSITORY, Kit, lost, run
+from tests.lms_samples import ADA
+
+PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
+
+
+def page(name):
+    return (REPOSITORY / "docs" / name).read_text()
+
+
+def commands(text):
+    return [shlex.split(line) for line in re.findall(r"(?m)^\$ (.+)$", text)]
+
+
+def test_the_instructors_page(tmp_path):
+    folder = tmp_path
+    for command in commands(page("instructors.md")):
+        if command[0] == "cd":
+            folder = folder / command[1]
+            continue
+        if "class.csv" in command:
+            model = json.dumps(Kit(folder).model("linear_regression"))
+            lms_samples.write_zip(
+                folder / "download.zip", lms_samples.download("canvas", {ADA: model})
+            )
+            (folder / "class.csv").write_text(f"id,name\n{ADA.file_id('canvas')},Ada Testwell\n")
+            (folder / "gradebook.csv").write_bytes(lms_samples.template("canvas"))
+        run(*command, cwd=folder)
+    assert (
+        float(lms_samples.read_grades("canvas", (folder / "upload.csv").read_bytes())[ADA]) == 8.5
+    )
+
+
+def test_the_guide_to_adding_an_exercise(tmp_path):
+    kit, guide = Kit.create(tmp_path / "kit"), page("writing-exercises.md")
+    kit.submit(dict(re.findall(r"`([\w/]+\.py)`\n```python\n(.*?)```", guide, re.DOTALL)), ".")
+    entry = re.search(r'```python\n(        "temperature".*?)```', guide, re.DOTALL)[1]
+    kit.edit("grading_config.py", "    assignments={\n", "    assignments={\n" + entry)
+    for command in commands(guide):
+        run(*command, cwd=kit.root)
+    wrong = "def to_fahrenheit(c): return 1.8 * (c + 32)\nbody_heat = 97.9"
+    folder = kit.submit({"right.ipynb": kit.model("temperature"), "wrong.py": wrong})
+    students = kit.grade("temperature", folder)
+    assert (lost(students["right"]), lost(students["wrong"])) == (set(), {"to_fahrenheit"})
+    assert students["wrong"]["exercises"]["to_fahrenheit"]["mistakes"] == ["shifted_first"]
+
+    shown = json.loads(re.search(r"```json\n(.*?)```", page("reference.md"), re.DOTALL)[1])
+    assert shown["students"][0].keys() == students["right"].keys()
+
+
+def test_the_reference_names_every_command_option_and_setting():
+    text = page("reference.md")
+    for name, command in get_command(app).commands.items():
+        row = re.search(rf"(?m)^\| `{name}\b.*", text)[0]
+        for option in command.params:
+            flags = [flag for flag in option.opts + option.secondary_opts if flag.startswith("--")]
+            assert not flags or any(flag in row for flag in flags), flags
+    for settings in (config.Config, config.Assignment, config.Exercise, config.LatePolicy):
+        assert [name for name in settings.model_fields if f"`{name}`" not in text] == []
+    shipped = (REPOSITORY / "grading_config.py").read_text()
+    for name, field in config.Limits.model_fields.items():
+        assert f"{name}={field.default},  # " in shipped
+
+
+def test_the_table_of_slides_lists_every_exercise():
+    text = page("course.md")
+    for lesson in (REPOSITORY / "exercises").glob("*/lesson.py"):
+        names = re.findall(r'(?:exercise|written)="(\w+)"', lesson.read_text())
+        assert lesson.parent.name == "exam" or all(f"`{name}`" in text for name in names), lesson
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_links_and_named_modules_exist(path):
+    text = re.sub(r"```.*?```", "", path.read_text(), flags=re.DOTALL)
+    targets = [path.parent / x for x in re.findall(r"\]\((?!http)([^)#]+)", text)]
+    if path.name == "architecture.md":
+        table = "".join(re.findall(r"(?m)^\|.*", text)[2:])
+        targets += [REPOSITORY / "autograder" / x for x in re.findall(r"`(\S+(?:\.py|/))`", table)]
+    assert [target for target in targets if not target.exists()] == []
