@@ -106,7 +106,7 @@ class _Identity(BaseModel):
 def open_course(kit: Kit) -> Iterator[Course]:
     """The kit's course, made if need be, and held against other writers."""
     root = kit.root / "course"
-    root.mkdir(exist_ok=True)
+    (root / "exchange").mkdir(parents=True, exist_ok=True)
     lock = filelock.FileLock(root / ".lock")
     try:
         lock.acquire(blocking=False)

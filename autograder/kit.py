@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from . import config as settings
 from .config import Config
 from .errors import UserError
 
@@ -75,14 +76,12 @@ def explain(error: Exception, root: Path) -> str:
 
 
 def _explain_setting(error: ValidationError) -> str:
-    from . import config
-
     problems = error.errors()
     unknown = [problem for problem in problems if problem["type"] == "extra_forbidden"]
     problem = (unknown or problems)[0]
     setting = ".".join([error.title, *map(str, problem["loc"])])
     if unknown:
-        known = getattr(config, error.title, Config).model_fields
+        known = getattr(settings, error.title, Config).model_fields
         guess = difflib.get_close_matches(str(problem["loc"][-1]), known, n=1)
         return f"{setting} is not a setting." + (f" Did you mean {guess[0]}?" if guess else "")
     return f"{setting}: {re.sub('^Value error, ', '', problem['msg'])}."

@@ -1,6 +1,7 @@
 """Final marks: automatic results, with what people entered in formgrader and the late policy."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from .bridge.database import transaction
 from .bridge.gradebook import Entered, Gradebook
@@ -89,7 +90,7 @@ def _marked(answer: Answer, entered: Entered) -> MarkedAnswer:
     score = answer.score if entered.score is None else entered.score
     if entered.extra_credit and (score is not None or answer.is_blank):
         score = (score or 0) + entered.extra_credit
-    fields = vars(answer) | {"score": score}
+    fields: dict[str, Any] = vars(answer) | {"score": score}
     return MarkedAnswer(**fields, by_hand=entered.score is not None, comment=entered.comment)
 
 

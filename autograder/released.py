@@ -2,6 +2,7 @@
 
 import json
 import re
+import sysconfig
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
@@ -67,7 +68,9 @@ def fingerprint(kit: Kit, assignment: str) -> str:
     )
     exercises = config.assignments[assignment].model_dump_json(include={"exercises"})
     content = [part for item in kit.files(assignment).items() for part in item]
-    return files.digest(engine_fingerprint(), settings, exercises, *content)
+    # An answer that needs a library may pass once it is installed.
+    installed = sorted(each.name for each in Path(sysconfig.get_path("purelib")).glob("*-info"))
+    return files.digest(engine_fingerprint(), settings, exercises, *content, *installed)
 
 
 @cache

@@ -83,7 +83,8 @@ class Bench:
         stock += measure(course, "nbgrader", "generate_feedback", self.name)
         print(f"  nbgrader, with feedback   {stock}")
         print(
-            f"  speed: {stock.wall / ours.wall:.1f}x, or {stock.wall / one_lane.wall:.1f}x on one lane"
+            f"  speed: {stock.wall / ours.wall:.1f}x, or "
+            f"{stock.wall / one_lane.wall:.1f}x on one lane"
         )
         self.check_marks(course, json.loads(ours.output)["students"])
         return ours
@@ -117,7 +118,8 @@ class Bench:
         for folder, *command in ((handout, "pytest"), (source, "nbgrader", "validate", file)):
             times = [measure(Path(folder), *command).wall for _ in range(5)]
             print(
-                f"  {' '.join(map(str, command[:2])):<26}{statistics.median(times):7.1f} s wall, median of 5"
+                f"  {' '.join(map(str, command[:2])):<26}{statistics.median(times):7.1f} "
+                "s wall, median of 5"
             )
 
     def otter(self) -> None:
@@ -149,7 +151,8 @@ def main() -> None:
         small = bench.compare(options.size)
         large = bench.ours(10 * options.size)
         print(
-            f"  {10 * options.size} submissions          {large}: {large.wall / small.wall:.1f}x as long"
+            f"  {10 * options.size} submissions          "
+            f"{large}: {large.wall / small.wall:.1f}x as long"
         )
         bench.self_check()
         if shutil.which("otter"):

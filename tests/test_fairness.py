@@ -104,8 +104,11 @@ def test_typed_answers(released, grade, name, value, is_right):
     assert lost(grade(released.model_with(A, **answers))) == (set() if is_right else {name})
 
 
-def test_a_wrong_helper_costs_once(released, grade):
-    student = grade(released.model_with(A, predict=WRONG_PREDICT))
+@pytest.mark.parametrize(
+    "body", ["return X[:, 1:] @ w[1:]", "return (", "while True: pass", "raise NotImplementedError"]
+)
+def test_a_wrong_helper_costs_once(released, grade, body):
+    student = grade(released.model_with(A, predict=f"def predict(X, w):\n    {body}"))
     assert lost(student) == {"predict"}
     assert "`predict`" in said(student, "mse") and "`predict`" in said(student, "children_mse")
 
@@ -128,10 +131,18 @@ def test_answers_that_lean_on_each_other_earn_nothing(grade):
 
 
 def test_the_right_helper_gives_neither_its_code_nor_its_results_away(released, grade):
-    pry = "import inspect; predict(X, w); raise ValueError(inspect.getsource(predict), predict(X, w) + 7e7)"
+    pry = (
+        "import inspect; predict(X, w); raise "
+        "ValueError(inspect.getsource(predict), predict(X, w) + 7e7)"
+    )
     broken = "def predict(X, w):\n    return 1 / 0"
     student = grade(released.model_with(A, predict=broken, **function("mse", pry)))
     assert "mse" in lost(student) and "ValueError" not in said(student, "mse")
+
+
+def test_a_missing_library_is_put_to_the_instructor(released, grade):
+    student = grade(released.model_with(A, **function("mse", "import nosuchlibrary")))
+    assert student["attention"] == ["`mse` needs a library that is not installed here."]
 
 
 def test_the_setting_turns_it_off(released):

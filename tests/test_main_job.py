@@ -13,8 +13,6 @@ from nbgrader.utils import determine_grade, is_grade, is_solution
 from tests.kits import Kit, lost, run, scores
 from tests.mishaps import A
 
-pytestmark = pytest.mark.xdist_group("demo")
-
 
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
@@ -123,6 +121,24 @@ def test_stock_autograde_survives_damaged_notebooks(kit):
     kit.submit({f"{who}/{A}/{A}.ipynb": each for who, each in work.items()}, "course/submitted")
     run("nbgrader", "autograde", A, cwd=kit.course)
     assert stock_export(kit, A) == {"duplicated": 17, "stripped": 17, "untouched": 0}
+
+
+def test_the_stock_exchange_carries_work_and_feedback(kit, tmp_path):
+    (student := tmp_path / "student").mkdir()
+    (student / "nbgrader_config.py").write_text(
+        f"c.Exchange.root = {str(kit.course / 'exchange')!r}\n"
+        f"c.Exchange.cache = {str(tmp_path / 'cache')!r}\nc.CourseDirectory.course_id = 'course'"
+    )
+    run("nbgrader", "release_assignment", A, cwd=kit.course)
+    run("nbgrader", "fetch_assignment", A, cwd=student)
+    (student / A / f"{A}.ipynb").write_text(json.dumps(kit.model(A)))
+    run("nbgrader", "submit", A, cwd=student)
+    run("nbgrader", "collect", A, cwd=kit.course)
+    assert [each["score"] for each in kit.grade(A).values()] == [17]
+    run("nbgrader", "release_feedback", A, cwd=kit.course)
+    run("nbgrader", "fetch_feedback", A, cwd=student)
+    (page,) = (student / A).glob("feedback/*/*.html")
+    assert "17 / 20" in page.read_text()
 
 
 def test_help_loads_no_large_library(tmp_path):

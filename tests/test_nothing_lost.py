@@ -17,7 +17,10 @@ from tests.kits import BIN, lost, scores
 from tests.mishaps import A
 
 WRONG = "def mse_gradient(X, y, w):\n    return w"
-NOISY = "def mse_gradient(X, y, w):\n    return 2 / len(y) * X.T @ (X @ w - y) * (np.random.default_rng().random() > {})"
+NOISY = (
+    "def mse_gradient(X, y, w):\n    return 2 / len(y) * X.T "
+    "@ (X @ w - y) * (np.random.default_rng().random() > {})"
+)
 
 
 def gradebook(kit):

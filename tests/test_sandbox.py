@@ -178,7 +178,10 @@ def test_nothing_is_left_for_the_next_submission(grade):
     )
     scratch = Path(attempt(grade, spoil))
     assert scratch.parent.exists() and not list(scratch.parent.iterdir())
-    look = "import numpy, builtins\nresult = numpy.pi > 3, hasattr(builtins, 'left'), os.path.exists('left')"
+    look = (
+        "import numpy, builtins\nresult = numpy.pi > 3, "
+        "hasattr(builtins, 'left'), os.path.exists('left')"
+    )
     assert attempt(grade, look) == "(True, False, False)"
 
 

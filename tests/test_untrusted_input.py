@@ -146,7 +146,8 @@ def test_a_forged_reply_costs_only_that_answer(released, grade, value, field, no
     forge = (
         "import json, sys\ndef mse_gradient(X, y, w):\n    frame = sys._getframe()\n"
         "    while 'request' not in frame.f_locals: frame = frame.f_back\n"
-        f"    reply = json.loads({json.dumps(reply)!r}) | {{'id': frame.f_locals['request']['id']}}\n"
+        f"    reply = json.loads({json.dumps(reply)!r}) "
+        f"| {{'id': frame.f_locals['request']['id']}}\n"
         "    worker = frame.f_locals['self']\n"
         f"    worker.replies.write({noise!r} + json.dumps(reply).encode() + b'\\n')\n"
         "    send = worker.send\n"

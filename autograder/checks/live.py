@@ -13,6 +13,7 @@ from . import handout
 from .manifest import Exercise
 from .outcome import Namespace
 from .practice import practice
+from .rubric import Verdict
 from .submission import listing, with_pointer
 
 __all__ = ["check", "hint", "practice", "ready"]
@@ -29,7 +30,7 @@ def check(name: str) -> None:
     if exercise.kind == "written":
         _say(f"{name}: a written answer, marked by hand.")
         return
-    verdict = handout.rubric().judge(name, Namespace(names))
+    verdict = _judge(name, names)
     if verdict.state == "failed" and not handout.manifest().personal:
         helpers = [
             other
@@ -73,7 +74,15 @@ def ready(*exercises: str) -> bool:
 
 
 def _passes(name: str, names: dict[str, Any]) -> bool:
-    return handout.rubric().judge(name, Namespace(names)).state == "passed"
+    return _judge(name, names).state == "passed"
+
+
+def _judge(name: str, names: dict[str, Any]) -> Verdict:
+    try:
+        return handout.rubric().judge(name, Namespace(names))
+    except KeyboardInterrupt:
+        handout.rubric.cache_clear()  # pytest was left in the middle of a check
+        raise
 
 
 def _exercise(name: Any) -> Exercise | None:

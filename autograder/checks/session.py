@@ -7,10 +7,10 @@ from .channel import Channel, Oracle, Stopped
 from .manifest import Manifest
 from .outcome import Call, Failure, Outcome
 from .processes import Workers
-from .program import Step
+from .program import Step, closure
 from .values import text
 
-_MAX_LOOKAHEAD = 30
+_MAX_CHAIN = 30
 
 
 @dataclass
@@ -18,7 +18,8 @@ class Allowance:
     """What all the sessions of one submission share."""
 
     seconds: float
-    fatal: dict[Step, Failure] = field(default_factory=dict)
+    fatal: dict[Step, dict[frozenset[str], Failure]] = field(default_factory=dict)
+    """The steps that ended a worker, by the right helpers that they were given."""
 
 
 class Session:
@@ -58,7 +59,7 @@ class Session:
 
     def first_cause(self, failure: Failure) -> Failure:
         """A name is often undefined only because the statement that defines it failed."""
-        for _ in self.failures:
+        for _ in range(_MAX_CHAIN):
             causes = [each for step, each in self.failures.items() if failure.name in step.binds]
             if not causes:
                 break
@@ -123,7 +124,7 @@ class Session:
             tried.add(failure.name)
             later = self.steps[self.steps.index((*waiting, step)[0]) + 1 :]
             helper = next((s for s in later if failure.name in s.binds and s is not step), None)
-            if helper is None or helper in waiting or len(waiting) > _MAX_LOOKAHEAD:
+            if helper is None or helper in waiting or len(waiting) > _MAX_CHAIN:
                 break
             self._run(helper, (*waiting, step))
             self.notes.append(f"`{failure.name}` is used before {helper.where()} defines it.")
@@ -137,20 +138,25 @@ class Session:
         if statement.syntax_error:
             message, number, line = statement.syntax_error
             return Failure("SyntaxError", message, step.where(number), line)
-        if step in self._allowance.fatal:
-            return self._allowance.fatal[step]
+        fatal = self._allowance.fatal
+        if step in fatal and self._helpers(step) in fatal[step]:
+            return fatal[step][self._helpers(step)]
         start = step.cell.first_line - 1 + statement.line
         request = {"run": statement.source, "file": step.file, "line": start}
         here = {"where": step.where(), "line": statement.source.split("\n")[0][:120]}
         try:
             outcome, reply = self._request(request, "statement_seconds")
         except Stopped as stopped:
-            self._allowance.fatal[step] = Failure("Stopped", str(stopped), **here)
+            failure = Failure("Stopped", str(stopped), **here)
+            fatal.setdefault(step, {})[self._helpers(step)] = failure
             raise
         self._record(step, reply)
         if outcome.error and not outcome.error.where:
             return replace(outcome.error, **here)
         return outcome.error
+
+    def _helpers(self, step: Step) -> frozenset[str]:
+        return frozenset(self._pins and self._pins.keys() & closure(step.reads, self.steps))
 
     def _record(self, step: Step, reply: dict[str, Any]) -> None:
         match reply:

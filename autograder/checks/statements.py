@@ -32,10 +32,9 @@ class Statement:
 
 def split_statements(source: str) -> tuple[Statement, ...]:
     # Most cells of a class are the lesson's own, and need parsing only once.
-    return _split(source) if len(source) < 4000 else _split.__wrapped__(source)
+    return (_split_short if len(source) < 4000 else _split_long)(source)
 
 
-@lru_cache(maxsize=256)
 def _split(source: str) -> tuple[Statement, ...]:
     try:
         return tuple(_parse(source, 0))
@@ -44,6 +43,9 @@ def _split(source: str) -> tuple[Statement, ...]:
     if source.lstrip().startswith("%%"):
         return tuple(_with_magics(source, 0) or [])
     return tuple(_salvage(source))
+
+
+_split_short, _split_long = lru_cache(maxsize=256)(_split), lru_cache(maxsize=4)(_split)
 
 
 def _salvage(source: str) -> Iterator[Statement]:

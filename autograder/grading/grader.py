@@ -71,6 +71,9 @@ class Grader:
             }
             concerns = _concerns(submission, answers)
             notes = concerns + submission.notes()
+        for name, answer in answers.items():
+            if any(each.id == "missing_library" for each in answer.diagnoses):
+                concerns.append(f"`{name}` needs a library that is not installed here.")
         if submission.allowance.seconds <= 0:
             concerns.append("It used up `submission_seconds`, so right answers may have been lost.")
         return Result(

@@ -31,13 +31,13 @@ def receive_download(course: Course, manifest: Manifest, path: Path) -> list[str
             cause = f" {download.unmatched[0]}" if download.unmatched else ""
             raise UserError(f"There are no submissions in {path}.{cause}")
         known = {each.student: each for each in course.receipts(manifest.name)}
-        accounts = {(r.origin.lms, r.origin.lms_id): s for s, r in known.items() if r.origin.lms}
+        accounts = {(r.origin.lms, r.origin.lms_id): s for s, r in known.items()}
         warnings = list(download.unmatched)
         for student, attempts in download.attempts.items():
             old = known.get(student)
             receipt, choice = _keep(course, manifest, student, attempts)
             before = accounts.get((receipt.origin.lms, receipt.origin.lms_id), student)
-            if before != student and not old:
+            if receipt.origin.lms and before != student and not old:
                 warnings.append(f"{student} was graded before as {before}, who is still listed.")
             if old and _stands(old, receipt):
                 continue
