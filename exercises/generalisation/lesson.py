@@ -191,9 +191,9 @@ if ready("errors_by_degree", "plot_errors"):
     plt.show()
 
 # %% [markdown]
-# The training error never rises with the degree. Why can it not? (Is a cubic also a polynomial of
-# degree 4?) It even falls below 0.04, the variance of the noise. What must the model be fitting
-# there?
+# The training error never rises with the degree. Why can it not? (What does a model of degree 4
+# become when $w_4 = 0$?) It even falls below 0.04, the variance of the noise. What must the model
+# be fitting there?
 #
 # Averaged over many draws of the data, the training error of a least-squares fit is less than or
 # equal to its error on new data from the same source. One small held-out set can still come out

@@ -82,10 +82,11 @@ def test_errors_by_degree_consecutive(student):
 @pytest.mark.exercise("errors_by_degree")
 def test_errors_by_degree_any_order(student):
     """Uses the degrees that it is given, in their order."""
-    x_held, y_held = np.array([1.0, -0.8, 0.2]), np.array([2.0, 0.5, 1.5])
+    x_held = np.array([1.0, -0.8, 0.2, 1.8, -0.3, 0.7, 1.3])
+    y_held = np.array([2.0, 0.5, 1.5, 1.0, 1.0, 3.0, 2.5])
     errors = student.errors_by_degree(*six_samples(), x_held, y_held, np.array([4, 1, 2]))
     assert_close(
-        errors, ([0.228571429, 1.63871636, 0.380952381], [1.08124608, 0.149806206, 1.11949116])
+        errors, ([0.228571429, 1.63871636, 0.380952381], [0.87386235, 0.796423418, 0.6408793])
     )
 
 

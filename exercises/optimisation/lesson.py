@@ -175,7 +175,7 @@ def plot_loss_curves(curves, rates):
 
 # %%
 if ready("loss_curve", "plot_loss_curves"):
-    three_rates = np.array([0.01, 0.1, 0.37])
+    three_rates = np.array([0.01, 0.1, 0.4])
     three_curves = [np.ravel(loss_curve(X_line, y_line, line_start, r, 40)) for r in three_rates]
     plot_loss_curves(np.array(three_curves), three_rates)
     plt.show()

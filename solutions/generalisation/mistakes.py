@@ -847,3 +847,15 @@ def scale_overlooked() -> dict[str, str]:
     """An error is high or low only beside the best possible. How do these compare with 50, and with
     each other?"""
     return {"R": "high bias"}
+
+
+@mistake("fit_verdicts", slide=46)
+def word_shortened() -> dict[str, str]:
+    """That is not one of the three words allowed. Can you write it out as the question does?"""
+    return {"A": "overfit", "C": "underfit", "D": "overfit"}
+
+
+@mistake("bias_and_variance", slide=49)
+def high_left_out() -> dict[str, str]:
+    """That is not one of the four answers allowed. Can you write it out as the question does?"""
+    return {"P": "bias", "S": "variance"}
