@@ -16,6 +16,12 @@ def prose(text: str) -> Markup:
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
+def excerpt(source: str, lines: int = 14, characters: int = 900) -> str:
+    """The start of a long piece of code."""
+    start = "".join(source[:characters].splitlines(keepends=True)[:lines])
+    return source if start == source else f"{start.rstrip()}\n…"
+
+
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("autograder"),
     autoescape=jinja2.select_autoescape(["html"]),
@@ -25,7 +31,7 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.filters.update(number=number, prose=prose)
+_TEMPLATES.filters.update(excerpt=excerpt, number=number, prose=prose)
 
 
 def render(template: str, **values: Any) -> str:
