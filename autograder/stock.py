@@ -6,6 +6,7 @@ from typing import Any
 
 import nbformat
 from nbconvert.preprocessors import Preprocessor
+from traitlets import Bool
 
 from . import batch
 from .course import Course, open_course
@@ -22,6 +23,8 @@ _GRADERS: dict[str, Grader] = {}
 
 class RunChecks(Preprocessor):
     """Grades as `autograder grade` does, and hands nbgrader the rebuilt notebook."""
+
+    enabled = Bool(True)
 
     def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
         student, assignment = (resources["nbgrader"][key] for key in ("student", "assignment"))

@@ -61,8 +61,9 @@ class Kit:
 
     def refuses(self, *arguments):
         """The one line of a command that fails."""
-        (line,) = self.run(*arguments, ok=False).stderr.splitlines()
-        return line
+        lines = self.run(*arguments, ok=False).stderr.splitlines()
+        assert len(lines) == 1, "\n".join(lines)
+        return lines[0]
 
     def grade(self, assignment, *arguments, **environment):
         done = self.run("grade", assignment, *arguments, "--json", **environment)

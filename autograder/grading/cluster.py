@@ -5,6 +5,7 @@ import os
 import shutil
 import tempfile
 import threading
+import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
@@ -31,6 +32,7 @@ def grade_on_cluster(
     except ImportError:
         raise UserError("--scheduler needs Dask: pip install 'dask[distributed]'") from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    warnings.filterwarnings("ignore", "Mismatched versions")  # those that matter are refused below
     try:
         client = distributed.Client(address, timeout=10)
     except (OSError, ValueError, RuntimeError) as error:
