@@ -16,6 +16,11 @@ def prose(text: str) -> Markup:
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
+def identifier(name: str) -> Markup:
+    """A name as code, which a narrow column may break after an underscore."""
+    return Markup("<code>{}</code>").format(Markup("_<wbr>").join(name.split("_")))
+
+
 def excerpt(source: str, lines: int = 14, characters: int = 900) -> str:
     """The start of a long piece of code."""
     start = "".join(source[:characters].splitlines(keepends=True)[:lines])
@@ -31,7 +36,7 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.filters.update(excerpt=excerpt, number=number, prose=prose)
+_TEMPLATES.filters.update(excerpt=excerpt, identifier=identifier, number=number, prose=prose)
 
 
 def render(template: str, **values: Any) -> str:

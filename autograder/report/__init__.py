@@ -33,6 +33,7 @@ def write_report(
         items=items(graded),
         unexplained=unexplained(graded),
         concerns=_concerns(marks),
+        concerned=sum(bool(mark.attention) or mark.status == "missing" for mark in marks),
         missing=[mark for mark in marks if mark.status == "missing"],
         unmarked=sum(len(mark.unmarked) for mark in marks),
         written=released.written,
