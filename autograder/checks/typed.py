@@ -64,7 +64,7 @@ def make_key(name: str, right: Any, decimals: int, mistakes: list[tuple[Finding,
     for label, value in right.items() if isinstance(right, dict) else [("", right)]:
         salt = f"{name}/{label}"
         accepted = _accepted(salt, value, decimals)
-        wrong = [(finding, _entry(whole, label)) for finding, whole in mistakes]
+        wrong = [(finding, entry(whole, label)) for finding, whole in mistakes]
         known = [(f, _accepted(salt, v, decimals)) for f, v in wrong if v is not None]
         slips = [(f, _accepted(salt, v, decimals)) for f, v in _slips(value, decimals)]
         known = [(finding, digests) for finding, digests in known if digests != accepted]
@@ -95,32 +95,38 @@ def is_blank(answer: Any) -> bool:
 
 
 def _judge_part(key: Key, part: Part, answer: Any) -> PartVerdict:
-    entry = f"{part.label!r}: " if part.label else ""
+    where = f"{part.label!r}: " if part.label else ""
     try:
-        value = _entry(entries(answer), part.label) if part.label else answer
+        value = entry(entries(answer), part.label) if part.label else answer
         if is_blank(value):
-            return PartVerdict(part.label, False, message=f"{entry}not answered.")
+            return PartVerdict(part.label, False, message=f"{where}not answered.")
         plain = _plain(value, is_text="word" in part.form, wanted=part.form)
     except WrongForm as wrong:
-        return PartVerdict(part.label, False, message=f"{entry}{wrong}.")
+        return PartVerdict(part.label, False, message=f"{where}{wrong}.")
     given = set(_digests(f"{key.name}/{part.label}", plain, key.decimals))
     if given.intersection(part.right) or (not part.right and _form(plain) == part.form):
         return PartVerdict(part.label, True)
     findings = [finding for finding, digests in part.mistakes if given.intersection(digests)]
     slips = [finding for finding, digests in part.slips if given.intersection(digests)]
     if _form(plain) != part.form:
-        message = f"{entry}got {_form(plain)}, expected {part.form}."
+        message = f"{where}got {_form(plain)}, expected {part.form}."
     else:
-        message = f"{entry}{show(value)} is not right."
+        message = f"{where}{show(value)} is not right."
         if isinstance(plain, list) and not findings:
             message += " Is it one of the words that the question lists?"
     return PartVerdict(part.label, False, tuple(findings or slips[:1]), message)
 
 
-def _entry(whole: Any, label: Any) -> Any:
+def entry(whole: Any, label: Any) -> Any:
+    """A dict's entry however its key is spelled, or with no label the whole answer."""
     if label == "":
         return whole
     return entries(whole).get("".join(words(str(label)) or []))
+
+
+def as_numbers(value: Any) -> np.ndarray:
+    """A typed answer's numbers as they are judged: also from quotes, and flat if they can be."""
+    return np.asarray(_plain(value, is_text=False, wanted="numbers"))
 
 
 def _plain(value: Any, is_text: bool = True, wanted: str = "") -> list[str] | np.ndarray:
