@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Imports are several times slower without a bytecode cache.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: setup demo test lint verify bench mutants
+.PHONY: setup demo test lint verify bench mutants diagnoses
 
 setup: .venv/installed
 
@@ -37,3 +37,6 @@ bench: .venv/installed
 
 mutants: .venv/installed
 	$(BIN)/python -m benchmarks.mutants
+
+diagnoses: .venv/installed
+	$(BIN)/python -m benchmarks.diagnoses

@@ -63,6 +63,7 @@ def patient(released):
         ("return 9 / 118", "ignores_arguments"),
         ("return np.mean((X @ w - y) ^ 2)", "caret_for_power"),
         ("return np.mat(X)", "removed_from_numpy"),
+        ("return y[len(y)]", "index_past_the_end"),
         ("return nump.mean(y)", "undefined_name"),
         ("y -= X @ w; return np.mean(y**2)", "changed_argument"),
     ],

@@ -66,6 +66,12 @@ _CAUSES = [
         "An index must be a whole number. What is the type of the one that you use there?",
     ),
     (
+        r"^IndexError: (index -?\d+ is out of bounds|(list|tuple) index out of range)",
+        "index_past_the_end",
+        "An index lies past the end. Positions count from 0, and the inputs come in many sizes. "
+        "Does your code count from 1, or assume one size?",
+    ),
+    (
         r"^UFuncTypeError: Cannot cast ufunc",
         "integer_array",
         "An array of integers cannot take fractions in place. How could it start as floats?",
