@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from .checks.catalogue import Function, Mistake, Personal, RightAnswer
+from .checks.catalogue import Function, Mistake, Personal, RightAnswer, Topic
 from .errors import UserError
 from .kit import explain
 
@@ -36,9 +36,15 @@ class Solutions:
         return [each for each in self.mistakes if each.exercise == exercise]
 
     def right_answers(self) -> list[RightAnswer]:
-        if not (self.root / "solutions" / self.assignment / "right_answers.py").exists():
+        return self._optional("right_answers", RightAnswer)
+
+    def practice_topics(self) -> list[Topic]:
+        return self._optional("practice", Topic)
+
+    def _optional(self, module: str, kind: type) -> list[Any]:
+        if not (self.root / "solutions" / self.assignment / f"{module}.py").exists():
             return []
-        return _declared(self.module("right_answers"), RightAnswer)
+        return _declared(self.module(module), kind)
 
     def answer(self, name: str, known: Mapping[str, Any]) -> Any:
         """A typed answer. `known` holds a paper's numbers, and answers to use instead of ours."""

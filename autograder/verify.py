@@ -17,6 +17,7 @@ from .kit import Kit
 from .lesson import Lesson, read_lesson
 from .release.model import model_answers
 from .release.numbers import draw_numbers
+from .release.practice import practice_bank
 from .released import fill
 from .rubrics import build_rubric, open_suite, reference_answers
 from .solutions import Solutions, authors_code, load_public_checks, load_solutions
@@ -39,6 +40,7 @@ def verify(kit: Kit, assignment: str, secrets: int) -> Verification:
         with authors_code(kit.root):
             problems += _checks(manifest, solutions, secrets)
             problems += [] if problems else _notebooks(lesson, solutions)
+    problems += _practice(solutions)
     counts = len(manifest.exercises), len(solutions.mistakes), len(solutions.right_answers())
     return Verification(*counts, problems)
 
@@ -54,6 +56,14 @@ def _declarations(manifest: Manifest, solutions: Solutions) -> Iterator[str]:
     for each in solutions.mistakes:
         if not each.finding.advice:
             yield f"{each.exercise}: the mistake {each.finding.id} needs a docstring of advice."
+
+
+def _practice(solutions: Solutions) -> list[str]:
+    try:
+        practice_bank(solutions)
+    except UserError as error:
+        return [str(error)]
+    return []
 
 
 def _checks(manifest: Manifest, solutions: Solutions, secrets: int) -> list[str]:

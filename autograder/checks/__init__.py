@@ -5,11 +5,22 @@ from `autograder`, needs only numpy, pandas, matplotlib, pytest and IPython, and
 3.10. The names below are public; the modules are not.
 """
 
-from .catalogue import Matrix, Vector, Written, dataset, mistake, personal, right_answer
+from .catalogue import (
+    Matrix,
+    Problem,
+    Vector,
+    Written,
+    dataset,
+    mistake,
+    personal,
+    practice_topic,
+    right_answer,
+)
 from .compare import as_matrix, as_number, as_plot, as_vector, assert_close
 
 __all__ = [
     "Matrix",
+    "Problem",
     "Vector",
     "Written",
     "as_matrix",
@@ -20,5 +31,6 @@ __all__ = [
     "dataset",
     "mistake",
     "personal",
+    "practice_topic",
     "right_answer",
 ]

@@ -3,7 +3,7 @@
 import inspect
 import random
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -52,6 +52,23 @@ class Written:
     guide: str
 
 
+@dataclass(frozen=True)
+class Problem:
+    """A practice problem. The question and the working are Markdown."""
+
+    question: str
+    answer: Any
+    working: str
+    mistakes: dict[str, Any] = field(default_factory=dict)
+    """Each piece of advice, with the wrong answer that calls for it."""
+    decimals: int = 2
+
+
+@dataclass(frozen=True)
+class Topic:
+    function: Callable[[random.Random], Problem]
+
+
 def mistake(exercise: str, slide: int | None = None) -> Callable[[Function], Mistake]:
     """Declare a wrong answer. Its docstring is the advice."""
 
@@ -71,6 +88,11 @@ def right_answer(exercise: str) -> Callable[[Function], RightAnswer]:
 def personal(function: Callable[[random.Random], dict[str, Any]]) -> Personal:
     """Declare a generator of each student's own numbers."""
     return Personal(function)
+
+
+def practice_topic(function: Callable[[random.Random], Problem]) -> Topic:
+    """Declare a generator of practice problems. Its docstring describes the topic."""
+    return Topic(function)
 
 
 def dataset(module_file: str, name: str) -> Path:

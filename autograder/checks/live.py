@@ -4,7 +4,6 @@ import difflib
 import inspect
 import os
 import sys
-import textwrap
 from collections import Counter
 from types import CodeType
 from typing import Any
@@ -12,6 +11,7 @@ from typing import Any
 from . import handout
 from .manifest import Exercise
 from .outcome import Namespace
+from .output import say
 from .practice import practice
 from .rubric import Verdict
 from .submission import listing, with_pointer
@@ -28,7 +28,7 @@ def check(name: str) -> None:
     if exercise is None:
         return
     if exercise.kind == "written":
-        _say(f"{name}: a written answer, marked by hand.")
+        say(f"{name}: a written answer, marked by hand.")
         return
     verdict = _judge(name, names)
     if verdict.state == "failed" and not handout.manifest().personal:
@@ -38,15 +38,15 @@ def check(name: str) -> None:
             if name not in _uses(other, names) and not _passes(other, names)
         ]
         verdict = with_pointer(verdict, helpers)
-    _say(f"{name}: {handout.status(verdict.state)}")
+    say(f"{name}: {handout.status(verdict.state)}")
     if verdict.state == "failed":
         for label, passed in verdict.checks if len(verdict.checks) > 1 else []:
-            _say(f"{'ok' if passed else 'no'}  {label}", indent=2)
+            say(f"{'ok' if passed else 'no'}  {label}", indent=2)
         for message in verdict.messages:
             print()
-            _say(message, indent=2)
+            say(message, indent=2)
     elif verdict.state == "not_attempted" and name not in names:
-        _say("It is not defined. Have you run its cell?", indent=2)
+        say("It is not defined. Have you run its cell?", indent=2)
     # nbgrader counts a cell that does not raise as a pass.
     if verdict.state != "passed" and "NBGRADER_EXECUTION" in os.environ:
         raise AssertionError(f"{name}: {handout.status(verdict.state)}")
@@ -59,9 +59,9 @@ def hint(name: str) -> None:
         return
     _hints_given[name] += 1
     for number, text in enumerate(exercise.hints[: _hints_given[name]], 1):
-        _say(f"Hint {number} of {len(exercise.hints)}: {text}")
+        say(f"Hint {number} of {len(exercise.hints)}: {text}")
     if not exercise.hints:
-        _say(f"{name} has no hints.")
+        say(f"{name} has no hints.")
 
 
 def ready(*exercises: str) -> bool:
@@ -69,7 +69,7 @@ def ready(*exercises: str) -> bool:
     names = sys._getframe(1).f_globals
     waiting = [name for name in exercises if not _passes(name, names)]
     if waiting:
-        _say(f"Run this cell again when {listing(waiting)} {'pass' if waiting[1:] else 'passes'}.")
+        say(f"Run this cell again when {listing(waiting)} {'pass' if waiting[1:] else 'passes'}.")
     return not waiting
 
 
@@ -91,7 +91,7 @@ def _exercise(name: Any) -> Exercise | None:
         return exercises[name]
     guess = difflib.get_close_matches(str(getattr(name, "__name__", name)), exercises, n=1)
     advice = f'Did you mean "{guess[0]}", in quotes?' if guess else f"Try: {', '.join(exercises)}."
-    _say(f"There is no exercise of that name. {advice}")
+    say(f"There is no exercise of that name. {advice}")
     return None
 
 
@@ -105,7 +105,3 @@ def _uses(name: str, names: dict[str, Any]) -> list[str]:
             pending += code.co_consts
             pending += [names[n].__code__ for n in new if inspect.isfunction(names.get(n))]
     return [other for other in handout.manifest().automatic if other in found and other != name]
-
-
-def _say(text: str, indent: int = 0) -> None:
-    print(textwrap.indent(textwrap.fill(text, 96 - indent), " " * indent))

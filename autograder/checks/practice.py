@@ -1,5 +1,151 @@
-"""Practice on fresh numbers."""
+"""`practice`, which poses the problems that were worked out when the handout was released."""
+
+import difflib
+import random
+from collections import defaultdict
+from numbers import Integral
+from typing import Any
+
+from . import handout
+from .catalogue import Finding
+from .compare import entries, words
+from .outcome import Namespace
+from .output import say, show_markdown
+from .typed import PartVerdict, is_blank, judge_typed, make_key
+
+_NO_ANSWER: Any = object()
+_posed: defaultdict[str, list[int]] = defaultdict(list)
+"""The numbers of each topic's problems, in the order that they were shown."""
 
 
-def practice(topic: str = "") -> None:
-    raise NotImplementedError
+def practice(
+    topic: str = "", number: int | None = None, answer: Any = _NO_ANSWER, *, working: bool = False
+) -> None:
+    """Practise on fresh numbers. Nothing here is marked.
+
+    practice()                            lists the topics
+    practice("topic")                     poses a new problem
+    practice("topic", 7)                  shows problem 7 again
+    practice("topic", 7, answer=...)      checks your answer to it
+    practice("topic", 7, working=True)    shows how it is solved
+    """
+    if isinstance(topic, str) and not topic:
+        return _list_topics()
+    name = _find_topic(topic)
+    if name is None:
+        return None
+    problems = _bank()["topics"][name]["problems"]
+    is_question = answer is _NO_ANSWER and not working
+    if number is None and is_question:
+        number = _fresh_number(name, len(problems))
+    elif number is None and _posed[name]:
+        number = _posed[name][-1]
+    if not isinstance(number, Integral) or not 1 <= int(number) <= len(problems):
+        return say(
+            f"Which problem? Give its number, from 1 to {len(problems)}, after the topic. "
+            f'practice("{name}") poses a new one, and shows how to answer it.'
+        )
+    number = int(number)
+    problem = problems[number - 1]
+    if is_question:
+        _posed[name].append(number)
+        _pose(name, number, problem)
+    if answer is not _NO_ANSWER:
+        _check(name, number, problem, answer)
+    if working:
+        show_markdown(f"### Working: {_title(name, number)}\n\n{problem['working']}")
+    return None
+
+
+def _bank() -> dict[str, Any]:
+    return handout.stored()["practice"]
+
+
+def _list_topics() -> None:
+    topics = _bank()["topics"]
+    say("Practise on fresh numbers. Nothing here is marked." if topics else "No topics here.")
+    calls = {f'practice("{name}")': each["summary"] for name, each in topics.items()}
+    for call, summary in calls.items():
+        say(f"{call:{max(map(len, calls))}}  {summary}", indent=2)
+    if elsewhere := _bank()["elsewhere"]:
+        say(f"Other handouts have: {', '.join(elsewhere)}.")
+
+
+def _find_topic(topic: Any) -> str | None:
+    topics, elsewhere = _bank()["topics"], _bank()["elsewhere"]
+    spellings = {_spelling(name): name for name in [*elsewhere, *topics]}
+    asked = _spelling(str(getattr(topic, "__name__", topic)))
+    if spellings.get(asked) in topics:
+        return spellings[asked]
+    guesses = difflib.get_close_matches(asked, spellings, n=1)
+    guess = spellings[guesses[0]] if guesses else None
+    if guess in topics:
+        advice = f'Did you mean "{guess}"?'
+    elif guess:
+        advice = f'"{guess}" is in the {elsewhere[guess]} handout.'
+    else:
+        advice = f"Try: {', '.join(topics)}." if topics else "practice() lists those in others."
+    say(f"This handout has no topic of that name. {advice}")
+    return None
+
+
+def _spelling(name: str) -> str:
+    return "".join(words(name) or [])
+
+
+def _fresh_number(name: str, count: int) -> int:
+    """None comes twice until all have come, and the student's own `random` is left alone."""
+    numbers = range(1, count + 1)
+    fewest = min(map(_posed[name].count, numbers))
+    return random.SystemRandom().choice([n for n in numbers if _posed[name].count(n) == fewest])
+
+
+def _title(name: str, number: int) -> str:
+    return f"{name.replace('_', ' ')}, problem {number}"
+
+
+def _answer_call(name: str, number: int, right: Any) -> str:
+    parts = ", ".join(f'"{label}": ...' for label in right) if isinstance(right, dict) else ""
+    return f'practice("{name}", {number}, answer={"{" + parts + "}" if parts else "..."})'
+
+
+def _pose(name: str, number: int, problem: dict[str, Any]) -> None:
+    show_markdown(
+        f"### Practice: {_title(name, number)}\n\n{problem['question']}\n\n"
+        "To check your answer, copy this line, replace each `...` and run it:\n\n"
+        f"    {_answer_call(name, number, problem['answer'])}\n\n"
+        f"To see the working:\n\n"
+        f'    practice("{name}", {number}, working=True)'
+    )
+
+
+def _check(name: str, number: int, problem: dict[str, Any], answer: Any) -> None:
+    right, given = problem["answer"], Namespace({"answer": answer}).value("answer").value
+    if is_blank(given) or not _has_known_parts(given, right):
+        say("Give your answer in this form, with a value in place of each `...`:")
+        print(f"  {_answer_call(name, number, right)}")
+        return
+    mistakes = [(Finding("practice", advice), value) for advice, value in problem["mistakes"]]
+    parts = judge_typed(make_key(name, right, problem["decimals"], mistakes), given)
+    if all(part.passed for part in parts):
+        say(f'{_title(name, number)}: right. For another: practice("{name}")')
+    else:
+        _explain(_title(name, number), parts)
+        print(f'\nTry again, or see the working: practice("{name}", {number}, working=True)')
+
+
+def _has_known_parts(given: Any, right: Any) -> bool:
+    if not isinstance(right, dict):
+        return True
+    return hasattr(given, "items") and bool(entries(given).keys() & entries(right).keys())
+
+
+def _explain(title: str, parts: list[PartVerdict]) -> None:
+    share = f"{sum(part.passed for part in parts)} of {len(parts)} parts right"
+    say(f"{title}: {share if parts[1:] else 'not yet'}")
+    for part in parts:
+        mark = "" if not parts[1:] else "ok  " if part.passed else "no  "
+        say(mark + (part.message or repr(part.label)), indent=2)
+    for finding in dict.fromkeys(finding for part in parts for finding in part.findings):
+        print()
+        say(str(finding), indent=2)

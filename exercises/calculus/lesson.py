@@ -278,3 +278,10 @@ convexity = {
 #    from this lab.
 # 2. Now you learn that $f$ is convex. Explain why no point $x_1$ can have $f(x_1) < f(x_0)$. Think
 #    about the chord from $x_0$ to $x_1$.
+
+# %% [markdown]
+# ## More practice
+#
+# To try this on paper with fresh numbers, run `practice("stationary_points")`, `practice("norm")`
+# or `practice("distance")` in a new cell, as often as you like. It checks your answer and can show
+# the working. It is not marked.

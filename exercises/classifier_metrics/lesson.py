@@ -302,3 +302,9 @@ if ready("accuracy", "precision", "recall", "specificity"):
 # Which test would you use to screen people? In three to five sentences, explain why accuracy is a
 # poor guide here, which ratio shows the difference that matters, and what the price of your choice
 # is. Quote numbers from the two tables.
+
+# %% [markdown]
+# ## More practice
+#
+# To try this on paper with fresh numbers, run `practice("confusion_matrix")` in a new cell, as
+# often as you like. It checks your answer and can show the working. It is not marked.

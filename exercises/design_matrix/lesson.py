@@ -273,3 +273,9 @@ if ready("children_X", "children_y", "augment", "predict"):
 # What does the bias buy? In three to five sentences, say what a model without one is forced to do
 # and how that shows in the picture. Then explain why a column of ones has the same effect as adding
 # $b$, and whether it matters that the bias here is a negative number of kilograms.
+
+# %% [markdown]
+# ## More practice
+#
+# To try this on paper with fresh numbers, run `practice("design_matrix")` in a new cell, as often
+# as you like. It checks your answer and can show the working. It is not marked.

@@ -297,3 +297,10 @@ for title, matrix in [("line", X_line), ("children", X_children), ("with months"
 #
 # 1. What is it about the columns of $X$ that causes this? Give one other way for it to happen.
 # 2. Are there still weights with the lowest MSE, and how many? What would you do to fit the model?
+
+# %% [markdown]
+# ## More practice
+#
+# To try this on paper with fresh numbers, run `practice("mse")` or `practice("normal_equations")`
+# in a new cell, as often as you like. It checks your answer and can show the working. It is not
+# marked.

@@ -333,3 +333,9 @@ if ready("log_loss_from_logits"):
 
 # %% [markdown]
 # This is why neural network libraries offer a loss that takes logits instead of probabilities.
+
+# %% [markdown]
+# ## More practice
+#
+# To try this on paper with fresh numbers, run `practice("log_loss")` in a new cell, as often as you
+# like. It checks your answer and can show the working. It is not marked.

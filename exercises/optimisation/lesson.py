@@ -324,3 +324,9 @@ resting_points = {"A": ..., "B": ..., "C": ..., "D": ...}
 # Using what you saw in this notebook, give two different reasons why they may be wrong. For each,
 # say what you would try, and whether it can happen with the MSE of a linear model. Four to six
 # sentences are enough.
+
+# %% [markdown]
+# ## More practice
+#
+# To try this on paper with fresh numbers, run `practice("gradient_descent")` in a new cell, as
+# often as you like. It checks your answer and can show the working. It is not marked.

@@ -1,0 +1,24 @@
+"""Writing to a student, in a notebook or at a plain prompt."""
+
+import sys
+import textwrap
+
+
+def say(text: str, indent: int = 0) -> None:
+    _print(textwrap.indent(textwrap.fill(text, 96 - indent), " " * indent))
+
+
+def show_markdown(text: str) -> None:
+
+    ipython = sys.modules.get("IPython")
+    if ipython and hasattr(ipython.get_ipython(), "kernel"):
+        from IPython.display import display
+
+        display({"text/markdown": text, "text/plain": text}, raw=True)
+    else:
+        _print(text)
+
+
+def _print(text: str) -> None:
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    print(text.encode(encoding, "replace").decode(encoding))
