@@ -148,5 +148,5 @@ def _naive_utc(time: datetime | None) -> datetime | None:
 
 
 def _plain(text: str) -> str:
-    """nbgrader writes names unescaped into its pages, and unquoted into its CSV."""
-    return " ".join(re.sub(r'[<>",]', " ", text).split()).lstrip("=+-@ ")
+    """nbgrader writes names unescaped into pages that run MathJax, and unquoted into its CSV."""
+    return " ".join(re.sub(r'[<>&$\\",]', " ", text).split()).lstrip("=+-@ ")
