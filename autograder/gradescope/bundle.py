@@ -1,7 +1,93 @@
-"""The zip that is uploaded to Gradescope."""
+"""The zip that is uploaded to Gradescope: two scripts, this package, and one assignment."""
 
+import math
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from ..batch import current_release
+from ..checks.manifest import Manifest
+from ..config import Config
 from ..course import Course
+from ..errors import UserError
+from ..grading.tasks import job_for
+from ..kit import PACKAGE
+from ..release.handout import zipped
+from .plan import KIT, MODEL, PLAN, PUBLIC_SECONDS, Plan, handle
+from .requirements import requirements
+
+_SCRIPTS = Path(__file__).with_name("scripts")
+_GRADER_MB = 400
+"""For the trusted process, the template and the model answers' worker."""
 
 
 def autograder_zip(course: Course, assignment: str) -> tuple[bytes, list[str]]:
-    raise NotImplementedError
+    released, warnings = current_release(course, assignment)
+    if released.manifest.personal:
+        raise UserError(
+            f"{assignment} gives each student their own paper, which a Gradescope autograder "
+            "cannot mark. Download the submissions, and run `autograder grade`."
+        )
+    config, strangers = _settings(course, assignment)
+    plan = Plan(job=replace(job_for(course, released), root=Path(KIT)), config=config)
+    kit = course.kit.files(assignment)
+    content = {
+        # A checkout on Windows may have changed the line ends, which Bash would refuse.
+        **{path.name: path.read_bytes().replace(b"\r\n", b"\n") for path in _SCRIPTS.iterdir()},
+        "python-version": "{}.{}\n".format(*sys.version_info).encode(),
+        "requirements.txt": requirements(kit).encode(),
+        PLAN: plan.model_dump_json(indent=1).encode(),
+        MODEL: (course.root / "source" / assignment / f"{assignment}.ipynb").read_bytes(),
+        **{f"{KIT}/{path}": data for path, data in kit.items()},
+        **_engine(),
+    }
+    if strangers:
+        warnings.append(
+            f"The roster has no email for {', '.join(strangers)}, so Gradescope may not "
+            "recognise whose extension it is. Load Gradescope's roster, and export again."
+        )
+    return zipped(content), warnings + _advice(released.manifest, config)
+
+
+def _engine() -> dict[str, bytes]:
+    """Without the starter kit, which an installed package carries, solutions and all."""
+    return {
+        path.relative_to(PACKAGE.parent).as_posix(): path.read_bytes()
+        for path in PACKAGE.rglob("*")
+        if path.is_file()
+        and not {"starter_kit", "__pycache__"} & {*path.relative_to(PACKAGE).parts}
+    }
+
+
+def _settings(course: Course, assignment: str) -> tuple[Config, list[str]]:
+    """This assignment's settings, and those with an extension whose email is unknown."""
+    config, roster = course.kit.config, {each.id: each for each in course.roster()}
+    settings, extensions, strangers = config.assignments[assignment], {}, []
+    for student, due in settings.extensions.items():
+        known = roster.get(student)
+        names = [student, known.email, *known.aliases] if known else [student]
+        extensions |= {handle(name): due for name in names if name}
+        if not any("@" in name for name in names):
+            strangers.append(student)
+    own = {assignment: settings.model_copy(update={"extensions": extensions})}
+    return config.model_copy(update={"assignments": own}), strangers
+
+
+def _advice(manifest: Manifest, config: Config) -> list[str]:
+    """What must be set on Gradescope's own pages, since no zip can set it."""
+    limits = config.limits
+    points = sum(manifest.exercises[name].points for name in manifest.automatic)
+    minutes = math.ceil(2 * (limits.submission_seconds + PUBLIC_SECONDS) / 60) + 1  # half a CPU
+    advice = [
+        f"The zip holds the solutions. On Gradescope, set the autograder's points to {points:g}, "
+        f"its timeout to at least {minutes} minutes, and its memory to at least "
+        f"{limits.memory_mb * limits.processes + _GRADER_MB} MB."
+    ]
+    written = [each for each in manifest.exercises.values() if each.kind == "written"]
+    if written:
+        questions = ", ".join(f"{each.name} ({each.points:g})" for each in written)
+        advice.append(f"Enable manual grading, with a question for each of: {questions}.")
+        settings = config.assignments[manifest.name]
+        if config.late.percent_per_day and (settings.due or settings.extensions):
+            advice.append("The late penalty is not taken from marks that are given by hand there.")
+    return advice

@@ -12,22 +12,29 @@ from ..errors import UserError
 from ..records import Answer, Diagnosis, Result
 from ..released import fill_manifest
 from ..rubrics import build_keys, build_rubric, open_suite
-from ..sandbox.workers import confined_workers
-from ..solutions import load_solutions
+from ..sandbox.workers import GUARD, confined_workers
+from ..solutions import load_public_checks, load_solutions
 from .carry import Judge
 from .tasks import Job, Task, failure
 from .written import find_written
 
 
 class Grader:
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Job, public: bool = False, guard: str = GUARD) -> None:
+        """With `public`, it judges as the self-check does, so a student may see the result."""
+        if public:
+            job = replace(job, secret="", costs_once=False)
         self._job, manifest = job, job.manifest
         data = {name: (job.root / "datasets" / name).read_bytes() for name in manifest.datasets}
         with ExitStack() as stack:
-            workers = confined_workers(manifest.limits, data, [job.root])
+            workers = confined_workers(manifest.limits, data, [job.root], guard)
             self._workers = stack.enter_context(closing(workers))
             self._solutions = load_solutions(job.root, manifest.name)
-            suite = open_suite(self._solutions.module("test_hidden"), manifest, job.secret)
+            if public:
+                checks = load_public_checks(job.root, manifest.name)
+            else:
+                checks = self._solutions.module("test_hidden")
+            suite = open_suite(checks, manifest, job.secret)
             stack.callback(suite.close)
             self._rubric = build_rubric(manifest, self._solutions, suite, job.specimen)
             self.unprotected = workers.unprotected

@@ -7,6 +7,7 @@ from typing import Any
 from ..checks.manifest import Manifest
 from ..checks.notebook import Cell
 from ..course import Course
+from ..files import digest
 from ..records import Result
 from ..released import Released
 
@@ -20,6 +21,7 @@ class Job:
     model_functions: list[str]
     specimen: dict[str, Any]
     secret: str
+    """Seeds this assignment's hidden inputs, and tells nothing of other assignments or papers."""
     costs_once: bool
     require_sandbox: bool
 
@@ -39,7 +41,7 @@ def job_for(course: Course, released: Released) -> Job:
         released.manifest,
         released.functions,
         released.specimen,
-        course.secret,
+        digest(course.secret, "hidden inputs", released.manifest.name),
         config.one_mistake_costs_once,
         config.require_sandbox,
     )

@@ -22,6 +22,7 @@ class Guard:
             self.unprotected.append("files")
         if 0 < version < 3:
             self.unprotected.append("Python's libraries from being emptied")
+        changes_user = self._change_user(settings)  # now, since seccomp forbids it
         try:
             from . import system_calls
 
@@ -30,10 +31,19 @@ class Guard:
             self.unprotected += ["the network", "other processes", "the permissions of files"]
         if version == 0 and "other processes" not in self.unprotected:
             self.unprotected.append("other processes")  # their memory is a file under /proc
+        if changes_user:
+            self.unprotected = [each for each in self.unprotected if each == "the network"]
 
     def confine(self, scratch: str) -> None:
         for layer in self._layers:
             layer(scratch)
+
+    def _change_user(self, settings: dict[str, Any]) -> bool:
+        """Whether a layer was added that gives each worker a user who can reach no secret.
+
+        Only a guard that is in charge of the machine's file permissions can promise that.
+        """
+        return False
 
     def _add(self, layer: Callable[[str], None]) -> None:
         """Keep a layer only if it works here, which can be learnt only by trying it."""

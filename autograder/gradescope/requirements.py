@@ -1,0 +1,44 @@
+"""The libraries that the container installs, at the versions that grade on this machine."""
+
+import ast
+import re
+from collections.abc import Iterator, Mapping
+from importlib import metadata
+
+_OURS = "regression-kit"
+_STUDENTS_MAY_USE = ("scikit-learn", "scipy", "seaborn", "statsmodels", "sympy")
+"""An answer that imports one of these passes here if it is installed, so it must pass there."""
+
+
+def requirements(kit: Mapping[str, bytes]) -> str:
+    lines = {}
+    for line in metadata.requires(_OURS) or []:
+        if "extra ==" not in line:
+            name = re.split(r"[^\w.-]", line)[0]
+            lines[name] = _pinned(name) or line  # the sandbox's are installed only on Linux
+    providers = metadata.packages_distributions()
+    imported = [name for module in _imports(kit) for name in providers.get(module, [])]
+    for name in (*_STUDENTS_MAY_USE, *imported):
+        if name != _OURS and (pinned := _pinned(name)):
+            lines[name] = pinned
+    return "".join(f"{line}\n" for line in sorted(lines.values()))
+
+
+def _pinned(name: str) -> str | None:
+    try:
+        return f"{name}=={metadata.version(name).partition('+')[0]}"
+    except metadata.PackageNotFoundError:
+        return None
+
+
+def _imports(kit: Mapping[str, bytes]) -> Iterator[str]:
+    for path, source in kit.items():
+        try:
+            nodes = list(ast.walk(ast.parse(source))) if path.endswith(".py") else []
+        except SyntaxError:  # a draft, since the release has run all that is used
+            continue
+        for node in nodes:
+            if isinstance(node, ast.Import):
+                yield from (alias.name.partition(".")[0] for alias in node.names)
+            elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+                yield node.module.partition(".")[0]
