@@ -3,6 +3,7 @@
 import math
 import sys
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
 from ..batch import current_release
@@ -62,7 +63,8 @@ def _engine() -> dict[str, bytes]:
 def _settings(course: Course, assignment: str) -> tuple[Config, list[str]]:
     """This assignment's settings, and those with an extension whose email is unknown."""
     config, roster = course.kit.config, {each.id: each for each in course.roster()}
-    settings, extensions, strangers = config.assignments[assignment], {}, []
+    settings, strangers = config.assignments[assignment], []
+    extensions: dict[str, datetime] = {}
     for student, due in settings.extensions.items():
         known = roster.get(student)
         names = [student, known.email, *known.aliases] if known else [student]

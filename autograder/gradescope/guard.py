@@ -34,7 +34,7 @@ class Guard(guard.Guard):
 def _become_a_stranger(scratch: str) -> None:
     """Each worker has a user of its own, since one of them runs the model answers."""
     user = _USERS[os.getpid() % len(_USERS)]
-    for path in [*Path(scratch).rglob("*"), scratch]:
+    for path in [*Path(scratch).rglob("*"), Path(scratch)]:
         os.chown(path, user, user)
     os.setgroups([])
     os.setgid(user)
