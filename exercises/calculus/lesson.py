@@ -5,8 +5,10 @@
 # derivatives to find where a curve is flat, norms to measure how far apart two vectors are, and
 # convexity to know when a minimum is the lowest of all. Keep pen and paper beside you.
 #
-# Replace each `raise NotImplementedError` or `...` with your answer, then run `check("name")`.
-# `hint("name")` gives a hint. Functions must leave their arguments unchanged.
+# Replace each `raise NotImplementedError` or `...` with your answer, then run `check("name")`. If
+# you are stuck, `hint("name")` gives a hint. Functions must leave their arguments unchanged. Answer
+# in words where you see YOUR ANSWER HERE. Other questions in the text are to think about, and are
+# not marked.
 
 # %%
 import matplotlib.pyplot as plt
@@ -282,6 +284,6 @@ convexity = {
 # %% [markdown]
 # ## More practice
 #
-# To try this on paper with fresh numbers, run `practice("stationary_points")`, `practice("norm")`
-# or `practice("distance")` in a new cell, as often as you like. It checks your answer and can show
-# the working. It is not marked.
+# To work more of these on paper, run `practice("stationary_points")`, `practice("norm")` or
+# `practice("distance")` in a new cell, as often as you like. It checks your answer and can show the
+# working. It is not marked.

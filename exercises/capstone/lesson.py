@@ -6,8 +6,10 @@
 # a classifier: cleaning, splitting, scaling, fitting, and an honest score on birds that it has
 # never seen. You may copy in your own functions from earlier labs.
 #
-# Replace each `raise NotImplementedError` or `...`, then run `check("name")`; `hint("name")` gives
-# a hint. Your functions must leave their arguments unchanged.
+# Replace each `raise NotImplementedError` or `...` with your answer, then run `check("name")`. If
+# you are stuck, `hint("name")` gives a hint. Functions must leave their arguments unchanged. Answer
+# in words where you see YOUR ANSWER HERE. Other questions in the text are to think about, and are
+# not marked.
 
 # %%
 import matplotlib.pyplot as plt
@@ -17,7 +19,7 @@ import pandas as pd
 # %% [markdown]
 # ## Part 1. Do taller children weigh less?
 #
-# The lecture fitted four children almost perfectly, with an MSE of 0.076:
+# The lecture fitted four children almost perfectly, with an MSE of 0.076. Rounded, its model is
 #
 # $$\text{weight} = 33.39 + 4.17 \times \text{age} - 0.32 \times \text{height}$$
 #
@@ -51,9 +53,10 @@ plt.show()
 #
 # $$X^T X \, \mathbf{w} = X^T \mathbf{y}$$
 #
-# where $X$ is the $2571 \times 3$ augmented design matrix and $\mathbf{y}$ holds the children's
-# weights. Any least-squares solver will do. Set `survey_weights` to the vector $(b, w_1, w_2)$, in
-# that order, to at least 2 decimals.
+# where $X$ is the $2571 \times 3$ augmented design matrix and $\mathbf{y}$ is the column
+# `weight_kg`. Any least-squares solver will do; `np.linalg.lstsq` returns four things, of which the
+# solution is the first. Set `survey_weights` to the vector $(b, w_1, w_2)$, in that order, to at
+# least 2 decimals.
 
 # %%
 # Your working: build the design matrix and fit it here.
@@ -93,8 +96,8 @@ if ready("survey_weights"):
 
 # %% [markdown] written="why_the_sign_changed" slides="37, 42, 46"
 # The lecture's model had a far smaller *training* error than yours, yet it is much worse on the
-# survey, and its weight for height has the opposite sign. Explain both facts in three or four
-# sentences. Count its samples and its weights, and look again at the picture of age against height.
+# survey, and its $w_2$, for height, has the opposite sign. Explain both facts in three or four
+# sentences. Count its samples and its parameters, and look again at the plot of age against height.
 
 # %% [markdown]
 # ## Part 2. Which penguins are Chinstraps?
@@ -103,12 +106,16 @@ if ready("survey_weights"):
 # 2007 to 2009 (Gorman, Williams and Fraser, 2014; published as a data set by Horst, Hill and
 # Gorman, 2020). Your task is to tell from two measurements of its bill whether a penguin is a
 # **Chinstrap (class 1)** or one of the **other two species (class 0)**.
-#
-# Real tables have gaps, which pandas shows as `NaN`. This cell counts them.
 
 # %%
 penguins = pd.read_csv("data/penguins.csv")
 bill_columns = ["bill_length_mm", "bill_depth_mm"]
+penguins.head()
+
+# %% [markdown]
+# Real tables have gaps, which pandas shows as `NaN`. This cell counts them.
+
+# %%
 penguins.isna().sum()
 
 # %% [markdown]
@@ -185,8 +192,8 @@ def fit_logistic(X, y, w0, learning_rate, n_steps):
 # your pieces together:
 #
 # 1. Drop the penguins that lack a value in `bill_columns`.
-# 2. Make the years 2007 and 2008 the **training set**, and hold out 2009 as the **test set**. You
-#    should have 223 and 119 birds.
+# 2. Split them by `year`: 2007 and 2008 are the **training set**, and 2009 is held out as the
+#    **test set**. You should have 223 and 119 birds.
 # 3. Prepare the training set's design matrix from `bill_columns`. Its labels are 1 where
 #    `species` is `"Chinstrap"`, and 0 elsewhere.
 # 4. Start from zero weights, and take 1,000 steps with a learning rate of 1.

@@ -8,8 +8,10 @@
 # - reduce a problem with many classes to one class against the rest,
 # - compute accuracy, precision, recall and specificity, and say which one matters when.
 #
-# Replace each `raise NotImplementedError` or `...` with your answer, then run `check("name")`.
-# If you are stuck, `hint("name")` gives a hint. Functions must leave their arguments unchanged.
+# Replace each `raise NotImplementedError` or `...` with your answer, then run `check("name")`. If
+# you are stuck, `hint("name")` gives a hint. Functions must leave their arguments unchanged. Answer
+# in words where you see YOUR ANSWER HERE. Other questions in the text are to think about, and are
+# not marked.
 
 # %%
 import matplotlib.pyplot as plt
@@ -306,5 +308,5 @@ if ready("accuracy", "precision", "recall", "specificity"):
 # %% [markdown]
 # ## More practice
 #
-# To try this on paper with fresh numbers, run `practice("confusion_matrix")` in a new cell, as
-# often as you like. It checks your answer and can show the working. It is not marked.
+# To score another classifier on paper, run `practice("confusion_matrix")` in a new cell, as often
+# as you like. It checks your answer and can show the working. It is not marked.

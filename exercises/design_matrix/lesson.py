@@ -8,8 +8,10 @@
 # - build a design matrix and a vector of labels, by hand and from a table,
 # - fold the bias into the weights, and make a linear model's predictions for every sample at once.
 #
-# Replace each `raise NotImplementedError` or `...` with your answer, then run `check("name")`.
-# If you are stuck, `hint("name")` gives a hint. Functions must leave their arguments unchanged.
+# Replace each `raise NotImplementedError` or `...` with your answer, then run `check("name")`. If
+# you are stuck, `hint("name")` gives a hint. Functions must leave their arguments unchanged. Answer
+# in words where you see YOUR ANSWER HERE. Other questions in the text are to think about, and are
+# not marked.
 
 # %%
 import matplotlib.pyplot as plt
@@ -277,5 +279,5 @@ if ready("children_X", "children_y", "augment", "predict"):
 # %% [markdown]
 # ## More practice
 #
-# To try this on paper with fresh numbers, run `practice("design_matrix")` in a new cell, as often
+# To build another design matrix on paper, run `practice("design_matrix")` in a new cell, as often
 # as you like. It checks your answer and can show the working. It is not marked.

@@ -6,8 +6,10 @@
 # a linear model more and more freedom, watch it go from too stiff to too flexible, and choose the
 # right amount without fooling yourself.
 #
-# Replace each `raise NotImplementedError` or `...`, then run `check("name")`. `hint("name")` gives
-# a hint. Functions must leave their arguments unchanged.
+# Replace each `raise NotImplementedError` or `...` with your answer, then run `check("name")`. If
+# you are stuck, `hint("name")` gives a hint. Functions must leave their arguments unchanged. Answer
+# in words where you see YOUR ANSWER HERE. Other questions in the text are to think about, and are
+# not marked.
 
 # %%
 import matplotlib.pyplot as plt
@@ -92,10 +94,10 @@ def polynomial_features(x, degree):
 # With that matrix as $X$, the best weights are found as for any linear model. They minimise
 #
 # $$\mathrm{MSE}(\mathbf{w}) = \frac{1}{N} \lVert X\mathbf{w} - \mathbf{y} \rVert^2,
-# \qquad \text{so they solve} \qquad X^\top X \mathbf{w} = X^\top \mathbf{y}$$
+# \qquad \text{so they solve} \qquad X^T X \mathbf{w} = X^T \mathbf{y}$$
 #
 # Write `fit_polynomial`. You may solve these normal equations, or use `np.linalg.lstsq`, which
-# loses fewer digits when the degree is high.
+# loses fewer digits when the degree is high. It returns four things, and the weights are the first.
 #
 # - **In:** the vectors `x` and `y`, of length $N$; `degree`. There are more distinct values in `x`
 #   than `degree`.
@@ -132,14 +134,14 @@ y_test = np.sin(3 * x_test + 1) + source.normal(0, 0.2, 40)
 if ready("fit_polynomial"):
     fig, panels = plt.subplots(1, 3, figsize=(11, 3.8), sharey=True, layout="constrained")
     sweep = np.linspace(-1, 1, 300)
-    for ax, shown in zip(panels, [1, 3, 10]):
+    for ax, shown in zip(panels, [1, 5, 10]):
         curve = np.polynomial.Polynomial(np.ravel(fit_polynomial(x_train, y_train, shown)))
         ax.plot(sweep, np.sin(3 * sweep + 1), ":", color="grey", label="truth")
         ax.plot(sweep, curve(sweep), label="fit")
         ax.plot(x_train, y_train, "ko", label="training data")
         ax.set(xlabel="x", title=f"Degree {shown}")
     panels[0].set_ylabel("y")
-    panels[0].legend(loc="upper left")
+    panels[0].legend(loc=(0.36, 0.02))
     plt.show()
 
 # %% [markdown]
@@ -255,7 +257,7 @@ if ready("fit_polynomial"):
     fig, panels = plt.subplots(1, 3, figsize=(11, 3.8), sharey=True, layout="constrained")
     sweep = np.linspace(-1, 1, 300)
     redraws = np.sin(3 * x_train + 1) + np.random.RandomState(1).normal(0, 0.2, (15, 12))
-    for ax, shown in zip(panels, [1, 3, 10]):
+    for ax, shown in zip(panels, [1, 5, 10]):
         for redraw in redraws:
             curve = np.polynomial.Polynomial(np.ravel(fit_polynomial(x_train, redraw, shown)))
             ax.plot(sweep, curve(sweep), color="tab:blue", alpha=0.4, linewidth=1)

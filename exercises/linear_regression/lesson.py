@@ -5,8 +5,10 @@
 # to lower it by guessing, and then use calculus to go straight to the best weights. You will
 # finish by testing the model on data that it has never seen.
 #
-# Replace each `raise NotImplementedError` or `...` with your answer, then run `check("name")`.
-# `hint("name")` gives a hint. Functions must leave their arguments unchanged.
+# Replace each `raise NotImplementedError` or `...` with your answer, then run `check("name")`. If
+# you are stuck, `hint("name")` gives a hint. Functions must leave their arguments unchanged. Answer
+# in words where you see YOUR ANSWER HERE. Other questions in the text are to think about, and are
+# not marked.
 
 # %%
 import matplotlib.pyplot as plt
@@ -301,6 +303,6 @@ for title, matrix in [("line", X_line), ("children", X_children), ("with months"
 # %% [markdown]
 # ## More practice
 #
-# To try this on paper with fresh numbers, run `practice("mse")` or `practice("normal_equations")`
-# in a new cell, as often as you like. It checks your answer and can show the working. It is not
+# To score or fit another line on paper, run `practice("mse")` or `practice("normal_equations")` in
+# a new cell, as often as you like. It checks your answer and can show the working. It is not
 # marked.

@@ -6,8 +6,10 @@
 # the gradient), fit it by gradient descent, turn its probabilities into decisions, and make its
 # loss safe for very confident predictions.
 #
-# Replace each `raise NotImplementedError` or `...`, then run `check("name")`; `hint("name")` gives
-# a hint. Your functions must leave their arguments unchanged.
+# Replace each `raise NotImplementedError` or `...` with your answer, then run `check("name")`. If
+# you are stuck, `hint("name")` gives a hint. Functions must leave their arguments unchanged. Answer
+# in words where you see YOUR ANSWER HERE. Other questions in the text are to think about, and are
+# not marked.
 
 # %%
 import matplotlib.pyplot as plt
@@ -142,6 +144,7 @@ if ready("sigmoid", "predict_probability", "true_class_probability"):
         plt.bar(at, length, width=0.15, bottom=0 if label else 1 - length, alpha=0.5, **look)
         plt.text(at, -0.17 if label else 1.05, f"{length:.2f}", ha="center", rotation=90)
     plt.ylim(-0.2, 1.22)
+    plt.yticks(np.linspace(0, 1, 6))
     plt.legend(loc="center left", bbox_to_anchor=(1, 0.5))
     plt.show()
 
@@ -168,6 +171,9 @@ def log_loss(y, p):
     raise NotImplementedError
 
 
+# %% [markdown]
+# This is what a single sample costs, according to the probability that it was given.
+
 # %%
 if ready("log_loss"):
     grid = np.linspace(0.01, 0.99, 99)
@@ -191,7 +197,7 @@ loss_at_zero = ...
 # %% [markdown]
 # ## 5. The gradient, and the fit
 #
-# No formula gives the best weights, as the normal equations did for linear regression. But the
+# The normal equations gave the best weights for a line, and there is no such formula here. But the
 # log loss is convex and differentiable, so gradient descent can find them. Because
 # $\sigma' = \sigma(1 - \sigma)$, nearly everything in the chain rule cancels, which leaves
 #
@@ -245,7 +251,8 @@ if ready("sigmoid", "ten_point_fit"):
 # ## 6. From probabilities to decisions
 #
 # To decide, choose a *threshold*, and predict class 1 when $p$ is **at least** the threshold. It
-# need not be 0.5. Counting true positives, false positives and false negatives then gives
+# need not be 0.5. Then count the samples of class 1 that are found ($TP$), those that are missed
+# ($FN$), and the samples of class 0 that are taken for class 1 ($FP$):
 #
 # $$\text{precision} = \frac{TP}{TP + FP} \qquad \text{recall} = \frac{TP}{TP + FN}$$
 #
@@ -299,13 +306,15 @@ if ready("sigmoid", "log_loss"):
         try:
             with np.errstate(all="ignore"):
                 outcome = log_loss(np.zeros(2, dtype=int), np.ravel(sigmoid(np.full(2, logit))))
+            outcome = f"{float(np.ravel(outcome)[0]):.4f}"
         except (ArithmeticError, ValueError) as error:
             outcome = f"an error ({error})"
         print(f"label 0, logit {logit:3.0f}: the loss is about {logit:3.0f}, and you get {outcome}")
 
 # %% [markdown]
-# Clipping $p$ avoids the infinity, but then every bad mistake costs the same, which is still
-# wrong. The cure is never to form $p$. Put $p = \sigma(t)$ into the loss of one sample, and it is
+# Clipping $p$ (keeping it a little away from 0 and 1) avoids the infinity, but then every bad
+# mistake costs the same, which is still wrong. The cure is never to form $p$. Put $p = \sigma(t)$
+# into the loss of one sample, and it is
 #
 # $$\ln\big(1 + e^{-t}\big) \ \text{ if } y = 1, \qquad \ln\big(1 + e^{t}\big) \ \text{ if } y = 0$$
 #
@@ -329,7 +338,7 @@ def log_loss_from_logits(y, t):
 if ready("log_loss_from_logits"):
     for logit in [10.0, 30.0, 40.0, 800.0]:
         outcome = log_loss_from_logits(np.zeros(2, dtype=int), np.full(2, logit))
-        print(f"label 0, logit {logit:3.0f}: you get {outcome}")
+        print(f"label 0, logit {logit:3.0f}: you get {float(np.ravel(outcome)[0]):.4f}")
 
 # %% [markdown]
 # This is why neural network libraries offer a loss that takes logits instead of probabilities.
@@ -337,5 +346,5 @@ if ready("log_loss_from_logits"):
 # %% [markdown]
 # ## More practice
 #
-# To try this on paper with fresh numbers, run `practice("log_loss")` in a new cell, as often as you
+# To work out another log loss on paper, run `practice("log_loss")` in a new cell, as often as you
 # like. It checks your answer and can show the working. It is not marked.

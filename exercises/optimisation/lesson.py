@@ -6,8 +6,10 @@
 # you will write gradient descent, check its gradient, choose its learning rate, and see the two
 # things that defeat it: a narrow valley, and more than one valley.
 #
-# Replace each `raise NotImplementedError` or `...`, then run `check("name")`. `hint("name")` gives
-# a hint. Functions must leave their arguments unchanged.
+# Replace each `raise NotImplementedError` or `...` with your answer, then run `check("name")`. If
+# you are stuck, `hint("name")` gives a hint. Functions must leave their arguments unchanged. Answer
+# in words where you see YOUR ANSWER HERE. Other questions in the text are to think about, and are
+# not marked.
 
 # %%
 import matplotlib.pyplot as plt
@@ -40,7 +42,7 @@ two_steps_by_hand = ...
 #
 # $$\mathrm{MSE}(\mathbf{w}) = \frac{1}{N} \lVert X\mathbf{w} - \mathbf{y} \rVert^2
 # \qquad\qquad
-# \nabla \mathrm{MSE}(\mathbf{w}) = \frac{2}{N} X^\top (X\mathbf{w} - \mathbf{y})$$
+# \nabla \mathrm{MSE}(\mathbf{w}) = \frac{2}{N} X^T (X\mathbf{w} - \mathbf{y})$$
 #
 # Our MSE has no factor of a half, so its gradient keeps the 2. One step is
 #
@@ -50,8 +52,8 @@ two_steps_by_hand = ...
 # weights together. Take exactly `n_steps` steps at the rate given, even if they become tiny or the
 # loss rises: we want to watch it fail as well as succeed.
 #
-# - **In:** `X`, $N \times d$, which already has its column of ones; `y`, of length $N$; the start
-#   `w0`, of length $d$; the number `learning_rate`; the whole number `n_steps`.
+# - **In:** `X`, $N \times d$, whose $d$ columns already include the ones; `y`, of length $N$; the
+#   start `w0`, of length $d$; the number `learning_rate`; the whole number `n_steps`.
 # - **Out:** the final weights alone, a vector of length $d$. `w0` must be left as it was.
 #
 # You may write helper functions of your own, for the MSE or its gradient, in the same cell.
@@ -81,7 +83,8 @@ if ready("gradient_descent"):
     ]
     biases, slopes = np.meshgrid(np.linspace(-4, 4, 80), np.linspace(-2, 5, 80))
     heights = sum((biases + slopes * a - b) ** 2 for a, b in zip(x_line, y_line)) / 8
-    left.clabel(left.contour(biases, slopes, heights, [0.5, 2, 5, 10, 20, 40], colors="grey"))
+    contours = left.contour(biases, slopes, heights, [0.5, 2, 5, 10, 20, 40], colors="grey")
+    left.clabel(contours, fmt="%g", manual=[(1, 1.15), (1, 0.6), (1, 0), (1, -0.8), (-0.5, -1.6)])
     left.plot(*np.transpose(trail), "o-", markersize=4)
     left.annotate("start", line_start, xytext=(6, -10), textcoords="offset points")
     left.set(xlabel="bias", ylabel="slope", title="25 steps across the contours of the MSE")
@@ -127,8 +130,8 @@ if ready("gradient_descent", "numerical_gradient"):
     used = line_start - np.ravel(gradient_descent(X_line, y_line, line_start, 1.0, 1))
     nudges = np.logspace(-14, 0, 29)
     estimates = [np.ravel(numerical_gradient(X_line, y_line, line_start, h)) for h in nudges]
-    print("Used by descent:        ", used)
-    print("Estimated with h = 0.01:", estimates[24])
+    print("Used by descent:        ", used.round(2))
+    print("Estimated with h = 0.01:", estimates[24].round(2))
     fig, ax = plt.subplots(figsize=(6, 3.5), layout="constrained")
     ax.loglog(nudges, np.abs(np.array(estimates) - used).max(axis=1), "o-")
     ax.set(xlabel="h", ylabel="largest disagreement", title="The estimate against the formula")
@@ -192,7 +195,7 @@ if ready("loss_curve", "plot_loss_curves"):
 # The MSE is a bowl that curves by different amounts in different directions. Those curvatures are
 # the eigenvalues of its Hessian $H$, and the largest, $\lambda_{\max}$, sets the limit:
 #
-# $$H = \frac{2}{N} X^\top X \qquad\qquad \eta_{\text{limit}} = \frac{2}{\lambda_{\max}}$$
+# $$H = \frac{2}{N} X^T X \qquad\qquad \eta_{\text{limit}} = \frac{2}{\lambda_{\max}}$$
 #
 # Here are the lecture's four children, with age in years, height in cm and weight in kg.
 
@@ -247,11 +250,11 @@ def standardise(X_train, X):
 
 
 # %% [markdown]
-# How narrow the valley is can be measured by the **condition number** of $X^\top X$: its largest
-# eigenvalue divided by its smallest, which `np.linalg.cond` computes. At 1 the bowl is round. The
+# How narrow the valley is can be measured by the **condition number** of $X^T X$: its largest
+# eigenvalue divided by its smallest. `np.linalg.cond` gives that ratio. At 1 the bowl is round. The
 # number of steps that descent needs grows roughly in proportion to it.
 #
-# Find the condition number of $X^\top X$ in two cases, each to the nearest whole number or better.
+# Find the condition number of $X^T X$ in two cases, each to the nearest whole number or better.
 #
 # - `"raw_in_millions"`: $X$ is `X_children`. Give it in millions, so that 25,000,000 is 25.
 # - `"standardised"`: $X$ is `children_features`, standardised with its own statistics and then
@@ -307,7 +310,7 @@ ax.plot(sweep, np.polyval([1, 0, -4, 1, 0], sweep))
 for letter, spot in {"A": -2.0, "B": 0.0, "C": 0.3, "D": 2.0}.items():
     marker = spot, np.polyval([1, 0, -4, 1, 0], spot)
     ax.plot(*marker, "ko")
-    ax.annotate(letter, marker, xytext=(-12, 6), textcoords="offset points")
+    ax.annotate(letter, marker, xytext=(8 if spot < 0 else -12, 6), textcoords="offset points")
 ax.set(xlabel="w", ylabel="f(w)", title="Four places to start")
 plt.show()
 
@@ -315,6 +318,9 @@ plt.show()
 # Predict where descent will end from each of the starts A ($w = -2$), B ($w = 0$), C ($w = 0.3$)
 # and D ($w = 2$). Then write a short loop with the rule from section 1, and take 1,000 steps with
 # $\eta = 0.01$. Give the final $w$ from each start, to at least 2 decimals.
+
+# %%
+# Your working: run the four descents here.
 
 # %% exercise="resting_points" slides="43"
 resting_points = {"A": ..., "B": ..., "C": ..., "D": ...}
@@ -328,5 +334,5 @@ resting_points = {"A": ..., "B": ..., "C": ..., "D": ...}
 # %% [markdown]
 # ## More practice
 #
-# To try this on paper with fresh numbers, run `practice("gradient_descent")` in a new cell, as
+# To take another step of descent on paper, run `practice("gradient_descent")` in a new cell, as
 # often as you like. It checks your answer and can show the working. It is not marked.
