@@ -199,7 +199,7 @@ def test_no_problem_repeats_and_the_latest_needs_no_number(topics, said):
     ("arguments", "reply"),
     [
         ((), 'practice("norm") Work out the norm 2'),
-        ((), "Other handouts have: fahrenheit."),
+        ((), "temperature.zip: fahrenheit"),
         (("norm2",), 'Did you mean "norm"?'),
         (("fahrenheit",), '"fahrenheit" is in the temperature handout.'),
         (("zzz",), "Try: "),
@@ -231,7 +231,8 @@ def test_in_a_kernel_the_lines_that_a_problem_shows_do_what_it_says(released, gr
     client = NotebookClient(notebook, resources={"metadata": {"path": tmp_path}})
     with client.setup_kernel():
         (posed,) = outputs(client, setup + '\npractice("mse")')
-        question = posed.data["text/markdown"]
+        question = posed.data["text/plain"]
+        assert posed.data["text/markdown"].replace("\n> ", "\n") == question
         to_answer, to_see = re.findall(r"(?m)^    (practice\(.+)$", question)
         predictions, mse = solve_mse(question).values()
         to_answer = to_answer.replace("...", str(predictions.tolist()), 1)

@@ -1,7 +1,10 @@
 """Writing to a student, in a notebook or at a plain prompt."""
 
+import re
 import sys
 import textwrap
+
+_CODE_BLOCK = re.compile(r"(?<=\n\n)(?:    .+\n?)+")
 
 
 def say(text: str, indent: int = 0) -> None:
@@ -14,7 +17,9 @@ def show_markdown(text: str) -> None:
     if ipython and hasattr(ipython.get_ipython(), "kernel"):
         from IPython.display import display
 
-        display({"text/markdown": text, "text/plain": text}, raw=True)
+        # Jupyter leaves no space under a code block in an output, unless it is inside a quotation.
+        spaced = _CODE_BLOCK.sub(lambda block: textwrap.indent(block[0], "> "), text)
+        display({"text/markdown": spaced, "text/plain": text}, raw=True)
     else:
         _print(text)
 

@@ -63,12 +63,16 @@ def _bank() -> dict[str, Any]:
 
 def _list_topics() -> None:
     topics = _bank()["topics"]
-    say("Practise on fresh numbers. Nothing here is marked." if topics else "No topics here.")
+    say("Practise on fresh numbers. It is not marked." if topics else "This handout has no topics.")
     calls = {f'practice("{name}")': each["summary"] for name, each in topics.items()}
     for call, summary in calls.items():
         say(f"{call:{max(map(len, calls))}}  {summary}", indent=2)
-    if elsewhere := _bank()["elsewhere"]:
-        say(f"Other handouts have: {', '.join(elsewhere)}.")
+    elsewhere = _bank()["elsewhere"]
+    if elsewhere:
+        print("\nIn other handouts:")
+    for assignment in dict.fromkeys(elsewhere.values()):
+        names = [name for name in elsewhere if elsewhere[name] == assignment]
+        say(f"{assignment}.zip: {', '.join(names)}", indent=2)
 
 
 def _find_topic(topic: Any) -> str | None:
