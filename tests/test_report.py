@@ -1,6 +1,7 @@
 """The class report: its figures against pandas and scipy, and its page in a real browser."""
 
 import random
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlparse
 from urllib.request import url2pathname
@@ -16,6 +17,7 @@ from autograder.kit import open_kit
 from autograder.records import Diagnosis, Mark, MarkedAnswer
 from autograder.released import load_released
 from autograder.report import write_report
+from autograder.report.copying import Match, Suspicion
 from autograder.report.statistics import distribution, items
 
 A = "linear_regression"
@@ -68,11 +70,14 @@ def page(browser):
 def show(kit, page):
     """Opens the report on some marks."""
 
-    def show(marks, warnings=()):
+    def show(marks, warnings=(), personal=False):
         with open_course(open_kit(kit.root)) as course:
             for each in marks[:10]:
                 write_feedback(course, A, "A title", each)
-            path = write_report(course, load_released(course, A), marks, list(warnings))
+            released = load_released(course, A)
+            manifest = replace(released.manifest, personal=personal)
+            released = released.model_copy(update={"manifest": manifest})
+            path = write_report(course, released, marks, list(warnings))
         page.goto(path.as_uri())
 
     return show
@@ -185,6 +190,21 @@ def test_students_text_is_inert_and_cannot_widen_the_page(show, page):
         if page.locator("#people").count():
             page.click("#people a")
     assert [url.rpartition("/")[2] for url in requests] == [f"{A}.html"] * 2
+
+
+def test_possible_copying_is_shown_as_evidence(show, page, monkeypatch):
+    matches = [Match('fit["bias"]', "[1.25, 3]", "[2.5, 4]"), Match("error", MARKUP, "7")]
+    found = [Suspicion("s0", "s1", 3e-7, matches), Suspicion("s1", "absent", 0.0, matches)]
+    monkeypatch.setattr("autograder.report.find_copying", lambda *arguments: found)
+    show([*scored([0], [1]), Mark(student="absent", status="missing", max_score=1)], personal=True)
+    assert "changes no mark" in page.inner_text("#copying")
+    first, second = page.locator("#copying .card").all()
+    assert first.locator("a").all_inner_texts() == ["s0", "s1"]
+    cells = ['fit["bias"]', "[1.25, 3]", "[2.5, 4]", "error", MARKUP, "7"]
+    assert first.locator("td").all_inner_texts() == cells
+    assert "about 1 in 3,300,000" in first.inner_text()
+    assert "below 1 in a billion" in second.inner_text()
+    assert fits(page)
 
 
 def test_a_class_with_nobody_graded_has_no_figures(show, page):

@@ -9,6 +9,7 @@ from ..course import Course
 from ..pages import render
 from ..records import Mark
 from ..released import Released
+from .copying import find_copying
 from .groups import mistakes, unexplained
 from .statistics import distribution, items
 
@@ -35,6 +36,8 @@ def write_report(
         concerns=_concerns(marks),
         concerned=sum(bool(mark.attention) or mark.status == "missing" for mark in marks),
         missing=[mark for mark in marks if mark.status == "missing"],
+        suspicions=find_copying(course, released, marks),
+        students={mark.student: mark for mark in marks},
         unmarked=sum(len(mark.unmarked) for mark in marks),
         written=released.written,
         feedback=feedback,
