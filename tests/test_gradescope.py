@@ -126,7 +126,8 @@ def container(exported):
         python = shared_python() or sys.executable
         run(python, "-m", "venv", "--without-pip", "runtime/venv", cwd=root)
         container = Container(root)
-        (container.packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
+        libraries = [*site.getsitepackages(), str(Path(pytest.__file__).parents[1])]
+        (container.packages / "borrowed.pth").write_text("\n".join(libraries))
         yield container
 
 
