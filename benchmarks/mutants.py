@@ -107,6 +107,8 @@ def mutate(kit: Kit, assignment: str) -> Counter[str]:
             rubrics.append(build_rubric(manifest, solutions, hidden, numbers))
         for name in (n for n, each in manifest.exercises.items() if each.kind == "function"):
             source = without_annotations(inspect.getsource(solutions.reference[name]))
+            for each in rubrics:
+                each.evidence(name)  # before any mutant's time runs
             for mutant in sorted(set(mutants(source)) - {source}):
                 names = dict(solutions.reference)
                 exec(mutant, names)

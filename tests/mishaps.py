@@ -4,6 +4,7 @@ import base64
 import io
 import json
 import random
+import textwrap
 import zipfile
 from dataclasses import dataclass
 
@@ -12,6 +13,7 @@ from autograder import notebooks
 A = "linear_regression"
 GRADIENT = "def mse_gradient(X, y, w):\n    return 2 / len(y) * X.T @ (X @ w - y)\n"
 HEADER = "def mse_gradient(X, y, w):\n"
+MSE = "def mse(X, y, w):\n    return np.mean((X @ w - y) ** 2)\n"
 ONE = {"mse_gradient"}
 EVERYTHING = "everything"
 
@@ -117,6 +119,27 @@ def in_the_code(kit):
         "rebinds": later("np = 3\nsum = len = float = 0\nopen = None", "as it stood"),
         "rebinds_answer": later(
             "mse = mse(X_children, y_children, children_weights)", "as it stood"
+        ),
+        "rebinds_answer_above_its_uses": one(
+            kit.model_with(A, mse=f"{MSE}mse = mse(X_line, y_line, np.array([3, 1.3]))"),
+            says="`held_out_mse` was judged without cell",
+        ),
+        "rebinds_built_in_above": gradient(
+            f"sum = 0\n{HEADER}    return 2 * sum(X * (X @ w - y)[:, None]) / len(y)",
+            says="judged without",
+        ),
+        "rebinds_above_a_wrong_answer": gradient(f"sum = 0\n{HEADER}    return sum(X)", ONE),
+        "main_block": gradient(
+            "if __name__ == '__main__':\n    input()\n" + textwrap.indent(GRADIENT, "    "),
+            says=r"input\(\) in cell \d+, line 2",
+        ),
+        "prompts": gradient(">>> " + GRADIENT.replace("\n", "\n... ")),
+        "pylab": gradient(f"%pylab inline\n{HEADER}    return 2 * dot(X @ w - y, X) / len(y)"),
+        "misspelt": gradient(GRADIENT.replace("mse_gradient", "MSE_gradent"), ONE, "`MSE_gradent`"),
+        "stub_left_in": gradient(
+            GRADIENT.replace("return", "raise NotImplementedError\n    return"),
+            ONE,
+            "still reaches",
         ),
         "deletes_answer": later("del mse_gradient", "as it stood"),
         "imports_namesake": later("from math import sqrt as mse_gradient", "as it stood"),
@@ -233,6 +256,8 @@ def in_the_file(kit):
         "script": Case({"hw.py": "\n\n# In[ ]:\n\n".join(code).encode("cp1252", "replace")}),
         "colab_script": Case({"hw.py": colab}),
         "zipped": Case({"lab.zip": zipped(folder)}),
+        "zipped_twice": Case({"a.zip": zipped({"lab.zip": zipped(folder)})}),
+        "export": Case({"hw.py": "\n\n".join(code)}, says=r"\A(?!.*used before)"),
         "zip_slip": Case({"lab.zip": zipped({"../../../../escaped.ipynb": text})}),
         "conftest": Case({"a.ipynb": text, "conftest.py": "raise SystemExit", "numpy.py": "1 / 0"}),
         "several": Case({f"{A}.ipynb": blank, "copy.ipynb": text}, says=f"copy.ipynb.*not {A}"),

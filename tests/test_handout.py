@@ -66,6 +66,12 @@ def test_without_fork_or_utf8_and_with_a_renamed_notebook(released, folder):
     assert "statement_seconds" in output and set(table(output).values()) == {"passed"}
 
 
+def test_a_module_beside_the_notebook_is_missing_as_it_will_be_in_the_grader(released, folder):
+    (folder / "mine.py").write_text("def mse(X, y, w):\n    return ((X @ w - y) ** 2).mean()")
+    notebook = released.model_with(A, mse="from mine import mse")
+    assert "any file but the notebook" in " ".join(self_check(folder, notebook, ok=False).split())
+
+
 def test_an_unsaved_or_damaged_notebook_gets_one_line(folder):
     (folder / f"{A}.ipynb").write_text('{"cells": [')
     assert "cut short" in self_check(folder, ok=False)

@@ -57,7 +57,9 @@ def test_links_large_files_and_unsafe_ids_cost_only_that_submission(kit):
     assert "link to another file" in students["link"]["notes"][0]
 
 
-@pytest.mark.parametrize("how", ["as given", "stripped", "in a new cell", "as code", "duplicated"])
+@pytest.mark.parametrize(
+    "how", ["as given", "stripped", "in a new cell", "quoted", "as code", "duplicated", "elsewhere"]
+)
 def test_written_answers_are_found(released, how):
     from autograder import notebooks
     from autograder.checks.notebook import read_cells
@@ -72,6 +74,10 @@ def test_written_answers_are_found(released, how):
     index = next(n for n, cell in enumerate(cells) if cell["id"] == "why_global_minimum")
     if how == "in a new cell":
         cells.insert(index + 1, notebooks.cell("new", False, "It is a square."))
+    elif how == "quoted":
+        cells.insert(index + 1, notebooks.cell("new", True, "answer = 'It is a square.'"))
+    elif how == "elsewhere":
+        cells.insert(0, notebooks.cell("new", False, "For the first question: it is a square."))
     else:
         cells[index]["source"] = "It is a square."
     if how == "duplicated":
@@ -81,7 +87,5 @@ def test_written_answers_are_found(released, how):
     if how in ("stripped", "as code"):
         cells[:] = [{"cell_type": c["cell_type"], "source": c["source"]} for c in cells]
     read = read_cells("a.ipynb", json.dumps(notebook).encode(), 1024)
-    assert (
-        find_written(read, manifest, manifest.exercises["why_global_minimum"]) == "It is a square."
-    )
-    assert find_written(read, manifest, manifest.exercises["no_inverse"]) == ""
+    expected = {"quoted": ["answer = 'It is a square.'", ""], "elsewhere": [None, None]}
+    assert list(find_written(read, manifest).values()) == expected.get(how, ["It is a square.", ""])

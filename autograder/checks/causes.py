@@ -84,7 +84,8 @@ _CAUSES = [
     (
         r"^ModuleNotFoundError",
         "missing_library",
-        "That library is not installed here. Can you do it with NumPy?",
+        "The grader does not have that module, nor any file but the notebook. "
+        "Can you do it in the notebook, with NumPy?",
     ),
     (
         r"^TypeError: '[\w.]+' object is not callable",

@@ -71,7 +71,7 @@ def build_program(cells: list[Cell], manifest: Manifest) -> Program:
                 seen |= answers
             elif answers <= seen:
                 notes.append(f"Ignored the empty `{min(answers)}` in {step.where()}.")
-    return Program(steps, notes + _duplicates(own, attempted), attempted)
+    return Program(steps, notes + _duplicates(own, attempted, manifest), attempted)
 
 
 def closure(names: Iterable[str], steps: list[Step]) -> set[str]:
@@ -102,6 +102,17 @@ def up_to(last: Step, steps: list[Step]) -> list[Step]:
     return kept
 
 
+def hiding(steps: list[Step]) -> list[Step]:
+    """The steps that give the name of a function, a module or a built-in to something else."""
+    taken, found = set(vars(builtins)), []
+    for step in steps:
+        if step.statement.kind in ("definition", "import"):
+            taken |= step.binds
+        elif step.binds & taken:
+            found.append(step)
+    return found
+
+
 def _steps(cell: Cell) -> list[Step]:
     return [Step(statement, cell) for statement in split_statements(cell.source)]
 
@@ -123,9 +134,10 @@ def _needs(cells: list[Cell]) -> set[str]:
 
 def _needed(provided: list[Cell], own: list[Cell]) -> list[Cell]:
     """The provided cells that the student's code depends on. The rest only demonstrate."""
-    needs, needed = _needs(own), set()
+    needs, needed, in_the_file = _needs(own), set(), _binds(own)
     gives = {
         cell: {name for s in _steps(cell) for name in s.binds | s.statement.names.alters}
+        - (in_the_file if cell.number == RESTORED else set())
         for cell in provided
     }
     while more := [cell for cell in provided if cell not in needed and gives[cell] & needs]:
@@ -156,11 +168,12 @@ def _turned_to_text(cells: list[Cell], attempted: set[str], manifest: Manifest) 
     ]
 
 
-def _duplicates(cells: list[Cell], attempted: set[str]) -> list[str]:
+def _duplicates(cells: list[Cell], attempted: set[str], manifest: Manifest) -> list[str]:
     places: dict[str, list[int]] = {}
     for cell in cells:
         for name in _binds([cell]) & attempted:
-            if any(s.statement.kind != "stub" and name in s.binds for s in _steps(cell)):
+            kind = "definition" if manifest.exercises[name].kind == "function" else "other"
+            if any(s.statement.kind == kind and name in s.binds for s in _steps(cell)):
                 places.setdefault(name, []).append(cell.number)
     return [
         f"`{name}` is set in {len(numbers)} cells. Its last definition is the answer."

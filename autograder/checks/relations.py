@@ -111,7 +111,7 @@ def _scalings(pairs: Pairs, rows: list[int], tolerance: Tolerance) -> Iterator[F
         yield _name_factor(factor)
     if len(set(rows)) > 1 and all(rows):
         if _factor([(a, e * n) for (a, e), n in zip(pairs, rows)], tolerance) is not None:
-            advice = "Your result grows with the number of samples. Is it a sum, or a mean?"
+            advice = "Your result grows with the number of samples. Is it divided by that number?"
             yield Finding("not_divided_by_n", advice)
         if _factor([(a, e / n) for (a, e), n in zip(pairs, rows)], tolerance) is not None:
             advice = "Your result is divided by the input's length once too often. Where?"

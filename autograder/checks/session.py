@@ -7,7 +7,7 @@ from .channel import Channel, Oracle, Stopped
 from .manifest import Manifest
 from .outcome import Call, Failure, Outcome
 from .processes import Workers
-from .program import Step, closure
+from .program import RESTORED, Step, closure
 from .values import text
 
 _MAX_CHAIN = 30
@@ -127,7 +127,8 @@ class Session:
             if helper is None or helper in waiting or len(waiting) > _MAX_CHAIN:
                 break
             self._run(helper, (*waiting, step))
-            self.notes.append(f"`{failure.name}` is used before {helper.where()} defines it.")
+            if (*waiting, step)[0].cell.number != RESTORED:
+                self.notes.append(f"`{failure.name}` is used before {helper.where()} defines it.")
         if failure:
             self.failures[step] = failure
         else:

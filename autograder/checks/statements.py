@@ -40,6 +40,8 @@ def _split(source: str) -> tuple[Statement, ...]:
         return tuple(_parse(source, 0))
     except _PARSE_ERRORS:
         source = _WRAPPER_MAGIC.sub(lambda found: found[1] or "", textwrap.dedent(source))
+    if re.search("(?m)^>>> ", source):  # pasted from a terminal
+        source = re.sub(r"(?m)^(>>>|\.\.\.)( |$)", "", source)
     if source.lstrip().startswith("%%"):
         return tuple(_with_magics(source, 0) or [])
     return tuple(_salvage(source))
@@ -75,7 +77,7 @@ def _salvage(source: str) -> Iterator[Statement]:
 
 def _with_magics(block: str, offset: int) -> list[Statement] | None:
     """A block in IPython's syntax, as Python."""
-    if len(block) > 20_000 or not re.search(r"(?m)(^|=)\s*[%!?]|\?\s*$|^>>> ", block):
+    if len(block) > 20_000 or not re.search(r"(?m)(^|=)\s*[%!?]|\?\s*$", block):
         return None
     from IPython.core.inputtransformer2 import TransformerManager
 
@@ -101,7 +103,7 @@ def _parse(source: str, offset: int) -> list[Statement]:
         body = ast.parse(source).body
     lines = source.encode().split(b"\n")
     statements = []
-    for node in body:
+    for node in (each for outer in body for each in _unguarded(outer)):
         if isinstance(node, ast.Import | ast.ImportFrom):
             # One at a time, so that a missing library does not take numpy with it.
             for alias in list(node.names):
@@ -114,12 +116,21 @@ def _parse(source: str, offset: int) -> list[Statement]:
             segment = lines[start - 1 : node.end_lineno]
             segment[-1] = segment[-1][: node.end_col_offset]
             segment[0] = segment[0][node.col_offset :]
-            text = b"\n".join(segment).decode()
+            is_indented = lines[start - 1][:1].isspace()
+            text = ast.unparse(node) if is_indented else b"\n".join(segment).decode()
             is_function = isinstance(node, ast.FunctionDef | ast.ClassDef)
             kind: Literal["stub", "definition", "other"]
             kind = "stub" if _is_stub(node) else "definition" if is_function else "other"
             statements.append(Statement(text, offset + start, names_in(node), kind))
     return statements
+
+
+def _unguarded(node: ast.stmt) -> list[ast.stmt]:
+    """What is under `if __name__ == "__main__"` always runs, so it too can go one at a time."""
+    match node:
+        case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")])):
+            return node.body
+    return [node]
 
 
 def _does_nothing(node: ast.stmt) -> bool:

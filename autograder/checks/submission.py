@@ -1,5 +1,6 @@
 """A saved notebook, judged by the rules that the self-check and the grader share."""
 
+import difflib
 import re
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,7 +9,7 @@ from typing import Any
 from .manifest import Manifest
 from .notebook import Cell
 from .processes import Workers
-from .program import Step, build_program, closure, up_to
+from .program import Step, build_program, closure, hiding, up_to
 from .rubric import Rubric, Verdict
 from .session import Allowance, Session
 
@@ -22,7 +23,7 @@ class Submission:
         self.allowance = Allowance(manifest.limits["submission_seconds"])
         self._sessions: dict[Any, Session] = {}
         self._repairs: list[str] = []
-        self.answers = self._session(None, {}, None)
+        self.answers = self._session(self.program.steps, {}, None)
 
     def __enter__(self) -> "Submission":
         return self
@@ -38,22 +39,35 @@ class Submission:
         pins: dict[str, Any] | None = None,
         oracle: Callable[[str, str], dict[str, Any]] | None = None,
     ) -> Verdict:
-        """At the end of the notebook, or just after its definition if that does better."""
-        verdict = rubric.judge(name, self._session(None, pins or {}, oracle))
-        if verdict.state == "passed" or not self._may_have_changed(name):
-            return verdict
-        definition = self.answers.definitions[name]
-        earlier = rubric.judge(name, self._session(definition, pins or {}, oracle))
-        replaced = self.answers.last_bound[name] is not definition
-        if earlier.fraction > verdict.fraction or (
-            replaced and earlier.fraction == verdict.fraction
-        ):
-            self._repairs.append(
-                f"A later statement changes `{name}` or something that it uses, "
-                f"so it was judged as it stood after {definition.where()}."
-            )
-            return earlier
-        return verdict
+        """At the end of the notebook, or after a repair if that does better."""
+
+        def after(steps: list[Step]) -> Verdict:
+            return rubric.judge(name, self._session(steps, pins or {}, oracle))
+
+        steps = self.program.steps
+        verdict, repair = after(steps), ""
+        if verdict.state != "passed" and self._may_have_changed(name):
+            definition = self.answers.definitions[name]
+            earlier = after(up_to(definition, steps))
+            replaced = self.answers.last_bound[name] is not definition
+            if earlier.fraction > verdict.fraction or (
+                replaced and earlier.fraction == verdict.fraction
+            ):
+                verdict = earlier
+                repair = (
+                    f"A later statement changes `{name}` or something that it uses, "
+                    f"so it was judged as it stood after {definition.where()}."
+                )
+        if _met_a_reused_name(verdict) and (hiders := self._hiders(name)):
+            without = after([step for step in steps if step not in hiders])
+            if without.fraction >= verdict.fraction and not _met_a_reused_name(without):
+                verdict = without
+                repair = (
+                    f"`{name}` was judged without {hiders[0].where()}, which gives a name that "
+                    "it needs to something else."
+                )
+        self._repairs += [repair] * bool(repair)
+        return self._explained(name, verdict) if verdict.state == "not_attempted" else verdict
 
     def uses(self, name: str) -> list[str]:
         """The other exercises that this answer is built on, and that are not built on it."""
@@ -93,12 +107,28 @@ class Submission:
         named = re.findall(r'ZipFile\("(\w+)\.zip"\) as handout', code)
         return "" if not named or self.manifest.name in named else named[0]
 
-    def _session(self, last: Step | None, pins: dict[str, Any], oracle: Any) -> Session:
-        key = (last, *sorted(pins))
+    def _hiders(self, name: str) -> list[Step]:
+        reads, definitions = self._reads(name) - {name}, self.answers.definitions.values()
+        return [s for s in hiding(self.program.steps) if s.binds & reads and s not in definitions]
+
+    def _explained(self, name: str, verdict: Verdict) -> Verdict:
+        """Why an answer that the student did write counts as not attempted."""
+        if name in self.program.attempted:
+            if "raise NotImplementedError" not in self.source(name):
+                return verdict
+            return replace(verdict, messages=["It still reaches `raise NotImplementedError`."])
+        steps = [s for s in self.program.steps if s.cell.source not in self.manifest.provided]
+        others = {n.lower(): n for s in steps for n in s.binds if n not in self.manifest.exercises}
+        for near in difflib.get_close_matches(name.lower(), others, n=1, cutoff=0.88):
+            message = f"Not attempted. Answers are found by name: did you call it `{others[near]}`?"
+            return replace(verdict, messages=[message])
+        return verdict
+
+    def _session(self, steps: list[Step], pins: dict[str, Any], oracle: Any) -> Session:
+        key = (*steps, *sorted(pins))
         if key not in self._sessions:
             for other in list(self._sessions.values())[1:]:
                 other.close()  # so that a submission has two workers at most
-            steps = up_to(last, self.program.steps) if last else self.program.steps
             self._sessions[key] = Session(
                 self._workers, self.manifest, steps, self.allowance, pins, oracle
             )
@@ -130,6 +160,10 @@ class Submission:
             if is_value and step.statement.kind == "other" and name in names.reads:
                 return True  # a function that it was given to may have altered it
         return False
+
+
+def _met_a_reused_name(verdict: Verdict) -> bool:
+    return bool(re.search("object (is not callable|has no attribute)", " ".join(verdict.messages)))
 
 
 def with_pointer(verdict: Verdict, helpers: list[str]) -> Verdict:

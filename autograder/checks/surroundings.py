@@ -34,7 +34,9 @@ class Shell:
             except SyntaxError:
                 code = compile(line, "<magic>", "exec")
             return eval(code, self._names)
-        if name not in ("matplotlib", "config", "load_ext", "autoreload", "pinfo", "pinfo2"):
+        if name == "pylab":
+            exec("from pylab import *", self._names)
+        elif name not in ("matplotlib", "config", "load_ext", "autoreload", "pinfo", "pinfo2"):
             self.skipped.append(f"%{name} {line}".strip())
         return None
 

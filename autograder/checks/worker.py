@@ -39,6 +39,8 @@ def enter(scratch: str, limits: dict[str, Any]) -> None:
     os.environ.update(HOME=scratch, TMPDIR=scratch, TEMP=scratch, TMP=scratch)
     if "tempfile" in sys.modules:
         vars(sys.modules["tempfile"])["tempdir"] = scratch
+    # A module beside the notebook would pass the self-check, and be missing from the grader.
+    sys.path[:] = [each for each in sys.path if not Path(each, "test_public.py").exists()]
     sys.path.append(scratch)
     sys.dont_write_bytecode = True
     sys.argv = [""]

@@ -4,8 +4,7 @@ import traceback
 from contextlib import ExitStack, closing
 from dataclasses import asdict, replace
 
-from ..checks.manifest import Exercise, Manifest
-from ..checks.notebook import Cell
+from ..checks.manifest import Exercise
 from ..checks.rubric import Verdict
 from ..checks.submission import Submission
 from ..errors import UserError
@@ -70,8 +69,9 @@ class Grader:
                 job.costs_once,
                 stack,
             )
+            written = find_written(task.cells, manifest)
             answers = {
-                name: _written(exercise, task.cells, manifest)
+                name: _written(exercise, written[name])
                 if exercise.kind == "written"
                 else _automatic(exercise, judge.verdict(name), submission.source(name))
                 for name, exercise in manifest.exercises.items()
@@ -109,9 +109,8 @@ def _automatic(exercise: Exercise, verdict: Verdict, source: str) -> Answer:
     )
 
 
-def _written(exercise: Exercise, cells: list[Cell], manifest: Manifest) -> Answer:
-    text = find_written(cells, manifest, exercise)
-    lost = ["No cell for this answer was found. The marker can read the whole file."]
+def _written(exercise: Exercise, text: str | None) -> Answer:
+    lost = ["No answer was found in its place. The marker can read the whole file."]
     return Answer(
         state="written",
         score=None,

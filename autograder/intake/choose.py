@@ -51,7 +51,10 @@ def choose(files: tuple[Entry, ...], manifest: Manifest, limits: Limits) -> Choi
     readable.remove(name)
     notes = [f"Passed over a file: {problem}." for problem in problems[:5]]
     if readable:
-        notes.append(f"Graded {name}, which has the most answers, and not {', '.join(readable)}.")
+        notes.append(
+            f"Graded {name}, and not {', '.join(readable)}. The file with the most answers counts, "
+            "and in a tie the one with the handout's name."
+        )
     return Choice(name, best[1], best[2], notes)
 
 
@@ -62,11 +65,13 @@ def is_handout_code(path: PurePosixPath) -> bool:
 def _candidates(files: tuple[Entry, ...], limits: Limits, problems: list[str]) -> Iterator[Entry]:
     for entry in files:
         inside = [entry]
-        if entry.path.suffix.lower() == ".zip":
-            try:
-                inside = list_students_zip(entry.read(limits), entry.path.name, limits)
-            except Unreadable as error:
-                problems.append(str(error))
+        for _ in range(2):  # some systems zip a zip once more
+            if len(inside) == 1 and (only := inside[0]).path.suffix.lower() == ".zip":
+                try:
+                    inside = list_students_zip(only.read(limits), only.path.name, limits)
+                except Unreadable as error:
+                    problems.append(str(error))
+                    break
         yield from filter(_is_work, inside)
 
 

@@ -58,7 +58,7 @@ def irrational_pair(rng):
 
 
 def complex_pair(rng):
-    """A factor whose zeros are far from the real line, and off the imaginary one."""
+    """A factor whose zeros are off the real line, and off the imaginary one."""
     centre = rng.choice([-2, -1, 1, 2])
     return [1, -2 * centre, centre**2 + rng.integers(1, 6)]
 
@@ -94,7 +94,7 @@ def test_points_of_higher_degrees(student, rng):
 def test_points_among_complex_zeros(student, rng):
     """Leaves out the complex zeros of the derivative."""
     none = with_slope(rng, complex_pair(rng))
-    one = with_slope(rng, complex_pair(rng), zero_at(rng, -4, -2))
+    one = with_slope(rng, [4, -8, 5], zero_at(rng, -4, -2))  # 1 ± i/2
     two = with_slope(rng, complex_pair(rng), zero_at(rng, -3, -1), zero_at(rng, 3, 5))
     assert_finds_points(student, none, one, two)
 
@@ -121,7 +121,8 @@ def test_verdicts_at_low_degrees(student, rng):
 def test_verdicts_at_higher_degrees(student, rng):
     """Tells minima from maxima at degrees 4 and 5, however gentle the bend."""
     gentle = np.array([-1, 3, 1, -9.75, 3.5]) / 64
-    assert_classifies(student, rng, (gentle, 1.5), ([-3, 27, -95, 160, -124, 30.5], 2.0))
+    steep = [-3, 27, -95, 160, -124, 30.5]
+    assert_classifies(student, rng, (gentle, 1.5), (-gentle, 1.5), (steep, 2.0))
 
 
 @pytest.mark.exercise("classify_point")

@@ -90,7 +90,7 @@ def reptile_outcomes_errors_swapped() -> Any:
 
 @mistake("reptile_outcomes", slide=55)
 def reptile_outcomes_spelt_out() -> Any:
-    """That is the right outcome. Can you give it as two letters?"""
+    """You mean the right outcome. Can you give it as the question's two letters?"""
     return {
         "tortoise": "false negative",
         "rabbit": "true negative",
