@@ -75,6 +75,10 @@ def read_lesson(kit: Kit, solutions: Solutions) -> Lesson:
     return Lesson(cells, manifest)
 
 
+def is_setup(source: str) -> bool:
+    return source.startswith(SETUP.partition(".")[0]) and "selfcheck.live" in source
+
+
 def _exercise(kit: Kit, solutions: Solutions, name: str, cell: Any, file: str) -> Exercise:
     settings = kit.config.assignments[solutions.assignment].exercises.get(name)
     reference = f"solutions/{solutions.assignment}/reference.py"

@@ -17,7 +17,7 @@ from .errors import UserError
 from .kit import PACKAGE, Kit
 from .records import Record
 
-_PLACEHOLDER = re.compile(r"\{\{ *(\w+) *\}\}")
+_PLACEHOLDER = re.compile(r"\{\{ *(\w+)((?:\[\d+\])*) *\}\}")
 
 
 class Released(Record):
@@ -87,11 +87,28 @@ def fill(source: str, numbers: Mapping[str, Any], is_code: bool) -> str:
     """Put a paper's numbers into a cell: as Python in code, and as text in prose."""
 
     def value(found: re.Match[str]) -> str:
-        if found[1] not in numbers:
+        try:
+            number = _look_up(found, numbers)
+        except (LookupError, TypeError):
             return found[0]
-        return repr(numbers[found[1]]) if is_code else str(numbers[found[1]])
+        if is_code:
+            return repr(number)
+        return ", ".join(map(str, number)) if isinstance(number, list) else str(number)
 
     return _PLACEHOLDER.sub(value, source)
+
+
+def unfilled(source: str, numbers: Mapping[str, Any]) -> list[str]:
+    """Placeholders that have no number. With no spaces, `{{x}}` may be LaTeX or an f-string."""
+    left = _PLACEHOLDER.finditer(fill(source, numbers, is_code=False))
+    return [found[0] for found in left if " " in found[0]]
+
+
+def _look_up(found: re.Match[str], numbers: Mapping[str, Any]) -> Any:
+    value = numbers[found[1]]
+    for index in re.findall(r"\d+", found[2]):
+        value = value[int(index)]
+    return value
 
 
 def fill_notebook(notebook: dict[str, Any], numbers: Mapping[str, Any]) -> dict[str, Any]:

@@ -67,12 +67,10 @@ def build_keys(
     manifest: Manifest, solutions: Solutions, numbers: Mapping[str, Any]
 ) -> dict[str, Key]:
     with authors_code(solutions.root):
-        return {
-            name: build_key(manifest, solutions, name, numbers) for name in typed_names(manifest)
-        }
+        return {name: _key(manifest, solutions, name, numbers) for name in typed_names(manifest)}
 
 
-def build_key(manifest: Manifest, solutions: Solutions, name: str, known: Mapping[str, Any]) -> Key:
+def _key(manifest: Manifest, solutions: Solutions, name: str, known: Mapping[str, Any]) -> Key:
     mistakes = [
         (each.finding, solutions.evaluate(each.function, known))
         for each in solutions.mistakes_of(name)

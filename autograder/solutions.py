@@ -8,6 +8,7 @@ import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -67,6 +68,7 @@ class Solutions:
         return {each for other in direct for each in (other, *self.depends_on(other))}
 
 
+@lru_cache(maxsize=1024)  # drawing one paper asks hundreds of times
 def parameters(function: Function) -> list[str]:
     return list(inspect.signature(function).parameters)
 

@@ -17,6 +17,7 @@ from .kit import Kit
 from .lesson import Lesson, read_lesson
 from .release.model import model_answers
 from .release.numbers import draw_numbers
+from .release.papers import check_placeholders
 from .release.practice import practice_bank
 from .released import fill
 from .rubrics import build_rubric, open_suite, reference_answers
@@ -139,6 +140,7 @@ def _notebooks(lesson: Lesson, solutions: Solutions) -> list[str]:
     """The model notebook and the untouched one, graded in real workers."""
     manifest = lesson.manifest
     numbers = draw_numbers(manifest, solutions, "verify", "a student")
+    check_placeholders(lesson, numbers)
     model = model_answers(manifest, solutions, numbers)
 
     def task(answers: dict[str, str]) -> Task:

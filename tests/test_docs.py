@@ -43,11 +43,16 @@ def test_the_instructors_page(tmp_path):
     )
 
 
-def test_the_guide_to_adding_an_exercise(tmp_path):
+def temperature_kit(tmp_path):
     kit, guide = Kit.create(tmp_path / "kit"), page("writing-exercises.md")
     kit.submit(dict(re.findall(r"`([\w/]+\.py)`\n```python\n(.*?)```", guide, re.DOTALL)), ".")
     entry = re.search(r'```python\n(        "temperature".*?)```', guide, re.DOTALL)[1]
     kit.edit("grading_config.py", "    assignments={\n", "    assignments={\n" + entry)
+    return kit, guide
+
+
+def test_the_guide_to_adding_an_exercise(tmp_path):
+    kit, guide = temperature_kit(tmp_path)
     for command in commands(guide):
         run(*command, cwd=kit.root)
     wrong = "def to_fahrenheit(c): return 1.8 * (c + 32)\nbody_heat = 97.9"
@@ -58,6 +63,27 @@ def test_the_guide_to_adding_an_exercise(tmp_path):
 
     shown = json.loads(re.search(r"```json\n(.*?)```", page("reference.md"), re.DOTALL)[1])
     assert shown["students"][0].keys() == students["right"].keys()
+
+
+def test_the_guides_personal_numbers_and_the_page_on_exams(tmp_path):
+    kit, guide = temperature_kit(tmp_path)
+    generator = re.search(r"## 7.*?```python\n(.*?)```", guide, re.DOTALL)[1]
+    kit.edit("exercises/temperature/lesson.py", "36.6", "{{ reading }}")
+    kit.edit("solutions/temperature/reference.py", "body_heat = to_fahrenheit(36.6)", generator)
+    kit.edit("solutions/temperature/mistakes.py", "no_shift()", "no_shift(reading)")
+    kit.edit("solutions/temperature/mistakes.py", "36.6", "reading")
+    kit.run("verify", "temperature", "--secrets", "2")
+    kit.submit({"class.csv": "id\nada\nbo\n"}, ".")
+    for command in commands(page("exams.md").replace(" exam", " temperature")):
+        for student, offset in [("ada", 32), ("bo", 0)] if "grade" in command else []:
+            paper = (kit.course / f"handouts/temperature/{student}.html").read_text()
+            celsius = float(re.search(r"What is ([\d.]+) degrees", paper)[1])
+            kit.submit({f"{student}.py": f"body_heat = {celsius * 1.8 + offset:.1f}"})
+        run(*command, cwd=kit.root)
+    ada, bo = (each["exercises"]["body_heat"] for each in kit.grade("temperature").values())
+    assert (ada["score"], bo["score"], bo["mistakes"]) == (1, 0, ["no_shift"])
+    assert "zero is arbitrary" in (kit.course / "keys/temperature/ada.html").read_text()
+    assert "arbitrary" not in paper
 
 
 def test_the_reference_names_every_command_option_and_setting():

@@ -175,7 +175,8 @@ def with_pointer(verdict: Verdict, helpers: list[str]) -> Verdict:
 
 
 def listing(names: list[str]) -> str:
-    return " and ".join(f"`{name}`" for name in names)
+    quoted = [f"`{name}`" for name in names]
+    return " and ".join(filter(None, [", ".join(quoted[:-1]), *quoted[-1:]]))
 
 
 def rank(file: str, cells: list[Cell], manifest: Manifest) -> tuple[int, bool, bool, str]:

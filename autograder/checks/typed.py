@@ -2,6 +2,7 @@
 
 import hashlib
 import itertools
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
@@ -46,8 +47,16 @@ class Key:
         return cls(data["name"], data["decimals"], parts)
 
     def forms_only(self) -> "Key":
-        """A key that accepts any well-formed answer, and so confirms none."""
-        parts = [Part(part.label, part.form, [], [], []) for part in self.parts]
+        """A key that accepts any well-formed answer, and so confirms none, nor even its size."""
+        parts = [Part(part.label, _sizeless(part.form), [], [], []) for part in self.parts]
+        return Key(self.name, self.decimals, parts)
+
+    def also(self, other: "Key") -> "Key":
+        """A key that accepts, and diagnoses, what either of these does."""
+        parts = [
+            Part(a.label, a.form, a.right + b.right, a.mistakes + b.mistakes, a.slips + b.slips)
+            for a, b in zip(self.parts, other.parts)
+        ]
         return Key(self.name, self.decimals, parts)
 
 
@@ -81,9 +90,9 @@ def tells_apart(right: Any, wrong: Any, decimals: int) -> bool:
     if isinstance(wrong, dict):
         return all(tells_apart(right[key], part, decimals) for key, part in wrong.items())
     one, other = _plain(right), _plain(wrong)
-    if isinstance(one, list) or isinstance(other, list) or one.shape != other.shape:
-        return str(one) != str(other)
-    return not np.all(np.abs(one - other) <= 1.01 * 10.0**-decimals)
+    if isinstance(one, list) or isinstance(other, list):
+        return list(one) != list(other)
+    return one.shape != other.shape or not (abs(one - other) <= 1.01 * 10.0**-decimals).all()
 
 
 def is_blank(answer: Any) -> bool:
@@ -103,8 +112,12 @@ def _judge_part(key: Key, part: Part, answer: Any) -> PartVerdict:
         plain = _plain(value, is_text="word" in part.form, wanted=part.form)
     except WrongForm as wrong:
         return PartVerdict(part.label, False, message=f"{where}{wrong}.")
+    if not part.right:
+        if (form := _sizeless(_form(plain))) == part.form:
+            return PartVerdict(part.label, True)
+        return PartVerdict(part.label, False, message=f"{where}got {form}, expected {part.form}.")
     given = set(_digests(f"{key.name}/{part.label}", plain, key.decimals))
-    if given.intersection(part.right) or (not part.right and _form(plain) == part.form):
+    if given.intersection(part.right):
         return PartVerdict(part.label, True)
     findings = [finding for finding, digests in part.mistakes if given.intersection(digests)]
     slips = [finding for finding, digests in part.slips if given.intersection(digests)]
@@ -114,7 +127,7 @@ def _judge_part(key: Key, part: Part, answer: Any) -> PartVerdict:
         message = f"{where}{show(value)} is not right."
         if isinstance(plain, list) and not findings:
             message += " Is it one of the words that the question lists?"
-    return PartVerdict(part.label, False, tuple(findings or slips[:1]), message)
+    return PartVerdict(part.label, False, tuple(dict.fromkeys(findings or slips[:1])), message)
 
 
 def entry(whole: Any, label: Any) -> Any:
@@ -148,6 +161,10 @@ def _form(plain: list[str] | np.ndarray) -> str:
     if isinstance(plain, list):
         return "a word" if len(plain) == 1 else f"a list of {len(plain)} words"
     return "a single number" if plain.size == 1 else describe(plain)
+
+
+def _sizeless(form: str) -> str:
+    return re.sub(r"\d+ x \d+ | of (length|shape) .*|\d+ ", "", form)
 
 
 def _digests(salt: str, plain: list[str] | np.ndarray, decimals: int) -> Iterator[str]:

@@ -2,20 +2,25 @@
 
 import warnings
 from collections.abc import Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import combinations, islice
 from typing import Any
 
-from ..checks.compare import entries, numbers, shaped_like, words
+import numpy as np
+
+from ..checks.compare import numbers, shaped_like, words
 from ..checks.notebook import Cell
 from ..checks.processes import Workers
 from ..checks.rubric import Rubric, Verdict
 from ..checks.session import Session
 from ..checks.submission import Submission, listing, with_pointer
+from ..checks.typed import Key, as_numbers, entry, make_key, tells_apart
 from ..checks.values import decode, encode
-from ..rubrics import build_key
 from ..solutions import Solutions
+
+_MAX_CHOICES = 63
 
 
 @dataclass
@@ -91,18 +96,16 @@ class Judge:
     def _followed_through(self, name: str, own: Verdict) -> Verdict:
         """A typed answer that is right for the student's own earlier answers."""
         earlier = sorted(self.solutions.depends_on(name) & self.rubric.keys.keys())
-        theirs = {other: self._as_given(other) for other in earlier}
-        theirs = {other: value for other, value in theirs.items() if value is not None}
+        theirs = {other: slip for other in earlier if (slip := self._slip(other)) is not None}
         if not theirs:
             return own
-        try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("error", RuntimeWarning)
-                key = build_key(
-                    self.rubric.manifest, self.solutions, name, {**self.paper, **theirs}
-                )
-        except Exception:  # nothing follows from an answer such as a singular matrix
-            return own
+        # They may have carried some of these on, and worked the others out afresh or unrounded.
+        choices = (each for n in range(len(theirs), 0, -1) for each in combinations(theirs, n))
+        key = self.rubric.keys[name]
+        for carried in islice(choices, _MAX_CHOICES):
+            known = {**self.paper, **{other: theirs[other] for other in carried}}
+            with suppress(Exception):  # nothing follows from an answer such as a singular matrix
+                key = key.also(self._key(name, known))
         followed = self.submission.judge(replace(self.rubric, keys={name: key}), name)
         if followed.fraction <= own.fraction:
             return followed if followed.findings and not own.findings and not own.fraction else own
@@ -110,21 +113,42 @@ class Judge:
         message = f"Marked as following from your answer to {listing(sources)}."
         return replace(followed, messages=[message, *followed.messages])
 
-    def _as_given(self, name: str) -> Any:
-        """A typed answer in the reference's own form, or None if it has another."""
-        encoded = self.own(name).value
+    def _key(self, name: str, known: Mapping[str, Any]) -> Key:
+        with warnings.catch_warnings():
+            warnings.simplefilter("error", RuntimeWarning)
+            right, mistakes = self.solutions.answer(name, known), []
+            for each in self.solutions.mistakes_of(name):
+                with suppress(Exception):  # a mistake that cannot be worked out must cost nothing
+                    mistakes.append((each.finding, self.solutions.evaluate(each.function, known)))
+            return make_key(name, right, self.rubric.keys[name].decimals, mistakes)
+
+    def _slip(self, name: str) -> Any:
+        """A typed answer in the reference's own form, unless it is exact or cannot be built on."""
+        right = self.solutions.answer(name, self.paper)
         try:
-            return _conform(decode(encoded), self.solutions.answer(name, self.paper))
-        except (AssertionError, KeyError):
+            given = _conform(decode(self.own(name).value), right)
+        except AssertionError:
             return None
+        parts = [{key: x} for key, x in given.items()] if isinstance(given, dict) else [given]
+        return given if any(tells_apart(right, part, decimals=8) for part in parts) else None
 
 
 def _conform(given: Any, right: Any) -> Any:
     if isinstance(right, dict):
-        parts = entries(given)
-        return {key: _conform(parts["".join(words(str(key)) or [])], x) for key, x in right.items()}
+        parts = dict(right)
+        for label in right:
+            with suppress(AssertionError):  # an entry that is left out does not spoil the rest
+                parts[label] = _conform(entry(given, label), right[label])
+        return parts
     if (wanted := words(right)) is not None:
         spelled = words(given) or []
         assert len(spelled) == len(wanted)
         return spelled[0] if isinstance(right, str) else spelled
-    return shaped_like(given, numbers(right))[()]
+    array = shaped_like(as_numbers(given), numbers(right))
+    assert not _is_filler(array) or _is_filler(numbers(right))
+    return array[()]
+
+
+def _is_filler(array: np.ndarray) -> bool:
+    """Zeros, or one number over and over, are no slip, and would make what follows trivial."""
+    return len(np.unique(array)) == 1 and array.size > (2 if array.any() else 1)

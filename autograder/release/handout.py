@@ -72,10 +72,10 @@ def _self_check_data(
     }
 
 
-def zipped(content: Mapping[str, bytes]) -> bytes:
-    """The same files always give the same bytes."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
+def zipped(content: Mapping[str, bytes], onto: bytes = b"") -> bytes:
+    """A new zip, or `onto` with more files. The same files always give the same bytes."""
+    buffer = io.BytesIO(onto)
+    with zipfile.ZipFile(buffer, "a") as archive:
         for path, data in sorted(content.items()):
             info = zipfile.ZipInfo(path, date_time=(2020, 1, 1, 0, 0, 0))
             info.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16

@@ -5,6 +5,7 @@ import random
 from collections.abc import Mapping
 from typing import Any
 
+from ..checks.catalogue import Function
 from ..checks.manifest import Manifest
 from ..checks.typed import tells_apart
 from ..errors import UserError
@@ -31,40 +32,63 @@ def draw_numbers(
     with authors_code(solutions.root):
         for _ in range(_MAX_DRAWS):
             for name in again:
-                drawn[name] = json.loads(json.dumps(generators[name](rngs[name]), default=_as_list))
-            numbers = {key: value for name in generators for key, value in drawn[name].items()}
-            unclear = [
-                each for each in unchecked if not _is_clear(manifest, solutions, each, numbers)
-            ]
+                drawn[name] = _draw(manifest, generators[name], rngs[name])
+            numbers = _joined(manifest, drawn)
+            unclear = {
+                name: mistake
+                for name in unchecked
+                if (mistake := _harmless_mistake(manifest, solutions, name, numbers))
+            }
             if not unclear:
                 return numbers
-            used = set().union(*(_inputs(solutions, each) for each in unclear))
+            used = set().union(*(inputs(solutions, each) for each in unclear))
             again = {name for name in generators if used & drawn[name].keys()}
             changing = {key for name in again for key in drawn[name]}
             unchecked = [
                 each
                 for each in typed_names(manifest)
-                if each in unclear or _inputs(solutions, each) & changing
+                if each in unclear or inputs(solutions, each) & changing
             ]
-    raise UserError(f"{manifest.name}: a mistake in {unclear[0]} is right on every paper drawn.")
+    name, mistake = min(unclear.items())
+    raise UserError(f"{manifest.name}: {name}'s mistake {mistake} is right on every paper drawn.")
 
 
-def _is_clear(
+def _draw(manifest: Manifest, generator: Function, rng: random.Random) -> dict[str, Any]:
+    """As it will be when it has been stored and read back."""
+    drawn = generator(rng)
+    try:
+        return dict(json.loads(json.dumps({**drawn}, default=lambda value: value.tolist())))
+    except (TypeError, AttributeError):
+        raise UserError(
+            f"{manifest.name}: the generator {generator.__name__} must return a dict "
+            "of numbers, text and lists."
+        ) from None
+
+
+def _joined(manifest: Manifest, drawn: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
+    numbers: dict[str, Any] = {}
+    for generator, own in sorted(drawn.items()):
+        if taken := own.keys() & {*numbers, *manifest.exercises}:
+            raise UserError(
+                f"{manifest.name}: the generator {generator} draws {min(taken)}, "
+                "which an exercise or another generator is already using as a name."
+            )
+        numbers |= own
+    return numbers
+
+
+def _harmless_mistake(
     manifest: Manifest, solutions: Solutions, name: str, numbers: Mapping[str, Any]
-) -> bool:
+) -> str:
+    """The id of a mistake that gives the right answer on these numbers, if there is one."""
     right, decimals = solutions.answer(name, numbers), manifest.exercises[name].decimals
-    return all(
-        tells_apart(right, solutions.evaluate(each.function, numbers), decimals)
-        for each in solutions.mistakes_of(name)
-    )
+    for each in solutions.mistakes_of(name):
+        if not tells_apart(right, solutions.evaluate(each.function, numbers), decimals):
+            return each.finding.id
+    return ""
 
 
-def _inputs(solutions: Solutions, name: str) -> set[str]:
+def inputs(solutions: Solutions, name: str) -> set[str]:
+    """All that a typed answer and its mistakes are worked out from."""
     direct = {p for each in solutions.mistakes_of(name) for p in parameters(each.function)} | {name}
     return direct.union(*map(solutions.depends_on, direct))
-
-
-def _as_list(value: Any) -> Any:
-    if not hasattr(value, "tolist"):
-        raise TypeError(f"a paper holds numbers, text, lists and dicts, not {type(value).__name__}")
-    return value.tolist()

@@ -3,40 +3,79 @@
 from collections.abc import Mapping
 from typing import Any
 
-from .. import files
+from .. import files, notebooks
 from ..course import Course, load, store
 from ..errors import UserError
-from ..lesson import Lesson
-from ..released import Paper, as_json, fill, fill_notebook, paper_path
+from ..lesson import Lesson, is_setup
+from ..released import Paper, as_json, fill, fill_notebook, paper_path, unfilled
+from ..rubrics import typed_names
 from ..solutions import Solutions
 from .handout import zipped
 from .model import model_answers
-from .numbers import draw_numbers
+from .numbers import draw_numbers, inputs
 from .printable import printable
 from .source import source_notebook
+
+_NOBODYS = (
+    "**This specimen is nobody's paper.** You are marked on the numbers in your own paper, "
+    "so ask your instructor for it."
+)
+
+
+def check_placeholders(lesson: Lesson, numbers: Mapping[str, Any]) -> None:
+    for cell in lesson.cells if lesson.manifest.personal else []:
+        for placeholder in unfilled(cell.source, numbers):
+            raise UserError(
+                f"exercises/{lesson.manifest.name}/lesson.py has {placeholder}, "
+                "which no generator draws."
+            )
+
+
+def specimen(notebook: dict[str, Any], numbers: Mapping[str, Any]) -> dict[str, Any]:
+    """For nbgrader's own folders, from which an exchange would give everyone the same paper."""
+    cells = fill_notebook(notebook, numbers)["cells"]
+    return notebook | {"cells": [notebooks.cell("specimen", False, _NOBODYS), *cells]}
 
 
 def plan_papers(
     course: Course, lesson: Lesson, solutions: Solutions, reissue: bool
 ) -> tuple[dict[str, Paper], list[str]]:
-    """Each student's paper, and warnings. A paper that was released stays as it was."""
+    """Each student's paper, and warnings.
+
+    A released paper changes only on `reissue`, and even then not the numbers of work handed in.
+    """
     name = lesson.manifest.name
+    handed_in = {*course.students_in("originals", name), *course.students_in("submitted", name)}
     papers, kept, changed = {}, 0, 0
     for student in course.roster():
         numbers = draw_numbers(lesson.manifest, solutions, course.secret, student.id)
-        old = None if reissue else load(Paper, paper_path(course, name, student.id))
-        if old:
-            kept += old.numbers != numbers
-            changed += old.text_sha256 != _text(lesson, old.numbers)
-        papers[student.id] = old or Paper(numbers=numbers, text_sha256=_text(lesson, numbers))
-    if changed:
+        old = load(Paper, paper_path(course, name, student.id))
+        if old and old.numbers != numbers and (not reissue or student.id in handed_in):
+            if reissue and (lacking := numbers.keys() - old.numbers.keys()):
+                raise UserError(
+                    f"{student.id} has handed in a paper without {min(lacking)}. "
+                    f"Undo the edit to {name}, or make it a new assignment."
+                )
+            kept += 1
+            numbers = old.numbers
+        if reissue or not old:
+            check_placeholders(lesson, numbers)
+        papers[student.id] = Paper(numbers=numbers, text_sha256=_text(lesson, numbers))
+        changed += bool(old) and (
+            old != papers[student.id] or not _can_be_marked(lesson, solutions, numbers)
+        )
+    if changed and not reissue:
         raise UserError(
-            f"An edit to {name} would change {changed} papers that are already released. "
-            f"Undo it, or replace them: autograder release {name} --reissue"
+            f"An edit to {name} would change {_count(changed)} already released. "
+            f"Undo it, or run: autograder release {name} --reissue"
         )
     warnings = []
+    if changed:
+        warnings.append(f"Replaced {_count(changed)} of {name}. Hand out the new ones.")
     if kept:
-        warnings.append(f"{kept} papers keep the numbers that they were released with.")
+        warnings.append(
+            f"{name} now draws other numbers. The released ones were kept for {_count(kept)}."
+        )
     if not papers:
         warnings.append(f"{name} has no papers yet. Load a roster, and release it again.")
     return papers, warnings
@@ -53,6 +92,7 @@ def write_papers(
     manifest, name = lesson.manifest, lesson.manifest.name
     names = {student.id: student.name for student in course.roster()}
     handouts, keys = course.root / "handouts" / name, course.root / "keys" / name
+    shared = zipped(support)
     for student, paper in papers.items():
         store(paper, paper_path(course, name, student))
         model = model_answers(manifest, solutions, paper.numbers)
@@ -60,15 +100,25 @@ def write_papers(
         key = fill_notebook(source_notebook(lesson, solutions, model), paper.numbers)
         page = printable(questions, manifest, student, names[student], is_key=False)
         own = {f"{name}.ipynb": as_json(questions).encode(), f"{name}.html": page.encode()}
-        files.write(handouts / f"{student}.zip", zipped({**support, **own}))
+        files.write(handouts / f"{student}.zip", zipped(own, onto=shared))
         files.write(handouts / f"{student}.html", page)
         files.write(keys / f"{student}.ipynb", as_json(key))
         files.write(
-            keys / f"{student}.html", printable(key, manifest, student, names[student], True)
+            keys / f"{student}.html", printable(key, manifest, student, names[student], is_key=True)
         )
+
+
+def _can_be_marked(lesson: Lesson, solutions: Solutions, numbers: Mapping[str, Any]) -> bool:
+    """An edited answer may need a number that an older paper lacks."""
+    used = set().union(*(inputs(solutions, name) for name in typed_names(lesson.manifest)))
+    return used <= {*numbers, *solutions.reference}
 
 
 def _text(lesson: Lesson, numbers: Mapping[str, Any]) -> str:
     """A digest of what the student reads. The set-up cell is the engine's, and may be updated."""
-    cells = [cell for cell in lesson.cells if "selfcheck.live" not in cell.source]
+    cells = [cell for cell in lesson.cells if not is_setup(cell.source)]
     return files.digest(*(fill(cell.source, numbers, cell.is_code) for cell in cells))
+
+
+def _count(papers: int) -> str:
+    return f"{papers} paper{'s' * (papers != 1)}"

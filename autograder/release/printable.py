@@ -1,11 +1,101 @@
-"""A paper or its key as a page to print."""
+"""A paper or its key as a page to print. Its maths is MathML, so it needs no script or network."""
 
+import ast
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
-from ..checks.manifest import Manifest
+import mistune
+from markupsafe import Markup, escape
+
+from ..bridge import answer_cell_id
+from ..checks.manifest import Exercise, Manifest
+from ..lesson import find_stub, is_setup
+from ..pages import render
+
+
+@dataclass(frozen=True)
+class Block:
+    """Cells that belong on one sheet: a question's text, and then its answer."""
+
+    text: list[Markup]
+    exercise: Exercise | None = None
+    code: str = ""
+    """A function's stub, or a model answer."""
+    model: Markup = Markup()
+    """A written question's model answer."""
+    entries: tuple[str, ...] = ()
+    """The keys of a dict to fill in."""
 
 
 def printable(
     notebook: dict[str, Any], manifest: Manifest, student: str, name: str, is_key: bool
 ) -> str:
-    raise NotImplementedError
+    answers = {
+        each.name if each.kind == "written" else answer_cell_id(each.name): each
+        for each in manifest.exercises.values()
+    }
+    blocks, text = [], []
+    for cell in notebook["cells"]:
+        source = "".join(cell["source"])
+        if exercise := answers.get(cell["id"]):
+            blocks.append(_question(text, exercise, source, is_key))
+            text = []
+        elif cell["cell_type"] == "markdown":
+            if source.startswith("#") and text:  # a heading stays with what follows it
+                blocks.append(Block(text))
+                text = []
+            text.append(_html(source))
+        elif cell["id"] not in manifest.exercises and not is_setup(source):
+            text.append(Markup("<pre>{}</pre>").format(source))
+    return render(
+        "paper.html",
+        title=manifest.title,
+        student=student,
+        name=name,
+        is_key=is_key,
+        total=sum(each.points for each in manifest.exercises.values()),
+        blocks=[*blocks, Block(text)],
+    )
+
+
+def _question(text: list[Markup], exercise: Exercise, source: str, is_key: bool) -> Block:
+    if exercise.kind == "written":
+        return Block(text, exercise, model=_html(source) if is_key else Markup())
+    if is_key:
+        return Block(text, exercise, code=source)
+    match find_stub(source, exercise.name):
+        case ast.FunctionDef():
+            lines = source.split("\n")
+            code = "\n".join(line for line in lines if "NotImplementedError" not in line)
+            return Block(text, exercise, code=code)
+        case ast.Assign(value=ast.Dict(keys=keys)):
+            labels = [str(key.value) for key in keys if isinstance(key, ast.Constant)]
+            return Block(text, exercise, entries=tuple(labels))
+    return Block(text, exercise)
+
+
+def _maths(latex: str, display: str) -> str:
+    from latex2mathml.converter import convert
+
+    try:
+        return str(convert(latex, display=display))
+    except Exception:  # its errors share no base class, and the source is still readable
+        return f"<code>{escape(latex)}</code>"
+
+
+class _Renderer(mistune.HTMLRenderer):
+    def inline_math(self, text: str) -> str:
+        return _maths(text, "inline")
+
+    def block_math(self, text: str) -> str:
+        return _maths(text, "block")
+
+
+_MARKDOWN = mistune.create_markdown(renderer=_Renderer(escape=True), plugins=["table", "math"])
+
+
+@lru_cache(maxsize=512)
+def _html(markdown: str) -> Markup:
+    """Much of a paper is the same for everyone."""
+    return Markup(_MARKDOWN(markdown))

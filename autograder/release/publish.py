@@ -15,7 +15,7 @@ from ..solutions import load_solutions
 from .handout import support_files, zipped
 from .model import model_answers
 from .numbers import draw_numbers
-from .papers import plan_papers, write_papers
+from .papers import check_placeholders, plan_papers, specimen, write_papers
 from .source import source_notebook
 
 SPECIMEN = "/specimen"
@@ -29,6 +29,7 @@ def release(course: Course, name: str, reissue: bool = False) -> tuple[Released,
     lesson = read_lesson(course.kit, solutions)
     manifest = lesson.manifest
     numbers = draw_numbers(manifest, solutions, course.secret, SPECIMEN)
+    check_placeholders(lesson, numbers)
     with closing(open_suite(solutions.module("test_hidden"), manifest, course.secret)) as suite:
         build_rubric(manifest, solutions, suite, numbers)
     support = support_files(manifest, solutions, numbers)
@@ -49,7 +50,7 @@ def release(course: Course, name: str, reissue: bool = False) -> tuple[Released,
     notebook = json.loads(released_file.read_bytes())
     if manifest.personal:
         files.write(folder / file, as_json(fill_notebook(source, numbers)))
-        files.write(released_file, as_json(fill_notebook(notebook, numbers)))
+        files.write(released_file, as_json(specimen(notebook, numbers)))
         write_papers(course, lesson, solutions, papers, notebook, support)
     else:
         handout = zipped(support | {file: released_file.read_bytes()})
