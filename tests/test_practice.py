@@ -2,9 +2,11 @@
 
 import ast
 import json
+import random
 import re
 import subprocess
 from collections import defaultdict
+from dataclasses import replace
 from fractions import Fraction
 
 import nbformat
@@ -177,6 +179,50 @@ def test_each_mistake_is_wrong_and_is_named_once(topics, said, name):
             answer = problem["answer"] | wrong if isinstance(wrong, dict) else wrong
             reply = said(name, number, answer=answer)
             assert reply.count(advice) == 1 and ": right." not in reply and "working=True" in reply
+
+
+def test_no_problem_can_be_on_an_exam_paper(topics):
+    """Each activity differs from the exam's in size or in kind, and not merely by luck."""
+    exam, rng = load_solutions(REPOSITORY, "exam"), random.Random(0)
+    papers = [
+        {name: value for each in exam.generators for name, value in each.function(rng).items()}
+        for _ in range(200)
+    ]
+
+    def practised(topic, trait):
+        return {trait(each["question"]) for each in topics[topic]["problems"]}
+
+    def size(topic, name):
+        return practised(topic, lambda question: len(given(question)[name]))
+
+    for topic, ours, theirs in [
+        ("norm", "x", "vector"),
+        ("distance", "A", "point_a"),
+        ("log_loss", "y", "ys"),
+        ("gradient_descent", "x", "step_x"),
+        ("mse", "x", "step_x"),
+        ("mse", "w", "trial"),
+    ]:
+        assert size(topic, ours).isdisjoint(len(paper[theirs]) for paper in papers), topic
+    n_weights = {len(each["answer"]["w"]) for each in topics["normal_equations"]["problems"]}
+    assert n_weights.isdisjoint(len(exam.answer("best_weights", paper)) for paper in papers)
+    n_classes = practised("confusion_matrix", lambda question: len(table(question)[1]))
+    assert n_classes.isdisjoint(len(paper["cm"]) for paper in papers)
+    rents = practised("design_matrix", lambda question: table(question)[1][:, 2].min())
+    assert min(rents) > 2 * max(max(paper["kilos"]) for paper in papers)
+
+    def are_whole(points):
+        return np.allclose(points, np.round(points))
+
+    assert all(are_whole(each["answer"]["x"]) for each in topics["stationary_points"]["problems"])
+    assert not any(are_whole(exam.answer("cubic_points", paper)) for paper in papers)
+
+
+def test_an_exam_carries_no_practice_and_may_declare_none(author):
+    exam = load_solutions(REPOSITORY, "exam")
+    assert practice_bank(exam) == {"topics": {}, "elsewhere": {}}
+    with pytest.raises(UserError, match="personal numbers has no practice"):
+        practice_bank(replace(author(), generators=exam.generators))
 
 
 def test_parts_can_be_answered_one_at_a_time(topics, said):
