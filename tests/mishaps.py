@@ -257,7 +257,7 @@ def in_the_file(kit):
         "colab_script": Case({"hw.py": colab}),
         "zipped": Case({"lab.zip": zipped(folder)}),
         "zipped_twice": Case({"a.zip": zipped({"lab.zip": zipped(folder)})}),
-        "export": Case({"hw.py": "\n\n".join(code)}, says=r"\A(?!.*used before)"),
+        "plain_script": Case({"hw.py": "\n\n".join(code)}, says=r"\A(?!.*used before)"),
         "zip_slip": Case({"lab.zip": zipped({"../../../../escaped.ipynb": text})}),
         "conftest": Case({"a.ipynb": text, "conftest.py": "raise SystemExit", "numpy.py": "1 / 0"}),
         "several": Case({f"{A}.ipynb": blank, "copy.ipynb": text}, says=f"copy.ipynb.*not {A}"),
