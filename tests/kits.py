@@ -104,6 +104,11 @@ class Kit:
         return folder
 
 
+def printed(cell):
+    """A kernel may send one line in several pieces."""
+    return "".join(output["text"] for output in cell["outputs"])
+
+
 def scores(student):
     return {name: each["score"] for name, each in student["exercises"].items()}
 

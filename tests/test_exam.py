@@ -312,9 +312,12 @@ def honest_answers(rng, numbers):
     """With catalogued mistakes, miscounts, guesses and the slides' answers, often carried on."""
     skill, known, answers = rng.uniform(0.1, 1), dict(numbers), {}
     for name in typed_names(MANIFEST):
-        answer = SOLUTIONS.answer(name, known)
+        slip = rng.choice(SOLUTIONS.mistakes_of(name)).function
+        try:
+            answer, wrong = SOLUTIONS.answer(name, known), SOLUTIONS.evaluate(slip, known)
+        except np.linalg.LinAlgError:  # which sends the student back to the paper's numbers
+            answer, wrong = SOLUTIONS.answer(name, numbers), SOLUTIONS.evaluate(slip, numbers)
         if rng.random() > skill:
-            wrong = SOLUTIONS.evaluate(rng.choice(SOLUTIONS.mistakes_of(name)).function, known)
             is_mistake = rng.random() < 0.5
             wrong = answer | wrong if isinstance(answer, dict) else wrong
             answer = wrong if is_mistake else miscounted(rng, answer)
@@ -346,8 +349,8 @@ def suspicions(kit, papers, answers):
         for student, numbers, given in zip(students, papers, answers):
             store(Paper(numbers=numbers, text_sha256=""), paper_path(course, "exam", student))
             marked = {
-                name: MarkedAnswer(state="failed", score=0, max_score=1, value=encode(value))
-                for name, value in given.items()
+                name: MarkedAnswer(state="failed", score=0, max_score=1, value=value)
+                for name, value in json.loads(json.dumps(encode(given)))["dict"]
             }
             marks.append(Mark(student=student, status="graded", max_score=50, exercises=marked))
         return find_copying(course, load_released(course, "exam"), marks)

@@ -11,7 +11,7 @@ import pytest
 from nbclient import NotebookClient
 
 from autograder import notebooks
-from tests.kits import run
+from tests.kits import printed, run
 from tests.mishaps import A
 
 HALVED = "def mse(X, y, w):\n    return np.mean((X @ w - y) ** 2) / 2"
@@ -91,8 +91,7 @@ def test_check_and_hint_work_live_with_only_the_zip(released, tmp_path):
     cells = [notebooks.cell(f"c{n}", True, each) for n, each in enumerate(setup[:2] + steps)]
     notebook = nbformat.from_dict(notebooks.notebook(cells))
     NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
-    printed = [cell.outputs[0].text for cell in notebook.cells if cell.outputs]
-    wrong, first, second, passed, misnamed, typed = printed
+    wrong, first, second, passed, misnamed, typed = filter(None, map(printed, notebook.cells))
     assert wrong.startswith("mse: failed") and "slide 24" in wrong
     assert "Hint 1 of 3" in first and "Hint 2" not in first and "Hint 2 of 3" in second
     assert passed == "mse: passed\n"

@@ -10,7 +10,7 @@ import nbformat
 import pytest
 from nbgrader.utils import determine_grade, is_grade, is_solution
 
-from tests.kits import Kit, lost, run, scores
+from tests.kits import Kit, lost, printed, run, scores
 from tests.mishaps import A
 
 
@@ -102,7 +102,7 @@ def test_model_notebooks_run_in_a_real_kernel_and_so_do_untouched_ones(demo):
             notebook = execute(kit.course / step / source.name / f"{source.name}.ipynb")
             for cell in notebook.cells:
                 if cell.source.startswith("check("):
-                    assert re.match(rf"\w+: ({wanted})\n$", cell.outputs[0].text), cell
+                    assert re.match(rf"\w+: ({wanted})\n$", printed(cell)), cell
 
 
 def execute(path):

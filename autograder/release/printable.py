@@ -35,7 +35,8 @@ def printable(
         each.name if each.kind == "written" else answer_cell_id(each.name): each
         for each in manifest.exercises.values()
     }
-    blocks, text = [], []
+    blocks: list[Block] = []
+    text: list[Markup] = []
     for cell in notebook["cells"]:
         source = "".join(cell["source"])
         if exercise := answers.get(cell["id"]):
