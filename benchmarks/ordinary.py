@@ -14,12 +14,25 @@ from autograder.solutions import Solutions
 
 SETUP = """\
 import warnings
+from fractions import Fraction
 
 warnings.simplefilter("ignore")  # nbgrader gives zero for a warning
 
 
 def ready(*names):
-    return True
+    return False  # our grader skips the demonstration cells, so nbgrader is spared them too
+
+
+def typed(answer):
+    if isinstance(answer, dict):
+        return {key: typed(part) for key, part in answer.items()}
+    return Fraction(answer) if isinstance(answer, str) and "/" in answer else answer
+
+
+def drawn(x, y):
+    axes, xy = plt.gca(), np.column_stack([x, y])
+    series = [a.get_xydata() for a in axes.lines] + [a.get_offsets() for a in axes.collections]
+    return any(each.shape == xy.shape and np.allclose(each, xy) for each in series)
 """
 
 
@@ -33,13 +46,15 @@ def assertions(released: Released, solutions: Solutions, secret: str) -> dict[st
         exercise, lines = manifest.exercises[name], []
         if exercise.kind == "value":
             close = f"rtol=0, atol={0.501 * 10**-exercise.decimals}"
-            lines += _asserts(name, solutions.answer(name, {}), close)
+            lines += _asserts(f"typed({name})", solutions.answer(name, {}), close)
         evidence = rubric.evidence(name) if exercise.kind == "function" else None
         for call, expected in zip(evidence.calls, evidence.expected) if evidence else []:
             arguments = ", ".join(map(_python, unpack(call)[0]))
             close = f"rtol={exercise.tolerance.rtol}, atol={exercise.tolerance.atol}"
             lines += [f"args = [{arguments}]", "before = repr(args)"]
-            lines += ["plt.close('all')"] * isinstance(expected.value, Plot)
+            lines += ["plt.close('all'); plt.show = lambda: None"] * isinstance(
+                expected.value, Plot
+            )
             lines += [f"result = {name}(*args)", "assert repr(args) == before"]
             lines += _asserts("result", expected.value, close)
         cells[name] = "\n".join(lines)
@@ -65,8 +80,7 @@ def _asserts(got: str, right: Any, close: str) -> list[str]:
     if isinstance(right, str):
         return [f"assert {got}.strip().lower() == {right.lower()!r}"]
     if isinstance(right, Plot):
-        drawn = "any(np.allclose(line.get_ydata(), {}) for line in plt.gca().lines)"
-        curves = [f"assert {drawn.format(each.y.tolist())}" for each in right.series]
+        curves = [f"assert drawn({each.x.tolist()}, {each.y.tolist()})" for each in right.series]
         return ["assert plt.gca().get_xlabel() and plt.gca().get_ylabel()", *curves]
     numbers = f"np.squeeze(np.array({got}, dtype=float))"
     return [
