@@ -50,7 +50,7 @@ def print_summary(marks: list[Mark]) -> None:
         score = f"{number(mark.score)} / {number(mark.max_score)}" if mark.score is not None else ""
         count = len(mark.notes)
         remarks = " ".join(mark.attention) or (f"{count} note{'s' * (count > 1)}" if count else "")
-        cells = (mark.student, mark.status, score, remarks)
+        cells = (f"{mark.student} {mark.name}", mark.status, score, remarks)
         table.add_row(*(Text(printable(cell)) for cell in cells))
     if listed:
         Console(highlight=False).print(table)
