@@ -98,6 +98,7 @@ def _exercise(kit: Kit, solutions: Solutions, name: str, cell: Any, file: str) -
                 raise UserError(f"{name} has other parameters in {reference} than in {file}.")
     elif not isinstance(model, Written):
         raise UserError(f"{reference}: {name} must be Written(answer, guide=...).")
+    hints = solutions.hints.get(name, [])
     return Exercise(
         name=name,
         kind=kind,
@@ -107,7 +108,7 @@ def _exercise(kit: Kit, solutions: Solutions, name: str, cell: Any, file: str) -
         slides=str(cell.metadata.get("slides", "")),
         stub=cell.source,
         parameters=names,
-        hints=list(solutions.hints.get(name, [])),
+        hints=[hints] if isinstance(hints, str) else list(hints),
     )
 
 

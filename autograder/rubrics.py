@@ -5,6 +5,7 @@ from functools import cache
 from types import ModuleType
 from typing import Any
 
+from .checks.compare import WrongForm
 from .checks.evidence import Evidence
 from .checks.manifest import Manifest
 from .checks.outcome import Namespace
@@ -75,9 +76,14 @@ def _key(manifest: Manifest, solutions: Solutions, name: str, known: Mapping[str
         (each.finding, solutions.evaluate(each.function, known))
         for each in solutions.mistakes_of(name)
     ]
-    return make_key(
-        name, solutions.answer(name, known), manifest.exercises[name].decimals, mistakes
-    )
+    right, decimals = solutions.answer(name, known), manifest.exercises[name].decimals
+    try:
+        return make_key(name, right, decimals, mistakes)
+    except WrongForm:
+        raise UserError(
+            f"solutions/{manifest.name}: {name} and its mistakes are typed answers, so each must "
+            "be numbers, a word, a list of words, or a dict of these."
+        ) from None
 
 
 def typed_names(manifest: Manifest) -> list[str]:

@@ -17,7 +17,7 @@ import numpy as np
 
 from .checks.catalogue import Function, Mistake, Personal, RightAnswer, Topic
 from .errors import UserError
-from .kit import explain
+from .kit import CONFIG, explain
 
 
 @dataclass(frozen=True)
@@ -75,6 +75,8 @@ def parameters(function: Function) -> list[str]:
 
 def load_solutions(root: Path, assignment: str) -> Solutions:
     folder = root / "solutions" / assignment
+    if not folder.is_dir():
+        raise UserError(f"solutions/{assignment}/ is missing. Add it, or take it out of {CONFIG}.")
     for name in ("reference", "mistakes", "test_hidden"):
         if not (folder / f"{name}.py").is_file():
             raise UserError(f"solutions/{assignment}/{name}.py is missing.")

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from .checks.catalogue import Function
 from .checks.manifest import Manifest
 from .checks.notebook import Cell
 from .checks.outcome import Namespace
-from .checks.rubric import Rubric, Verdict
+from .checks.rubric import Rubric
 from .errors import UserError
 from .grading.grader import Grader
 from .grading.tasks import Job, Task
 from .kit import Kit
-from .lesson import Lesson, read_lesson
+from .lesson import Lesson, is_setup, read_lesson
 from .release.model import model_answers
 from .release.numbers import draw_numbers
 from .release.papers import check_placeholders
@@ -22,6 +22,13 @@ from .release.practice import practice_bank
 from .released import fill
 from .rubrics import build_rubric, open_suite, reference_answers
 from .solutions import Solutions, authors_code, load_public_checks, load_solutions
+
+_READY = """\
+def ready(*names):
+    for name in names:
+        assert name in {names}, f"ready: there is no exercise called {{name}}"
+    return {is_ready}
+"""
 
 
 @dataclass(frozen=True)
@@ -94,15 +101,15 @@ def _checks(manifest: Manifest, solutions: Solutions, secrets: int) -> list[str]
     return problems
 
 
-def _judge(
+def _answer(
     rubric: Rubric, solutions: Solutions, numbers: dict[str, Any], name: str, function: Function
-) -> Verdict:
+) -> Namespace:
     answer: Any = function
     if rubric.manifest.exercises[name].kind == "value":
         answer = solutions.evaluate(function, numbers)
         if isinstance(answer, dict):
             answer = solutions.answer(name, numbers) | answer
-    return rubric.judge(name, Namespace({name: answer}))
+    return Namespace({name: answer})
 
 
 def _right_answers(rubric: Rubric, solutions: Solutions, numbers: dict[str, Any]) -> Iterator[str]:
@@ -111,7 +118,8 @@ def _right_answers(rubric: Rubric, solutions: Solutions, numbers: dict[str, Any]
         if (verdict := rubric.judge(name, reference)).state != "passed":
             yield f"{name}: the reference loses marks: {' '.join(verdict.messages)}"
     for right in solutions.right_answers():
-        verdict = _judge(rubric, solutions, numbers, right.exercise, right.function)
+        answer = _answer(rubric, solutions, numbers, right.exercise, right.function)
+        verdict = rubric.judge(right.exercise, answer)
         if verdict.state != "passed":
             failed = next((label for label, passed in verdict.checks if not passed), "")
             yield f"{right.exercise}: the right answer {right.function.__name__} fails {failed!r}"
@@ -121,9 +129,15 @@ def _mistakes(
     rubric: Rubric, solutions: Solutions, numbers: dict[str, Any], is_public: bool
 ) -> Iterator[str]:
     is_personal = rubric.manifest.personal
-    for each in [] if is_personal and is_public else solutions.mistakes:
-        verdict = _judge(rubric, solutions, numbers, each.exercise, each.function)
+    for each in solutions.mistakes:
+        answer = _answer(rubric, solutions, numbers, each.exercise, each.function)
         subject = f"{each.exercise}: the mistake {each.finding.id}"
+        if is_personal and is_public:
+            runs = rubric.suite.run(each.exercise, answer)
+            if any(type(run.error) is AssertionError for run in runs):
+                yield f"{subject} fails a check, and an exam's self-check may look at form only"
+            continue
+        verdict = rubric.judge(each.exercise, answer)
         others = {finding.id for finding in verdict.findings} - {
             each.finding.id,
             "changed_argument",
@@ -143,23 +157,31 @@ def _notebooks(lesson: Lesson, solutions: Solutions) -> list[str]:
     check_placeholders(lesson, numbers)
     model = model_answers(manifest, solutions, numbers)
 
-    def task(answers: dict[str, str]) -> Task:
+    def task(answers: dict[str, str], more_setup: str = "") -> Task:
+        ready = _READY.format(names=manifest.automatic, is_ready=bool(answers))
+        setup = "del ready, hint, practice" if manifest.personal else ready
         cells = [
             Cell(
                 each.is_code,
-                answers.get(each.exercise) or fill(each.source, numbers, each.is_code),
+                f"{setup}\n{more_setup}"
+                if is_setup(each.source)
+                else answers.get(each.exercise) or fill(each.source, numbers, each.is_code),
                 n,
             )
             for n, each in enumerate(lesson.cells, 1)
         ]
         return Task("verify", cells, numbers)
 
-    job = Job(solutions.root, manifest, [], numbers, "verify", False, False)
+    every_cell = replace(manifest, provided=[])  # the grader would skip those that only demonstrate
+    job = Job(solutions.root, every_cell, [], numbers, "verify", False, False)
     with closing(Grader(job)) as grader:
         full, empty = grader.grade(task(model)), grader.grade(task({}))
+        # The grader makes no note of a call to a stub, which a student would see as a crash.
+        opened = grader.grade(task({}, "NotImplementedError = RuntimeError('it calls a stub')"))
     if full.status != "graded" or empty.status != "graded":
         return full.attention + empty.attention
     problems = [f"the model notebook: {note}" for note in full.notes]
+    problems += [f"the untouched notebook: {x}" for x in opened.notes if x.startswith("Skipped")]
     for name in manifest.automatic:
         if full.exercises[name].state != "passed":
             why = " ".join(full.exercises[name].messages)

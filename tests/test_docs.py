@@ -72,6 +72,14 @@ def test_the_guides_personal_numbers_and_the_page_on_exams(tmp_path):
     kit.edit("solutions/temperature/reference.py", "body_heat = to_fahrenheit(36.6)", generator)
     kit.edit("solutions/temperature/mistakes.py", "no_shift()", "no_shift(reading)")
     kit.edit("solutions/temperature/mistakes.py", "36.6", "reading")
+    assert "form only" in kit.run("verify", "temperature", "--secrets", "1", ok=False).stdout
+    public = "exercises/temperature/test_public.py"
+    kit.edit(public, "import assert_close", "import as_vector")
+    kit.edit(public, "assert_close", "as_vector")
+    kit.edit(public, ", [32, 212]", "")
+    assert "'ready'" in kit.run("verify", "temperature", "--secrets", "1", ok=False).stdout
+    demonstration = re.search(r"# %%\nif ready.*?\n\n", guide, re.DOTALL)[0]
+    kit.edit("exercises/temperature/lesson.py", demonstration, "")
     kit.run("verify", "temperature", "--secrets", "2")
     kit.submit({"class.csv": "id\nada\nbo\n"}, ".")
     for command in commands(page("exams.md").replace(" exam", " temperature")):

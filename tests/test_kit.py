@@ -51,6 +51,22 @@ def test_a_mistake_in_the_settings_is_named(kit, old, new, message):
             "",
             "needs an `exercise` mark",
         ),
+        (f"solutions/{A}/test_hidden.py", 'exercise("mse")', 'exercise("msd")', "marked 'msd'"),
+        (f"exercises/{A}/lesson.py", 'ready("predict", "mse")', 'ready("msd")', "called msd"),
+        (f"exercises/{A}/lesson.py", 'ready("predict", "mse")', "True", "untouched notebook"),
+        (f"exercises/{A}/lesson.py", "plt.show()", "plt.shew()", "model notebook.*shew"),
+        (
+            f"exercises/{A}/test_public.py",
+            "import pytest",
+            "import pytest, autograder.checks as c; c.dataset(__file__, 'iris.csv')",
+            "must hold its own data",
+        ),
+        (
+            f"solutions/{A}/reference.py",
+            "\nno_inverse =",
+            "\neffect_of_n = {'a', 'b'}\nno_inverse =",
+            "effect_of_n and its mistakes are typed answers",
+        ),
         (f"solutions/{A}/test_hidden.py", "(student, ", "(student, absent, ", "a fixture failed"),
         (
             f"solutions/{A}/reference.py",

@@ -28,6 +28,10 @@ def test_marks_comments_and_penalties_are_kept(stored):
     assert "Name the scale that has a true zero." in feedback.read_text()
 
 
+def test_its_checks_are_still_sound(stored):
+    assert stored.run("verify", "--secrets", "1").stdout.count(": ok") == 2
+
+
 def test_papers_keep_their_numbers(stored):
     def papers():
         paths = (stored.course / "papers/quiz").glob("*.json")

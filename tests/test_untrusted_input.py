@@ -39,7 +39,9 @@ def trees(*keys):
     )
 
 
-ENCODED = trees("array", "tuple", "dict", "complex", "items", "opaque", "plot", "series", "table")
+ENCODED = trees(
+    *["array", "tuple", "set", "dict", "complex", "items", "opaque", "plot", "series", "table"]
+)
 FRAGMENTS = [
     "def mse(X, y, w):",
     "\n",
@@ -86,6 +88,7 @@ RESULTS = st.recursive(
     lambda x: (
         st.lists(x, max_size=3)
         | st.tuples(x, x)
+        | st.sets(st.text(max_size=2) | st.floats(), max_size=2)
         | st.dictionaries(st.text(max_size=2), x, max_size=2)
     ),
     max_leaves=6,

@@ -16,7 +16,7 @@ from .catalogue import (
     practice_topic,
     right_answer,
 )
-from .compare import as_matrix, as_number, as_plot, as_vector, assert_close
+from .compare import as_matrix, as_number, as_plot, as_vector, as_word, assert_close
 
 __all__ = [
     "Matrix",
@@ -27,6 +27,7 @@ __all__ = [
     "as_number",
     "as_plot",
     "as_vector",
+    "as_word",
     "assert_close",
     "dataset",
     "mistake",

@@ -97,4 +97,6 @@ def practice_topic(function: Callable[[random.Random], Problem]) -> Topic:
 
 def dataset(module_file: str, name: str) -> Path:
     """The path of a data set, from a module in `solutions/<assignment>/`."""
+    if Path(module_file).name == "test_public.py":
+        raise ValueError("a handout has no datasets/, so a public check must hold its own data")
     return Path(module_file).parents[2] / "datasets" / name

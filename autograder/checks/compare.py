@@ -1,5 +1,6 @@
 """Comparing a result with what was expected. Forms are converted, and never broadcast."""
 
+import re
 from contextvars import ContextVar
 from typing import Any
 
@@ -39,6 +40,14 @@ def as_matrix(result: Any) -> np.ndarray:
     if array.ndim != 2:
         raise WrongForm(f"got {describe(array)}, expected a matrix")
     return array
+
+
+def as_word(result: Any) -> str:
+    """A word in lower case, with no outer spaces, and spaces for its hyphens."""
+    spelled = words(result) or []
+    if len(spelled) != 1:
+        raise WrongForm(f"got {describe(result)}, expected a word")
+    return spelled[0]
 
 
 def as_plot(result: Any) -> Plot:
@@ -87,14 +96,15 @@ def close(actual: np.ndarray, expected: np.ndarray, tolerance: Tolerance) -> boo
 
 
 def _compare(actual: Any, expected: Any, tolerance: Tolerance) -> None:
-    if isinstance(expected, dict):
-        given = entries(actual)
-        if set(given) != set(entries(expected)):
-            raise WrongForm(f"got the keys {list(given)}, expected {list(expected)}")
-        for key, part in entries(expected).items():
-            _compare(given[key], part, tolerance)
-    elif (wanted := words(expected)) is not None:
-        if words(actual) != wanted:
+    if _has_names(expected):
+        _compare_by_name(actual, expected, tolerance)
+    elif isinstance(expected, set | frozenset):
+        if not isinstance(actual, set):
+            raise WrongForm(f"got {describe(actual)}, expected a set")
+        if actual != expected:
+            raise AssertionError(f"got {show(actual)}, expected {show(expected)}")
+    elif (wanted := _texts(expected)) is not None:
+        if _texts(actual) != wanted:
             raise AssertionError(f"got {show(actual)}, expected {show(expected)}")
     elif _has_parts(expected):
         is_sequence = isinstance(actual, list | tuple) or getattr(actual, "ndim", 0) > 0
@@ -110,6 +120,21 @@ def _compare(actual: Any, expected: Any, tolerance: Tolerance) -> None:
         target = numbers(expected)
         if not close(shaped_like(actual, target), target, tolerance):
             raise AssertionError(f"got {show(actual)}, expected {show(expected)}")
+
+
+def _compare_by_name(actual: Any, expected: Any, tolerance: Tolerance) -> None:
+    if not hasattr(actual, "items"):
+        raise WrongForm(
+            f"got {describe(actual)}, expected results named {show([*expected.keys()])}"
+        )
+    given, wanted = dict(actual.items()), dict(expected.items())
+    if given.keys() != wanted.keys():
+        raise WrongForm(f"got the names {show([*given])}, expected {show([*wanted])}")
+    for key, part in wanted.items():
+        try:
+            _compare(given[key], list(part) if hasattr(expected, "columns") else part, tolerance)
+        except AssertionError as error:
+            raise type(error)(f"{show(key)}: {error}") from None
 
 
 def shaped_like(result: Any, target: np.ndarray) -> np.ndarray:
@@ -144,12 +169,17 @@ def numbers(result: Any, wanted: str = "numbers") -> np.ndarray:
 
 def words(result: Any) -> list[str] | None:
     """A word or a list of words, in plain spelling. None for anything else."""
+    texts = _texts(result)
+    return texts and [" ".join(re.sub("[-_]", " ", each.casefold()).split()) for each in texts]
+
+
+def _texts(result: Any) -> list[str] | None:
     if isinstance(result, str):
-        return [" ".join(result.casefold().replace("-", " ").replace("_", " ").split())]
+        return [result]
     if getattr(result, "ndim", 0) == 1 and np.asarray(result).dtype.kind in "OUT":
         result = list(result)
     if isinstance(result, list | tuple) and result and all(isinstance(x, str) for x in result):
-        return [word for item in result for word in words(item) or []]
+        return list(result)
     return None
 
 
@@ -162,6 +192,12 @@ def entries(result: Any) -> dict[str, Any]:
 
 def is_flat(array: np.ndarray) -> bool:
     return sum(length != 1 for length in array.shape) <= 1
+
+
+def _has_names(value: Any) -> bool:
+    """A dict, a DataFrame, or a Series that is labelled with text."""
+    labels = getattr(getattr(value, "index", None), "inferred_type", "")
+    return isinstance(value, dict) or hasattr(value, "columns") or labels == "string"
 
 
 def _has_parts(value: Any) -> bool:
@@ -203,7 +239,7 @@ def describe(value: Any) -> str:
         return f"an object of type {value.type_name}"
     if isinstance(value, str):
         return f"the text {show(value)}"
-    if isinstance(value, list | tuple | dict):
+    if isinstance(value, list | tuple | dict | set):
         return f"the {type(value).__name__} {show(value)}"
     if isinstance(value, Plot):
         return "a plot"
@@ -225,6 +261,8 @@ def show(value: Any, width: int = 160) -> str:
         return f"{value:.7g}"
     if isinstance(value, Opaque | Plot):
         return "..." if value == Opaque("ellipsis") else describe(value)
+    if isinstance(value, set | frozenset):
+        return "{" + show(sorted(value, key=repr), width)[1:-1] + "}"
     if isinstance(value, list | tuple | dict):
         parts: list[str] = []
         for item in value:

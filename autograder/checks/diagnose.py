@@ -91,9 +91,11 @@ def _wrong_type(results: list[Any], expected: list[Any], tolerance: Tolerance) -
             "It returns text, which nothing can calculate with. Can you return the value itself?"
         )
         return Finding("returns_text", advice)
-    if all(isinstance(each, Opaque) for each in results):
+    if all(
+        isinstance(x, Opaque | set) and type(x) is not type(e) for x, e in zip(results, expected)
+    ):
         advice = (
-            f"It returns {describe(results[0])}, and not numbers. "
+            f"It returns {describe(results[0])}, which is not the kind of result asked for. "
             "Is a call missing its brackets, or a result still to be made into a list or array?"
         )
         return Finding("wrong_type", advice)

@@ -105,8 +105,10 @@ class Suite:
         self._checks: dict[str, list[Any]] = {}
         for item in plugin.items:
             mark = item.get_closest_marker("exercise")
-            if not (mark and mark.args and mark.args[0] in exercises):
+            if not (mark and mark.args):
                 plugin.problem = f"{item.name} needs an `exercise` mark that names an exercise"
+            elif mark.args[0] not in exercises:
+                plugin.problem = f"{item.name} is marked {mark.args[0]!r}, which is no exercise"
             else:
                 self._checks.setdefault(mark.args[0], []).append(item)
         if plugin.problem:

@@ -43,6 +43,8 @@ def encode(value: Any, depth: int = 0) -> Any:
         return [encode(item, depth + 1) for item in value]
     if isinstance(value, tuple):
         return {"tuple": [encode(item, depth + 1) for item in value]}
+    if isinstance(value, set | frozenset):
+        return {"set": sorted((encode(item, depth + 1) for item in value), key=repr)}
     if isinstance(value, dict):
         return {"dict": [[encode(k, depth + 1), encode(v, depth + 1)] for k, v in value.items()]}
     if isinstance(value, ndarray):
@@ -106,6 +108,8 @@ def _decode(data: Any, depth: int) -> Any:
             return _shaped(frombuffer(b64decode(content), dtype).copy(), shape)
         case {"tuple": list(items)}:
             return tuple(_decode(items, depth))
+        case {"set": list(items)}:
+            return set(_decode(items, depth))
         case {"dict": list(pairs)}:
             return dict(_decode(pairs, depth))
         case {"complex": [float(real), float(imaginary)]}:

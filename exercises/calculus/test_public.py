@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from autograder.checks import assert_close
+from autograder.checks import as_word, assert_close
 
 
 def floats(*numbers):
@@ -49,23 +49,23 @@ def test_stationary_points_are_real(student):
 @pytest.mark.exercise("classify_point")
 def test_classify_points_of_the_slide(student):
     """Classifies the stationary points of slide 21's quadratic and cubic."""
-    assert_close(student.classify_point(floats(1, -6, 2), 3.0), "minimum")
-    assert_close(student.classify_point(floats(5, 2, -3, 4), -0.6), "maximum")
-    assert_close(student.classify_point(floats(5, 2, -3, 4), 1 / 3), "minimum")
+    assert_close(as_word(student.classify_point(floats(1, -6, 2), 3.0)), "minimum")
+    assert_close(as_word(student.classify_point(floats(5, 2, -3, 4), -0.6)), "maximum")
+    assert_close(as_word(student.classify_point(floats(5, 2, -3, 4), 1 / 3)), "minimum")
 
 
 @pytest.mark.exercise("classify_point")
 def test_classify_other_points(student):
     """Classifies points on other curves, however gentle the bend."""
-    assert_close(student.classify_point(floats(-1, 0, 2, 0, 5), 1.0), "maximum")
-    assert_close(student.classify_point(floats(0.01, -0.04, -3), 2.0), "minimum")
+    assert_close(as_word(student.classify_point(floats(-1, 0, 2, 0, 5), 1.0)), "maximum")
+    assert_close(as_word(student.classify_point(floats(0.01, -0.04, -3), 2.0)), "minimum")
 
 
 @pytest.mark.exercise("classify_point")
 def test_classify_points_without_a_bend(student):
     """The test is inconclusive for (x - 1)³ at 1, and for x⁴ at 0."""
-    assert_close(student.classify_point(floats(1, -3, 3, -1), 1.0), "inconclusive")
-    assert_close(student.classify_point(floats(1, 0, 0, 0, 0), 0.0), "inconclusive")
+    assert_close(as_word(student.classify_point(floats(1, -3, 3, -1), 1.0)), "inconclusive")
+    assert_close(as_word(student.classify_point(floats(1, 0, 0, 0, 0), 0.0)), "inconclusive")
 
 
 @pytest.mark.exercise("norm2")

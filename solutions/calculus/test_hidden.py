@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from autograder.checks import assert_close
+from autograder.checks import as_word, assert_close
 
 from . import reference
 
@@ -107,7 +107,7 @@ def assert_classifies(student, rng, *points):
     """
     for coefficients, x0 in points:
         f = np.array(coefficients) * rng.integers(1, 12) / 4
-        assert_close(student.classify_point(f, x0), reference.classify_point(f, x0))
+        assert_close(as_word(student.classify_point(f, x0)), reference.classify_point(f, x0))
 
 
 @pytest.mark.exercise("classify_point")
