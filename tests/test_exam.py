@@ -116,6 +116,14 @@ def test_an_early_slip_costs_once_and_a_filler_is_no_slip(sitting):
     assert lost(sitting[1]["filler"]) == {"probabilities", "points_log_loss"}
 
 
+def test_a_wrong_choice_of_columns_costs_once(kit):
+    numbers = json.loads((kit.course / "papers/exam/s000.json").read_text())["numbers"]
+    rows = [*zip(numbers["heights"], numbers["ages"]), (numbers["eve_height"], numbers["eve_age"])]
+    work = f"children_X = {rows[:4]}\naugmented_X = {[(1, *row) for row in rows]}"
+    marks = scores(kit.grade("exam", kit.submit({"s000.py": work}))["s000"])
+    assert (marks["children_X"], marks["augmented_X"]) == (0, 2)
+
+
 def test_a_classmates_key_earns_few_marks_and_only_the_report_flags_it(sitting):
     kit, marks = sitting
     for copier in COPIERS:

@@ -29,8 +29,17 @@ def children_y(kilos: Vector) -> Vector:
     return kilos
 
 
-def augmented_X(children_X: Matrix, eve_age: int, eve_height: int) -> Matrix:
-    return np.array([[1, *row] for row in [*children_X.tolist(), [eve_age, eve_height]]])
+def measurements(
+    ages: Vector, heights: Vector, kilos: Vector, eve_age: int, eve_height: int, eve_kilos: int
+) -> Matrix:
+    return np.array([[*ages, eve_age], [*heights, eve_height], [*kilos, eve_kilos]])
+
+
+def augmented_X(children_X: Matrix, measurements: Matrix) -> Matrix:
+    # A student who chose the wrong columns carries that choice on to Eve.
+    four, eve = measurements[:, :-1], measurements[:, -1]
+    row = [eve[np.abs(four - column).sum(axis=1).argmin()] for column in children_X.T]
+    return np.insert(np.vstack([children_X, row]), 0, 1, axis=1)
 
 
 def all_labels(children_y: Vector, eve_kilos: int) -> Vector:
