@@ -64,6 +64,7 @@ def patient(released):
         ("return np.mean((X @ w - y) ^ 2)", "caret_for_power"),
         ("return np.mat(X)", "removed_from_numpy"),
         ("return y[len(y)]", "index_past_the_end"),
+        ("return X.tolist()[0, 0]", "list_indexed_as_array"),
         ("return nump.mean(y)", "undefined_name"),
         ("y -= X @ w; return np.mean(y**2)", "changed_argument"),
     ],
@@ -112,6 +113,11 @@ def test_a_wrong_helper_costs_once(released, grade, body):
     student = grade(released.model_with(A, predict=f"def predict(X, w):\n    {body}"))
     assert lost(student) == {"predict"}
     assert "`predict`" in said(student, "mse") and "`predict`" in said(student, "children_mse")
+
+
+def test_only_the_answer_at_fault_is_blamed(released, grade):
+    student = grade(released.model_with(A, predict=WRONG_PREDICT))
+    assert said(student, "held_out_mse").endswith("The fault is in `predict`.")
 
 
 def test_a_second_fault_is_still_found(released, grade):

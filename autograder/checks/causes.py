@@ -61,6 +61,11 @@ _CAUSES = [
         "`inv` and `solve` need a square matrix. Which matrix in the formula is square?",
     ),
     (
+        r"^TypeError: list indices must be integers or slices, not tuple",
+        "list_indexed_as_array",
+        "A nested list cannot be indexed as `[row, column]`. How can you make an array of it?",
+    ),
+    (
         r"^IndexError: (arrays used as indices|only integers)|^TypeError: .*indices must be int",
         "index_not_integer",
         "An index must be a whole number. What is the type of the one that you use there?",

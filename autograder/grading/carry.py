@@ -34,8 +34,14 @@ class Judge:
     costs_once: bool
     stack: ExitStack
     _own: dict[str, Verdict] = field(default_factory=dict)
+    _final: dict[str, Verdict] = field(default_factory=dict)
 
     def verdict(self, name: str) -> Verdict:
+        if name not in self._final:
+            self._final[name] = self._verdict(name)
+        return self._final[name]
+
+    def _verdict(self, name: str) -> Verdict:
         verdict = self.own(name)
         if verdict.state != "failed":
             return verdict
@@ -71,8 +77,9 @@ class Judge:
         same = carried.state == "failed" and carried.behaviour == own.behaviour
         if same or carried.fraction < own.fraction:
             return own
+        faulty = listing([x for x in wrong if self.verdict(x).state != "passed"] or wrong)
         if carried.state == "passed":
-            message = f"This is right, and keeps its marks. The fault is in {listing(wrong)}."
+            message = f"Your method is right, and keeps its marks. The fault is in {faulty}."
             return replace(carried, messages=[message], value=own.value)
         # Its own words could repeat what the right helpers told it, so only ours are passed on.
         findings = [
@@ -80,7 +87,7 @@ class Judge:
             for each in carried.findings
             if each.id != "changed_argument" or each in own.findings
         ]
-        message = f"It uses {listing(wrong)}, which is not right. It also has a fault of its own."
+        message = f"It uses {faulty}, which is not right. It also has a fault of its own."
         messages = [message, *map(str, findings)]
         return replace(
             carried, state="failed", findings=findings, messages=messages, value=own.value
