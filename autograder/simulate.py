@@ -72,16 +72,18 @@ class Simulator:
         return self._sources[function]
 
     def _standalone(self, name: str, function: Function) -> str:
-        own = _statements(inspect.getmodule(function), set())
-        reference = self._solutions.module("reference")
+        module, reference = inspect.getmodule(function), self._solutions.module("reference")
         defined = {
             n for s in _statements(reference, set()) if s.kind != "import" for n in s.names.binds
         }
+        borrowed = {n for n in defined if vars(module).get(n) is vars(reference)[n]}
+        own = _statements(module, borrowed)
         definition: Any = ast.parse(inspect.getsource(function)).body[0]
-        definition.name, definition.decorator_list = name, []
+        definition.decorator_list = []
         if ast.get_docstring(definition):
             definition.body = definition.body[1:]
-        source = without_annotations(ast.unparse(_Inline(set()).visit(definition)))
+        _Inline(borrowed).visit(definition).name = name
+        source = without_annotations(ast.unparse(definition))
         helpers = needed(source, _statements(reference, defined) + own, {name, "np"})
         return "\n\n\n".join([*dict.fromkeys(helpers), source])
 
@@ -91,7 +93,7 @@ def _statements(module: Any, renamed: set[str]) -> list[Statement]:
     return [
         each
         for each in split_statements(source)
-        if not each.source.startswith(("from autograder", "from . ", "from __future__", "@"))
+        if not each.source.startswith(("from autograder", "from .", "from __future__", "@"))
     ]
 
 

@@ -67,8 +67,8 @@ def without_annotations(source: str) -> str:
 
 def literal(value: Any) -> str:
     """A typed answer as Python."""
-    if isinstance(value, np.ndarray | np.generic):
-        value = value.tolist()
+    if hasattr(value, "__array__"):
+        value = np.asarray(value).tolist()
     if isinstance(value, dict):
         return "{" + ", ".join(f"{key!r}: {literal(x)}" for key, x in value.items()) + "}"
     if isinstance(value, list | tuple):

@@ -88,10 +88,10 @@ if ready("survey_weights"):
     for panel, (title, model) in zip(panels, models.items()):
         bias, per_year, per_cm = np.ravel(model).astype(float)
         estimate = bias + per_year * children["age_years"] + per_cm * children["height_cm"]
-        panel.plot(children["height_cm"], children["weight_kg"] - estimate, ".", alpha=0.2)
+        panel.plot(children["height_cm"], estimate - children["weight_kg"], ".", alpha=0.2)
         panel.axhline(0, color="black")
         panel.set(title=title, xlabel="height (cm)")
-    panels[0].set_ylabel("true weight minus predicted (kg)")
+    panels[0].set_ylabel("predicted minus true weight (kg)")
     plt.show()
 
 # %% [markdown] written="why_the_sign_changed" slides="37, 42, 46"

@@ -164,8 +164,8 @@ if ready("accuracy"):
 # `confusion_matrix` when label 1 means positive.
 #
 # First by hand. Work out this table for the road camera with **car** as the positive class, and
-# give it as a 2 x 2 nested list or array of whole numbers. Every sample lands in exactly one of
-# the four cells.
+# give it as a 2 x 2 `np.array` of whole numbers, which your functions can take. Every sample lands
+# in exactly one of the four cells.
 
 # %% exercise="car_table" slides="57"
 car_table = ...

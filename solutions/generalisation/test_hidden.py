@@ -30,7 +30,7 @@ def assert_split(result, expected):
     assert is_four, "expected four results: x_train, y_train, x_held, y_held"
     parts = [as_vector(part) for part in result]
     for name, part, wanted in zip(["x_train", "y_train", "x_held", "y_held"], parts, expected):
-        assert len(part) == len(wanted), f"{name} has {len(part)} entries, expected {len(wanted)}"
+        assert len(part) == len(wanted), f"{name} has length {len(part)}, expected {len(wanted)}"
     for name, at in [("training", 0), ("held-out", 2)]:
         got, wanted = (sorted(np.c_[p[at], p[at + 1]].tolist()) for p in (parts, expected))
         assert np.allclose(got, wanted), f"the {name} (x, y) pairs are {got}, expected {wanted}"
