@@ -256,7 +256,7 @@ def _summarise(course: "Course", batch: "Batch") -> None:
     if reused := sum(mark.status != "missing" for mark in batch.marks) - batch.regraded:
         print(f"{reused} had not changed, and were not run again.")
     if waiting := sum(len(mark.unmarked) for mark in batch.marks):
-        print(f"{waiting} written answers wait for marks: autograder formgrader")
+        print(f"Written answers to mark: {waiting}. Run: autograder formgrader")
     print(f"Feedback: {_short(course.feedback_page('<student>', batch.released.manifest.name))}")
 
 

@@ -14,7 +14,7 @@ def export_marks(
     warnings = [f"{mark.student}: {reason}" for mark in marks for reason in mark.attention]
     if waiting := sum(len(mark.unmarked) for mark in marks):
         warnings.append(
-            f"{waiting} written answers are unmarked, and add nothing yet. "
+            f"Written answers are unmarked ({waiting} in all), and add nothing yet. "
             "Mark them with: autograder formgrader"
         )
     if template:

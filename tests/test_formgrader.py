@@ -123,7 +123,7 @@ def test_marks_and_comments_reach_feedback_and_export(course, formgrader, page):
     enter(page, "input#mse", "2")
     rows, warnings = export(course)
     assert float(rows["ada"]["score"]) == 17 - 1 + 1.5 + 1
-    assert "2 written answers are unmarked" in warnings
+    assert "answers are unmarked (2 in all)" in warnings
     feedback = (course.course / f"feedback/ada/{A}/{A}.html").read_text()
     assert "18.5 / 20" in feedback
     assert "Name a &lt;remedy&gt; too." in feedback

@@ -29,7 +29,7 @@ def test_from_download_to_upload(kit, lms):
     done = kit.run("export", A, "--format", lms, "--template", template, "--output", "up.csv")
     grades = lms_samples.read_grades(lms, (kit.root / "up.csv").read_bytes())
     assert (float(grades[ADA]), grades[BO], grades[ZOE]) == (8.5, "4", "")
-    assert "2 written answers are unmarked" in done.stderr
+    assert "answers are unmarked (2 in all)" in done.stderr
     if lms == "moodle":
         kit.run("export", A, "--format", "feedback", "--output", "feedback.zip")
         folders = {
