@@ -12,7 +12,6 @@ def say(text: str, indent: int = 0) -> None:
 
 
 def show_markdown(text: str) -> None:
-
     ipython = sys.modules.get("IPython")
     if ipython and hasattr(ipython.get_ipython(), "kernel"):
         from IPython.display import display

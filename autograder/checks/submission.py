@@ -66,7 +66,8 @@ class Submission:
                     f"`{name}` was judged without {hiders[0].where()}, which gives a name that "
                     "it needs to something else."
                 )
-        self._repairs += [repair] * bool(repair)
+        if repair:
+            self._repairs.append(repair)
         return self._explained(name, verdict) if verdict.state == "not_attempted" else verdict
 
     def uses(self, name: str) -> list[str]:

@@ -25,9 +25,6 @@ class Opaque:
     type_name: str
 
 
-BLANK = Opaque("ellipsis")
-
-
 def encode(value: Any, depth: int = 0) -> Any:
     if depth > _MAX_DEPTH:
         return {"opaque": "deeply nested container"}

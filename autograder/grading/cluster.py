@@ -35,12 +35,7 @@ def grade_on_cluster(
     warnings.filterwarnings("ignore", "Mismatched versions")  # those that matter are refused below
     try:
         client = distributed.Client(address, timeout=10)
-    except (
-        OSError,
-        ValueError,
-        RuntimeError,
-        TypeError,
-    ) as error:  # the last, for missing TLS keys
+    except (OSError, ValueError, RuntimeError, TypeError) as error:  # TypeError: no TLS keys
         cause = str(error).splitlines()[0]
         raise UserError(f"Cannot reach a Dask scheduler at {address}: {cause}") from None
     batch, ours = os.urandom(8).hex(), _versions()
