@@ -16,8 +16,8 @@ from . import __version__
 from .errors import UserError
 
 if TYPE_CHECKING:
-    from .batch import Batch
-    from .course import Course
+    from .course.folder import Course
+    from .grading.batch import Batch
 
 app = typer.Typer(
     add_completion=False,
@@ -52,11 +52,11 @@ def options(
 @app.command()
 def demo(folder: Annotated[Path, Argument(metavar="[DIR]")] = Path("demo")) -> None:
     """In a new kit: release, grade a simulated class, and show the results."""
-    from .demo import enrol, write_class
-    from .export import own_csv
+    from .demo.classroom import enrol, write_class
     from .files import write
-    from .kit import create_kit
-    from .report import write_report
+    from .kit.folder import create_kit
+    from .output.report.page import write_report
+    from .output.spreadsheet import own_csv
 
     create_kit(folder)
     with _course(folder) as course:
@@ -77,7 +77,7 @@ def demo(folder: Annotated[Path, Argument(metavar="[DIR]")] = Path("demo")) -> N
 @app.command()
 def init(folder: Annotated[Path, Argument(metavar="DIR")]) -> None:
     """Make a kit to edit."""
-    from .kit import create_kit
+    from .kit.folder import create_kit
 
     create_kit(folder)
     print(f"Made a kit in {folder}. Keep it private: it holds the solutions.")
@@ -90,8 +90,8 @@ def verify(
     secrets: Annotated[int, Option(min=1, help="How many course secrets to try.")] = 10,
 ) -> None:
     """Check the checks."""
-    from .kit import open_kit
-    from .verify import verify
+    from .kit.folder import open_kit
+    from .verify.assignment import verify
 
     kit, problems = open_kit(Path.cwd()), 0
     for name in kit.assignments(assignment):
@@ -110,7 +110,7 @@ def verify(
 @app.command()
 def roster(file: Annotated[Path, Argument(metavar="FILE")]) -> None:
     """Load students from a list with an `id` column, or from an LMS gradebook export."""
-    from .roster import merge, read_roster
+    from .course.roster import merge, read_roster
 
     with _course() as course:
         students = read_roster(file)
@@ -141,7 +141,7 @@ def grade(
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Grade on Dask.")] = None,
 ) -> None:
     """Grade submissions, and write each student's feedback."""
-    from . import summary
+    from .output import summary
 
     with _course() as course:
         batch = _grade(course, assignment, submissions, jobs, force, scheduler)
@@ -157,7 +157,7 @@ def formgrader(
     browser: Annotated[bool, Option(help="Open a browser.")] = True,
 ) -> None:
     """Mark written answers in nbgrader's formgrader, on this machine only."""
-    from .formgrader import serve
+    from .bridge.formgrader import serve
 
     with _course() as course:
         root = course.root
@@ -174,8 +174,8 @@ def export(
 ) -> None:
     """Write marks for a spreadsheet or an LMS, a zip of feedback, or a Gradescope autograder."""
     from . import files
-    from .deliver import export_marks
     from .gradescope.bundle import autograder_zip
+    from .output.export import export_marks
 
     is_lms = kind not in (Format.csv, Format.feedback, Format.gradescope)
     if is_lms != (template is not None):
@@ -196,7 +196,7 @@ def export(
 @app.command()
 def report(assignment: Assignment) -> None:
     """Write a page on what the class got wrong, and who needs a person."""
-    from .report import write_report
+    from .output.report.page import write_report
 
     with _course() as course:
         batch = _grade(course, assignment)
@@ -205,8 +205,8 @@ def report(assignment: Assignment) -> None:
 
 @contextmanager
 def _course(folder: Path = Path()) -> Iterator["Course"]:
-    from .course import open_course
-    from .kit import open_kit
+    from .course.folder import open_course
+    from .kit.folder import open_kit
 
     with open_course(open_kit(folder)) as course:
         yield course
@@ -233,7 +233,7 @@ def _grade(
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    from .batch import grade
+    from .grading.batch import grade
 
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
@@ -250,7 +250,7 @@ def _grade(
 
 
 def _summarise(course: "Course", batch: "Batch") -> None:
-    from .summary import print_summary
+    from .output.summary import print_summary
 
     print_summary(batch.marks)
     if reused := sum(mark.status != "missing" for mark in batch.marks) - batch.regraded:
@@ -265,7 +265,7 @@ def _short(path: Path) -> Path:
 
 
 def _warn(warnings: list[str], label: str = "Warning") -> None:
-    from .summary import printable
+    from .output.summary import printable
 
     for warning in warnings:
         print(f"{label}: {printable(warning)}", file=sys.stderr)

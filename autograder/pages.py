@@ -1,6 +1,7 @@
 """Rendering the templates. In HTML, every value is escaped."""
 
 import re
+from pathlib import Path
 from typing import Any
 
 import jinja2
@@ -28,7 +29,7 @@ def excerpt(source: str, lines: int = 14, characters: int = 900) -> str:
 
 
 _TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader("autograder"),
+    loader=jinja2.FileSystemLoader(sorted(Path(__file__).parent.glob("**/templates"))),
     autoescape=jinja2.select_autoescape(["html"]),
     undefined=jinja2.StrictUndefined,
     auto_reload=False,

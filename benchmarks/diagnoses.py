@@ -10,7 +10,7 @@ from collections import Counter
 from pathlib import Path
 
 from autograder import files
-from autograder.kit import create_kit, open_kit
+from autograder.kit.folder import create_kit, open_kit
 
 from .measure import measure
 

@@ -17,15 +17,15 @@ from typing import Any
 
 from matplotlib import pyplot
 
-from autograder.checks.compare import alike
-from autograder.checks.outcome import Namespace
-from autograder.checks.rubric import Rubric
-from autograder.kit import Kit, open_kit
-from autograder.lesson import read_lesson
-from autograder.release.model import without_annotations
-from autograder.release.numbers import draw_numbers
-from autograder.rubrics import build_rubric, open_suite
-from autograder.solutions import load_public_checks, load_solutions
+from autograder.checks.data.compare import alike
+from autograder.checks.data.outcome import Namespace
+from autograder.checks.judge.checker import Rubric
+from autograder.kit.folder import Kit, open_kit
+from autograder.kit.lesson import read_lesson
+from autograder.kit.model import without_annotations
+from autograder.kit.numbers import draw_numbers
+from autograder.kit.proof import build_rubric, open_suite
+from autograder.kit.solutions import load_public_checks, load_solutions
 
 OTHER_SECRETS = 20
 OPERATORS: dict[type, list[type]] = {

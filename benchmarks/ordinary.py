@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checks.outcome import unpack
-from autograder.checks.plots import Plot
-from autograder.release.model import literal
-from autograder.released import Released
-from autograder.rubrics import build_rubric, open_suite
-from autograder.solutions import Solutions
+from autograder.checks.data.outcome import unpack
+from autograder.checks.data.plots import Plot
+from autograder.kit.model import literal
+from autograder.kit.proof import build_rubric, open_suite
+from autograder.kit.solutions import Solutions
+from autograder.release.record import Released
 
 SETUP = """\
 import warnings

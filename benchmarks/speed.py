@@ -14,12 +14,12 @@ from typing import Any
 from nbgrader.api import Gradebook
 
 from autograder import files, notebooks
-from autograder.batch import current_release
-from autograder.course import open_course
-from autograder.kit import create_kit, open_kit
-from autograder.released import as_json, fill_notebook
-from autograder.simulate import Simulator
-from autograder.solutions import load_solutions
+from autograder.course.folder import open_course
+from autograder.demo.simulate import Simulator
+from autograder.grading.batch import current_release
+from autograder.kit.folder import create_kit, open_kit
+from autograder.kit.solutions import load_solutions
+from autograder.release.record import as_json, fill_notebook
 
 from .measure import Cost, measure
 from .ordinary import assertions, with_asserts

@@ -24,7 +24,7 @@ def configure(c: Any, config_file: str) -> None:
         "nbgrader.preprocessors.CheckCellMetadata",
     ]
     # Stock sanitising stops at a duplicated cell, and stock scoring gives silence full marks.
-    c.Autograde.sanitize_preprocessors = ["autograder.stock.RunChecks"]
+    c.Autograde.sanitize_preprocessors = ["autograder.commands.stock_autograde.RunChecks"]
     c.Autograde.autograde_preprocessors = ["nbgrader.preprocessors.CheckCellMetadata"]
 
 

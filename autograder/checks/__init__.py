@@ -5,7 +5,7 @@ from `autograder`, needs only numpy, pandas, matplotlib, pytest and IPython, and
 3.10. The names below are public; the modules are not.
 """
 
-from .catalogue import (
+from .data.catalogue import (
     Matrix,
     Problem,
     Vector,
@@ -16,7 +16,7 @@ from .catalogue import (
     practice_topic,
     right_answer,
 )
-from .compare import as_matrix, as_number, as_plot, as_vector, as_word, assert_close
+from .data.compare import as_matrix, as_number, as_plot, as_vector, as_word, assert_close
 
 __all__ = [
     "Matrix",

@@ -6,11 +6,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from .evidence import Evidence
-from .manifest import Manifest
-from .rubric import Rubric
-from .suite import Suite
-from .typed import Key
+from .data.manifest import Manifest
+from .diagnose.evidence import Evidence
+from .judge.checker import Rubric
+from .judge.suite import Suite
+from .judge.typed import Key
 
 FOLDER = Path(__file__).resolve().parents[1]
 DATA_FILE = "assignment.json"

@@ -9,12 +9,12 @@ from types import CodeType
 from typing import Any
 
 from . import handout
-from .manifest import Exercise
-from .outcome import Namespace
+from .data.manifest import Exercise
+from .data.outcome import Namespace
+from .judge.checker import Verdict
+from .judge.submission import listing, with_pointer
 from .output import say
 from .practice import practice
-from .rubric import Verdict
-from .submission import listing, with_pointer
 
 __all__ = ["check", "hint", "practice", "ready"]
 

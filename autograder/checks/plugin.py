@@ -10,10 +10,10 @@ from typing import Any
 import pytest
 
 from . import handout
-from .notebook import Cell, Unreadable, read_cells
-from .processes import Confinement, Workers
-from .rubric import Verdict
-from .submission import Submission, rank, with_pointer
+from .judge.checker import Verdict
+from .judge.submission import Submission, rank, with_pointer
+from .notebook.cells import Cell, Unreadable, read_cells
+from .worker.processes import Confinement, Workers
 
 _COLOURS = {"passed": "green", "failed": "red", "not_attempted": "yellow"}
 

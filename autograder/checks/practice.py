@@ -7,11 +7,11 @@ from numbers import Integral
 from typing import Any
 
 from . import handout
-from .catalogue import Finding
-from .compare import entries, words
-from .outcome import Namespace
+from .data.catalogue import Finding
+from .data.compare import entries, words
+from .data.outcome import Namespace
+from .judge.typed import PartVerdict, is_blank, judge_typed, make_key
 from .output import say, show_markdown
-from .typed import PartVerdict, is_blank, judge_typed, make_key
 
 _NO_ANSWER: Any = object()
 _posed: defaultdict[str, list[int]] = defaultdict(list)

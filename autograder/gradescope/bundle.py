@@ -6,13 +6,13 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from ..batch import current_release
-from ..checks.manifest import Manifest
+from ..checks.data.manifest import Manifest
 from ..config import Config
-from ..course import Course
+from ..course.folder import Course
 from ..errors import UserError
+from ..grading.batch import current_release
 from ..grading.tasks import job_for
-from ..kit import PACKAGE
+from ..kit.folder import PACKAGE
 from ..release.handout import zipped
 from .plan import KIT, MODEL, PLAN, PUBLIC_SECONDS, Plan, handle
 from .requirements import requirements

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from pydantic import AwareDatetime, ValidationError
 
+from ..course.lateness import Lateness, lateness
 from ..errors import UserError
-from ..lateness import Lateness, lateness
 from ..records import Origin, Record
 from .plan import Plan, handle
 

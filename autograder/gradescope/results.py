@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..lateness import Lateness
+from ..course.lateness import Lateness
 from ..records import Answer, Result
 
 Json = dict[str, Any]

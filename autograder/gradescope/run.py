@@ -8,12 +8,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from .. import files
-from ..archive import list_folder
-from ..checks.notebook import Cell, Unreadable, read_cells
+from ..checks.notebook.cells import Cell, Unreadable, read_cells
 from ..errors import UserError
 from ..grading.grader import Grader
 from ..grading.tasks import Job, Task
 from ..intake.choose import choose
+from ..lms.downloads.archive import list_folder
 from ..records import Result
 from . import results
 from .metadata import read_lateness

@@ -10,15 +10,15 @@ from typing import Any
 
 import numpy as np
 
-from ..checks.compare import numbers, shaped_like, words
-from ..checks.notebook import Cell
-from ..checks.processes import Workers
-from ..checks.rubric import Rubric, Verdict
-from ..checks.session import Session
-from ..checks.submission import Submission, listing, with_pointer
-from ..checks.typed import Key, as_numbers, entry, make_key, tells_apart
-from ..checks.values import decode, encode
-from ..solutions import Solutions
+from ..checks.data.compare import numbers, shaped_like, words
+from ..checks.data.values import decode, encode
+from ..checks.judge.checker import Rubric, Verdict
+from ..checks.judge.submission import Submission, listing, with_pointer
+from ..checks.judge.typed import Key, as_numbers, entry, make_key, tells_apart
+from ..checks.notebook.cells import Cell
+from ..checks.worker.processes import Workers
+from ..checks.worker.session import Session
+from ..kit.solutions import Solutions
 
 _MAX_CHOICES = 63
 

@@ -17,7 +17,7 @@ from typing import Any
 from .. import files
 from ..errors import UserError
 from ..records import Result
-from ..released import engine_fingerprint
+from ..release.record import engine_fingerprint
 from .tasks import Job, Task, failure
 
 _WAIT_SECONDS = 60

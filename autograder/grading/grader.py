@@ -4,16 +4,16 @@ import traceback
 from contextlib import ExitStack, closing
 from dataclasses import asdict, replace
 
-from ..checks.manifest import Exercise
-from ..checks.rubric import Verdict
-from ..checks.submission import Submission
+from ..checks.data.manifest import Exercise
+from ..checks.judge.checker import Verdict
+from ..checks.judge.submission import Submission
 from ..errors import UserError
+from ..kit.proof import build_keys, build_rubric, open_suite
+from ..kit.solutions import load_public_checks, load_solutions
 from ..records import Answer, Diagnosis, Result
-from ..released import fill_manifest
-from ..rubrics import build_keys, build_rubric, open_suite
-from ..sandbox.workers import GUARD, confined_workers
-from ..solutions import load_public_checks, load_solutions
+from ..release.record import fill_manifest
 from .carry import Judge
+from .sandbox.workers import GUARD, confined_workers
 from .tasks import Job, Task, failure
 from .written import find_written
 

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..checks.manifest import Manifest
-from ..checks.notebook import Cell
-from ..course import Course
+from ..checks.data.manifest import Manifest
+from ..checks.notebook.cells import Cell
+from ..course.folder import Course
 from ..files import digest
 from ..records import Result
-from ..released import Released
+from ..release.record import Released
 
 
 @dataclass(frozen=True)

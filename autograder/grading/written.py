@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 from itertools import takewhile
 
-from ..checks.manifest import Exercise, Manifest
-from ..checks.notebook import Cell
-from ..checks.statements import split_statements
+from ..checks.data.manifest import Exercise, Manifest
+from ..checks.notebook.cells import Cell
+from ..checks.notebook.statements import split_statements
 from ..notebooks import LESSON_CELL, WRITTEN_STUB
 
 _TEXT_IN_QUOTES = re.compile(r"""(\w+ *= *|print\()[rf]?["']""")

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from ..archive import Entry, list_students_zip
-from ..checks.manifest import Manifest
-from ..checks.notebook import Cell, Unreadable, read_cells
-from ..checks.submission import rank
+from ..checks.data.manifest import Manifest
+from ..checks.judge.submission import rank
+from ..checks.notebook.cells import Cell, Unreadable, read_cells
 from ..config import Limits
+from ..lms.downloads.archive import Entry, list_students_zip
 
 _MAX_CANDIDATES = 50
 _HANDOUT_FILES = ("conftest.py", "test_public.py")

@@ -9,15 +9,15 @@ from pathlib import Path, PurePosixPath
 from dateutil.parser import parse
 
 from .. import files, notebooks
-from ..archive import Entry, list_folder, open_download
-from ..checks.manifest import Manifest
-from ..checks.notebook import Unreadable
-from ..course import Course
+from ..checks.data.manifest import Manifest
+from ..checks.notebook.cells import Unreadable
+from ..course.folder import Course
+from ..course.roster import safe_id
 from ..errors import UserError
-from ..lms.downloads import Attempt, sort_download
+from ..lms.downloads.archive import Entry, list_folder, open_download
+from ..lms.downloads.sort import Attempt, sort_download
 from ..records import Origin, Receipt
-from ..released import as_json
-from ..roster import safe_id
+from ..release.record import as_json
 from .choose import Choice, choose, is_handout_code
 
 TIMESTAMP, REFUSAL = "timestamp.txt", "unreadable.txt"

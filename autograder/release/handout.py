@@ -8,14 +8,14 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
+from ..checks.data.manifest import Manifest
 from ..checks.handout import DATA_FILE
-from ..checks.manifest import Manifest
-from ..course import FORMAT
-from ..kit import PACKAGE
+from ..course.folder import FORMAT
+from ..kit.folder import PACKAGE
+from ..kit.practice import practice_bank
+from ..kit.proof import build_rubric, open_suite
+from ..kit.solutions import Solutions, load_public_checks
 from ..pages import render
-from ..rubrics import build_rubric, open_suite
-from ..solutions import Solutions, load_public_checks
-from .practice import practice_bank
 
 CONFTEST = "from selfcheck.plugin import pytest_configure  # noqa: F401\n"
 PYTEST_INI = """\

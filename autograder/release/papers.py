@@ -4,16 +4,16 @@ from collections.abc import Mapping
 from typing import Any
 
 from .. import files, notebooks
-from ..course import Course, load, store
+from ..course.folder import Course, load, store
 from ..errors import UserError
-from ..lesson import Lesson, is_setup
-from ..released import Paper, as_json, fill, fill_notebook, paper_path, unfilled
-from ..rubrics import typed_names
-from ..solutions import Solutions
+from ..kit.lesson import Lesson, is_setup
+from ..kit.model import model_answers
+from ..kit.numbers import draw_numbers, inputs
+from ..kit.proof import typed_names
+from ..kit.solutions import Solutions
 from .handout import zipped
-from .model import model_answers
-from .numbers import draw_numbers, inputs
 from .printable import printable
+from .record import Paper, as_json, fill, fill_notebook, paper_path, unfilled
 from .source import source_notebook
 
 _NOBODYS = (

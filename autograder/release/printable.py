@@ -9,8 +9,8 @@ import mistune
 from markupsafe import Markup, escape
 
 from ..bridge import answer_cell_id
-from ..checks.manifest import Exercise, Manifest
-from ..lesson import find_stub, is_setup
+from ..checks.data.manifest import Exercise, Manifest
+from ..kit.lesson import find_stub, is_setup
 from ..pages import render
 
 

@@ -7,15 +7,15 @@ from contextlib import closing
 from .. import files
 from ..bridge.database import align_cells
 from ..bridge.generate import generate_release
-from ..course import Course, store
-from ..lesson import read_lesson
-from ..released import Released, as_json, fill_notebook, fingerprint, released_path
-from ..rubrics import build_rubric, open_suite
-from ..solutions import load_solutions
+from ..course.folder import Course, store
+from ..kit.lesson import read_lesson
+from ..kit.model import model_answers
+from ..kit.numbers import draw_numbers
+from ..kit.proof import build_rubric, open_suite
+from ..kit.solutions import load_solutions
 from .handout import support_files, zipped
-from .model import model_answers
-from .numbers import draw_numbers
 from .papers import check_placeholders, plan_papers, specimen, write_papers
+from .record import Released, as_json, fill_notebook, fingerprint, released_path
 from .source import source_notebook
 
 SPECIMEN = "/specimen"

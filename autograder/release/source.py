@@ -4,9 +4,9 @@ from typing import Any
 
 from .. import notebooks
 from ..bridge import STUB, answer_cell_id
-from ..checks.manifest import Exercise
-from ..lesson import Lesson
-from ..solutions import Solutions
+from ..checks.data.manifest import Exercise
+from ..kit.lesson import Lesson
+from ..kit.solutions import Solutions
 
 
 def source_notebook(lesson: Lesson, solutions: Solutions, model: dict[str, str]) -> dict[str, Any]:

@@ -1,0 +1,111 @@
+"""Errors whose cause can be read from the exception."""
+
+import re
+
+from ..data.catalogue import Finding
+from ..data.outcome import Failure
+
+_REMOVED = (
+    "mat|asfarray|float_?|int|bool8|complex_?|object|str|product|cumproduct|alltrue|sometrue"
+    "|round_|NaN|NAN|Inf|Infinity|infty|PINF|NINF|math|trapz|row_stack|in1d|asscalar|msort"
+)
+_CAUSES = [
+    (
+        rf"^AttributeError: .*(was removed in the NumPy|'numpy' has no attribute '({_REMOVED})')",
+        "removed_from_numpy",
+        "That name was removed in a newer version of NumPy. What does the current one call it?",
+    ),
+    (
+        r"^RecursionError",
+        "calls_itself",
+        "The function calls itself without end. Does its name hide a function that you imported?",
+    ),
+    (
+        r"^TypeError: (.*bitwise_xor|unsupported operand type\(s\) for \^)",
+        "caret_for_power",
+        "In Python `^` is not a power. Which operator is?",
+    ),
+    (
+        r"^TypeError: only (length-1|size-1|0-dimensional) arrays can be converted",
+        "array_used_as_number",
+        "A whole array reached something that takes one number, such as `float` or a `math` "
+        "function. Should it be an array there, and if so does NumPy have that function?",
+    ),
+    (
+        r"^ValueError: The truth value of an array",
+        "array_in_condition",
+        "`if`, `and`, `max` and `min` need one truth value, and got one for each entry. "
+        "How can NumPy choose entry by entry?",
+    ),
+    (
+        r"^ValueError: (matmul: .*mismatch|shapes .* not aligned|solve1?: .*mismatch)",
+        "product_shapes",
+        "In a matrix product, the left side needs as many columns as the right side has rows. "
+        "Write down both shapes: is the order wrong, or a transpose missing or extra?",
+    ),
+    (
+        r"^ValueError: (operands could not be broadcast|non-broadcastable output)",
+        "elementwise_shapes",
+        "`*`, `+` and `-` work entry by entry, and were given two shapes that do not match. "
+        "Write down both shapes: should one of these be a matrix product?",
+    ),
+    (
+        r"^ValueError: all the input array",
+        "joined_shapes",
+        "Arrays that are joined need the same number of dimensions, and the same length along the "
+        "edge where they meet. What are their shapes, and along which axis are you joining them?",
+    ),
+    (
+        r"^LinAlgError: Last 2 dimensions",
+        "not_square",
+        "`inv` and `solve` need a square matrix. Which matrix in the formula is square?",
+    ),
+    (
+        r"^TypeError: list indices must be integers or slices, not tuple",
+        "list_indexed_as_array",
+        "A nested list cannot be indexed as `[row, column]`. How can you make an array of it?",
+    ),
+    (
+        r"^IndexError: (arrays used as indices|only integers)|^TypeError: .*indices must be int",
+        "index_not_integer",
+        "An index must be a whole number. What is the type of the one that you use there?",
+    ),
+    (
+        r"^IndexError: (index -?\d+ is out of bounds|(list|tuple) index out of range)",
+        "index_past_the_end",
+        "An index lies past the end. Positions count from 0, and the inputs come in many sizes. "
+        "Does your code count from 1, or assume one size?",
+    ),
+    (
+        r"^UFuncTypeError: Cannot cast ufunc",
+        "integer_array",
+        "An array of integers cannot take fractions in place. How could it start as floats?",
+    ),
+    (
+        r"^(NameError|UnboundLocalError)",
+        "undefined_name",
+        "That name has no value there. Is it misspelt, or defined in a cell that you deleted?",
+    ),
+    (
+        r"^ModuleNotFoundError",
+        "missing_library",
+        "The grader does not have that module, nor any file but the notebook. "
+        "Can you do it in the notebook, with NumPy?",
+    ),
+    (
+        r"^TypeError: '[\w.]+' object is not callable",
+        "not_callable",
+        "Something that is not a function is being called. Is a `*` missing before a bracket, "
+        "or has a variable taken a function's name?",
+    ),
+]
+
+
+def find_cause(failure: Failure, parameters: list[str]) -> Finding | None:
+    if failure.kind == "TypeError" and not failure.line and "argument" in failure.text:
+        advice = f"The checks call it with ({', '.join(parameters)}). Are those its parameters?"
+        return Finding("changed_signature", advice)
+    for pattern, name, advice in _CAUSES:
+        if re.search(pattern, f"{failure.kind}: {failure.text}"):
+            return Finding(name, advice)
+    return None

@@ -1,0 +1,39 @@
+"""How the reference and the known mistakes behave on the inputs that an exercise's checks use."""
+
+from dataclasses import asdict, astuple, dataclass
+from typing import Any
+
+from ..data.catalogue import Finding
+from ..data.outcome import Call, Outcome
+
+
+@dataclass(frozen=True)
+class Evidence:
+    calls: list[Call]
+    expected: list[Outcome]
+    mistakes: list[tuple[Finding, list[Outcome]]]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "calls": self.calls,
+            "expected": _results_only(self.expected),
+            "mistakes": [[asdict(f), _results_only(outcomes)] for f, outcomes in self.mistakes],
+        }
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Evidence":
+        mistakes = [
+            (Finding(**finding), list(map(Outcome.from_json, outcomes)))
+            for finding, outcomes in data["mistakes"]
+        ]
+        return cls(data["calls"], list(map(Outcome.from_json, data["expected"])), mistakes)
+
+
+def _results_only(outcomes: list[Outcome]) -> list[dict[str, Any]]:
+    """An error's line of source stays behind: a mistake's code is nearly the solution."""
+    return [
+        {"error": [*astuple(each.error)[:2], "", "", "", ""]}
+        if each.error
+        else {"value": each.encoded, "printed": "", "changed": each.changed}
+        for each in outcomes
+    ]

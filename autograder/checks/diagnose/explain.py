@@ -1,0 +1,156 @@
+"""Why a function is wrong. A cause is named only if it accounts for every input."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from ..data.catalogue import Finding
+from ..data.compare import alike, close, describe, words
+from ..data.manifest import Exercise, Tolerance
+from ..data.outcome import Outcome, unpack
+from ..data.values import Opaque
+from .causes import find_cause
+from .evidence import Evidence
+from .relations import find_relation, find_second_slip
+
+
+def diagnose(exercise: Exercise, evidence: Evidence, outcomes: list[Outcome]) -> list[Finding]:
+    tolerance = exercise.tolerance
+    known = [
+        finding
+        for finding, theirs in evidence.mistakes
+        if _behaves_as(outcomes, theirs, evidence.expected, tolerance)
+    ]
+    wrong = [a for a, e in zip(outcomes, evidence.expected) if not _same(a, e, tolerance)]
+    findings = known or (_explain(exercise, evidence, outcomes, wrong) if wrong else [])
+    changed = changed_argument(exercise, evidence, outcomes)
+    if changed and not any(
+        each.changed for finding, theirs in evidence.mistakes if finding in known for each in theirs
+    ):
+        advice = (
+            f"It changes its argument `{changed}`, which the caller still needs. "
+            "Operators such as `-=` work in place, and a slice is not a copy. How can you make one?"
+        )
+        findings.insert(0, Finding("changed_argument", advice))
+    return findings
+
+
+def changed_argument(exercise: Exercise, evidence: Evidence, outcomes: list[Outcome]) -> str:
+    """The name of an argument that the student's function alters and the reference does not."""
+    names = {str(position): name for position, name in enumerate(exercise.parameters)}
+    for outcome, expected in zip(outcomes, evidence.expected):
+        for key in outcome.changed:
+            if key not in expected.changed:
+                return names.get(key, key[:40])
+    return ""
+
+
+def ignores_arguments(evidence: Evidence, outcomes: list[Outcome]) -> bool:
+    return _distinct(outcomes) == 1 < _distinct(evidence.expected)
+
+
+def _explain(
+    exercise: Exercise, evidence: Evidence, outcomes: list[Outcome], wrong: list[Outcome]
+) -> list[Finding]:
+    errors = [each.error for each in wrong if each.error]
+    if errors:
+        causes = {find_cause(error, exercise.parameters) for error in errors}
+        cause = causes.pop()
+        return [cause] if cause and not causes and len(errors) == len(wrong) else []
+    if all(each.value is None for each in wrong):
+        return [_nothing_returned(wrong, everywhere=len(wrong) == len(outcomes))]
+    results = [each.value for each in outcomes]
+    expected = [each.value for each in evidence.expected]
+    rows = [_rows(unpack(call)[0]) for call in evidence.calls]
+    found = _wrong_type(results, expected, exercise.tolerance)
+    found = found or find_relation(results, expected, rows, exercise.tolerance)
+    found = found or _too_few_results(evidence, outcomes)
+    if found:
+        return [found]
+    for finding, theirs in evidence.mistakes:
+        slip = find_second_slip(results, [each.value for each in theirs], rows, exercise.tolerance)
+        if slip:
+            return [finding, slip]
+    return []
+
+
+def _nothing_returned(wrong: list[Outcome], everywhere: bool) -> Finding:
+    if all(each.printed.strip() for each in wrong):
+        advice = "It prints, and returns None. Which statement hands a result back to the caller?"
+        return Finding("printed", advice)
+    if everywhere:
+        advice = "It returns None. Is `return` missing, or given something that works in place?"
+    else:
+        advice = "It returns None on some inputs. Does every path end in a `return` of a result?"
+    return Finding("no_return", advice)
+
+
+def _wrong_type(results: list[Any], expected: list[Any], tolerance: Tolerance) -> Finding | None:
+    if all(isinstance(each, str) for each in results) and not any(map(words, expected)):
+        advice = (
+            "It returns text, which nothing can calculate with. Can you return the value itself?"
+        )
+        return Finding("returns_text", advice)
+    if all(
+        isinstance(x, Opaque | set) and type(x) is not type(e) for x, e in zip(results, expected)
+    ):
+        advice = (
+            f"It returns {describe(results[0])}, which is not the kind of result asked for. "
+            "Is a call missing its brackets, or a result still to be made into a list or array?"
+        )
+        return Finding("wrong_type", advice)
+    containers = [list(each.values()) if isinstance(each, dict) else each for each in results]
+    if all(isinstance(each, tuple | list) and 0 < len(each) < 6 for each in containers):
+        for position in range(min(map(len, containers))):
+            if all(alike(each[position], e, tolerance) for each, e in zip(containers, expected)):
+                advice = (
+                    "The right result is there, packed with other things. Which one is asked for?"
+                )
+                return Finding("returns_extras", advice)
+    return None
+
+
+def _too_few_results(evidence: Evidence, outcomes: list[Outcome]) -> Finding | None:
+    if ignores_arguments(evidence, outcomes):
+        advice = (
+            "It gives the same result whatever it is given. Does it work from its parameters, "
+            "or from the slide's numbers or the notebook's variables?"
+        )
+        return Finding("ignores_arguments", advice)
+    if _distinct(outcomes) == 2 and _distinct(evidence.expected) >= 5:
+        advice = "It gives only two results, on many different inputs. Are they written into it?"
+        return Finding("hard_coded", advice)
+    return None
+
+
+def _behaves_as(
+    ours: list[Outcome], theirs: list[Outcome], expected: list[Outcome], tolerance: Tolerance
+) -> bool:
+    if not all(_same(a, b, tolerance) for a, b in zip(ours, theirs)):
+        return False
+    if any(b.changed and not e.changed for b, e in zip(theirs, expected)):
+        if not any(a.changed for a in ours):
+            return False
+    elif all(_same(b, e, tolerance) for b, e in zip(theirs, expected)):
+        return False  # these inputs do not bring the mistake out
+    # Many faults raise the same kind of error, so with no result to go by the wording must agree.
+    return any(not b.error for b in theirs) or all(
+        a.error and b.error and a.error.text == b.error.text for a, b in zip(ours, theirs)
+    )
+
+
+def _same(one: Outcome, other: Outcome, tolerance: Tolerance) -> bool:
+    if one.error or other.error:
+        return bool(one.error and other.error and one.error.kind == other.error.kind)
+    if one.array is not None and other.array is not None:
+        return close(one.array, other.array, tolerance)
+    return one.encoded == other.encoded or alike(one.value, other.value, tolerance)
+
+
+def _distinct(outcomes: list[Outcome]) -> int:
+    return len({json.dumps(each.encoded) for each in outcomes})
+
+
+def _rows(args: Sequence[Any]) -> int:
+    shape = getattr(args[0], "shape", ()) if args else ()
+    return shape[0] if shape else 0

@@ -1,0 +1,144 @@
+"""Judging one exercise against one set of answers."""
+
+import hashlib
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+
+from ..data.catalogue import Finding
+from ..data.compare import WrongForm, numbers, show
+from ..data.manifest import Exercise, Manifest
+from ..data.outcome import Answers, Failure, Outcome, unpack
+from ..diagnose.causes import find_cause
+from ..diagnose.evidence import Evidence
+from ..diagnose.explain import changed_argument, diagnose, ignores_arguments
+from .suite import CheckRun, StudentFailed, Suite
+from .typed import Key, is_blank, judge_typed
+
+
+@dataclass(frozen=True)
+class Verdict:
+    state: Literal["passed", "failed", "not_attempted"]
+    fraction: float = 0.0
+    findings: list[Finding] = field(default_factory=list)
+    messages: list[str] = field(default_factory=list)
+    checks: list[tuple[str, bool]] = field(default_factory=list)
+    behaviour: str = ""
+    value: Any = None
+    """A typed answer, encoded."""
+
+
+NOT_ATTEMPTED = Verdict("not_attempted", messages=["Not attempted."])
+
+
+@dataclass(frozen=True)
+class Rubric:
+    """What answers are judged against: public checks in a handout, hidden ones in the grader."""
+
+    manifest: Manifest
+    suite: Suite
+    evidence: Callable[[str], Evidence]
+    keys: dict[str, Key]
+
+    def judge(self, name: str, answers: Answers) -> Verdict:
+        exercise = self.manifest.exercises[name]
+        found = answers.value(name)
+        if found.error and found.error.name == name and not found.error.where:
+            return Verdict("not_attempted", messages=[f"Not attempted: `{name}` is not defined."])
+        if found.error:
+            return _failed(exercise, found.error)
+        if exercise.kind == "function":
+            return self._judge_function(exercise, answers)
+        if found.value is None:
+            return Verdict("failed", messages=["It is None. Does what you call return a result?"])
+        if is_blank(found.value):
+            return NOT_ATTEMPTED
+        return self._judge_value(exercise, found, answers)
+
+    def _judge_function(self, exercise: Exercise, answers: Answers) -> Verdict:
+        name = exercise.name
+        evidence = self.evidence(name)
+        outcomes = [answers.call(name, call) for call in evidence.calls]
+        if outcomes and all(_is_stub(name, each.error) for each in outcomes):
+            return NOT_ATTEMPTED
+        runs = self.suite.run(name, answers)
+        if all(_is_stub(name, getattr(run.error, "failure", None)) for run in runs):
+            return NOT_ATTEMPTED
+        checks = [(run.label, run.error is None) for run in runs]
+        if changed_argument(exercise, evidence, outcomes):
+            checks.append(("Leaves its arguments as they were.", False))
+        if all(passed for _, passed in checks):
+            return Verdict("passed", 1.0, checks=checks)
+        findings = diagnose(exercise, evidence, outcomes)
+        fraction = 0.0 if ignores_arguments(evidence, outcomes) else _share(checks)
+        messages = self._messages(findings, runs)
+        return Verdict("failed", fraction, findings, messages, checks, _behaviour(outcomes))
+
+    def _judge_value(self, exercise: Exercise, found: Outcome, answers: Answers) -> Verdict:
+        parts = judge_typed(self.keys[exercise.name], found.value)
+        findings = list(dict.fromkeys(finding for part in parts for finding in part.findings))
+        if self.suite.covers(exercise.name):
+            runs = self.suite.run(exercise.name, answers)
+            checks = [(run.label, run.error is None) for run in runs]
+            messages = self._messages(findings, runs)
+        else:
+            checks = [(part.label or "The answer", part.passed) for part in parts]
+            texts = [" ".join([part.message, *map(str, part.findings)]) for part in parts]
+            messages = list(dict.fromkeys(filter(None, texts)))
+        value = found.encoded if len(str(found.encoded)) < 4000 else None
+        if all(passed for _, passed in checks):
+            return Verdict("passed", 1.0, checks=checks, value=value)
+        behaviour = _behaviour([found])
+        return Verdict("failed", _share(checks), findings, messages, checks, behaviour, value)
+
+    def _messages(self, findings: list[Finding], runs: list[CheckRun]) -> list[str]:
+        """An error or a wrong form comes before the advice, and a wrong value after it."""
+        advice = list(map(str, findings))
+        failed = [run for run in runs if run.error]
+        if not failed:
+            return advice
+        crashed = [run for run in failed if isinstance(run.error, StudentFailed)]
+        ill_formed = [run for run in failed if run.is_about_form]
+        run = min(crashed or ill_formed or failed, key=lambda r: sum(len(c) for _, c in r.calls))
+        example = f"{self._show_call(run)}: {run.message or 'fails the check: ' + run.label}"
+        example = example.removeprefix(": ")
+        return [example, *advice] if crashed or ill_formed else [*advice, example]
+
+    def _show_call(self, run: CheckRun) -> str:
+        if not run.calls:
+            return ""
+        name, call = run.calls[-1]
+        args, kwargs = unpack(call)
+        named = dict(zip(self.manifest.exercises[name].parameters, args)) | kwargs
+        return f"`{name}({', '.join(f'{key}={show(x, 90)}' for key, x in named.items())})`"
+
+
+def _failed(exercise: Exercise, failure: Failure) -> Verdict:
+    """The verdict on an answer whose own definition did not run."""
+    cause = find_cause(failure, exercise.parameters) if failure.line else None
+    findings = [cause] if cause else []
+    messages = [f"It could not be defined: {failure}", *map(str, findings)]
+    return Verdict("failed", 0.0, findings, messages, behaviour=failure.kind)
+
+
+def _is_stub(name: str, failure: Failure | None) -> bool:
+    return bool(failure and (failure.kind, failure.function) == ("NotImplementedError", name))
+
+
+def _share(checks: list[tuple[str, bool]]) -> float:
+    return sum(passed for _, passed in checks) / len(checks)
+
+
+def _behaviour(outcomes: list[Outcome]) -> str:
+    """A digest of results that ignores their type and their last digits."""
+    total = hashlib.sha256()
+    for outcome in outcomes:
+        summary = outcome.error.kind if outcome.error else str(outcome.encoded)
+        with suppress(WrongForm):
+            array = np.squeeze(numbers(outcome.value))
+            summary = f"{array.shape}{[f'{x:.4g}' for x in np.round(array, 9).flat[:500] + 0.0]}"
+        total.update(summary.encode(errors="replace"))
+    return total.hexdigest()[:12]

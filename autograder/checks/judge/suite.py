@@ -1,0 +1,207 @@
+"""A module of pytest checks, collected once and then run against any number of students."""
+
+import hashlib
+import inspect
+import threading
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+import pytest
+
+from ..data.compare import TOLERANCE, WrongForm
+from ..data.manifest import Exercise
+from ..data.outcome import Answers, Call, Failure, Outcome, pack
+from ..data.values import decode
+
+# These would capture output, install hooks or write files in the process that hosts the suite.
+_UNUSED_PLUGINS = (
+    "terminal capture cacheprovider faulthandler logging warnings unraisableexception "
+    "threadexception stepwise junitxml pastebin doctest unittest subtests terminalprogress"
+)
+
+
+class BrokenChecks(Exception):
+    """The checks are at fault, and not the student."""
+
+
+class StudentFailed(AssertionError):
+    def __init__(self, failure: Failure) -> None:
+        super().__init__(str(failure))
+        self.failure = failure
+
+
+@dataclass(frozen=True)
+class CheckRun:
+    label: str
+    error: BaseException | None
+    calls: list[tuple[str, Call]]
+
+    @property
+    def message(self) -> str:
+        """Never the source of the check, which may be hidden."""
+        if isinstance(self.error, AssertionError | pytest.fail.Exception):
+            return str(self.error).strip().split("\n")[0]
+        return "the result does not have the form that this check needs"
+
+    @property
+    def is_about_form(self) -> bool:
+        return isinstance(self.error, WrongForm)
+
+
+class Student:
+    """What a check sees of a student."""
+
+    def __init__(self, answers: Answers, exercises: dict[str, Exercise]) -> None:
+        self._answers, self._exercises = answers, exercises
+        self._calls: list[tuple[str, Call]] = []
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in self._exercises:
+            raise AttributeError(f"there is no exercise called {name}")
+        if self._exercises[name].kind == "value":
+            return _result(self._answers.value(name))
+
+        def call(*args: Any, **kwargs: Any) -> Any:
+            packed = pack(args, kwargs)
+            self._calls.append((name, packed))
+            return _result(self._answers.call(name, packed))
+
+        return call
+
+
+def _result(outcome: Outcome) -> Any:
+    if outcome.error:
+        raise StudentFailed(outcome.error)
+    return decode(outcome.encoded)  # a copy, which the check may alter
+
+
+class Suite:
+    """Holds a pytest session open, in a thread that does nothing but wait inside its run loop."""
+
+    def __init__(self, module: ModuleType, exercises: dict[str, Exercise], secret: str) -> None:
+        self.secret = secret
+        self._exercises = exercises
+        self._plugin = plugin = _Plugin(module, self)
+        path = Path(module.__file__ or "")
+        arguments = [
+            str(path),
+            f"--rootdir={path.parent}",
+            f"--config-file={Path(__file__).with_name('suite.ini')}",
+            "--noconftest",
+            "--assert=plain",
+            *(f"-pno:{name}" for name in _UNUSED_PLUGINS.split()),
+        ]
+        self._thread = threading.Thread(target=plugin.host, args=[arguments], daemon=True)
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+            patch.delenv("PYTEST_ADDOPTS", raising=False)
+            patch.delenv("PYTEST_PLUGINS", raising=False)
+            self._thread.start()
+            plugin.collected.wait()
+        self._checks: dict[str, list[Any]] = {}
+        for item in plugin.items:
+            mark = item.get_closest_marker("exercise")
+            if not (mark and mark.args):
+                plugin.problem = f"{item.name} needs an `exercise` mark that names an exercise"
+            elif mark.args[0] not in exercises:
+                plugin.problem = f"{item.name} is marked {mark.args[0]!r}, which is no exercise"
+            else:
+                self._checks.setdefault(mark.args[0], []).append(item)
+        if plugin.problem:
+            self.close()
+            raise BrokenChecks(f"{path.name}: {plugin.problem}")
+
+    def covers(self, name: str) -> bool:
+        return name in self._checks
+
+    def run(self, name: str, answers: Answers) -> list[CheckRun]:
+        token = TOLERANCE.set(self._exercises[name].tolerance)
+        try:
+            return list(self._run(self._checks.get(name, []), answers))
+        finally:
+            TOLERANCE.reset(token)
+
+    def _run(self, items: list[Any], answers: Answers) -> Iterator[CheckRun]:
+        plugin = self._plugin
+        for item, following in zip(items, [*items[1:], None]):
+            plugin.student = student = Student(answers, self._exercises)
+            # A mark is given only for a recorded pass.
+            plugin.error = AssertionError("the check did not run")
+            with np.errstate(all="ignore"):
+                item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
+            if plugin.problem:
+                problem, plugin.problem = plugin.problem, ""
+                raise BrokenChecks(f"{item.name}: {problem}")
+            yield CheckRun(_label(item), plugin.error, student._calls)
+
+    def close(self) -> None:
+        self._plugin.finished.set()
+        self._thread.join()
+
+
+def _label(item: Any) -> str:
+    label = " ".join((inspect.getdoc(item.function) or item.name).split())
+    for name, value in getattr(getattr(item, "callspec", None), "params", {}).items():
+        label = label.replace(f"{{{name}}}", str(value))
+    return label
+
+
+class _Plugin:
+    def __init__(self, module: ModuleType, suite: Suite) -> None:
+        self.module, self.suite = module, suite
+        self.collected, self.finished = threading.Event(), threading.Event()
+        self.items: list[Any] = []
+        self.problem = ""
+        self.student: Student | None = None
+        self.error: BaseException | None = None
+
+    def host(self, arguments: list[str]) -> None:
+        try:
+            status = pytest.main(arguments, plugins=[self])
+            self.problem = self.problem or f"pytest ended with status {status!r}"
+        finally:
+            self.collected.set()
+
+    def pytest_pycollect_makemodule(self, module_path: Path, parent: Any) -> Any:
+        collector = pytest.Module.from_parent(parent, path=module_path)
+        collector.obj = self.module
+        return collector
+
+    def pytest_collectreport(self, report: Any) -> None:
+        if report.failed:
+            self.problem = str(report.longrepr).strip().splitlines()[-1]
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session: Any) -> bool:
+        self.items = session.items
+        self.collected.set()
+        self.finished.wait()
+        return True
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_makereport(self, item: Any, call: Any) -> Any:
+        """pytest's own report would spend most of the time on a traceback that nobody sees."""
+        error = call.excinfo.value if call.excinfo else None
+        if call.when == "call" or isinstance(error, AssertionError):
+            self.error = error
+        if isinstance(error, pytest.skip.Exception):
+            self.problem = "a check may not be skipped"
+        elif error and call.when != "call" and not isinstance(error, AssertionError):
+            self.problem = f"a fixture failed: {error!r}"
+        elif isinstance(error, BrokenChecks):
+            self.problem = str(error)
+        status: Any = "failed" if error else "passed"
+        return pytest.TestReport(item.nodeid, ("", 0, ""), {}, status, None, call.when)
+
+    @pytest.fixture(name="student")
+    def student_fixture(self) -> Student | None:
+        return self.student
+
+    @pytest.fixture(name="rng")
+    def rng_fixture(self, request: Any) -> np.random.Generator:
+        seed = hashlib.sha256(f"{self.suite.secret}/{request.node.name}".encode()).digest()
+        return np.random.default_rng(int.from_bytes(seed[:16], "big"))

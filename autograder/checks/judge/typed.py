@@ -1,0 +1,216 @@
+"""Judging typed answers against digests, so that a handout need not spell them out."""
+
+import hashlib
+import itertools
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from ..data.catalogue import Finding
+from ..data.compare import WrongForm, describe, entries, is_flat, numbers, show, words
+from ..data.values import Opaque
+
+_SAME_WORD = {"true": "yes", "false": "no"}
+
+
+@dataclass(frozen=True)
+class Part:
+    """A typed answer, or one entry of a dict of them."""
+
+    label: str
+    form: str
+    right: list[str]
+    mistakes: list[tuple[Finding, list[str]]]
+    slips: list[tuple[Finding, list[str]]]
+    """General relations, named only when no catalogued mistake fits."""
+
+
+@dataclass(frozen=True)
+class Key:
+    name: str
+    decimals: int
+    parts: list[Part]
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Key":
+        def findings(pairs: list[Any]) -> list[tuple[Finding, list[str]]]:
+            return [(Finding(**finding), digests) for finding, digests in pairs]
+
+        parts = [
+            Part(p["label"], p["form"], p["right"], findings(p["mistakes"]), findings(p["slips"]))
+            for p in data["parts"]
+        ]
+        return cls(data["name"], data["decimals"], parts)
+
+    def forms_only(self) -> "Key":
+        """A key that accepts any well-formed answer, and so confirms none, nor even its size."""
+        parts = [Part(part.label, _sizeless(part.form), [], [], []) for part in self.parts]
+        return Key(self.name, self.decimals, parts)
+
+    def also(self, other: "Key") -> "Key":
+        """A key that accepts, and diagnoses, what either of these does."""
+        parts = [
+            Part(a.label, a.form, a.right + b.right, a.mistakes + b.mistakes, a.slips + b.slips)
+            for a, b in zip(self.parts, other.parts)
+        ]
+        return Key(self.name, self.decimals, parts)
+
+
+@dataclass(frozen=True)
+class PartVerdict:
+    label: str
+    passed: bool
+    findings: tuple[Finding, ...] = ()
+    message: str = ""
+
+
+def make_key(name: str, right: Any, decimals: int, mistakes: list[tuple[Finding, Any]]) -> Key:
+    parts = []
+    for label, value in right.items() if isinstance(right, dict) else [("", right)]:
+        salt = f"{name}/{label}"
+        accepted = _accepted(salt, value, decimals)
+        wrong = [(finding, entry(whole, label)) for finding, whole in mistakes]
+        known = [(f, _accepted(salt, v, decimals)) for f, v in wrong if v is not None]
+        slips = [(f, _accepted(salt, v, decimals)) for f, v in _slips(value, decimals)]
+        known = [(finding, digests) for finding, digests in known if digests != accepted]
+        parts.append(Part(str(label), _form(_plain(value)), accepted, known, slips))
+    return Key(name, decimals, parts)
+
+
+def judge_typed(key: Key, answer: Any) -> list[PartVerdict]:
+    return [_judge_part(key, part, answer) for part in key.parts]
+
+
+def tells_apart(right: Any, wrong: Any, decimals: int) -> bool:
+    """Whether no rounding that the prompt allows could turn one answer into the other."""
+    if isinstance(wrong, dict):
+        return all(tells_apart(right[key], part, decimals) for key, part in wrong.items())
+    one, other = _plain(right), _plain(wrong)
+    if isinstance(one, list) or isinstance(other, list):
+        return list(one) != list(other)
+    return one.shape != other.shape or not (abs(one - other) <= 1.01 * 10.0**-decimals).all()
+
+
+def is_blank(answer: Any) -> bool:
+    if isinstance(answer, dict | list | tuple) and answer:
+        return all(map(is_blank, answer.values() if isinstance(answer, dict) else answer))
+    if isinstance(answer, Opaque):
+        return answer.type_name == "ellipsis"
+    return answer is None or (isinstance(answer, str) and answer.strip() in ("", "..."))
+
+
+def _judge_part(key: Key, part: Part, answer: Any) -> PartVerdict:
+    where = f"{part.label!r}: " if part.label else ""
+    try:
+        value = entry(entries(answer), part.label) if part.label else answer
+        if is_blank(value):
+            return PartVerdict(part.label, False, message=f"{where}not answered.")
+        plain = _plain(value, is_text="word" in part.form, wanted=part.form)
+    except WrongForm as wrong:
+        return PartVerdict(part.label, False, message=f"{where}{wrong}.")
+    if not part.right:
+        if (form := _sizeless(_form(plain))) == part.form:
+            return PartVerdict(part.label, True)
+        return PartVerdict(part.label, False, message=f"{where}got {form}, expected {part.form}.")
+    given = set(_digests(f"{key.name}/{part.label}", plain, key.decimals))
+    if given.intersection(part.right):
+        return PartVerdict(part.label, True)
+    findings = [finding for finding, digests in part.mistakes if given.intersection(digests)]
+    slips = [finding for finding, digests in part.slips if given.intersection(digests)]
+    if _form(plain) != part.form:
+        message = f"{where}got {_form(plain)}, expected {part.form}."
+    else:
+        message = f"{where}{show(value)} is not right."
+        if isinstance(plain, list) and not findings:
+            message += " Is it one of the words that the question lists?"
+    return PartVerdict(part.label, False, tuple(dict.fromkeys(findings or slips[:1])), message)
+
+
+def entry(whole: Any, label: Any) -> Any:
+    """A dict's entry however its key is spelled, or with no label the whole answer."""
+    if label == "":
+        return whole
+    return entries(whole).get("".join(words(str(label)) or []))
+
+
+def as_numbers(value: Any) -> np.ndarray:
+    """A typed answer's numbers as they are judged: also from quotes, and flat if they can be."""
+    return np.asarray(_plain(value, is_text=False, wanted="numbers"))
+
+
+def _plain(value: Any, is_text: bool = True, wanted: str = "") -> list[str] | np.ndarray:
+    """Words in plain spelling, or numbers with rows and columns flattened to vectors."""
+    spelled = words(str(value) if isinstance(value, bool | np.bool_) else value)
+    if spelled is not None and is_text:
+        return [_SAME_WORD.get(word, word) for word in spelled]
+    if spelled is not None and not isinstance(value, bool | np.bool_):
+        try:  # numbers in quotes; an exponent could ask for a billion digits
+            texts = [value] if isinstance(value, str) else value
+            value = [float(Fraction(each[:50]) if "/" in each else each) for each in texts]
+        except (ValueError, ZeroDivisionError):
+            raise WrongForm(f"got {describe(value)}, expected {wanted}") from None
+    array = numbers(value, wanted)
+    return array.reshape(-1) if is_flat(array) else array
+
+
+def _form(plain: list[str] | np.ndarray) -> str:
+    if isinstance(plain, list):
+        return "a word" if len(plain) == 1 else f"a list of {len(plain)} words"
+    return "a single number" if plain.size == 1 else describe(plain)
+
+
+def _sizeless(form: str) -> str:
+    return re.sub(r"\d+ x \d+ | of (length|shape) .*|\d+ ", "", form)
+
+
+def _digests(salt: str, plain: list[str] | np.ndarray, decimals: int) -> Iterator[str]:
+    """One for each precision that the prompt allows: two numbers agree if any is shared."""
+    if isinstance(plain, list):
+        yield hashlib.sha256(f"{salt}/{plain}".encode()).hexdigest()[:16]
+        return
+    for places in range(decimals, decimals + 3):
+        with np.errstate(all="ignore"):
+            rounded = np.round(plain, places) + 0.0  # adding zero turns -0.0 into 0.0
+        content = f"{salt}/{places}/{plain.shape}".encode() + rounded.astype("<f8").tobytes()
+        yield hashlib.sha256(content).hexdigest()[:16]
+
+
+def _accepted(salt: str, value: Any, decimals: int) -> list[str]:
+    plain = _plain(value)
+    if isinstance(plain, list):
+        return list(_digests(salt, plain, decimals))
+    # An entry that falls on a half may be rounded either way.
+    nudge = 1e-9 * (1 + np.abs(plain)) + 10.0 ** -(decimals + 4)
+    with np.errstate(all="ignore"):
+        low, high = plain - nudge, plain + nudge
+        ties = np.flatnonzero(np.round(low, decimals) != np.round(high, decimals))[:6]
+    variants = [low, high]
+    for choice in itertools.product([False, True], repeat=len(ties)):
+        variant = plain.copy()
+        variant.flat[ties] = np.where(choice, high.flat[ties], low.flat[ties])
+        variants.append(variant)
+    return sorted({digest for each in variants for digest in _digests(salt, each, decimals)})
+
+
+def _slips(value: Any, decimals: int) -> Iterator[tuple[Finding, Any]]:
+    plain = _plain(value)
+    if isinstance(plain, list) or not plain.any():
+        return
+    yield Finding("sign", "The size is right and the sign is not. Where did a minus go?"), -plain
+    if plain.ndim == 2:
+        yield Finding("transposed", "Rows and columns are exchanged. What is a row?"), plain.T
+    else:
+        yield Finding("reversed", "The order is reversed. Which comes first?"), plain[::-1]
+    if plain.min() >= 0 and plain.max() <= 1:
+        yield Finding("percent", "This is a percentage. What is it as a fraction?"), 100 * plain
+    advice = f"This is rounded too far. Can you give at least {decimals} decimals?"
+    for places in range(decimals):
+        if np.allclose(np.round(plain, places), plain, rtol=0.1, atol=0):
+            yield Finding("rounded", advice), np.round(plain, places)
+    if decimals:
+        cut = np.trunc(plain * 10**decimals + np.sign(plain) * 1e-6) / 10**decimals
+        yield Finding("cut_off", "The last decimal is cut off. Which way does it round?"), cut

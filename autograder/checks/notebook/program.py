@@ -1,0 +1,182 @@
+"""Which statements of a submission run, and which of them depend on which."""
+
+import builtins
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from ..data.manifest import Manifest
+from ..data.outcome import place
+from .cells import Cell
+from .statements import Statement, split_statements
+
+TOOLS = frozenset({"check", "hint", "practice", "ready"})
+RESTORED = -1
+"""The number of a cell that was taken from the lesson."""
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    statement: Statement
+    cell: Cell
+
+    @property
+    def binds(self) -> set[str]:
+        return self.statement.names.binds
+
+    @property
+    def reads(self) -> set[str]:
+        return self.statement.names.reads
+
+    @property
+    def file(self) -> str:
+        return f"<cell {self.cell.number}>"
+
+    def where(self, line: int | None = None) -> str:
+        return place(self.file, self.cell.first_line - 1 + (line or self.statement.line))
+
+
+@dataclass(frozen=True)
+class Program:
+    steps: list[Step]
+    notes: list[str]
+    attempted: set[str]
+
+
+def build_program(cells: list[Cell], manifest: Manifest) -> Program:
+    notes: list[str] = []
+    provided = {source.strip() for source in manifest.provided}
+    code = [cell for cell in cells if cell.is_code]
+    own = [cell for cell in code if cell.source.strip() not in provided]
+    restored = _turned_to_text(cells, _attempted(own, manifest), manifest)
+    notes += [f"Cell {cell.number} was saved as text, and was run as code." for cell in restored]
+    own += restored
+    attempted = _attempted(own, manifest)
+
+    present = {cell.source.strip() for cell in code}
+    missing = [
+        Cell(True, each, RESTORED) for each in manifest.provided if each.strip() not in present
+    ]
+    given = [cell for cell in code if cell.source.strip() in provided]
+    needed = _needed(missing + given, own)
+    for name in sorted(_needs(own) & _binds(missing) - _binds(own + given)):
+        notes.append(f"`{name}` is not defined in the file, and was taken from the lesson.")
+
+    steps, seen = [], set()
+    for cell in sorted(needed + own, key=lambda cell: (cell.number, cell.first_line)):
+        for step in _steps(cell):
+            answers = step.binds & attempted
+            if step.statement.kind != "stub" or not answers:
+                steps.append(step)
+                seen |= answers
+            elif answers <= seen:
+                notes.append(f"Ignored the empty `{min(answers)}` in {step.where()}.")
+    return Program(steps, notes + _duplicates(own, attempted, manifest), attempted)
+
+
+def closure(names: Iterable[str], steps: list[Step]) -> set[str]:
+    """These names, and all that the steps which bind them read, however indirectly."""
+    reads: dict[str, set[str]] = {}
+    for step in steps:
+        for name in step.binds | step.statement.names.alters:
+            reads.setdefault(name, set()).update(step.reads)
+    found, pending = set(), list(names)
+    while pending:
+        if (name := pending.pop()) not in found:
+            found.add(name)
+            pending += reads.get(name, ())
+    return found
+
+
+def up_to(last: Step, steps: list[Step]) -> list[Step]:
+    """The steps as far as `last`, and after it only the helpers that it still lacks."""
+    cut = steps.index(last) + 1
+    kept = steps[:cut]
+    bound = {name for step in kept for name in step.binds}
+    lacking = closure(last.reads, steps) - bound
+    for step in steps[cut:]:
+        hides_builtin = step.statement.kind == "other" and step.binds & vars(builtins).keys()
+        if step.binds & lacking and not step.binds & bound and not hides_builtin:
+            kept.append(step)
+            bound |= step.binds
+    return kept
+
+
+def hiding(steps: list[Step]) -> list[Step]:
+    """The steps that give the name of a function, a module or a built-in to something else."""
+    taken, found = set(vars(builtins)), []
+    for step in steps:
+        if step.statement.kind in ("definition", "import"):
+            taken |= step.binds
+        elif step.binds & taken:
+            found.append(step)
+    return found
+
+
+def _steps(cell: Cell) -> list[Step]:
+    return [Step(statement, cell) for statement in split_statements(cell.source)]
+
+
+def _binds(cells: list[Cell]) -> set[str]:
+    return {name for cell in cells for step in _steps(cell) for name in step.binds}
+
+
+def _needs(cells: list[Cell]) -> set[str]:
+    """The names that these cells read without first binding them."""
+    needs: set[str] = set()
+    for cell in cells:
+        bound = set(TOOLS)
+        for step in _steps(cell):
+            needs |= step.reads - bound
+            bound |= step.binds
+    return needs
+
+
+def _needed(provided: list[Cell], own: list[Cell]) -> list[Cell]:
+    """The provided cells that the student's code depends on. The rest only demonstrate."""
+    needs, needed, in_the_file = _needs(own), set(), _binds(own)
+    gives = {
+        cell: {name for s in _steps(cell) for name in s.binds | s.statement.names.alters}
+        - (in_the_file if cell.number == RESTORED else set())
+        for cell in provided
+    }
+    while more := [cell for cell in provided if cell not in needed and gives[cell] & needs]:
+        needed.update(more)
+        needs |= _needs(more)
+    return [cell for cell in provided if cell in needed]
+
+
+def _attempted(cells: list[Cell], manifest: Manifest) -> set[str]:
+    steps = [step for cell in cells for step in _steps(cell) if step.statement.kind != "stub"]
+    return {name for step in steps for name in step.binds} & set(manifest.automatic)
+
+
+def _turned_to_text(cells: list[Cell], attempted: set[str], manifest: Manifest) -> list[Cell]:
+    """Markdown and raw cells that hold an answer which no code cell gives."""
+    wanted = [
+        rf"^def +{name}\(" if manifest.exercises[name].kind == "function" else rf"^{name} *=[^=]"
+        for name in manifest.automatic
+        if name not in attempted
+    ]
+    if not wanted:
+        return []
+    pattern, prose = re.compile("|".join(wanted), re.MULTILINE), set(manifest.prose)
+    return [
+        replace(cell, is_code=True, source=re.sub(r"(?m)^```.*$", "", cell.source))
+        for cell in cells
+        if not cell.is_code and cell.source not in prose and pattern.search(cell.source)
+    ]
+
+
+def _duplicates(cells: list[Cell], attempted: set[str], manifest: Manifest) -> list[str]:
+    places: dict[str, list[int]] = {}
+    for cell in cells:
+        for name in _binds([cell]) & attempted:
+            kind = "definition" if manifest.exercises[name].kind == "function" else "other"
+            if any(s.statement.kind == kind and name in s.binds for s in _steps(cell)):
+                places.setdefault(name, []).append(cell.number)
+    return [
+        f"`{name}` is set in {len(numbers)} cells. Its last definition is the answer."
+        for name, numbers in sorted(places.items())
+        if len(numbers) > 1
+    ]

@@ -1,0 +1,170 @@
+"""The trusted end of the line to one worker. Limits are enforced here, from outside."""
+
+import contextlib
+import json
+import os
+import time
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from . import scratch
+from .processes import Process, WorkerFault, Workers
+from .server import OUT_OF_MEMORY
+
+_POLL_SECONDS = 0.05
+_START_SECONDS = 120
+_BUSY_FACTOR = 20
+"""However busy the machine is, a limit stretches no further than this."""
+
+Oracle = Callable[[str, str], dict[str, Any]]
+
+
+class Stopped(Exception):
+    """The worker is gone. The message says why, to the student."""
+
+
+class Channel:
+    def __init__(self, workers: Workers, oracle: Oracle | None = None) -> None:
+        self._limits, self._oracle = workers.limits, oracle
+        self._disk = (self._limits["disk_mb"] << 20) + sum(map(len, workers.data.values()))
+        self._process: Process = workers.start()
+        self._process.socket.settimeout(_POLL_SECONDS)
+        self._may_fork = self._limits["processes"] > 1 or not workers.is_confined
+        self._schedule = -1
+        with contextlib.suppress(OSError):
+            self._schedule = os.open(f"/proc/{self._process.pid}/schedstat", os.O_RDONLY)
+        self._buffer = bytearray()
+        self._count = 0
+        self._status: int | None = None
+        self._began, self._queued = time.monotonic(), 0.0
+        self._deadline, self._wall_deadline, self._too_slow = 0.0, 0.0, ""
+        self._allow(_START_SECONDS, "it did not start in time")
+        try:
+            greeting = self._receive()
+        except Stopped as stopped:
+            greeting = {"fault": stopped}
+        if "ready" not in greeting:
+            self.close()
+            raise WorkerFault(f"a worker could not start: {greeting.get('fault')}")
+        self._ready_at = self._clock()
+
+    @property
+    def seconds_used(self) -> float:
+        return self._clock() - self._ready_at
+
+    def request(self, message: dict[str, Any], seconds: float, too_slow: str) -> dict[str, Any]:
+        self._count += 1
+        self._allow(seconds, too_slow)
+        sent = time.monotonic()
+        self._send({**message, "id": self._count})
+        while "ask" in (reply := self._receive()):
+            self._answer(reply)
+        if reply.get("id") != self._count:
+            self.reject()
+        if time.monotonic() - sent > 0.002:  # nothing quicker fills a disk or starts a process
+            self._inspect()
+        return reply
+
+    def reject(self) -> NoReturn:
+        self._stop("it interfered with the grader's connection")
+
+    def close(self) -> int:
+        if self._status is None:
+            self._clock()
+            self._status = -1
+            if self._schedule >= 0:
+                os.close(self._schedule)
+            self._status = self._process.stop()
+        return self._status
+
+    def _answer(self, question: dict[str, Any]) -> None:
+        name, call = question["ask"], question.get("call")
+        if not (self._oracle and isinstance(name, str) and isinstance(call, str)):
+            self.reject()
+        asked = time.monotonic()
+        answer = self._oracle(name, call)
+        self._deadline += time.monotonic() - asked  # that time was not the student's
+        self._check_time()
+        self._send(answer)
+
+    def _send(self, message: dict[str, Any]) -> None:
+        data = memoryview(json.dumps(message).encode() + b"\n")
+        while data:
+            try:
+                data = data[self._process.socket.send(data) :]
+            except TimeoutError:
+                self._watch()
+            except OSError:
+                self._ended()
+
+    def _receive(self) -> dict[str, Any]:
+        searched, watched = 0, time.monotonic()
+        while (end := self._buffer.find(b"\n", searched)) < 0:
+            searched = len(self._buffer)
+            if searched > (self._limits["result_mb"] << 20) + 1:
+                self.reject()
+            if time.monotonic() - watched >= _POLL_SECONDS:
+                self._watch()
+                watched = time.monotonic()
+            try:
+                data = self._process.socket.recv(1 << 16)
+            except TimeoutError:
+                continue
+            except OSError:
+                data = b""
+            if not data:
+                self._ended()
+            self._buffer += data
+        line, self._buffer = self._buffer[:end], self._buffer[end + 1 :]
+        try:
+            message = json.loads(line)
+        except (ValueError, RecursionError):
+            self.reject()
+        return message if isinstance(message, dict) else self.reject()
+
+    def _allow(self, seconds: float, too_slow: str) -> None:
+        self._deadline, self._too_slow = self._clock() + seconds, too_slow
+        self._wall_deadline = time.monotonic() + _BUSY_FACTOR * seconds
+
+    def _clock(self) -> float:
+        """The worker's age, less the time it waited for a processor, which Linux reports."""
+        if self._status is None:
+            if self._schedule >= 0:
+                with contextlib.suppress(OSError, IndexError):
+                    self._queued = int(os.pread(self._schedule, 99, 0).split()[1]) / 1e9
+            self._age = time.monotonic() - self._began
+        return self._age - self._queued
+
+    def _watch(self) -> None:
+        self._check_time()
+        self._inspect()
+
+    def _check_time(self) -> None:
+        if self._clock() > self._deadline or time.monotonic() > self._wall_deadline:
+            self._stop(self._too_slow)
+
+    def _inspect(self) -> None:
+        if scratch.exceeds(self._process.scratch, self._disk):
+            self._stop(f"its files went over the limit of {self._limits['disk_mb']} MB (disk_mb)")
+        if self._may_fork and _group_size(self._process.pid) > self._limits["processes"]:
+            self._stop(f"it went over the limit of {self._limits['processes']} (processes)")
+
+    def _ended(self) -> NoReturn:
+        if self.close() == OUT_OF_MEMORY:
+            self._stop(
+                f"it went over the memory limit of {self._limits['memory_mb']} MB (memory_mb)"
+            )
+        self._stop("it ended or crashed Python")
+
+    def _stop(self, reason: str) -> NoReturn:
+        self.close()
+        raise Stopped(reason)
+
+
+def _group_size(group: int) -> int:
+    count = 0
+    with contextlib.suppress(FileNotFoundError):
+        for name in os.listdir("/proc"):  # noqa: PTH208
+            with contextlib.suppress(OSError):
+                count += name.isdigit() and os.getpgid(int(name)) == group
+    return count

@@ -1,0 +1,179 @@
+"""A submission's statements, run in a worker that is restarted without whatever ends it."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from ..data.manifest import Manifest
+from ..data.outcome import Call, Failure, Outcome
+from ..data.values import text
+from ..notebook.program import RESTORED, Step, closure
+from .channel import Channel, Oracle, Stopped
+from .processes import Workers
+
+_MAX_CHAIN = 30
+
+
+@dataclass
+class Allowance:
+    """What all the sessions of one submission share."""
+
+    seconds: float
+    fatal: dict[Step, dict[frozenset[str], Failure]] = field(default_factory=dict)
+    """The steps that ended a worker, by the right helpers that they were given."""
+
+
+class Session:
+    """`Answers` in a worker, which starts when first needed."""
+
+    def __init__(
+        self,
+        workers: Workers,
+        manifest: Manifest,
+        steps: list[Step],
+        allowance: Allowance,
+        pins: dict[str, Any] | None = None,
+        oracle: Oracle | None = None,
+    ) -> None:
+        self._workers, self._manifest, self.steps = workers, manifest, steps
+        self._allowance, self._pins, self._oracle = allowance, pins or {}, oracle
+        self._channel: Channel | None = None
+        self._outcomes: dict[tuple[str, Call | None], Outcome] = {}
+        self._stopped: dict[str, Outcome] = {}
+        self.failures: dict[Step, Failure] = {}
+        self.definitions: dict[str, Step] = {}
+        self.last_bound: dict[str, Step] = {}
+        self.notes: list[str] = []
+
+    def call(self, name: str, call: Call, remember: bool = True) -> Outcome:
+        outcome = self._outcome(name, call)
+        if not remember:
+            self._outcomes.pop((name, call), None)
+        return outcome
+
+    def value(self, name: str) -> Outcome:
+        outcome = self._outcome(name, None)
+        broken = [step for step in self.failures if name in step.binds]
+        if broken and (name not in self.definitions or outcome.error):
+            return Outcome(error=self.first_cause(self.failures[broken[-1]]))
+        return outcome
+
+    def first_cause(self, failure: Failure) -> Failure:
+        """A name is often undefined only because the statement that defines it failed."""
+        for _ in range(_MAX_CHAIN):
+            causes = [each for step, each in self.failures.items() if failure.name in step.binds]
+            if not causes:
+                break
+            failure = causes[0]
+        return failure
+
+    def open(self) -> Channel:
+        while self._channel is None:
+            self._channel = Channel(self._workers, self._oracle)
+            self.failures, self.definitions, self.last_bound, self.notes = {}, {}, {}, []
+            watch = {"watch": self._manifest.automatic, "pins": self._pins}
+            self._channel.request(watch, 60, "the worker did not answer")
+            try:
+                for step in self.steps:
+                    self._run(step, ())
+            except Stopped:
+                self.close()
+        return self._channel
+
+    def close(self) -> None:
+        if self._channel:
+            channel, self._channel = self._channel, None
+            channel.close()
+            self._allowance.seconds -= channel.seconds_used
+
+    def _outcome(self, name: str, call: Call | None) -> Outcome:
+        if name in self._stopped:  # trying again would cost the whole limit again
+            return self._stopped[name]
+        if (name, call) not in self._outcomes:
+            message = {"name": name} if call is None else {"name": name, "call": call}
+            self.open()
+            try:
+                outcome, _ = self._request(message, "call_seconds")
+            except Stopped as stopped:
+                self.close()
+                self._stopped[name] = Outcome(error=Failure("Stopped", str(stopped)))
+                return self._stopped[name]
+            if outcome.error:
+                outcome = replace(outcome, error=self.first_cause(outcome.error))
+            self._outcomes[name, call] = outcome
+        return self._outcomes[name, call]
+
+    def _request(self, message: dict[str, Any], limit: str) -> tuple[Outcome, dict[str, Any]]:
+        channel, limits = self.open(), self._manifest.limits
+        seconds = limits[limit]
+        too_slow = f"it ran past the time limit of {seconds:g} s ({limit})"
+        if (left := self._allowance.seconds - channel.seconds_used) < seconds:
+            seconds, whole = left, limits["submission_seconds"]
+            too_slow = f"the notebook used up its time limit of {whole:g} s (submission_seconds)"
+        if seconds <= 0:
+            return Outcome(error=Failure("Stopped", too_slow)), {}
+        reply = channel.request(message, seconds, too_slow)
+        try:
+            return Outcome.from_json(reply), reply
+        except ValueError:
+            channel.reject()
+
+    def _run(self, step: Step, waiting: tuple[Step, ...]) -> None:
+        """Run a step. If it lacks a name that is defined further down, run that first."""
+        tried: set[str] = set()
+        while (failure := self._execute(step)) and failure.name not in {"", *tried}:
+            tried.add(failure.name)
+            later = self.steps[self.steps.index((*waiting, step)[0]) + 1 :]
+            helper = next((s for s in later if failure.name in s.binds and s is not step), None)
+            if helper is None or helper in waiting or len(waiting) > _MAX_CHAIN:
+                break
+            self._run(helper, (*waiting, step))
+            if (*waiting, step)[0].cell.number != RESTORED:
+                self.notes.append(f"`{failure.name}` is used before {helper.where()} defines it.")
+        if failure:
+            self.failures[step] = failure
+        else:
+            self.failures.pop(step, None)
+
+    def _execute(self, step: Step) -> Failure | None:
+        statement = step.statement
+        if statement.syntax_error:
+            message, number, line = statement.syntax_error
+            return Failure("SyntaxError", message, step.where(number), line)
+        fatal = self._allowance.fatal
+        if step in fatal and self._helpers(step) in fatal[step]:
+            return fatal[step][self._helpers(step)]
+        start = step.cell.first_line - 1 + statement.line
+        request = {"run": statement.source, "file": step.file, "line": start}
+        here = {"where": step.where(), "line": statement.source.split("\n")[0][:120]}
+        try:
+            outcome, reply = self._request(request, "statement_seconds")
+        except Stopped as stopped:
+            failure = Failure("Stopped", str(stopped), **here)
+            fatal.setdefault(step, {})[self._helpers(step)] = failure
+            raise
+        self._record(step, reply)
+        if outcome.error and not outcome.error.where:
+            return replace(outcome.error, **here)
+        return outcome.error
+
+    def _helpers(self, step: Step) -> frozenset[str]:
+        return frozenset(self._pins and self._pins.keys() & closure(step.reads, self.steps))
+
+    def _record(self, step: Step, reply: dict[str, Any]) -> None:
+        match reply:
+            case {"skipped": [str(command)]}:
+                self.notes.append(f"Skipped `{text(command[:60])}` in {step.where()}.")
+        bound = reply.get("bound")
+        for name in self._manifest.automatic if isinstance(bound, dict) else []:
+            if not bound or name not in bound or step.statement.kind == "stub":
+                continue
+            self.last_bound[name] = step
+            # `recall = recall(table)`, or importing a namesake, does not define it anew.
+            is_value = self._manifest.exercises[name].kind == "value"
+            redefines = (is_value or bound[name]) and step.statement.kind != "import"
+            if name not in self.definitions or (redefines and not _deletes(step)):
+                self.definitions[name] = step
+
+
+def _deletes(step: Step) -> bool:
+    return step.statement.source.startswith("del ")

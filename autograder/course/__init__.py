@@ -1,0 +1,1 @@
+"""All that is stored about a class: submissions, results, marks and the roster."""

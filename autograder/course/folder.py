@@ -1,0 +1,135 @@
+"""The `course/` folder: where everything is kept, and the lock that admits one writer."""
+
+import json
+import secrets
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+import filelock
+from pydantic import BaseModel, TypeAdapter, ValidationError
+
+from .. import files
+from ..errors import UserError
+from ..kit.folder import Kit
+from ..records import Receipt, Result
+from .roster import Student
+
+FORMAT = 1
+"""Of everything stored in a course. A change to any stored file needs a migration from this."""
+
+NBGRADER_CONFIG = """\
+# Makes stock nbgrader commands run this kit's checks. Your own settings can follow.
+from autograder.bridge import configure
+
+c = get_config()  # noqa: F821
+configure(c, __file__)
+"""
+
+Stored = TypeVar("Stored", bound=BaseModel)
+_ROSTER = TypeAdapter(list[Student])
+
+
+@dataclass(frozen=True)
+class Course:
+    kit: Kit
+    root: Path
+    secret: str
+
+    @property
+    def gradebook(self) -> Path:
+        return self.root / "gradebook.db"
+
+    def folder(self, step: str, student: str, assignment: str) -> Path:
+        """In nbgrader's layout. A step is submitted, autograded, feedback or originals."""
+        return self.root / step / student / assignment
+
+    def students_in(self, step: str, assignment: str) -> list[str]:
+        return sorted(path.parent.name for path in self.root.glob(f"{step}/*/{assignment}"))
+
+    def feedback_page(self, student: str, assignment: str) -> Path:
+        return self.folder("feedback", student, assignment) / f"{assignment}.html"
+
+    def receipt(self, student: str, assignment: str) -> Receipt | None:
+        return load(Receipt, self.folder("originals", student, assignment) / "receipt.json")
+
+    def receipts(self, assignment: str) -> list[Receipt]:
+        found = (self.receipt(s, assignment) for s in self.students_in("originals", assignment))
+        return [receipt for receipt in found if receipt]
+
+    def keep_receipt(self, assignment: str, receipt: Receipt) -> None:
+        store(receipt, self.folder("originals", receipt.student, assignment) / "receipt.json")
+
+    def result(self, student: str, assignment: str) -> Result | None:
+        try:
+            return load(Result, self.root / "results" / assignment / f"{student}.json")
+        except UserError:  # a damaged result is simply worked out again
+            return None
+
+    def keep_result(self, assignment: str, result: Result) -> None:
+        store(result, self.root / "results" / assignment / f"{result.student}.json")
+
+    def roster(self) -> list[Student]:
+        path = self.root / "roster.json"
+        try:
+            return _ROSTER.validate_json(path.read_bytes()) if path.exists() else []
+        except ValidationError:
+            raise UserError(f"{path} is damaged. Delete it, and load the roster again.") from None
+
+    def keep_roster(self, students: list[Student]) -> None:
+        files.write(self.root / "roster.json", _ROSTER.dump_json(students, indent=1))
+
+
+def load(kind: type[Stored], path: Path) -> Stored | None:
+    try:
+        return kind.model_validate(json.loads(path.read_bytes()))
+    except FileNotFoundError:
+        return None
+    except ValueError:
+        raise UserError(f"{path} is damaged. Restore it from a backup.") from None
+
+
+def store(record: BaseModel, path: Path) -> None:
+    # pydantic's own JSON would turn a student's NaN into null.
+    files.write(path, json.dumps(record.model_dump(), default=str))
+
+
+class _Identity(BaseModel):
+    format: int
+    secret: str = ""
+
+
+@contextmanager
+def open_course(kit: Kit) -> Iterator[Course]:
+    """The kit's course, made if need be, and held against other writers."""
+    root = kit.root / "course"
+    (root / "exchange").mkdir(parents=True, exist_ok=True)
+    lock = filelock.FileLock(root / ".lock")
+    try:
+        lock.acquire(blocking=False)
+    except filelock.Timeout:
+        print("Waiting for another autograder command on this course.", file=sys.stderr)
+        lock.acquire()
+    try:
+        yield Course(kit, root, _identify(root).secret)
+    finally:
+        lock.release()
+
+
+def _identify(root: Path) -> _Identity:
+    path = root / "autograder.json"
+    identity = load(_Identity, path)
+    if identity is None:
+        if (root / "manifests").exists():
+            raise UserError(f"{path} holds the course secret, and is missing. Restore it.")
+        identity = _Identity(format=FORMAT, secret=secrets.token_hex(32))
+        store(identity, path)
+        path.chmod(0o600)
+    if identity.format > FORMAT:
+        raise UserError(f"{root} has format {identity.format}. Upgrade regression-kit to open it.")
+    if not (root / "nbgrader_config.py").exists():
+        files.write(root / "nbgrader_config.py", NBGRADER_CONFIG)
+    return identity

@@ -1,0 +1,46 @@
+"""Due times and late penalties."""
+
+import math
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from ..config import Config
+from ..records import Origin
+
+
+@dataclass(frozen=True)
+class Lateness:
+    share: float = 0.0
+    """Of the student's marks that is taken off."""
+    note: str = ""
+    needs_a_person: bool = False
+
+
+def due_time(config: Config, assignment: str, student: str | None = None) -> datetime | None:
+    settings = config.assignments[assignment]
+    due = settings.extensions.get(student or "", settings.due)
+    if due is None:
+        return None
+    # In UTC, since times in one zone subtract as if the clocks never changed.
+    return due.replace(tzinfo=due.tzinfo or ZoneInfo(config.timezone)).astimezone(UTC)
+
+
+def lateness(config: Config, assignment: str, student: str, origin: Origin) -> Lateness:
+    due, policy = due_time(config, assignment, student), config.late
+    if origin.submitted_at is None:
+        unknown = "The time of submission is unknown, so there is no late penalty."
+        if origin.marked_late:
+            return Lateness(note=f"The LMS marked this late. {unknown}", needs_a_person=True)
+        return Lateness(note=unknown if due else "")
+    if due is None or (late := origin.submitted_at - due) <= timedelta(
+        minutes=policy.grace_minutes
+    ):
+        return Lateness()
+    percent = min(math.ceil(late / timedelta(days=1)) * policy.percent_per_day, policy.max_percent)
+    at, by = (
+        f"{time.astimezone(ZoneInfo(config.timezone)):%Y-%m-%d %H:%M %Z}"
+        for time in (origin.submitted_at, due)
+    )
+    cost = f"The late penalty is {percent:g}%." if percent else "There is no late penalty."
+    return Lateness(percent / 100, f"Handed in at {at}, and due at {by}. {cost}")

@@ -1,0 +1,145 @@
+"""The class list: reading one, and adding it to the one already loaded."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
+
+from ..errors import UserError
+from ..lms.matching import LASTING_IDS, Person
+from ..lms.sheets.sheet import read_gradebook
+from ..lms.students import Student, fold, safe_id, spellings, words
+
+__all__ = ["Student", "merge", "read_roster", "safe_id"]
+
+# Their gradebooks hold the id that their downloads put in file names.
+TAGGED = ("canvas", "moodle", "blackboard")
+
+
+def read_roster(path: Path) -> list[Student]:
+    """The students of a plain list or an LMS's gradebook export, in the file's order."""
+    book = read_gradebook(path)
+    students: dict[str, tuple[int, str, Student]] = {}
+    for row, person in book.people():
+        where = f"{path}, line {row.line}"
+        if not person.id:
+            raise UserError(f"{where}: {person.name or 'this row'} has no id.")
+        if re.fullmatch(r"\d([.,]\d+)?E\+\d+", person.id):
+            raise UserError(
+                f"{where}: a spreadsheet has rounded the id to {person.id}. "
+                "Export the list again, with ids as text."
+            )
+        student = _student(person, book.email(row))
+        line, written, first = students.get(fold(student.id), (row.line, person.id, student))
+        if written != person.id or _contradict(first, student):
+            raise UserError(
+                f"{where}: the id {person.id} is also on line {line}, with other details. "
+                "Give each student one id of their own."
+            )
+        students[fold(student.id)] = line, written, _updated(first, student)
+    if not students:
+        raise UserError(f"{path} has headings but no students.")
+    return [student for _, _, student in students.values()]
+
+
+def merge(old: list[Student], new: list[Student]) -> list[Student]:
+    """Update and add. Nobody is dropped, and nobody's id changes, since work is filed under it."""
+    merged = {student.id: student for student in old}
+    unpaired, arrivals = dict(merged), {student.id: student for student in new}
+    for keys, agree in EVIDENCE:
+        for known, arrival in _pairs(unpaired, arrivals, keys):
+            if agree(known, arrival):
+                merged[known.id] = _updated(known, arrival)
+                del unpaired[known.id], arrivals[arrival.id]
+    taken = {fold(student.id): student for student in old}
+    for arrival in arrivals.values():
+        if holder := taken.get(fold(arrival.id)):
+            raise UserError(
+                f"The id {arrival.id} is {holder.name or 'somebody else'} on the roster, but "
+                f"{arrival.name or 'another student'} in this file. Give both lists emails."
+            )
+    return [*merged.values(), *arrivals.values()]
+
+
+def _student(person: Person, email: str) -> Student:
+    own = safe_id(person.id)
+    tag = [f"{person.lms}:{person.id}"] if person.lms in TAGGED else []
+    aliases = [key for key in (*tag, person.id, *person.other_ids) if key not in (own, email)]
+    return Student(id=own, name=person.name, email=email, aliases=list(dict.fromkeys(aliases)))
+
+
+def _contradict(a: Student, b: Student) -> bool:
+    details = [(a.name, b.name), (a.email, b.email), (" ".join(a.aliases), " ".join(b.aliases))]
+    return any(x and y and fold(x) != fold(y) for x, y in details)
+
+
+def _updated(known: Student, arrival: Student) -> Student:
+    ids = [] if _is_numbered(arrival) else [arrival.id]
+    aliases = dict.fromkeys([*known.aliases, *arrival.aliases, *ids])
+    return Student(
+        id=known.id,
+        name=arrival.name or known.name,
+        email=arrival.email or known.email,
+        aliases=[alias for alias in aliases if fold(alias) != fold(known.id)],
+    )
+
+
+def _pairs(
+    old: dict[str, Student], new: dict[str, Student], keys: Callable[[Student], set[str]]
+) -> list[tuple[Student, Student]]:
+    """The old and new students who share a key with each other and with nobody else."""
+    holders = defaultdict(set)
+    for student in old.values():
+        for key in keys(student):
+            holders[key].add(student.id)
+    links = {s.id: {known for key in keys(s) for known in holders[key]} for s in new.values()}
+    suitors = defaultdict(list)
+    for arrival, linked in links.items():
+        for known in linked:
+            suitors[known].append(arrival)
+    return [
+        (old[known], new[arrivals[0]])
+        for known, arrivals in suitors.items()
+        if len(arrivals) == 1 and len(links[arrivals[0]]) == 1
+    ]
+
+
+def _is_numbered(student: Student) -> bool:
+    """Whether the id is an LMS's own number, which another list may use for somebody else."""
+    return student.id in student.ids_in("canvas") | student.ids_in("moodle")
+
+
+def _tags(student: Student) -> set[str]:
+    return {f"{lms}:{key}" for lms in TAGGED for key in student.ids_in(lms)}
+
+
+def _other_ids(student: Student) -> set[str]:
+    ids = [] if _is_numbered(student) else [student.id]
+    return {fold(key) for key in [*ids, student.email, *student.aliases] if key}
+
+
+def _one_account(a: Student, b: Student) -> bool:
+    accounts = [(a.ids_in(lms), b.ids_in(lms)) for lms in LASTING_IDS]
+    return not any(x and y and x != y for x, y in accounts)
+
+
+def _no_coincidence(a: Student, b: Student) -> bool:
+    if not (_is_numbered(a) or _is_numbered(b)) or not (a.name and b.name):
+        return True
+    x, y = set(words(a.name)), set(words(b.name))
+    return x <= y or y <= x or (a.email != "" and fold(a.email) == fold(b.email))
+
+
+def _name_suffices(a: Student, b: Student) -> bool:
+    """Two lists of our own that give one name two ids mean two people. An LMS has its own ids."""
+    return bool(_tags(a) or _tags(b)) and _one_account(a, b) and not (a.email and b.email)
+
+
+# What shows two entries to be one person, strongest first, each with what must also hold.
+EVIDENCE: list[tuple[Callable[[Student], set[str]], Callable[[Student, Student], bool]]] = [
+    (_tags, lambda a, b: True),
+    (lambda student: {fold(student.id)}, _no_coincidence),
+    (lambda student: {fold(student.email)} if "@" in student.email else set(), _one_account),
+    (lambda student: _other_ids(student) - {"-", "n/a", "none"}, _one_account),
+    (lambda student: spellings(student.name), _name_suffices),
+]

@@ -1,0 +1,176 @@
+"""Grading a class. Each result is stored as it comes, so the same command can finish a batch."""
+
+import importlib
+import shutil
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from .. import files
+from ..checks.notebook.cells import Unreadable, read_cells
+from ..course.folder import Course
+from ..errors import UserError
+from ..intake.receive import TIMESTAMP, receive_download, receive_submitted
+from ..output.feedback import write_feedback
+from ..records import Mark, Receipt, Result
+from ..release.record import (
+    Released,
+    as_json,
+    fill_notebook,
+    fingerprint,
+    load_numbers,
+    load_released,
+)
+from .autograded import rebuild
+from .cluster import grade_on_cluster
+from .lanes import cores, grade_locally
+from .tasks import Task, job_for
+
+
+@dataclass(frozen=True)
+class Batch:
+    released: Released
+    marks: list[Mark]
+    regraded: int
+    warnings: list[str]
+
+
+def grade(
+    course: Course,
+    assignment: str,
+    submissions: Path | None = None,
+    jobs: int | None = None,
+    force: bool = False,
+    scheduler: str | None = None,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Batch:
+    """Take in what is new, grade what is stale, and bring the marks and feedback up to date."""
+    released, warnings = current_release(course, assignment)
+    for student in course.students_in("submitted", assignment):
+        warnings += receive_submitted(course, released.manifest, student)
+    if submissions and submissions.resolve() != course.root / "submitted":
+        warnings += receive_download(course, released.manifest, submissions)
+    receipts = course.receipts(assignment)
+    if not receipts and not course.roster():
+        raise UserError(
+            f"{assignment} has no submissions. Run: autograder grade {assignment} FOLDER"
+        )
+    stale = [each for each in receipts if force or not _is_current(course, released, each)]
+
+    # nbgrader takes seconds to import, and is not needed until the lanes have finished.
+    importing = threading.Thread(target=importlib.import_module, args=["autograder.course.marks"])
+    importing.start()
+    job, tasks = job_for(course, released), _tasks(course, released, stale)
+    results: Any = grade_locally(job, tasks, jobs or cores())
+    if scheduler:
+        importing.join()  # the two share libraries, which two threads cannot safely import at once
+        results = grade_on_cluster(scheduler, job, course.kit.files(assignment), tasks)
+    with closing(results):
+        progress(0, len(stale))
+        for done, (task, result) in enumerate(results, 1):
+            keep(course, released, task, result)
+            progress(done, len(stale))
+    importing.join()
+    from ..course.marks import settle, with_missing
+
+    graded = ((each, course.result(each.student, assignment)) for each in receipts)
+    marks = settle(course, released.manifest, ((r, result) for r, result in graded if result))
+    for mark in marks:
+        write_feedback(course, assignment, released.manifest.title, mark)
+    marks = with_missing(course, released.manifest, marks)
+    return Batch(released, marks, len(stale), warnings + _warnings(course, assignment, marks))
+
+
+def current_release(course: Course, assignment: str) -> tuple[Released, list[str]]:
+    """The release, made again first if the kit has changed since."""
+    course.kit.assignments(assignment)
+    released = load_released(course, assignment)
+    is_current = released and released.fingerprint == fingerprint(course.kit, assignment)
+    if released and is_current and course.gradebook.exists():
+        return released, []
+    from ..release.publish import release
+
+    return release(course, assignment)
+
+
+def prepare(course: Course, released: Released, receipt: Receipt) -> Task | Result:
+    """The work to do for a submission, or its result if it cannot be graded."""
+    name, student = released.manifest.name, receipt.student
+    numbers = load_numbers(course, name, student)
+    current = _fingerprint(course, released, receipt)
+    refusal = receipt.refusal
+    if not refusal:
+        path = course.folder("originals", student, name) / receipt.file
+        try:
+            cells = read_cells(path.name, path.read_bytes(), course.kit.config.limits.code_kb)
+        except Unreadable as error:
+            refusal = str(error)
+    if refusal:
+        cause = [f"The submission could not be read: {refusal}."]
+        return Result(
+            student=student, status="unreadable", fingerprint=current, notes=cause, attention=cause
+        )
+    if released.manifest.personal and not numbers:
+        cause = [
+            f"No paper was released for the id {student}, so there is nothing to mark against."
+        ]
+        return Result(student=student, status="error", notes=cause, attention=cause)
+    return Task(student, cells, numbers, current)
+
+
+def keep(course: Course, released: Released, task: Task | None, result: Result) -> dict[str, Any]:
+    """Store a result, after the notebook for formgrader, which it also returns."""
+    name = released.manifest.name
+    folder, notebook = course.folder("autograded", result.student, name), {}
+    if task and result.status == "graded":
+        notebook = rebuild(fill_notebook(released.notebook, task.numbers), result, task.cells)
+        files.write(folder / f"{name}.ipynb", as_json(notebook))
+        timestamp = course.folder("submitted", result.student, name) / TIMESTAMP
+        if timestamp.is_file() and not timestamp.is_symlink():
+            files.write(folder / TIMESTAMP, timestamp.read_bytes())
+        else:
+            (folder / TIMESTAMP).unlink(missing_ok=True)
+    else:
+        shutil.rmtree(folder, ignore_errors=True)
+    course.keep_result(name, result)
+    return notebook
+
+
+def _tasks(course: Course, released: Released, receipts: list[Receipt]) -> Iterator[Task]:
+    for receipt in receipts:
+        task = prepare(course, released, receipt)
+        if isinstance(task, Task):
+            yield task
+        else:
+            keep(course, released, None, task)
+
+
+def _fingerprint(course: Course, released: Released, receipt: Receipt) -> str:
+    numbers = load_numbers(course, released.manifest.name, receipt.student)
+    submission = (receipt.file, receipt.sha256, receipt.refusal, str(receipt.origin.submitted_at))
+    return files.digest(released.fingerprint, course.secret, str(numbers), *submission)
+
+
+def _is_current(course: Course, released: Released, receipt: Receipt) -> bool:
+    name = released.manifest.name
+    result = course.result(receipt.student, name)
+    if result is None or result.fingerprint != _fingerprint(course, released, receipt):
+        return False
+    notebook = course.folder("autograded", receipt.student, name) / f"{name}.ipynb"
+    return result.status != "graded" or notebook.exists()
+
+
+def _warnings(course: Course, assignment: str, marks: list[Mark]) -> list[str]:
+    warnings = []
+    if unprotected := sorted({each for mark in marks for each in mark.unprotected}):
+        warnings.append(
+            f"Students' code was not fully confined. Not protected: {', '.join(unprotected)}. "
+            "Set require_sandbox to refuse such a system."
+        )
+    extended = course.kit.config.assignments[assignment].extensions.keys()
+    if strangers := sorted(extended - {mark.student for mark in marks}):
+        warnings.append(f"There is an extension for {', '.join(strangers)}, and no such student.")
+    return warnings

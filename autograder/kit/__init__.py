@@ -1,0 +1,1 @@
+"""Reading a kit, and proving that its checks accept its own reference."""

@@ -1,0 +1,98 @@
+"""A kit on disk: its settings and where its files are."""
+
+import difflib
+import re
+import shutil
+import traceback
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from .. import config as settings
+from ..config import Config
+from ..errors import UserError
+
+CONFIG = "grading_config.py"
+PARTS = ("exercises", "solutions", "datasets")
+PACKAGE = Path(__file__).parents[1]
+
+
+@dataclass(frozen=True)
+class Kit:
+    root: Path
+    config: Config
+
+    def assignments(self, name: str | None = None) -> list[str]:
+        """The one that is named, or all of them."""
+        names = list(self.config.assignments)
+        if name is not None and name not in names:
+            raise UserError(f"There is no assignment {name!r}. {CONFIG} has: {', '.join(names)}.")
+        return [name] if name else names
+
+    def files(self, assignment: str) -> dict[str, bytes]:
+        """Everything that an assignment is made from, by its path in the kit."""
+        files = {
+            path.relative_to(self.root).as_posix(): path.read_bytes()
+            for part in ("exercises", "solutions")
+            for path in sorted((self.root / part / assignment).rglob("*"))
+            if path.is_file() and "__pycache__" not in path.parts and path.name[0] != "."
+        }
+        code = b"".join(files.values())
+        for path in sorted((self.root / "datasets").glob("*")):
+            if path.is_file() and path.name.encode() in code:
+                files[f"datasets/{path.name}"] = path.read_bytes()
+        return files
+
+
+def open_kit(root: Path) -> Kit:
+    path = root.resolve() / CONFIG
+    if not path.is_file():
+        raise UserError(f"There is no {CONFIG} here. Go to a kit, or make one: autograder init DIR")
+    names: dict[str, object] = {"__file__": str(path), "__name__": "grading_config"}
+    try:
+        exec(compile(path.read_bytes(), str(path), "exec"), names)
+    except Exception as error:
+        raise UserError(explain(error, path.parent)) from None
+    config = names.get("config")
+    if not isinstance(config, Config):
+        raise UserError(f"{CONFIG} must set `config = Config(...)`.")
+    return Kit(path.parent, config)
+
+
+def explain(error: Exception, root: Path) -> str:
+    """An error in an instructor's own Python, on one line that says where it is."""
+    places = [(each.filename, each.lineno) for each in traceback.extract_tb(error.__traceback__)]
+    if isinstance(error, SyntaxError):
+        places.append((error.filename or "", error.lineno))
+    where = ""
+    for file, line in places:
+        parts = Path(file).relative_to(root).parts if Path(file).is_relative_to(root) else ()
+        if parts and parts[0] in (CONFIG, *PARTS):
+            where = f"{'/'.join(parts)}, line {line}: "
+    if isinstance(error, ValidationError):
+        return where + _explain_setting(error)
+    return f"{where}{type(error).__name__}: {getattr(error, 'msg', None) or error}"
+
+
+def _explain_setting(error: ValidationError) -> str:
+    problems = error.errors()
+    unknown = [problem for problem in problems if problem["type"] == "extra_forbidden"]
+    problem = (unknown or problems)[0]
+    setting = ".".join([error.title, *map(str, problem["loc"])])
+    if unknown:
+        known = getattr(settings, error.title, Config).model_fields
+        guess = difflib.get_close_matches(str(problem["loc"][-1]), known, n=1)
+        return f"{setting} is not a setting." + (f" Did you mean {guess[0]}?" if guess else "")
+    return f"{setting}: {re.sub('^Value error, ', '', problem['msg'])}."
+
+
+def create_kit(folder: Path) -> None:
+    """Copy the kit that came with the package, which in a checkout is the checkout itself."""
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise UserError(f"{folder} already exists and is not empty. Choose another folder.")
+    source = PACKAGE / "starter_kit" if (PACKAGE / "starter_kit").is_dir() else PACKAGE.parent
+    for part in PARTS:
+        shutil.copytree(source / part, folder / part, ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copyfile(source / CONFIG, folder / CONFIG)
+    (folder / ".gitignore").write_text("/course/\n__pycache__/\n")

@@ -1,0 +1,95 @@
+"""Model answers as a student would write them, from the reference's own statements."""
+
+import ast
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from ..checks.data.manifest import Exercise, Manifest
+from ..checks.notebook.statements import Statement, split_statements
+from .lesson import find_stub
+from .solutions import Solutions
+
+
+def model_answers(
+    manifest: Manifest, solutions: Solutions, numbers: Mapping[str, Any]
+) -> dict[str, str]:
+    path = solutions.root / "solutions" / manifest.name / "reference.py"
+    statements = [
+        each
+        for each in split_statements(path.read_text(encoding="utf-8-sig"))
+        if not each.source.startswith(("from autograder", "from __future__"))
+    ]
+    provided = {
+        name for cell in manifest.provided for s in split_statements(cell) for name in s.names.binds
+    }
+    answers = {}
+    for name in manifest.automatic:
+        exercise = manifest.exercises[name]
+        own = [each for each in statements if name in each.names.binds | each.names.alters]
+        if exercise.kind == "value" and callable(solutions.reference[name]):
+            answers[name] = f"{name} = {literal(solutions.answer(name, numbers))}"
+            continue
+        source = "\n".join(each.source for each in own)
+        if exercise.kind == "function" and own[-1].kind == "definition":
+            source = _under_stubs_header(exercise, own[-1].source)
+        helpers = needed(source, statements, provided | set(manifest.exercises))
+        answers[name] = "\n\n\n".join([*helpers, source])
+    return answers
+
+
+def needed(source: str, statements: list[Statement], known: set[str]) -> list[str]:
+    """The statements that `source` depends on, other than for names that are known already."""
+    wanted = {name for each in split_statements(source) for name in each.names.reads} - known
+    chosen: list[Statement] = []
+    while more := [
+        s for s in statements if s not in chosen and (s.names.binds | s.names.alters) & wanted
+    ]:
+        chosen += more
+        wanted |= {name for each in more for name in each.names.reads} - known
+    return [without_annotations(each.source) for each in statements if each in chosen]
+
+
+def without_annotations(source: str) -> str:
+    """They name types that a notebook has not imported."""
+    tree = ast.parse(source)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.arg):
+            node.annotation = None
+        elif isinstance(node, ast.FunctionDef):
+            node.returns = None
+    match tree.body:
+        case [ast.AnnAssign(target=target, value=ast.expr() as value)]:
+            return f"{ast.unparse(target)} = {ast.unparse(value)}"
+    return ast.unparse(tree)
+
+
+def literal(value: Any) -> str:
+    """A typed answer as Python."""
+    if hasattr(value, "__array__"):
+        value = np.asarray(value).tolist()
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key!r}: {literal(x)}" for key, x in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(literal, value)) + "]"
+    if isinstance(value, str | int):
+        return repr(value)
+    return repr(round(float(value), 10)) if np.isfinite(float(value)) else f'float("{value}")'
+
+
+def _under_stubs_header(exercise: Exercise, definition: str) -> str:
+    """The stub's signature and docstring, and the reference's body."""
+    stub, function = find_stub(exercise.stub, exercise.name), ast.parse(definition).body[0]
+    assert isinstance(stub, ast.FunctionDef) and isinstance(function, ast.FunctionDef)
+    if function.decorator_list or function.body[0].lineno == function.lineno:
+        return without_annotations(definition)
+    header = exercise.stub.split("\n")[stub.lineno - 1 : _body_starts(stub) - 1]
+    while header[-1].strip().startswith("#") or not header[-1].strip():
+        header.pop()
+    return "\n".join([*header, *definition.split("\n")[_body_starts(function) - 1 :]])
+
+
+def _body_starts(function: ast.FunctionDef) -> int:
+    first = function.body[0]
+    return (first.end_lineno or 0) + 1 if ast.get_docstring(function) else first.lineno

@@ -1,0 +1,90 @@
+"""Building a rubric from an assignment's solutions."""
+
+from collections.abc import Mapping
+from functools import cache
+from types import ModuleType
+from typing import Any
+
+from ..checks.data.compare import WrongForm
+from ..checks.data.manifest import Manifest
+from ..checks.data.outcome import Namespace
+from ..checks.diagnose.evidence import Evidence
+from ..checks.judge.checker import Rubric
+from ..checks.judge.suite import BrokenChecks, Suite
+from ..checks.judge.typed import Key, make_key
+from ..errors import UserError
+from .folder import explain
+from .solutions import Solutions, authors_code
+
+
+def open_suite(module: ModuleType, manifest: Manifest, secret: str) -> Suite:
+    try:
+        return Suite(module, manifest.exercises, secret)
+    except BrokenChecks as error:
+        raise UserError(f"{manifest.name}: {error}") from None
+
+
+def build_rubric(
+    manifest: Manifest, solutions: Solutions, suite: Suite, numbers: Mapping[str, Any]
+) -> Rubric:
+    """Fails unless the reference passes every check, so a broken check never costs a student."""
+    answers = reference_answers(manifest, solutions, numbers)
+    calls = {}
+    for name in manifest.automatic:
+        if manifest.exercises[name].kind == "function" and not suite.covers(name):
+            raise UserError(f"{manifest.name}: {name} needs public and hidden checks.")
+        try:
+            runs = suite.run(name, answers)
+        except BrokenChecks as error:
+            raise UserError(f"{manifest.name}: {error}") from None
+        for run in runs:
+            if isinstance(run.error, Exception):
+                raise UserError(
+                    f"{manifest.name}: the reference's {name} fails the check {run.label!r}: "
+                    f"{explain(run.error, solutions.root)}"
+                )
+        calls[name] = list(dict.fromkeys(c for run in runs for n, c in run.calls if n == name))
+
+    @cache
+    def evidence(name: str) -> Evidence:
+        mistakes = [
+            (each.finding, [Namespace({name: each.function}).call(name, c) for c in calls[name]])
+            for each in solutions.mistakes_of(name)
+        ]
+        return Evidence(calls[name], [answers.call(name, call) for call in calls[name]], mistakes)
+
+    return Rubric(manifest, suite, evidence, build_keys(manifest, solutions, numbers))
+
+
+def reference_answers(
+    manifest: Manifest, solutions: Solutions, numbers: Mapping[str, Any]
+) -> Namespace:
+    with authors_code(solutions.root):
+        typed = {name: solutions.answer(name, numbers) for name in typed_names(manifest)}
+    return Namespace(solutions.reference | typed)
+
+
+def build_keys(
+    manifest: Manifest, solutions: Solutions, numbers: Mapping[str, Any]
+) -> dict[str, Key]:
+    with authors_code(solutions.root):
+        return {name: _key(manifest, solutions, name, numbers) for name in typed_names(manifest)}
+
+
+def _key(manifest: Manifest, solutions: Solutions, name: str, known: Mapping[str, Any]) -> Key:
+    mistakes = [
+        (each.finding, solutions.evaluate(each.function, known))
+        for each in solutions.mistakes_of(name)
+    ]
+    right, decimals = solutions.answer(name, known), manifest.exercises[name].decimals
+    try:
+        return make_key(name, right, decimals, mistakes)
+    except WrongForm:
+        raise UserError(
+            f"solutions/{manifest.name}: {name} and its mistakes are typed answers, so each must "
+            "be numbers, a word, a list of words, or a dict of these."
+        ) from None
+
+
+def typed_names(manifest: Manifest) -> list[str]:
+    return [name for name, each in manifest.exercises.items() if each.kind == "value"]

@@ -1,0 +1,137 @@
+"""The secret half of an assignment, imported. Only trusted processes come here."""
+
+import importlib
+import importlib.machinery
+import inspect
+import sys
+import uuid
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from ..checks.data.catalogue import Function, Mistake, Personal, RightAnswer, Topic
+from ..errors import UserError
+from .folder import CONFIG, explain
+
+
+@dataclass(frozen=True)
+class Solutions:
+    root: Path
+    assignment: str
+    package: str
+    reference: dict[str, Any]
+    mistakes: list[Mistake]
+    hints: dict[str, list[str]]
+    generators: list[Personal]
+
+    def module(self, name: str) -> ModuleType:
+        return _import(self.root, self.package, name)
+
+    def mistakes_of(self, exercise: str) -> list[Mistake]:
+        return [each for each in self.mistakes if each.exercise == exercise]
+
+    def right_answers(self) -> list[RightAnswer]:
+        return self._optional("right_answers", RightAnswer)
+
+    def practice_topics(self) -> list[Topic]:
+        return self._optional("practice", Topic)
+
+    def _optional(self, module: str, kind: type) -> list[Any]:
+        if not (self.root / "solutions" / self.assignment / f"{module}.py").exists():
+            return []
+        return _declared(self.module(module), kind)
+
+    def answer(self, name: str, known: Mapping[str, Any]) -> Any:
+        """A typed answer. `known` holds a paper's numbers, and answers to use instead of ours."""
+        if name in known:
+            value = known[name]
+            return np.array(value) if isinstance(value, list) else value
+        if name not in self.reference:
+            raise UserError(f"solutions/{self.assignment} uses {name!r}, which nothing defines.")
+        value = self.reference[name]
+        return self.evaluate(value, known) if callable(value) else value
+
+    def evaluate(self, function: Function, known: Mapping[str, Any]) -> Any:
+        """Call a function whose parameters name a paper's numbers or earlier answers."""
+        return function(*(self.answer(name, known) for name in parameters(function)))
+
+    def depends_on(self, name: str) -> set[str]:
+        """The numbers and answers that a typed answer is worked out from, however indirectly."""
+        value = self.reference.get(name)
+        direct = parameters(value) if callable(value) else []
+        return {each for other in direct for each in (other, *self.depends_on(other))}
+
+
+@lru_cache(maxsize=1024)  # drawing one paper asks hundreds of times
+def parameters(function: Function) -> list[str]:
+    return list(inspect.signature(function).parameters)
+
+
+def load_solutions(root: Path, assignment: str) -> Solutions:
+    folder = root / "solutions" / assignment
+    if not folder.is_dir():
+        raise UserError(f"solutions/{assignment}/ is missing. Add it, or take it out of {CONFIG}.")
+    for name in ("reference", "mistakes", "test_hidden"):
+        if not (folder / f"{name}.py").is_file():
+            raise UserError(f"solutions/{assignment}/{name}.py is missing.")
+    package = as_package(folder)
+    reference, mistakes = _import(root, package, "reference"), _import(root, package, "mistakes")
+    return Solutions(
+        root,
+        assignment,
+        package,
+        vars(reference),
+        _declared(mistakes, Mistake),
+        getattr(mistakes, "HINTS", {}),
+        _declared(reference, Personal),
+    )
+
+
+def load_public_checks(root: Path, assignment: str) -> ModuleType:
+    folder = root / "exercises" / assignment
+    if not (folder / "test_public.py").is_file():
+        raise UserError(f"exercises/{assignment}/test_public.py is missing.")
+    return _import(root, as_package(folder), "test_public")
+
+
+def as_package(folder: Path) -> str:
+    """Make a folder importable under a name that no other kit or assignment has."""
+    name = f"_kit_{uuid.uuid4().hex}"
+    sys.modules[name] = ModuleType(name)
+    sys.modules[name].__path__ = [str(folder)]
+    finder = importlib.machinery.FileFinder(str(folder), (_FreshLoader, [".py"]))
+    sys.path_importer_cache[str(folder)] = finder
+    return name
+
+
+class _FreshLoader(importlib.machinery.SourceFileLoader):
+    """Cached bytecode misses an edit that keeps a file's size within the same second."""
+
+    def get_code(self, fullname: str) -> Any:
+        return self.source_to_code(self.get_data(self.path), self.path)
+
+
+@contextmanager
+def authors_code(root: Path) -> Iterator[None]:
+    """Turn a fault in the kit's own Python into one line that says where it is."""
+    try:
+        yield
+    except (UserError, OSError):
+        raise
+    except Exception as error:
+        raise UserError(explain(error, root)) from error
+
+
+def _import(root: Path, package: str, name: str) -> ModuleType:
+    with authors_code(root):
+        return importlib.import_module(f"{package}.{name}")
+
+
+def _declared(module: ModuleType, kind: type) -> list[Any]:
+    return [value for value in vars(module).values() if isinstance(value, kind)]

@@ -1,0 +1,1 @@
+"""A class's download, sorted into each student's attempts."""

@@ -1,0 +1,121 @@
+"""The files of a folder or zip, listed without extracting anything, and read within limits."""
+
+import io
+import unicodedata
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from ...checks.notebook.cells import Unreadable
+from ...config import Limits
+from ...errors import UserError
+
+MB = 1 << 20
+JUNK = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A file. Its `path` is only a name: it never decides where anything is written."""
+
+    path: PurePosixPath
+    size: int
+    open: Callable[[], IO[bytes]]
+
+    def read(self, limits: Limits) -> bytes:
+        if self.size > limits.file_mb * MB:
+            raise Unreadable(f"{self.path.name} is over the limit of {limits.file_mb} MB (file_mb)")
+        try:
+            with self.open() as file:
+                return file.read(self.size)
+        except Exception as error:  # zipfile passes on whatever its decompressors raise
+            raise Unreadable(f"{self.path.name} could not be read: {error}") from None
+
+
+@contextmanager
+def open_download(path: Path) -> Iterator[list[Entry]]:
+    """The files of a class's folder or zip, or a single file."""
+    if path.is_dir():
+        yield list_folder(path)
+    elif not path.is_file():
+        raise UserError(f"There is no folder or zip called {path}.")
+    elif path.suffix.lower() in (".ipynb", ".py"):
+        yield [Entry(PurePosixPath(path.name), path.stat().st_size, partial(_open_file, path))]
+    else:
+        try:
+            archive = zipfile.ZipFile(path)
+        except (zipfile.BadZipFile, ValueError, NotImplementedError):
+            raise UserError(f"{path} is not a whole zip file. Download it again.") from None
+        with archive:
+            yield _list_zip(archive)
+
+
+def list_folder(folder: Path) -> list[Entry]:
+    entries = []
+    for path in sorted(folder.rglob("*")):
+        name = _clean(path.relative_to(folder).as_posix())
+        if _is_junk(name):
+            continue
+        if path.is_symlink():  # it could lead to the solutions
+            entries.append(Entry(name, 0, _refuse_link))
+        elif path.is_file():
+            entries.append(Entry(name, path.stat().st_size, partial(_open_file, path)))
+    return entries
+
+
+def list_students_zip(data: bytes, name: str, limits: Limits) -> list[Entry]:
+    """The files of a zip that one student handed in."""
+    too_many = Unreadable(f"{name} holds more than {limits.zip_entries} files (zip_entries)")
+    # Counted first by their headers, since zipfile takes seconds to list a million.
+    if data.count(b"PK\x01\x02") > 2 * limits.zip_entries:
+        raise too_many
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(data))
+    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+        raise Unreadable(f"{name} is not a whole zip file") from None
+    if len(archive.infolist()) > limits.zip_entries:
+        raise too_many
+    if sum(info.file_size for info in archive.infolist()) > limits.zip_mb * MB:
+        raise Unreadable(f"{name} expands to more than {limits.zip_mb} MB (zip_mb)")
+    return _list_zip(archive)
+
+
+def _list_zip(archive: zipfile.ZipFile) -> list[Entry]:
+    entries = []
+    for info in archive.infolist():
+        name = info.filename.replace("\\", "/")
+        if not info.flag_bits & 0x800:  # macOS writes UTF-8 names without saying so
+            with suppress(UnicodeError):
+                name = name.encode("cp437").decode()
+        if name and not name.endswith("/") and not _is_junk(path := _clean(name)):
+            entries.append(Entry(path, info.file_size, partial(_open_member, archive, info)))
+    return sorted(entries, key=lambda entry: entry.path)
+
+
+def _open_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
+    if info.flag_bits & 1:
+        raise OSError("it is protected by a password")
+    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise OSError("it is not compressed in the ordinary way")  # others expand without bound
+    return archive.open(info)
+
+
+def _open_file(path: Path) -> IO[bytes]:
+    return path.open("rb")
+
+
+def _refuse_link() -> IO[bytes]:
+    raise OSError("it is a link to another file")
+
+
+def _clean(name: str) -> PurePosixPath:
+    text = unicodedata.normalize("NFC", name.encode(errors="replace").decode())
+    return PurePosixPath(*(part for part in text.split("/") if part not in ("", ".", "..")))
+
+
+def _is_junk(path: PurePosixPath) -> bool:
+    return not path.parts or any(part in JUNK or part.startswith(".") for part in path.parts)

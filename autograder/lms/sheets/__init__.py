@@ -1,0 +1,1 @@
+"""Class lists and an LMS's exports of marks, as people save them."""

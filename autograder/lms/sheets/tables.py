@@ -1,0 +1,163 @@
+"""Tables as people save them: CSV, TSV or xlsx in, and text out with only chosen cells changed."""
+
+import codecs
+import io
+import re
+import unicodedata
+import warnings
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from charset_normalizer import from_bytes
+
+from ...errors import UserError
+
+# A class list is too short to tell one 8-bit code page from another: offered all of them,
+# the library reads "Lefèvre" as Czech or Chinese.
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+DELIMITERS = ",;\t|"
+ROWS_ABOVE_HEADER = 30
+
+Rating = Callable[[list[str]], int]
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int
+    cells: list[str]
+    spans: tuple[tuple[int, int], ...] = ()
+    """Where each cell lies in the file's text, with its quotes."""
+
+    def __getitem__(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+
+@dataclass(frozen=True)
+class Table:
+    """A header and the rows under it that are not empty. A workbook has no `text`."""
+
+    header: list[str]
+    rows: list[Row]
+    text: str = ""
+    encoding: str = ""
+    delimiter: str = ""
+
+    def with_cells(self, column: int, values: list[tuple[Row, str]]) -> bytes:
+        """The file with these cells of one column replaced, and every other byte as it was."""
+        pieces, done = [], 0
+        for row, value in sorted(values, key=lambda pair: pair[0].line):
+            lacking = max(0, column + 1 - len(row.spans))
+            start, end = (row.spans[-1][1],) * 2 if lacking else row.spans[column]
+            if self.delimiter in value or self.text[start:end].lstrip().startswith('"'):
+                value = f'"{value}"'
+            pieces += [self.text[done:start], self.delimiter * lacking, value]
+            done = end
+        return "".join([*pieces, self.text[done:]]).encode(self.encoding)
+
+
+def read_table(path: Path, rate: Rating) -> Table:
+    """Read a table. Its header is the row, under any delimiter or sheet, that `rate` likes best."""
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise UserError(f"{path} could not be read: {error.strerror}.") from None
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise UserError(f"{path} is an old or locked Excel workbook. Save it as CSV or xlsx.")
+    if data.startswith(b"PK\x03\x04"):
+        return _read_workbook(path, data, rate)
+    return _read_text(path, data, rate)
+
+
+def _best_header(rows: list[Row], rate: Rating) -> tuple[int, int]:
+    """The best rating among the first rows, and the first row that has it."""
+    ratings = [rate(row.cells) for row in rows[:ROWS_ABOVE_HEADER]] or [0]
+    return max(ratings), ratings.index(max(ratings))
+
+
+def _split(path: Path, rows: list[Row], rate: Rating) -> tuple[list[str], list[Row]]:
+    if not rows:
+        raise UserError(f"{path} is empty.")
+    _, top = _best_header(rows, rate)
+    header = rows[top].cells
+    return header, [row for row in rows[top + 1 :] if row.cells != header]
+
+
+def _read_text(path: Path, data: bytes, rate: Rating) -> Table:
+    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=1, preemptive_behaviour=False).best()
+    if match is None or "\0" in str(match):
+        raise UserError(f'{path} is not a table in a known encoding. Save it as "CSV UTF-8".')
+    encoding = match.encoding
+    if encoding == "utf_16":  # naming the byte order keeps the mark in the text, to be written back
+        encoding += "_be" if data.startswith(codecs.BOM_UTF16_BE) else "_le"
+    text = data.decode(encoding)
+
+    def rating(delimiter: str) -> int:
+        return _best_header(list(islice(_rows(text, delimiter), ROWS_ABOVE_HEADER)), rate)[0]
+
+    delimiter = max(DELIMITERS, key=rating)
+    header, rows = _split(path, list(_rows(text, delimiter)), rate)
+    for row in rows if rate(header) else []:
+        raw = (text[start:end].lstrip() for start, end in row.spans)
+        if any(cell.startswith('"') and cell.count('"') % 2 for cell in raw):
+            raise UserError(f"{path}, line {row.line}: a quotation mark is never closed.")
+        if any(row.cells[len(header) :]):
+            raise UserError(
+                f"{path}, line {row.line}: there are more cells than headings. "
+                f"Put quotation marks around a value that holds {delimiter!r}."
+            )
+    return Table(header, rows, text, encoding, delimiter)
+
+
+def _rows(text: str, delimiter: str) -> Iterator[Row]:
+    """Parse as `csv` does. That module cannot say where in the text a cell lies."""
+    d = re.escape(delimiter)
+    field = re.compile(rf'( *"([^"]*(?:""[^"]*)*)" *|[^{d}\r\n]*)({d}|\r\n|\r|\n|\Z)')
+    cells, spans, line = [], [], 1
+    for match in field.finditer(text, len(text) - len(text.lstrip("\ufeff"))):
+        cells.append(_tidy(match[1] if match[2] is None else match[2].replace('""', '"')))
+        spans.append(match.span(1))
+        if match[3] != delimiter:
+            if any(cells):
+                yield Row(line, cells, tuple(spans))
+            line += len(re.findall(r"\r\n|\r|\n", text[spans[0][0] : match.end()]))
+            cells, spans = [], []
+
+
+def _read_workbook(path: Path, data: bytes, rate: Rating) -> Table:
+    import openpyxl
+
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # about styles and extensions, which we do not read
+            book = openpyxl.load_workbook(io.BytesIO(data), data_only=True)
+    except Exception:  # openpyxl passes on whatever zipfile and the XML parser raise
+        raise UserError(f"{path} is not an xlsx workbook. Save it as CSV or xlsx.") from None
+    sheets = {}
+    for sheet in book.worksheets:
+        if sheet.sheet_state == "visible":
+            rows = (Row(n, [_shown(cell) for cell in row]) for n, row in enumerate(sheet.rows, 1))
+            sheets[sheet.title] = [row for row in rows if any(row.cells)]
+    rated = [title for title, found in sheets.items() if _best_header(found, rate)[0]]
+    if len(rated) > 1:
+        raise UserError(
+            f"{path} has a list on each of the sheets {', '.join(rated)}. "
+            "Save the one you mean as a file of its own."
+        )
+    chosen = sheets[rated[0]] if rated else max(sheets.values(), key=len, default=[])
+    return Table(*_split(path, chosen, rate))
+
+
+def _shown(cell: Any) -> str:
+    """A cell as the spreadsheet shows it: 123 in the format 00000 is the id 00123."""
+    value = cell.value
+    if type(value) in (int, float) and value % 1 == 0:
+        padded = re.fullmatch("0+", cell.number_format)
+        return str(int(value)).zfill(len(padded[0]) if padded else 0)
+    return "" if value is None else _tidy(str(value))
+
+
+def _tidy(cell: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", re.sub("[\u200b\ufeff]", "", cell)).split())

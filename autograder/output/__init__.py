@@ -1,0 +1,1 @@
+"""What leaves the course for people to read: feedback, reports and exports."""

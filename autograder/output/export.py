@@ -1,0 +1,30 @@
+"""The `export` command: a class's marks, in the form that is asked for."""
+
+from pathlib import Path
+
+from ..course.folder import Course
+from ..grading.batch import Batch
+from ..lms.sheets.upload import fill_template
+from .feedback_zip import feedback_zip
+from .spreadsheet import own_csv
+
+
+def export_marks(
+    course: Course, batch: Batch, kind: str, template: Path | None, column: str | None
+) -> tuple[bytes, list[str]]:
+    manifest, marks = batch.released.manifest, batch.marks
+    warnings = [f"{mark.student}: {reason}" for mark in marks for reason in mark.attention]
+    if waiting := sum(len(mark.unmarked) for mark in marks):
+        warnings.append(
+            f"Written answers are unmarked ({waiting} in all), and add nothing yet. "
+            "Mark them with: autograder formgrader"
+        )
+    if template:
+        content, more = fill_template(kind, template, manifest.name, marks, course.roster(), column)
+    elif kind == "feedback":
+        submitted = [mark for mark in marks if mark.status != "missing"]
+        pages = {m.student: course.feedback_page(m.student, manifest.name) for m in submitted}
+        content, more = feedback_zip(submitted, pages)
+    else:
+        content, more = own_csv(marks, list(manifest.exercises)), []
+    return content, warnings + more

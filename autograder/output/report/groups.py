@@ -1,0 +1,53 @@
+"""Wrong answers that are alike, commonest first."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from ...records import Answer, Diagnosis, Mark
+
+
+@dataclass(frozen=True)
+class Group:
+    exercise: str
+    key: str
+    """The mistake's id, or the behaviour that the answers share."""
+    marks: list[Mark]
+    """The first has the answer that serves as the example."""
+
+    @property
+    def example(self) -> Answer:
+        return self.marks[0].exercises[self.exercise]
+
+    @property
+    def diagnosis(self) -> Diagnosis:
+        return next(each for each in self.example.diagnoses if each.id == self.key)
+
+
+def mistakes(marks: list[Mark]) -> list[Group]:
+    """An answer that two mistakes fit counts for both."""
+    return _groups(marks, lambda answer: dict.fromkeys(each.id for each in answer.diagnoses))
+
+
+def unexplained(marks: list[Mark]) -> list[Group]:
+    return _groups(marks, lambda answer: [] if answer.diagnoses else [answer.behaviour])
+
+
+def _groups(marks: list[Mark], keys: Callable[[Answer], Iterable[str]]) -> list[Group]:
+    members = defaultdict(list)
+    for mark in marks:
+        for name, answer in mark.exercises.items():
+            if answer.state == "failed":
+                for key in keys(answer):
+                    # Answers whose behaviour is unknown are not known to be alike.
+                    members[name, key, "" if key else mark.student].append(mark)
+    groups = [
+        Group(name, key, sorted(alike, key=lambda mark: _clutter(mark.exercises[name])))
+        for (name, key, _), alike in members.items()
+    ]
+    return sorted(groups, key=lambda group: (-len(group.marks), group.exercise, group.key))
+
+
+def _clutter(answer: Answer) -> tuple[bool, int, int]:
+    """The best example is short, and has one thing wrong with it."""
+    return not answer.source, len(answer.diagnoses), len(answer.source)

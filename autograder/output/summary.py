@@ -1,0 +1,67 @@
+"""A batch's marks, for the terminal and for `--json`."""
+
+from collections import Counter
+from typing import Any
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from ..pages import number
+from ..records import Mark
+
+_MAX_ROWS = 60
+
+
+def as_json(assignment: str, marks: list[Mark], warnings: list[str]) -> dict[str, Any]:
+    """These keys are public: more may be added, and none may go."""
+    students = [
+        {
+            "student": mark.student,
+            "status": mark.status,
+            "score": mark.score,
+            "max_score": mark.max_score,
+            "late_penalty": mark.late_penalty,
+            "notes": mark.notes,
+            "attention": mark.attention,
+            "unprotected": mark.unprotected,
+            "exercises": {
+                name: {
+                    "score": answer.score,
+                    "max_score": answer.max_score,
+                    "mistakes": [each.id for each in answer.diagnoses],
+                    "messages": answer.messages,
+                }
+                for name, answer in mark.exercises.items()
+            },
+        }
+        for mark in marks
+    ]
+    return {"assignment": assignment, "students": students, "warnings": warnings}
+
+
+def print_summary(marks: list[Mark]) -> None:
+    """Everyone in a small class, and in a large one those who need a person."""
+    listed = marks if len(marks) <= _MAX_ROWS else [mark for mark in marks if mark.attention]
+    table = Table("Student", "Status", "Mark", "Remarks", box=None, pad_edge=False)
+    table.columns[0].overflow = "fold"
+    table.columns[2].justify, table.columns[2].no_wrap = "right", True
+    for mark in listed[:_MAX_ROWS]:
+        score = f"{number(mark.score)} / {number(mark.max_score)}" if mark.score is not None else ""
+        count = len(mark.notes)
+        remarks = " ".join(mark.attention) or (f"{count} note{'s' * (count > 1)}" if count else "")
+        cells = (f"{mark.student} {mark.name}", mark.status, score, remarks)
+        table.add_row(*(Text(printable(cell)) for cell in cells))
+    if listed:
+        Console(highlight=False).print(table)
+    statuses = Counter(mark.status for mark in marks)
+    scores = [mark.score for mark in marks if mark.score is not None]
+    line = ", ".join(f"{count} {status}" for status, count in sorted(statuses.items())) + "."
+    if scores:
+        line += f" Mean {number(sum(scores) / len(scores))} of {number(marks[0].max_score)}."
+    print(f"\n{line}")
+
+
+def printable(text: str) -> str:
+    """Users' text, without the control characters that a terminal would obey."""
+    return "".join(character if character.isprintable() else " " for character in text)
