@@ -67,11 +67,9 @@ def demo(folder: Annotated[Path, Argument(metavar="[DIR]")] = Path("demo")) -> N
         batch = _grade(course, assignment, submissions)
         _summarise(course, batch)
         marks = course.root / f"{assignment}-marks.csv"
-        write(marks, own_csv(batch.marks, list(batch.released.manifest.exercises)))
+        write(marks, own_csv(batch.marks, list(batch.release.manifest.exercises)))
         print(f"Marks: {_short(marks)}")
-        print(
-            f"Report: {_short(write_report(course, batch.released, batch.marks, batch.warnings))}"
-        )
+        print(f"Report: {_short(write_report(course, batch.release, batch.marks, batch.warnings))}")
 
 
 @app.command()
@@ -200,7 +198,7 @@ def report(assignment: Assignment) -> None:
 
     with _course() as course:
         batch = _grade(course, assignment)
-        print(f"Wrote {_short(write_report(course, batch.released, batch.marks, batch.warnings))}.")
+        print(f"Wrote {_short(write_report(course, batch.release, batch.marks, batch.warnings))}.")
 
 
 @contextmanager
@@ -213,11 +211,11 @@ def _course(folder: Path = Path()) -> Iterator["Course"]:
 
 
 def _release(course: "Course", names: list[str], reissue: bool) -> None:
-    from .release.publish import release
+    from .release.publish import publish
 
     for name in names:
-        released, warnings = release(course, name, reissue)
-        handout = course.root / "handouts" / (name if released.manifest.personal else f"{name}.zip")
+        release, warnings = publish(course, name, reissue)
+        handout = course.root / "handouts" / (name if release.manifest.personal else f"{name}.zip")
         print(f"Released {name}" + (f": {_short(handout)}" if handout.exists() else ""))
         _warn(warnings)
 
@@ -257,7 +255,7 @@ def _summarise(course: "Course", batch: "Batch") -> None:
         print(f"{reused} had not changed, and were not run again.")
     if waiting := sum(len(mark.unmarked) for mark in batch.marks):
         print(f"Written answers to mark: {waiting}. Run: autograder formgrader")
-    print(f"Feedback: {_short(course.feedback_page('<student>', batch.released.manifest.name))}")
+    print(f"Feedback: {_short(course.feedback_page('<student>', batch.release.manifest.name))}")
 
 
 def _short(path: Path) -> Path:

@@ -7,6 +7,8 @@ from typing import Any, Literal
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict
 
+from .checks.data.catalogue import Diagnosis
+
 Status = Literal["graded", "unreadable", "missing", "error"]
 Lms = Literal["canvas", "moodle", "blackboard", "brightspace", "gradescope"]
 
@@ -41,14 +43,6 @@ class Receipt(Record):
     """On how it was chosen."""
     submitted_sha256: str = ""
     """Of the student's folder in `submitted/`, to notice when something else writes there."""
-
-
-class Diagnosis(Record):
-    """A named cause of a wrong answer."""
-
-    id: str
-    advice: str
-    slide: int | None = None
 
 
 class Answer(Record):

@@ -19,12 +19,12 @@ from matplotlib import pyplot
 
 from autograder.checks.data.compare import alike
 from autograder.checks.data.outcome import Namespace
-from autograder.checks.judge.checker import Rubric
+from autograder.checks.judge.checker import Checker
 from autograder.kit.folder import Kit, open_kit
 from autograder.kit.lesson import read_lesson
 from autograder.kit.model import without_annotations
 from autograder.kit.numbers import draw_numbers
-from autograder.kit.proof import build_rubric, open_suite
+from autograder.kit.proof import build_checker, open_suite
 from autograder.kit.solutions import load_public_checks, load_solutions
 
 OTHER_SECRETS = 20
@@ -82,10 +82,10 @@ def _replacements(node: Any, parameters: list[str]) -> list[Any]:
     return [kind() for kind in OPERATORS.get(type(node), [])]
 
 
-def fate(name: str, mutant: Namespace, rubric: Rubric, others: list[Rubric]) -> str:
-    if rubric.judge(name, mutant).state != "passed":
+def fate(name: str, mutant: Namespace, checker: Checker, others: list[Checker]) -> str:
+    if checker.judge(name, mutant).state != "passed":
         return "lost marks"
-    tolerance = rubric.manifest.exercises[name].tolerance
+    tolerance = checker.manifest.exercises[name].tolerance
     for evidence in (other.evidence(name) for other in others):
         for call, right in zip(evidence.calls, evidence.expected):
             if not alike(mutant.call(name, call).value, right.value, tolerance):
@@ -98,22 +98,21 @@ def mutate(kit: Kit, assignment: str) -> Counter[str]:
     manifest = read_lesson(kit, solutions).manifest
     numbers, fates = draw_numbers(manifest, solutions, "", ""), Counter[str]()
     with (
-        closing(open_suite(load_public_checks(kit.root, assignment), manifest, "")) as public,
-        closing(open_suite(solutions.module("test_hidden"), manifest, "")) as hidden,
+        closing(open_suite(load_public_checks(kit.root, assignment), manifest)) as public,
+        closing(open_suite(solutions.module("test_hidden"), manifest)) as hidden,
     ):
-        rubrics = [build_rubric(manifest, solutions, public, numbers)]
+        checkers = [build_checker(manifest, solutions, public, "", numbers)]
         for number in range(OTHER_SECRETS + 1):
-            hidden.secret = str(number)
-            rubrics.append(build_rubric(manifest, solutions, hidden, numbers))
+            checkers.append(build_checker(manifest, solutions, hidden, str(number), numbers))
         for name in (n for n, each in manifest.exercises.items() if each.kind == "function"):
             source = without_annotations(inspect.getsource(solutions.reference[name]))
-            for each in rubrics:
+            for each in checkers:
                 each.evidence(name)  # before any mutant's time runs
             for mutant in sorted(set(mutants(source)) - {source}):
                 names = dict(solutions.reference)
                 exec(mutant, names)
                 signal.setitimer(signal.ITIMER_VIRTUAL, 5, 0.1)  # a mutant may never return
-                result = fate(name, Namespace(names), rubrics[-1], rubrics[:-1])
+                result = fate(name, Namespace(names), checkers[-1], checkers[:-1])
                 signal.setitimer(signal.ITIMER_VIRTUAL, 0)
                 fates[result] += 1
                 if result != "lost marks":

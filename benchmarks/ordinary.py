@@ -8,9 +8,9 @@ import numpy as np
 from autograder.checks.data.outcome import unpack
 from autograder.checks.data.plots import Plot
 from autograder.kit.model import literal
-from autograder.kit.proof import build_rubric, open_suite
+from autograder.kit.proof import build_checker, open_suite
 from autograder.kit.solutions import Solutions
-from autograder.release.record import Released
+from autograder.release.record import Release
 
 SETUP = """\
 import warnings
@@ -36,18 +36,18 @@ def drawn(x, y):
 """
 
 
-def assertions(released: Released, solutions: Solutions, secret: str) -> dict[str, str]:
+def assertions(release: Release, solutions: Solutions, secret: str) -> dict[str, str]:
     """For each exercise, asserts on the very inputs that our hidden checks use."""
-    manifest = released.manifest
-    with closing(open_suite(solutions.module("test_hidden"), manifest, secret)) as suite:
-        rubric = build_rubric(manifest, solutions, suite, {})
+    manifest = release.manifest
+    with closing(open_suite(solutions.module("test_hidden"), manifest)) as suite:
+        checker = build_checker(manifest, solutions, suite, secret, {})
     cells = {}
     for name in manifest.automatic:
         exercise, lines = manifest.exercises[name], []
         if exercise.kind == "value":
             close = f"rtol=0, atol={0.501 * 10**-exercise.decimals}"
             lines += _asserts(f"typed({name})", solutions.answer(name, {}), close)
-        evidence = rubric.evidence(name) if exercise.kind == "function" else None
+        evidence = checker.evidence(name) if exercise.kind == "function" else None
         for call, expected in zip(evidence.calls, evidence.expected) if evidence else []:
             arguments = ", ".join(map(_python, unpack(call)[0]))
             close = f"rtol={exercise.tolerance.rtol}, atol={exercise.tolerance.atol}"

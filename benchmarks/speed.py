@@ -33,10 +33,10 @@ class Bench:
         create_kit(self.kit)
         measure(self.kit, "autograder", "release", name)  # which also fills the bytecode cache
         with open_course(open_kit(self.kit)) as course:
-            released = current_release(course, name)[0]
+            release = current_release(course, name)[0]
         solutions = load_solutions(self.kit, name)
-        self.simulator = Simulator(released, solutions)
-        self.tests = assertions(released, solutions, course.secret)
+        self.simulator = Simulator(release, solutions)
+        self.tests = assertions(release, solutions, course.secret)
         self.model = json.loads((course.root / "source" / name / f"{name}.ipynb").read_bytes())
 
     def student(self, number: int) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The rubric of the handout that this package was copied into."""
+"""The checker of the handout that this package was copied into."""
 
 import importlib.util
 import json
@@ -8,7 +8,7 @@ from typing import Any
 
 from .data.manifest import Manifest
 from .diagnose.evidence import Evidence
-from .judge.checker import Rubric
+from .judge.checker import Checker
 from .judge.suite import Suite
 from .judge.typed import Key
 
@@ -28,15 +28,15 @@ def manifest() -> Manifest:
 
 
 @cache
-def rubric() -> Rubric:
+def checker() -> Checker:
     spec = importlib.util.spec_from_file_location("public_checks", FOLDER / "test_public.py")
     assert spec and spec.loader
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     evidence = {name: Evidence.from_json(data) for name, data in stored()["evidence"].items()}
     keys = {name: Key.from_json(data) for name, data in stored()["keys"].items()}
-    suite = Suite(module, manifest().exercises, "")
-    return Rubric(manifest(), suite, lambda name: evidence.get(name, NO_EVIDENCE), keys)
+    suite = Suite(module, manifest().exercises)
+    return Checker(manifest(), suite, "", lambda name: evidence.get(name, NO_EVIDENCE), keys)
 
 
 def status(state: str) -> str:

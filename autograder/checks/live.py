@@ -9,7 +9,7 @@ from types import CodeType
 from typing import Any
 
 from . import handout
-from .data.manifest import Exercise
+from .data.manifest import ExerciseSpec
 from .data.outcome import Namespace
 from .judge.checker import Verdict
 from .judge.submission import listing, with_pointer
@@ -79,13 +79,13 @@ def _passes(name: str, names: dict[str, Any]) -> bool:
 
 def _judge(name: str, names: dict[str, Any]) -> Verdict:
     try:
-        return handout.rubric().judge(name, Namespace(names))
+        return handout.checker().judge(name, Namespace(names))
     except KeyboardInterrupt:
-        handout.rubric.cache_clear()  # pytest was left in the middle of a check
+        handout.checker.cache_clear()  # pytest was left in the middle of a check
         raise
 
 
-def _exercise(name: Any) -> Exercise | None:
+def _exercise(name: Any) -> ExerciseSpec | None:
     exercises = handout.manifest().exercises
     if isinstance(name, str) and name in exercises:
         return exercises[name]

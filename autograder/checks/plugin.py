@@ -47,7 +47,7 @@ class SelfCheck:
             pytest.exit(f"Cannot check your work: {error}.", returncode=2)
         workers = Workers(self.manifest.limits, data, Confinement())
         stack.callback(workers.close)
-        handout.rubric()  # while the worker warms up
+        handout.checker()  # while the worker warms up
         return stack.enter_context(Submission(cells, self.manifest, workers))
 
     def _notebook(self) -> tuple[str, list[Cell]]:
@@ -65,7 +65,7 @@ class SelfCheck:
     def verdict(self, name: str) -> Verdict:
         assert self.submission
         if name not in self.verdicts:
-            verdict = self.submission.judge(handout.rubric(), name)
+            verdict = self.submission.judge(handout.checker(), name)
             if verdict.state == "failed" and not self.manifest.personal:
                 helpers = [
                     h for h in self.submission.uses(name) if self.verdict(h).state != "passed"

@@ -7,7 +7,7 @@ from numbers import Integral
 from typing import Any
 
 from . import handout
-from .data.catalogue import Finding
+from .data.catalogue import Diagnosis
 from .data.compare import entries, words
 from .data.outcome import Namespace
 from .judge.typed import PartVerdict, is_blank, judge_typed, make_key
@@ -129,7 +129,7 @@ def _check(name: str, number: int, problem: dict[str, Any], answer: Any) -> None
         say("Give your answer in this form, with a value in place of each `...`:")
         print(f"  {_answer_call(name, number, right)}")
         return
-    mistakes = [(Finding("practice", advice), value) for advice, value in problem["mistakes"]]
+    mistakes = [(Diagnosis("practice", advice), value) for advice, value in problem["mistakes"]]
     parts = judge_typed(make_key(name, right, problem["decimals"], mistakes), given)
     if all(part.passed for part in parts):
         say(f'{_title(name, number)}: right. For another: practice("{name}")')
@@ -150,6 +150,6 @@ def _explain(title: str, parts: list[PartVerdict]) -> None:
     for part in parts:
         mark = "" if not parts[1:] else "ok  " if part.passed else "no  "
         say(mark + (part.message or repr(part.label)), indent=2)
-    for finding in dict.fromkeys(finding for part in parts for finding in part.findings):
+    for diagnosis in dict.fromkeys(diagnosis for part in parts for diagnosis in part.diagnoses):
         print()
-        say(str(finding), indent=2)
+        say(str(diagnosis), indent=2)

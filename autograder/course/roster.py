@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..errors import UserError
 from ..lms.matching import LASTING_IDS, Person
-from ..lms.sheets.sheet import read_gradebook
+from ..lms.sheets.sheet import read_sheet
 from ..lms.students import Student, fold, safe_id, spellings, words
 
 __all__ = ["Student", "merge", "read_roster", "safe_id"]
@@ -18,9 +18,9 @@ TAGGED = ("canvas", "moodle", "blackboard")
 
 def read_roster(path: Path) -> list[Student]:
     """The students of a plain list or an LMS's gradebook export, in the file's order."""
-    book = read_gradebook(path)
+    sheet = read_sheet(path)
     students: dict[str, tuple[int, str, Student]] = {}
-    for row, person in book.people():
+    for row, person in sheet.people():
         where = f"{path}, line {row.line}"
         if not person.id:
             raise UserError(f"{where}: {person.name or 'this row'} has no id.")
@@ -29,7 +29,7 @@ def read_roster(path: Path) -> list[Student]:
                 f"{where}: a spreadsheet has rounded the id to {person.id}. "
                 "Export the list again, with ids as text."
             )
-        student = _student(person, book.email(row))
+        student = _student(person, sheet.email(row))
         line, written, first = students.get(fold(student.id), (row.line, person.id, student))
         if written != person.id or _contradict(first, student):
             raise UserError(

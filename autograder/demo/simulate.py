@@ -12,7 +12,7 @@ from ..checks.data.manifest import Manifest
 from ..checks.notebook.statements import Statement, split_statements
 from ..kit.model import literal, model_answers, needed, without_annotations
 from ..kit.solutions import Solutions
-from ..release.record import Released, fill_notebook
+from ..release.record import Release, fill_notebook
 
 _PROSE = "This is a simulated answer, written by no real student."
 
@@ -29,15 +29,15 @@ def with_answers(notebook: dict[str, Any], answers: Mapping[str, str]) -> dict[s
 
 
 class Simulator:
-    def __init__(self, released: Released, solutions: Solutions) -> None:
-        self._released, self._solutions = released, solutions
-        self._manifest: Manifest = released.manifest
+    def __init__(self, release: Release, solutions: Solutions) -> None:
+        self._release, self._solutions = release, solutions
+        self._manifest: Manifest = release.manifest
         self._right = solutions.right_answers()
         self._sources: dict[Function, str] = {}
 
     def notebook(self, rng: random.Random, numbers: Mapping[str, Any]) -> dict[str, Any]:
         return with_answers(
-            fill_notebook(self._released.notebook, numbers), self.answers(rng, numbers)
+            fill_notebook(self._release.notebook, numbers), self.answers(rng, numbers)
         )
 
     def answers(self, rng: random.Random, numbers: Mapping[str, Any]) -> dict[str, str]:

@@ -23,14 +23,14 @@ _GRADER_MB = 400
 
 
 def autograder_zip(course: Course, assignment: str) -> tuple[bytes, list[str]]:
-    released, warnings = current_release(course, assignment)
-    if released.manifest.personal:
+    release, warnings = current_release(course, assignment)
+    if release.manifest.personal:
         raise UserError(
             f"{assignment} gives each student their own paper, which a Gradescope autograder "
             "cannot mark. Download the submissions, and run `autograder grade`."
         )
     config, strangers = _settings(course, assignment)
-    plan = Plan(job=replace(job_for(course, released), root=Path(KIT)), config=config)
+    plan = Plan(job=replace(job_for(course, release), root=Path(KIT)), config=config)
     kit = course.kit.files(assignment)
     content = {
         # A checkout on Windows may have changed the line ends, which Bash would refuse.
@@ -47,7 +47,7 @@ def autograder_zip(course: Course, assignment: str) -> tuple[bytes, list[str]]:
             f"The roster has no email for {', '.join(strangers)}, so Gradescope may not "
             "recognise whose extension it is. Load Gradescope's roster, and export again."
         )
-    return zipped(content), warnings + _advice(released.manifest, config)
+    return zipped(content), warnings + _advice(release.manifest, config)
 
 
 def _engine() -> dict[str, bytes]:

@@ -12,12 +12,12 @@ from ..checks.notebook.cells import Cell
 from ..records import Answer, Result
 
 
-def rebuild(release: dict[str, Any], result: Result, submitted: list[Cell]) -> dict[str, Any]:
+def rebuild(notebook: dict[str, Any], result: Result, submitted: list[Cell]) -> dict[str, Any]:
     code = {answer_cell_id(name): answer for name, answer in result.exercises.items()}
     cells = (
         [_text("grader-notes", "Notes on this submission", result.notes)] if result.notes else []
     )
-    for cell in release["cells"]:
+    for cell in notebook["cells"]:
         answer = result.exercises.get(cell["id"])
         if cell["id"] in code:
             cell = cell | {"source": code[cell["id"]].source or cell["source"]}
@@ -26,12 +26,12 @@ def rebuild(release: dict[str, Any], result: Result, submitted: list[Cell]) -> d
         elif answer and not answer.is_blank:
             cell = cell | {"source": _inert(answer.source or "\n".join(answer.messages))}
         cells.append(cell)
-    shown = {cell["source"].strip() for cell in release["cells"]}
+    shown = {cell["source"].strip() for cell in notebook["cells"]}
     shown |= {answer.source.strip() for answer in result.exercises.values()} | {""}
     rest = [cell.source for cell in submitted if cell.source.strip() not in shown]
     if rest:
         cells.append(_text("grader-rest", "The rest of the submission", rest))
-    return release | {"cells": cells}
+    return notebook | {"cells": cells}
 
 
 def _outputs(answer: Answer) -> list[dict[str, Any]]:

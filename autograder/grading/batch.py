@@ -17,12 +17,12 @@ from ..intake.receive import TIMESTAMP, receive_download, receive_submitted
 from ..output.feedback import write_feedback
 from ..records import Mark, Receipt, Result
 from ..release.record import (
-    Released,
+    Release,
     as_json,
     fill_notebook,
     fingerprint,
     load_numbers,
-    load_released,
+    load_release,
 )
 from .autograded import rebuild
 from .cluster import grade_on_cluster
@@ -32,7 +32,7 @@ from .tasks import Task, job_for
 
 @dataclass(frozen=True)
 class Batch:
-    released: Released
+    release: Release
     marks: list[Mark]
     regraded: int
     warnings: list[str]
@@ -48,22 +48,22 @@ def grade(
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Batch:
     """Take in what is new, grade what is stale, and bring the marks and feedback up to date."""
-    released, warnings = current_release(course, assignment)
+    release, warnings = current_release(course, assignment)
     for student in course.students_in("submitted", assignment):
-        warnings += receive_submitted(course, released.manifest, student)
+        warnings += receive_submitted(course, release.manifest, student)
     if submissions and submissions.resolve() != course.root / "submitted":
-        warnings += receive_download(course, released.manifest, submissions)
+        warnings += receive_download(course, release.manifest, submissions)
     receipts = course.receipts(assignment)
     if not receipts and not course.roster():
         raise UserError(
             f"{assignment} has no submissions. Run: autograder grade {assignment} FOLDER"
         )
-    stale = [each for each in receipts if force or not _is_current(course, released, each)]
+    stale = [each for each in receipts if force or not _is_current(course, release, each)]
 
     # nbgrader takes seconds to import, and is not needed until the lanes have finished.
     importing = threading.Thread(target=importlib.import_module, args=["autograder.course.marks"])
     importing.start()
-    job, tasks = job_for(course, released), _tasks(course, released, stale)
+    job, tasks = job_for(course, release), _tasks(course, release, stale)
     results: Any = grade_locally(job, tasks, jobs or cores())
     if scheduler:
         importing.join()  # the two share libraries, which two threads cannot safely import at once
@@ -71,36 +71,36 @@ def grade(
     with closing(results):
         progress(0, len(stale))
         for done, (task, result) in enumerate(results, 1):
-            keep(course, released, task, result)
+            keep(course, release, task, result)
             progress(done, len(stale))
     importing.join()
     from ..course.marks import settle, with_missing
 
     graded = ((each, course.result(each.student, assignment)) for each in receipts)
-    marks = settle(course, released.manifest, ((r, result) for r, result in graded if result))
+    marks = settle(course, release.manifest, ((r, result) for r, result in graded if result))
     for mark in marks:
-        write_feedback(course, assignment, released.manifest.title, mark)
-    marks = with_missing(course, released.manifest, marks)
-    return Batch(released, marks, len(stale), warnings + _warnings(course, assignment, marks))
+        write_feedback(course, assignment, release.manifest.title, mark)
+    marks = with_missing(course, release.manifest, marks)
+    return Batch(release, marks, len(stale), warnings + _warnings(course, assignment, marks))
 
 
-def current_release(course: Course, assignment: str) -> tuple[Released, list[str]]:
+def current_release(course: Course, assignment: str) -> tuple[Release, list[str]]:
     """The release, made again first if the kit has changed since."""
     course.kit.assignments(assignment)
-    released = load_released(course, assignment)
-    is_current = released and released.fingerprint == fingerprint(course.kit, assignment)
-    if released and is_current and course.gradebook.exists():
-        return released, []
-    from ..release.publish import release
+    release = load_release(course, assignment)
+    is_current = release and release.fingerprint == fingerprint(course.kit, assignment)
+    if release and is_current and course.gradebook.exists():
+        return release, []
+    from ..release.publish import publish
 
-    return release(course, assignment)
+    return publish(course, assignment)
 
 
-def prepare(course: Course, released: Released, receipt: Receipt) -> Task | Result:
+def prepare(course: Course, release: Release, receipt: Receipt) -> Task | Result:
     """The work to do for a submission, or its result if it cannot be graded."""
-    name, student = released.manifest.name, receipt.student
+    name, student = release.manifest.name, receipt.student
     numbers = load_numbers(course, name, student)
-    current = _fingerprint(course, released, receipt)
+    current = _fingerprint(course, release, receipt)
     refusal = receipt.refusal
     if not refusal:
         path = course.folder("originals", student, name) / receipt.file
@@ -113,7 +113,7 @@ def prepare(course: Course, released: Released, receipt: Receipt) -> Task | Resu
         return Result(
             student=student, status="unreadable", fingerprint=current, notes=cause, attention=cause
         )
-    if released.manifest.personal and not numbers:
+    if release.manifest.personal and not numbers:
         cause = [
             f"No paper was released for the id {student}, so there is nothing to mark against."
         ]
@@ -121,12 +121,12 @@ def prepare(course: Course, released: Released, receipt: Receipt) -> Task | Resu
     return Task(student, cells, numbers, current)
 
 
-def keep(course: Course, released: Released, task: Task | None, result: Result) -> dict[str, Any]:
+def keep(course: Course, release: Release, task: Task | None, result: Result) -> dict[str, Any]:
     """Store a result, after the notebook for formgrader, which it also returns."""
-    name = released.manifest.name
+    name = release.manifest.name
     folder, notebook = course.folder("autograded", result.student, name), {}
     if task and result.status == "graded":
-        notebook = rebuild(fill_notebook(released.notebook, task.numbers), result, task.cells)
+        notebook = rebuild(fill_notebook(release.notebook, task.numbers), result, task.cells)
         files.write(folder / f"{name}.ipynb", as_json(notebook))
         timestamp = course.folder("submitted", result.student, name) / TIMESTAMP
         if timestamp.is_file() and not timestamp.is_symlink():
@@ -139,25 +139,25 @@ def keep(course: Course, released: Released, task: Task | None, result: Result) 
     return notebook
 
 
-def _tasks(course: Course, released: Released, receipts: list[Receipt]) -> Iterator[Task]:
+def _tasks(course: Course, release: Release, receipts: list[Receipt]) -> Iterator[Task]:
     for receipt in receipts:
-        task = prepare(course, released, receipt)
+        task = prepare(course, release, receipt)
         if isinstance(task, Task):
             yield task
         else:
-            keep(course, released, None, task)
+            keep(course, release, None, task)
 
 
-def _fingerprint(course: Course, released: Released, receipt: Receipt) -> str:
-    numbers = load_numbers(course, released.manifest.name, receipt.student)
+def _fingerprint(course: Course, release: Release, receipt: Receipt) -> str:
+    numbers = load_numbers(course, release.manifest.name, receipt.student)
     submission = (receipt.file, receipt.sha256, receipt.refusal, str(receipt.origin.submitted_at))
-    return files.digest(released.fingerprint, course.secret, str(numbers), *submission)
+    return files.digest(release.fingerprint, course.secret, str(numbers), *submission)
 
 
-def _is_current(course: Course, released: Released, receipt: Receipt) -> bool:
-    name = released.manifest.name
+def _is_current(course: Course, release: Release, receipt: Receipt) -> bool:
+    name = release.manifest.name
     result = course.result(receipt.student, name)
-    if result is None or result.fingerprint != _fingerprint(course, released, receipt):
+    if result is None or result.fingerprint != _fingerprint(course, release, receipt):
         return False
     notebook = course.folder("autograded", receipt.student, name) / f"{name}.ipynb"
     return result.status != "graded" or notebook.exists()

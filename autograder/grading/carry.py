@@ -12,7 +12,7 @@ import numpy as np
 
 from ..checks.data.compare import numbers, shaped_like, words
 from ..checks.data.values import decode, encode
-from ..checks.judge.checker import Rubric, Verdict
+from ..checks.judge.checker import Checker, Verdict
 from ..checks.judge.submission import Submission, listing, with_pointer
 from ..checks.judge.typed import Key, as_numbers, entry, make_key, tells_apart
 from ..checks.notebook.cells import Cell
@@ -26,7 +26,7 @@ _MAX_CHOICES = 63
 @dataclass
 class Judge:
     submission: Submission
-    rubric: Rubric
+    checker: Checker
     solutions: Solutions
     paper: Mapping[str, Any]
     model_functions: list[str]
@@ -50,30 +50,30 @@ class Judge:
             return with_pointer(verdict, wrong)
         if wrong:
             verdict = self._with_right_helpers(name, verdict, wrong)
-        if verdict.state == "failed" and name in self.rubric.keys:
+        if verdict.state == "failed" and name in self.checker.keys:
             verdict = self._followed_through(name, verdict)
         return verdict
 
     def own(self, name: str) -> Verdict:
         if name not in self._own:
-            self._own[name] = self.submission.judge(self.rubric, name)
+            self._own[name] = self.submission.judge(self.checker, name)
         return self._own[name]
 
     def _with_right_helpers(self, name: str, own: Verdict, wrong: list[str]) -> Verdict:
-        pins = {
+        stand_ins = {
             other: {"value": encode(self.solutions.answer(other, self.paper))}
-            if other in self.rubric.keys
+            if other in self.checker.keys
             else {}
             for other in wrong
         }
 
         def oracle(helper: str, call: str) -> dict[str, Any]:
-            if pins.get(helper) != {}:
+            if stand_ins.get(helper) != {}:
                 return {}
             outcome = self._model.call(helper, call, remember=False)
             return {} if outcome.error else {"value": outcome.encoded}
 
-        carried = self.submission.judge(self.rubric, name, pins, oracle)
+        carried = self.submission.judge(self.checker, name, stand_ins, oracle)
         same = carried.state == "failed" and carried.behaviour == own.behaviour
         if same or carried.fraction < own.fraction:
             return own
@@ -82,15 +82,15 @@ class Judge:
             message = f"Your method is right, and keeps its marks. The fault is in {faulty}."
             return replace(carried, messages=[message], value=own.value)
         # Its own words could repeat what the right helpers told it, so only ours are passed on.
-        findings = [
+        diagnoses = [
             each
-            for each in carried.findings
-            if each.id != "changed_argument" or each in own.findings
+            for each in carried.diagnoses
+            if each.id != "changed_argument" or each in own.diagnoses
         ]
         message = f"It uses {faulty}, which is not right. It also has a fault of its own."
-        messages = [message, *map(str, findings)]
+        messages = [message, *map(str, diagnoses)]
         return replace(
-            carried, state="failed", findings=findings, messages=messages, value=own.value
+            carried, state="failed", diagnoses=diagnoses, messages=messages, value=own.value
         )
 
     @cached_property
@@ -102,20 +102,22 @@ class Judge:
 
     def _followed_through(self, name: str, own: Verdict) -> Verdict:
         """A typed answer that is right for the student's own earlier answers."""
-        earlier = sorted(self.solutions.depends_on(name) & self.rubric.keys.keys())
+        earlier = sorted(self.solutions.depends_on(name) & self.checker.keys.keys())
         theirs = {other: slip for other in earlier if (slip := self._slip(other)) is not None}
         if not theirs:
             return own
         # They may have carried some of these on, and worked the others out afresh or unrounded.
         choices = (each for n in range(len(theirs), 0, -1) for each in combinations(theirs, n))
-        key = self.rubric.keys[name]
+        key = self.checker.keys[name]
         for carried in islice(choices, _MAX_CHOICES):
             known = {**self.paper, **{other: theirs[other] for other in carried}}
             with suppress(Exception):  # nothing follows from an answer such as a singular matrix
                 key = key.also(self._key(name, known))
-        followed = self.submission.judge(replace(self.rubric, keys={name: key}), name)
+        followed = self.submission.judge(replace(self.checker, keys={name: key}), name)
         if followed.fraction <= own.fraction:
-            return followed if followed.findings and not own.findings and not own.fraction else own
+            return (
+                followed if followed.diagnoses and not own.diagnoses and not own.fraction else own
+            )
         sources = [other for other in theirs if self.own(other).state != "passed"] or list(theirs)
         message = f"Marked as following from your answer to {listing(sources)}."
         return replace(followed, messages=[message, *followed.messages])
@@ -126,8 +128,8 @@ class Judge:
             right, mistakes = self.solutions.answer(name, known), []
             for each in self.solutions.mistakes_of(name):
                 with suppress(Exception):  # a mistake that cannot be worked out must cost nothing
-                    mistakes.append((each.finding, self.solutions.evaluate(each.function, known)))
-            return make_key(name, right, self.rubric.keys[name].decimals, mistakes)
+                    mistakes.append((each.diagnosis, self.solutions.evaluate(each.function, known)))
+            return make_key(name, right, self.checker.keys[name].decimals, mistakes)
 
     def _slip(self, name: str) -> Any:
         """A typed answer in the reference's own form, unless it is exact or cannot be built on."""

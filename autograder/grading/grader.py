@@ -2,15 +2,15 @@
 
 import traceback
 from contextlib import ExitStack, closing
-from dataclasses import asdict, replace
+from dataclasses import replace
 
-from ..checks.data.manifest import Exercise
+from ..checks.data.manifest import ExerciseSpec
 from ..checks.judge.checker import Verdict
 from ..checks.judge.submission import Submission
 from ..errors import UserError
-from ..kit.proof import build_keys, build_rubric, open_suite
+from ..kit.proof import build_checker, build_keys, open_suite
 from ..kit.solutions import load_public_checks, load_solutions
-from ..records import Answer, Diagnosis, Result
+from ..records import Answer, Result
 from ..release.record import fill_manifest
 from .carry import Judge
 from .sandbox.workers import GUARD, confined_workers
@@ -33,9 +33,11 @@ class Grader:
                 checks = load_public_checks(job.root, manifest.name)
             else:
                 checks = self._solutions.module("test_hidden")
-            suite = open_suite(checks, manifest, job.secret)
+            suite = open_suite(checks, manifest)
             stack.callback(suite.close)
-            self._rubric = build_rubric(manifest, self._solutions, suite, job.specimen)
+            self._checker = build_checker(
+                manifest, self._solutions, suite, job.secret, job.specimen
+            )
             self.unprotected = workers.unprotected
             if job.require_sandbox and workers.unprotected:
                 raise UserError(
@@ -53,15 +55,15 @@ class Grader:
             return failure(task, traceback.format_exception_only(error)[-1].strip())
 
     def _grade(self, task: Task) -> Result:
-        job, rubric, manifest = self._job, self._rubric, self._job.manifest
+        job, checker, manifest = self._job, self._checker, self._job.manifest
         if manifest.personal:
             manifest = fill_manifest(manifest, task.numbers)
-            rubric = replace(rubric, keys=build_keys(manifest, self._solutions, task.numbers))
+            checker = replace(checker, keys=build_keys(manifest, self._solutions, task.numbers))
         with ExitStack() as stack:
             submission = stack.enter_context(Submission(task.cells, manifest, self._workers))
             judge = Judge(
                 submission,
-                rubric,
+                checker,
                 self._solutions,
                 task.numbers,
                 job.model_functions,
@@ -94,13 +96,13 @@ class Grader:
         )
 
 
-def _automatic(exercise: Exercise, verdict: Verdict, source: str) -> Answer:
+def _automatic(exercise: ExerciseSpec, verdict: Verdict, source: str) -> Answer:
     partial = round(exercise.points * verdict.fraction, 2)
     return Answer(
         state=verdict.state,
         score=exercise.points if verdict.state == "passed" else partial,
         max_score=exercise.points,
-        diagnoses=[Diagnosis(**asdict(finding)) for finding in verdict.findings],
+        diagnoses=verdict.diagnoses,
         messages=verdict.messages,
         checks=verdict.checks,
         source=source,
@@ -109,7 +111,7 @@ def _automatic(exercise: Exercise, verdict: Verdict, source: str) -> Answer:
     )
 
 
-def _written(exercise: Exercise, text: str | None) -> Answer:
+def _written(exercise: ExerciseSpec, text: str | None) -> Answer:
     lost = ["No answer was found in its place. The marker can read the whole file."]
     return Answer(
         state="written",

@@ -7,9 +7,8 @@ from typing import Any
 from ..checks.data.manifest import Manifest
 from ..checks.notebook.cells import Cell
 from ..course.folder import Course
-from ..files import digest
 from ..records import Result
-from ..release.record import Released
+from ..release.record import Release, inputs_secret
 
 
 @dataclass(frozen=True)
@@ -21,7 +20,6 @@ class Job:
     model_functions: list[str]
     specimen: dict[str, Any]
     secret: str
-    """Seeds this assignment's hidden inputs, and tells nothing of other assignments or papers."""
     costs_once: bool
     require_sandbox: bool
 
@@ -34,14 +32,14 @@ class Task:
     fingerprint: str = ""
 
 
-def job_for(course: Course, released: Released) -> Job:
+def job_for(course: Course, release: Release) -> Job:
     config = course.kit.config
     return Job(
         course.kit.root,
-        released.manifest,
-        released.functions,
-        released.specimen,
-        digest(course.secret, "hidden inputs", released.manifest.name),
+        release.manifest,
+        release.functions,
+        release.specimen,
+        inputs_secret(course, release.manifest.name),
         config.one_mistake_costs_once,
         config.require_sandbox,
     )

@@ -1,10 +1,10 @@
-"""Finding written answers, with or without the cells' metadata."""
+"""Diagnosis written answers, with or without the cells' metadata."""
 
 import re
 from collections.abc import Callable
 from itertools import takewhile
 
-from ..checks.data.manifest import Exercise, Manifest
+from ..checks.data.manifest import ExerciseSpec, Manifest
 from ..checks.notebook.cells import Cell
 from ..checks.notebook.statements import split_statements
 from ..notebooks import LESSON_CELL, WRITTEN_STUB
@@ -43,7 +43,7 @@ def find_written(cells: list[Cell], manifest: Manifest) -> dict[str, str | None]
 
 
 def _after_question(
-    cells: list[Cell], exercise: Exercise, is_own_prose: Callable[[Cell], bool]
+    cells: list[Cell], exercise: ExerciseSpec, is_own_prose: Callable[[Cell], bool]
 ) -> dict[int, str]:
     """By cell number, the answer's own cell, and the prose that follows it or its question."""
     question, parts = exercise.stub.strip(), {}

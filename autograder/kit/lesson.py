@@ -8,7 +8,7 @@ from typing import Any
 import jupytext
 
 from ..checks.data.catalogue import Written
-from ..checks.data.manifest import Exercise, Manifest, Tolerance
+from ..checks.data.manifest import ExerciseSpec, Manifest, Tolerance
 from ..errors import UserError
 from .folder import CONFIG, Kit
 from .solutions import Solutions, parameters
@@ -79,7 +79,7 @@ def is_setup(source: str) -> bool:
     return source.startswith(SETUP.partition(".")[0]) and "selfcheck.live" in source
 
 
-def _exercise(kit: Kit, solutions: Solutions, name: str, cell: Any, file: str) -> Exercise:
+def _exercise(kit: Kit, solutions: Solutions, name: str, cell: Any, file: str) -> ExerciseSpec:
     settings = kit.config.assignments[solutions.assignment].exercises.get(name)
     reference = f"solutions/{solutions.assignment}/reference.py"
     if settings is None:
@@ -99,7 +99,7 @@ def _exercise(kit: Kit, solutions: Solutions, name: str, cell: Any, file: str) -
     elif not isinstance(model, Written):
         raise UserError(f"{reference}: {name} must be Written(answer, guide=...).")
     hints = solutions.hints.get(name, [])
-    return Exercise(
+    return ExerciseSpec(
         name=name,
         kind=kind,
         points=settings.points,

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..checks.data.manifest import Exercise, Manifest
+from ..checks.data.manifest import ExerciseSpec, Manifest
 from ..checks.notebook.statements import Statement, split_statements
 from .lesson import find_stub
 from .solutions import Solutions
@@ -78,7 +78,7 @@ def literal(value: Any) -> str:
     return repr(round(float(value), 10)) if np.isfinite(float(value)) else f'float("{value}")'
 
 
-def _under_stubs_header(exercise: Exercise, definition: str) -> str:
+def _under_stubs_header(exercise: ExerciseSpec, definition: str) -> str:
     """The stub's signature and docstring, and the reference's body."""
     stub, function = find_stub(exercise.stub, exercise.name), ast.parse(definition).body[0]
     assert isinstance(stub, ast.FunctionDef) and isinstance(function, ast.FunctionDef)

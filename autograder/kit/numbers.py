@@ -84,7 +84,7 @@ def _harmless_mistake(
     right, decimals = solutions.answer(name, numbers), manifest.exercises[name].decimals
     for each in solutions.mistakes_of(name):
         if not tells_apart(right, solutions.evaluate(each.function, numbers), decimals):
-            return each.finding.id
+            return each.diagnosis.id
     return ""
 
 

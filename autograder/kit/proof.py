@@ -1,4 +1,4 @@
-"""Building a rubric from an assignment's solutions."""
+"""Building a checker from an assignment's solutions, which proves its checks on the reference."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -9,7 +9,7 @@ from ..checks.data.compare import WrongForm
 from ..checks.data.manifest import Manifest
 from ..checks.data.outcome import Namespace
 from ..checks.diagnose.evidence import Evidence
-from ..checks.judge.checker import Rubric
+from ..checks.judge.checker import Checker
 from ..checks.judge.suite import BrokenChecks, Suite
 from ..checks.judge.typed import Key, make_key
 from ..errors import UserError
@@ -17,16 +17,16 @@ from .folder import explain
 from .solutions import Solutions, authors_code
 
 
-def open_suite(module: ModuleType, manifest: Manifest, secret: str) -> Suite:
+def open_suite(module: ModuleType, manifest: Manifest) -> Suite:
     try:
-        return Suite(module, manifest.exercises, secret)
+        return Suite(module, manifest.exercises)
     except BrokenChecks as error:
         raise UserError(f"{manifest.name}: {error}") from None
 
 
-def build_rubric(
-    manifest: Manifest, solutions: Solutions, suite: Suite, numbers: Mapping[str, Any]
-) -> Rubric:
+def build_checker(
+    manifest: Manifest, solutions: Solutions, suite: Suite, secret: str, numbers: Mapping[str, Any]
+) -> Checker:
     """Fails unless the reference passes every check, so a broken check never costs a student."""
     answers = reference_answers(manifest, solutions, numbers)
     calls = {}
@@ -34,7 +34,7 @@ def build_rubric(
         if manifest.exercises[name].kind == "function" and not suite.covers(name):
             raise UserError(f"{manifest.name}: {name} needs public and hidden checks.")
         try:
-            runs = suite.run(name, answers)
+            runs = suite.run(name, answers, secret)
         except BrokenChecks as error:
             raise UserError(f"{manifest.name}: {error}") from None
         for run in runs:
@@ -48,12 +48,12 @@ def build_rubric(
     @cache
     def evidence(name: str) -> Evidence:
         mistakes = [
-            (each.finding, [Namespace({name: each.function}).call(name, c) for c in calls[name]])
+            (each.diagnosis, [Namespace({name: each.function}).call(name, c) for c in calls[name]])
             for each in solutions.mistakes_of(name)
         ]
         return Evidence(calls[name], [answers.call(name, call) for call in calls[name]], mistakes)
 
-    return Rubric(manifest, suite, evidence, build_keys(manifest, solutions, numbers))
+    return Checker(manifest, suite, secret, evidence, build_keys(manifest, solutions, numbers))
 
 
 def reference_answers(
@@ -73,7 +73,7 @@ def build_keys(
 
 def _key(manifest: Manifest, solutions: Solutions, name: str, known: Mapping[str, Any]) -> Key:
     mistakes = [
-        (each.finding, solutions.evaluate(each.function, known))
+        (each.diagnosis, solutions.evaluate(each.function, known))
         for each in solutions.mistakes_of(name)
     ]
     right, decimals = solutions.answer(name, known), manifest.exercises[name].decimals

@@ -12,7 +12,7 @@ from .spreadsheet import own_csv
 def export_marks(
     course: Course, batch: Batch, kind: str, template: Path | None, column: str | None
 ) -> tuple[bytes, list[str]]:
-    manifest, marks = batch.released.manifest, batch.marks
+    manifest, marks = batch.release.manifest, batch.marks
     warnings = [f"{mark.student}: {reason}" for mark in marks for reason in mark.attention]
     if waiting := sum(len(mark.unmarked) for mark in marks):
         warnings.append(

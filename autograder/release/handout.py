@@ -13,7 +13,7 @@ from ..checks.handout import DATA_FILE
 from ..course.folder import FORMAT
 from ..kit.folder import PACKAGE
 from ..kit.practice import practice_bank
-from ..kit.proof import build_rubric, open_suite
+from ..kit.proof import build_checker, open_suite
 from ..kit.solutions import Solutions, load_public_checks
 from ..pages import render
 
@@ -54,13 +54,13 @@ def support_files(
 def _self_check_data(
     manifest: Manifest, solutions: Solutions, numbers: Mapping[str, Any]
 ) -> dict[str, Any]:
-    suite = open_suite(load_public_checks(solutions.root, manifest.name), manifest, "")
+    suite = open_suite(load_public_checks(solutions.root, manifest.name), manifest)
     try:
-        rubric = build_rubric(manifest, solutions, suite, numbers)
+        checker = build_checker(manifest, solutions, suite, "", numbers)
     finally:
         suite.close()
     functions = [name for name, each in manifest.exercises.items() if each.kind == "function"]
-    keys, evidence = rubric.keys, {name: rubric.evidence(name).to_json() for name in functions}
+    keys, evidence = checker.keys, {name: checker.evidence(name).to_json() for name in functions}
     if manifest.personal:
         keys, evidence = {name: key.forms_only() for name, key in keys.items()}, {}
     return {

@@ -86,7 +86,7 @@ def write_papers(
     lesson: Lesson,
     solutions: Solutions,
     papers: dict[str, Paper],
-    release: dict[str, Any],
+    notebook: dict[str, Any],
     support: Mapping[str, bytes],
 ) -> None:
     manifest, name = lesson.manifest, lesson.manifest.name
@@ -96,7 +96,7 @@ def write_papers(
     for student, paper in papers.items():
         store(paper, paper_path(course, name, student))
         model = model_answers(manifest, solutions, paper.numbers)
-        questions = fill_notebook(release, paper.numbers)
+        questions = fill_notebook(notebook, paper.numbers)
         key = fill_notebook(source_notebook(lesson, solutions, model), paper.numbers)
         page = printable(questions, manifest, student, names[student], is_key=False)
         own = {f"{name}.ipynb": as_json(questions).encode(), f"{name}.html": page.encode()}

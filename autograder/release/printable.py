@@ -9,7 +9,7 @@ import mistune
 from markupsafe import Markup, escape
 
 from ..bridge import answer_cell_id
-from ..checks.data.manifest import Exercise, Manifest
+from ..checks.data.manifest import ExerciseSpec, Manifest
 from ..kit.lesson import find_stub, is_setup
 from ..pages import render
 
@@ -19,7 +19,7 @@ class Block:
     """Cells that belong on one sheet: a question's text, and then its answer."""
 
     text: list[Markup]
-    exercise: Exercise | None = None
+    exercise: ExerciseSpec | None = None
     code: str = ""
     """A function's stub, or a model answer."""
     model: Markup = Markup()
@@ -60,7 +60,7 @@ def printable(
     )
 
 
-def _question(text: list[Markup], exercise: Exercise, source: str, is_key: bool) -> Block:
+def _question(text: list[Markup], exercise: ExerciseSpec, source: str, is_key: bool) -> Block:
     if exercise.kind == "written":
         return Block(text, exercise, model=_html(source) if is_key else Markup())
     if is_key:

@@ -11,18 +11,18 @@ from ..course.folder import Course, store
 from ..kit.lesson import read_lesson
 from ..kit.model import model_answers
 from ..kit.numbers import draw_numbers
-from ..kit.proof import build_rubric, open_suite
+from ..kit.proof import build_checker, open_suite
 from ..kit.solutions import load_solutions
 from .handout import support_files, zipped
 from .papers import check_placeholders, plan_papers, specimen, write_papers
-from .record import Released, as_json, fill_notebook, fingerprint, released_path
+from .record import Release, as_json, fill_notebook, fingerprint, inputs_secret, release_path
 from .source import source_notebook
 
 SPECIMEN = "/specimen"
 """Whose numbers the source of a personal assignment has. No student can have this id."""
 
 
-def release(course: Course, name: str, reissue: bool = False) -> tuple[Released, list[str]]:
+def publish(course: Course, name: str, reissue: bool = False) -> tuple[Release, list[str]]:
     """Nothing is written until the reference has passed every check."""
     current = fingerprint(course.kit, name)
     solutions = load_solutions(course.kit.root, name)
@@ -30,8 +30,8 @@ def release(course: Course, name: str, reissue: bool = False) -> tuple[Released,
     manifest = lesson.manifest
     numbers = draw_numbers(manifest, solutions, course.secret, SPECIMEN)
     check_placeholders(lesson, numbers)
-    with closing(open_suite(solutions.module("test_hidden"), manifest, course.secret)) as suite:
-        build_rubric(manifest, solutions, suite, numbers)
+    with closing(open_suite(solutions.module("test_hidden"), manifest)) as suite:
+        build_checker(manifest, solutions, suite, inputs_secret(course, name), numbers)
     support = support_files(manifest, solutions, numbers)
     model = model_answers(manifest, solutions, numbers)
     source = source_notebook(lesson, solutions, model)
@@ -39,7 +39,7 @@ def release(course: Course, name: str, reissue: bool = False) -> tuple[Released,
         plan_papers(course, lesson, solutions, reissue) if manifest.personal else ({}, [])
     )
 
-    released_path(course, name).unlink(missing_ok=True)  # so that an interrupted release is redone
+    release_path(course, name).unlink(missing_ok=True)  # so that an interrupted release is redone
     folder, file = course.root / "source" / name, f"{name}.ipynb"
     shutil.rmtree(folder, ignore_errors=True)
     for path, content in (support | {file: as_json(source).encode()}).items():
@@ -58,7 +58,7 @@ def release(course: Course, name: str, reissue: bool = False) -> tuple[Released,
 
     kinds = {each.name: each.kind for each in manifest.exercises.values()}
     written = {n: solutions.reference[n] for n, kind in kinds.items() if kind == "written"}
-    released = Released(
+    release = Release(
         fingerprint=current,
         manifest=manifest,
         notebook=notebook,
@@ -66,5 +66,5 @@ def release(course: Course, name: str, reissue: bool = False) -> tuple[Released,
         specimen=numbers,
         written={n: (each.answer, each.guide) for n, each in written.items()},
     )
-    store(released, released_path(course, name))
-    return released, warnings
+    store(release, release_path(course, name))
+    return release, warnings

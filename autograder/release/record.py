@@ -20,7 +20,7 @@ from ..records import Record
 _PLACEHOLDER = re.compile(r"\{\{ *(\w+)((?:\[\d+\])*) *\}\}")
 
 
-class Released(Record):
+class Release(Record):
     fingerprint: str
     manifest: Manifest
     notebook: dict[str, Any]
@@ -40,15 +40,20 @@ class Paper(Record):
     text_sha256: str
 
 
-def released_path(course: Course, assignment: str) -> Path:
+def release_path(course: Course, assignment: str) -> Path:
     return course.root / "manifests" / f"{assignment}.json"
 
 
-def load_released(course: Course, assignment: str) -> Released | None:
+def load_release(course: Course, assignment: str) -> Release | None:
     try:
-        return load(Released, released_path(course, assignment))
+        return load(Release, release_path(course, assignment))
     except UserError:  # it is only a cache, so one from another version is made again
         return None
+
+
+def inputs_secret(course: Course, assignment: str) -> str:
+    """Seeds an assignment's hidden inputs, and tells nothing of other assignments or papers."""
+    return files.digest(course.secret, "hidden inputs", assignment)
 
 
 def paper_path(course: Course, assignment: str, student: str) -> Path:

@@ -4,7 +4,7 @@ from typing import Any
 
 from .. import notebooks
 from ..bridge import STUB, answer_cell_id
-from ..checks.data.manifest import Exercise
+from ..checks.data.manifest import ExerciseSpec
 from ..kit.lesson import Lesson
 from ..kit.solutions import Solutions
 
@@ -29,7 +29,7 @@ def source_notebook(lesson: Lesson, solutions: Solutions, model: dict[str, str])
 
 
 def _marked(
-    identity: str, is_code: bool, source: str, graded: Exercise | None, stub: str | None
+    identity: str, is_code: bool, source: str, graded: ExerciseSpec | None, stub: str | None
 ) -> dict[str, Any]:
     nbgrader = {
         "grade": graded is not None,

@@ -8,7 +8,7 @@ from typing import Any
 from ..checks.data.catalogue import Function
 from ..checks.data.manifest import Manifest
 from ..checks.data.outcome import Namespace
-from ..checks.judge.checker import Rubric
+from ..checks.judge.checker import Checker
 from ..checks.notebook.cells import Cell
 from ..errors import UserError
 from ..grading.grader import Grader
@@ -18,7 +18,7 @@ from ..kit.lesson import Lesson, is_setup, read_lesson
 from ..kit.model import model_answers
 from ..kit.numbers import draw_numbers
 from ..kit.practice import practice_bank
-from ..kit.proof import build_rubric, open_suite, reference_answers
+from ..kit.proof import build_checker, open_suite, reference_answers
 from ..kit.solutions import Solutions, authors_code, load_public_checks, load_solutions
 from ..release.papers import check_placeholders
 from ..release.record import fill
@@ -62,8 +62,8 @@ def _declarations(manifest: Manifest, solutions: Solutions) -> Iterator[str]:
     for name in sorted(set(named) - set(manifest.automatic)):
         yield f"{name}: has a mistake, right answer or hint, and is not an automatic exercise."
     for each in solutions.mistakes:
-        if not each.finding.advice:
-            yield f"{each.exercise}: the mistake {each.finding.id} needs a docstring of advice."
+        if not each.diagnosis.advice:
+            yield f"{each.exercise}: the mistake {each.diagnosis.id} needs a docstring of advice."
 
 
 def _practice(solutions: Solutions) -> list[str]:
@@ -79,16 +79,16 @@ def _checks(manifest: Manifest, solutions: Solutions, secrets: int) -> list[str]
     rounds = [("hidden", solutions.module("test_hidden"), secrets), ("public", public, 1)]
     problems = []
     for which, module, count in rounds:
-        suite = open_suite(module, manifest, "")
+        suite = open_suite(module, manifest)
         seen: dict[str, int] = {}
         try:
             for number in range(count):
-                suite.secret = f"verify {number}"
+                secret = f"verify {number}"
                 try:
-                    numbers = draw_numbers(manifest, solutions, suite.secret, "a student")
-                    rubric = build_rubric(manifest, solutions, suite, numbers)
-                    found = set(_right_answers(rubric, solutions, numbers))
-                    found |= set(_mistakes(rubric, solutions, numbers, which == "public"))
+                    numbers = draw_numbers(manifest, solutions, secret, "a student")
+                    checker = build_checker(manifest, solutions, suite, secret, numbers)
+                    found = set(_right_answers(checker, solutions, numbers))
+                    found |= set(_mistakes(checker, solutions, numbers, which == "public"))
                 except UserError as error:
                     found = {str(error)}
                 for problem in found:
@@ -102,49 +102,51 @@ def _checks(manifest: Manifest, solutions: Solutions, secrets: int) -> list[str]
 
 
 def _answer(
-    rubric: Rubric, solutions: Solutions, numbers: dict[str, Any], name: str, function: Function
+    checker: Checker, solutions: Solutions, numbers: dict[str, Any], name: str, function: Function
 ) -> Namespace:
     answer: Any = function
-    if rubric.manifest.exercises[name].kind == "value":
+    if checker.manifest.exercises[name].kind == "value":
         answer = solutions.evaluate(function, numbers)
         if isinstance(answer, dict):
             answer = solutions.answer(name, numbers) | answer
     return Namespace({name: answer})
 
 
-def _right_answers(rubric: Rubric, solutions: Solutions, numbers: dict[str, Any]) -> Iterator[str]:
-    reference = reference_answers(rubric.manifest, solutions, numbers)
-    for name in rubric.manifest.automatic:
-        if (verdict := rubric.judge(name, reference)).state != "passed":
+def _right_answers(
+    checker: Checker, solutions: Solutions, numbers: dict[str, Any]
+) -> Iterator[str]:
+    reference = reference_answers(checker.manifest, solutions, numbers)
+    for name in checker.manifest.automatic:
+        if (verdict := checker.judge(name, reference)).state != "passed":
             yield f"{name}: the reference loses marks: {' '.join(verdict.messages)}"
     for right in solutions.right_answers():
-        answer = _answer(rubric, solutions, numbers, right.exercise, right.function)
-        verdict = rubric.judge(right.exercise, answer)
+        answer = _answer(checker, solutions, numbers, right.exercise, right.function)
+        verdict = checker.judge(right.exercise, answer)
         if verdict.state != "passed":
             failed = next((label for label, passed in verdict.checks if not passed), "")
             yield f"{right.exercise}: the right answer {right.function.__name__} fails {failed!r}"
 
 
 def _mistakes(
-    rubric: Rubric, solutions: Solutions, numbers: dict[str, Any], is_public: bool
+    checker: Checker, solutions: Solutions, numbers: dict[str, Any], is_public: bool
 ) -> Iterator[str]:
-    is_personal = rubric.manifest.personal
+    is_personal = checker.manifest.personal
     for each in solutions.mistakes:
-        answer = _answer(rubric, solutions, numbers, each.exercise, each.function)
-        subject = f"{each.exercise}: the mistake {each.finding.id}"
+        answer = _answer(checker, solutions, numbers, each.exercise, each.function)
+        subject = f"{each.exercise}: the mistake {each.diagnosis.id}"
         if is_personal and is_public:
-            runs = rubric.suite.run(each.exercise, answer)
+            runs = checker.suite.run(each.exercise, answer, checker.secret)
             if any(type(run.error) is AssertionError for run in runs):
                 yield f"{subject} fails a check, and an exam's self-check may look at form only"
             continue
-        verdict = rubric.judge(each.exercise, answer)
-        others = {finding.id for finding in verdict.findings} - {
-            each.finding.id,
+        verdict = checker.judge(each.exercise, answer)
+        others = {diagnosis.id for diagnosis in verdict.diagnoses} - {
+            each.diagnosis.id,
             "changed_argument",
         }
         if verdict.state == "passed":
             yield f"{subject} gets full marks"
-        elif each.finding not in verdict.findings:
+        elif each.diagnosis not in verdict.diagnoses:
             yield f"{subject} does not get its own diagnosis"
         elif others and not is_personal:  # on small whole numbers two may meet, and both are named
             yield f"{subject} cannot be told from {', '.join(sorted(others))}"

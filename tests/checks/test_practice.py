@@ -26,9 +26,9 @@ from autograder.kit.folder import open_kit
 from autograder.kit.practice import practice_bank
 from autograder.kit.solutions import load_solutions
 from autograder.verify.assignment import verify
+from tests.checks.test_handout import PYTHON
 from tests.kits import REPOSITORY, Kit, lost
 from tests.mishaps import A
-from tests.checks.test_handout import PYTHON
 
 
 def given(question):

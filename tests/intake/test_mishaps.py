@@ -64,9 +64,9 @@ def test_written_answers_are_found(released, how):
     from autograder import notebooks
     from autograder.checks.notebook.cells import read_cells
     from autograder.grading.written import find_written
-    from autograder.release.record import Released
+    from autograder.release.record import Release
 
-    manifest = Released.model_validate_json(
+    manifest = Release.model_validate_json(
         (released.course / "manifests" / f"{A}.json").read_text()
     ).manifest
     notebook = released.blank(A)

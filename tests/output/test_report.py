@@ -11,14 +11,15 @@ import pandas as pd
 import pytest
 from scipy.stats import pearsonr
 
+from autograder.checks.data.catalogue import Diagnosis
 from autograder.course.folder import open_course
 from autograder.kit.folder import open_kit
 from autograder.output.feedback import write_feedback
 from autograder.output.report.copying import Match, Suspicion
 from autograder.output.report.page import write_report
 from autograder.output.report.statistics import distribution, items
-from autograder.records import Diagnosis, Mark, MarkedAnswer
-from autograder.release.record import load_released
+from autograder.records import Mark, MarkedAnswer
+from autograder.release.record import load_release
 
 A = "linear_regression"
 POINTS = {"predict": 1, "mse": 3, "mse_gradient": 3, "normal_equations": 3}
@@ -74,7 +75,7 @@ def show(kit, page):
         with open_course(open_kit(kit.root)) as course:
             for each in marks[:10]:
                 write_feedback(course, A, "A title", each)
-            released = load_released(course, A)
+            released = load_release(course, A)
             manifest = replace(released.manifest, personal=personal)
             released = released.model_copy(update={"manifest": manifest})
             path = write_report(course, released, marks, list(warnings))

@@ -23,8 +23,8 @@ from autograder.kit.solutions import load_solutions
 from autograder.output.report.coincidence import unlikely_papers
 from autograder.output.report.copying import find_copying
 from autograder.records import Mark, MarkedAnswer
-from autograder.release.publish import release
-from autograder.release.record import Paper, load_released, paper_path
+from autograder.release.publish import publish
+from autograder.release.record import Paper, load_release, paper_path
 from tests import exam_candidate, lms_samples
 from tests.kits import REPOSITORY, Kit, lost, run, scores
 
@@ -47,7 +47,7 @@ def issue(kit, *students, reissue=False):
     """Add these students, release, and give the warnings."""
     with open_course(open_kit(kit.root)) as course:
         course.keep_roster([*course.roster(), *(Student(id=each) for each in students)])
-        return release(course, "exam", reissue)[1]
+        return publish(course, "exam", reissue)[1]
 
 
 def key(kit, student):
@@ -361,7 +361,7 @@ def suspicions(kit, papers, answers):
                 for name, value in json.loads(json.dumps(encode(given)))["dict"]
             }
             marks.append(Mark(student=student, status="graded", max_score=50, exercises=marked))
-        return find_copying(course, load_released(course, "exam"), marks)
+        return find_copying(course, load_release(course, "exam"), marks)
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")

@@ -15,7 +15,7 @@ Function: TypeAlias = Callable[..., Any]
 
 
 @dataclass(frozen=True)
-class Finding:
+class Diagnosis:
     """A named cause of a wrong answer."""
 
     id: str
@@ -29,7 +29,7 @@ class Finding:
 @dataclass(frozen=True)
 class Mistake:
     exercise: str
-    finding: Finding
+    diagnosis: Diagnosis
     function: Function
 
 
@@ -75,7 +75,7 @@ def mistake(exercise: str, slide: int | None = None) -> Callable[[Function], Mis
     def declare(function: Function) -> Mistake:
         advice = " ".join((inspect.getdoc(function) or "").split())
         name = function.__name__.removeprefix(f"{exercise}_")
-        return Mistake(exercise, Finding(name, advice, slide), function)
+        return Mistake(exercise, Diagnosis(name, advice, slide), function)
 
     return declare
 

@@ -1,6 +1,8 @@
 """Comparing a result with what was expected. Forms are converted, and never broadcast."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
@@ -10,8 +12,17 @@ from .manifest import Tolerance
 from .plots import Plot
 from .values import Opaque
 
-TOLERANCE: ContextVar[Tolerance] = ContextVar("tolerance")
-"""That of the exercise whose checks are running."""
+_TOLERANCE: ContextVar[Tolerance] = ContextVar("tolerance")
+
+
+@contextmanager
+def usual_tolerance(tolerance: Tolerance) -> Iterator[None]:
+    """Set what `assert_close` uses unless told otherwise: a check has no way to pass it on."""
+    token = _TOLERANCE.set(tolerance)
+    try:
+        yield
+    finally:
+        _TOLERANCE.reset(token)
 
 
 class WrongForm(AssertionError):
@@ -61,7 +72,7 @@ def assert_close(
     actual: Any, expected: Any, rtol: float | None = None, atol: float | None = None
 ) -> None:
     """Fail unless `actual`, taken in the form of `expected`, is within the tolerances."""
-    usual = TOLERANCE.get(Tolerance())
+    usual = _TOLERANCE.get(Tolerance())
     tolerance = Tolerance(
         usual.rtol if rtol is None else rtol, usual.atol if atol is None else atol
     )

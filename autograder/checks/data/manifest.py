@@ -11,7 +11,7 @@ class Tolerance:
 
 
 @dataclass(frozen=True)
-class Exercise:
+class ExerciseSpec:
     name: str
     kind: Literal["function", "value", "written"]
     points: float
@@ -28,7 +28,7 @@ class Exercise:
 class Manifest:
     name: str
     title: str
-    exercises: dict[str, Exercise]
+    exercises: dict[str, ExerciseSpec]
     provided: list[str]
     """The source of the code cells that are not answers."""
     prose: list[str]
@@ -43,7 +43,7 @@ class Manifest:
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Manifest":
         exercises = {
-            name: Exercise(**{**each, "tolerance": Tolerance(**each["tolerance"])})
+            name: ExerciseSpec(**{**each, "tolerance": Tolerance(**each["tolerance"])})
             for name, each in data["exercises"].items()
         }
         return cls(**{**data, "exercises": exercises})

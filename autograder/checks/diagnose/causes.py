@@ -2,7 +2,7 @@
 
 import re
 
-from ..data.catalogue import Finding
+from ..data.catalogue import Diagnosis
 from ..data.outcome import Failure
 
 _REMOVED = (
@@ -101,11 +101,11 @@ _CAUSES = [
 ]
 
 
-def find_cause(failure: Failure, parameters: list[str]) -> Finding | None:
+def find_cause(failure: Failure, parameters: list[str]) -> Diagnosis | None:
     if failure.kind == "TypeError" and not failure.line and "argument" in failure.text:
         advice = f"The checks call it with ({', '.join(parameters)}). Are those its parameters?"
-        return Finding("changed_signature", advice)
+        return Diagnosis("changed_signature", advice)
     for pattern, name, advice in _CAUSES:
         if re.search(pattern, f"{failure.kind}: {failure.text}"):
-            return Finding(name, advice)
+            return Diagnosis(name, advice)
     return None

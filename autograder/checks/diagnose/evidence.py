@@ -3,7 +3,7 @@
 from dataclasses import asdict, astuple, dataclass
 from typing import Any
 
-from ..data.catalogue import Finding
+from ..data.catalogue import Diagnosis
 from ..data.outcome import Call, Outcome
 
 
@@ -11,7 +11,7 @@ from ..data.outcome import Call, Outcome
 class Evidence:
     calls: list[Call]
     expected: list[Outcome]
-    mistakes: list[tuple[Finding, list[Outcome]]]
+    mistakes: list[tuple[Diagnosis, list[Outcome]]]
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -23,8 +23,8 @@ class Evidence:
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Evidence":
         mistakes = [
-            (Finding(**finding), list(map(Outcome.from_json, outcomes)))
-            for finding, outcomes in data["mistakes"]
+            (Diagnosis(**diagnosis), list(map(Outcome.from_json, outcomes)))
+            for diagnosis, outcomes in data["mistakes"]
         ]
         return cls(data["calls"], list(map(Outcome.from_json, data["expected"])), mistakes)
 

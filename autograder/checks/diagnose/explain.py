@@ -4,9 +4,9 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from ..data.catalogue import Finding
+from ..data.catalogue import Diagnosis
 from ..data.compare import alike, close, describe, words
-from ..data.manifest import Exercise, Tolerance
+from ..data.manifest import ExerciseSpec, Tolerance
 from ..data.outcome import Outcome, unpack
 from ..data.values import Opaque
 from .causes import find_cause
@@ -14,28 +14,33 @@ from .evidence import Evidence
 from .relations import find_relation, find_second_slip
 
 
-def diagnose(exercise: Exercise, evidence: Evidence, outcomes: list[Outcome]) -> list[Finding]:
+def diagnose(
+    exercise: ExerciseSpec, evidence: Evidence, outcomes: list[Outcome]
+) -> list[Diagnosis]:
     tolerance = exercise.tolerance
     known = [
-        finding
-        for finding, theirs in evidence.mistakes
+        diagnosis
+        for diagnosis, theirs in evidence.mistakes
         if _behaves_as(outcomes, theirs, evidence.expected, tolerance)
     ]
     wrong = [a for a, e in zip(outcomes, evidence.expected) if not _same(a, e, tolerance)]
-    findings = known or (_explain(exercise, evidence, outcomes, wrong) if wrong else [])
+    diagnoses = known or (_explain(exercise, evidence, outcomes, wrong) if wrong else [])
     changed = changed_argument(exercise, evidence, outcomes)
     if changed and not any(
-        each.changed for finding, theirs in evidence.mistakes if finding in known for each in theirs
+        each.changed
+        for diagnosis, theirs in evidence.mistakes
+        if diagnosis in known
+        for each in theirs
     ):
         advice = (
             f"It changes its argument `{changed}`, which the caller still needs. "
             "Operators such as `-=` work in place, and a slice is not a copy. How can you make one?"
         )
-        findings.insert(0, Finding("changed_argument", advice))
-    return findings
+        diagnoses.insert(0, Diagnosis("changed_argument", advice))
+    return diagnoses
 
 
-def changed_argument(exercise: Exercise, evidence: Evidence, outcomes: list[Outcome]) -> str:
+def changed_argument(exercise: ExerciseSpec, evidence: Evidence, outcomes: list[Outcome]) -> str:
     """The name of an argument that the student's function alters and the reference does not."""
     names = {str(position): name for position, name in enumerate(exercise.parameters)}
     for outcome, expected in zip(outcomes, evidence.expected):
@@ -50,8 +55,8 @@ def ignores_arguments(evidence: Evidence, outcomes: list[Outcome]) -> bool:
 
 
 def _explain(
-    exercise: Exercise, evidence: Evidence, outcomes: list[Outcome], wrong: list[Outcome]
-) -> list[Finding]:
+    exercise: ExerciseSpec, evidence: Evidence, outcomes: list[Outcome], wrong: list[Outcome]
+) -> list[Diagnosis]:
     errors = [each.error for each in wrong if each.error]
     if errors:
         causes = {find_cause(error, exercise.parameters) for error in errors}
@@ -67,30 +72,30 @@ def _explain(
     found = found or _too_few_results(evidence, outcomes)
     if found:
         return [found]
-    for finding, theirs in evidence.mistakes:
+    for diagnosis, theirs in evidence.mistakes:
         slip = find_second_slip(results, [each.value for each in theirs], rows, exercise.tolerance)
         if slip:
-            return [finding, slip]
+            return [diagnosis, slip]
     return []
 
 
-def _nothing_returned(wrong: list[Outcome], everywhere: bool) -> Finding:
+def _nothing_returned(wrong: list[Outcome], everywhere: bool) -> Diagnosis:
     if all(each.printed.strip() for each in wrong):
         advice = "It prints, and returns None. Which statement hands a result back to the caller?"
-        return Finding("printed", advice)
+        return Diagnosis("printed", advice)
     if everywhere:
         advice = "It returns None. Is `return` missing, or given something that works in place?"
     else:
         advice = "It returns None on some inputs. Does every path end in a `return` of a result?"
-    return Finding("no_return", advice)
+    return Diagnosis("no_return", advice)
 
 
-def _wrong_type(results: list[Any], expected: list[Any], tolerance: Tolerance) -> Finding | None:
+def _wrong_type(results: list[Any], expected: list[Any], tolerance: Tolerance) -> Diagnosis | None:
     if all(isinstance(each, str) for each in results) and not any(map(words, expected)):
         advice = (
             "It returns text, which nothing can calculate with. Can you return the value itself?"
         )
-        return Finding("returns_text", advice)
+        return Diagnosis("returns_text", advice)
     if all(
         isinstance(x, Opaque | set) and type(x) is not type(e) for x, e in zip(results, expected)
     ):
@@ -98,7 +103,7 @@ def _wrong_type(results: list[Any], expected: list[Any], tolerance: Tolerance) -
             f"It returns {describe(results[0])}, which is not the kind of result asked for. "
             "Is a call missing its brackets, or a result still to be made into a list or array?"
         )
-        return Finding("wrong_type", advice)
+        return Diagnosis("wrong_type", advice)
     containers = [list(each.values()) if isinstance(each, dict) else each for each in results]
     if all(isinstance(each, tuple | list) and 0 < len(each) < 6 for each in containers):
         for position in range(min(map(len, containers))):
@@ -106,20 +111,20 @@ def _wrong_type(results: list[Any], expected: list[Any], tolerance: Tolerance) -
                 advice = (
                     "The right result is there, packed with other things. Which one is asked for?"
                 )
-                return Finding("returns_extras", advice)
+                return Diagnosis("returns_extras", advice)
     return None
 
 
-def _too_few_results(evidence: Evidence, outcomes: list[Outcome]) -> Finding | None:
+def _too_few_results(evidence: Evidence, outcomes: list[Outcome]) -> Diagnosis | None:
     if ignores_arguments(evidence, outcomes):
         advice = (
             "It gives the same result whatever it is given. Does it work from its parameters, "
             "or from the slide's numbers or the notebook's variables?"
         )
-        return Finding("ignores_arguments", advice)
+        return Diagnosis("ignores_arguments", advice)
     if _distinct(outcomes) == 2 and _distinct(evidence.expected) >= 5:
         advice = "It gives only two results, on many different inputs. Are they written into it?"
-        return Finding("hard_coded", advice)
+        return Diagnosis("hard_coded", advice)
     return None
 
 

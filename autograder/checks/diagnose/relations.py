@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..data.catalogue import Finding
+from ..data.catalogue import Diagnosis
 from ..data.compare import WrongForm, close, numbers, shaped_like
 from ..data.manifest import Tolerance
 
@@ -53,7 +53,7 @@ _EXACT = Tolerance(1e-9, 1e-12)
 
 def find_relation(
     results: list[Any], expected: list[Any], rows: list[int], tolerance: Tolerance
-) -> Finding | None:
+) -> Diagnosis | None:
     """The first relation that holds on every input. `rows` is each first argument's length."""
     try:
         targets = [numbers(each) for each in expected]
@@ -62,14 +62,14 @@ def find_relation(
     with np.errstate(all="ignore"):
         for transform, name, advice in _REARRANGED:
             if _holds(results, targets, transform, tolerance):
-                return Finding(name, advice)
+                return Diagnosis(name, advice)
         pairs = _pair(results, targets)
         return next(_numerical(pairs, rows, tolerance), None) if pairs else None
 
 
 def find_second_slip(
     results: list[Any], others: list[Any], rows: list[int], tolerance: Tolerance
-) -> Finding | None:
+) -> Diagnosis | None:
     """A factor or a rounding between the results and those of a known mistake."""
     pairs = _pair(results, others)
     if not pairs or len({a.tobytes() for a, _ in pairs}) < 3:  # too little to go by
@@ -77,59 +77,59 @@ def find_second_slip(
     with np.errstate(all="ignore"):
         if found := next(_scalings(pairs, rows, tolerance), None):
             advice = "Apart from that, it is off by a factor or a sign. Which constant differs?"
-            return Finding(found.id, advice)
+            return Diagnosis(found.id, advice)
         return next(_roundings(pairs, range(2, 8)), None)
 
 
-def _roundings(pairs: Pairs, decimals: range) -> Iterator[Finding]:
+def _roundings(pairs: Pairs, decimals: range) -> Iterator[Diagnosis]:
     for places in decimals:
         if all(close(a, np.round(e, places), _EXACT) for a, e in pairs):
             advice = f"Your result is rounded to {places} decimals. Can you return it unrounded?"
-            yield Finding("rounded", advice)
+            yield Diagnosis("rounded", advice)
 
 
-def _numerical(pairs: Pairs, rows: list[int], tolerance: Tolerance) -> Iterator[Finding]:
+def _numerical(pairs: Pairs, rows: list[int], tolerance: Tolerance) -> Iterator[Diagnosis]:
     results, targets = [a for a, _ in pairs], [e for _, e in pairs]
     for transform, name, advice in _RECOMPUTED:
         if _holds(results, targets, transform, tolerance):
-            yield Finding(name, advice)
+            yield Diagnosis(name, advice)
     yield from _roundings(pairs, range(8))
     yield from _scalings(pairs, rows, tolerance)
     if all(close(np.sort(a, axis=None), np.sort(e, axis=None), tolerance) for a, e in pairs):
-        yield Finding("wrong_order", "The numbers are right. In which order are they asked for?")
+        yield Diagnosis("wrong_order", "The numbers are right. In which order are they asked for?")
     gaps = np.concatenate([(a - e).ravel() for a, e in pairs])
     if len(pairs) > 1 and gaps.size > 2:
         gap = float(np.median(gaps))
         if all(close(a - gap, e, tolerance) for a, e in pairs):
             advice = f"Your result is off by {gap:+.6g} on every input. Which term is extra?"
-            yield Finding("constant_offset", advice)
+            yield Diagnosis("constant_offset", advice)
 
 
-def _scalings(pairs: Pairs, rows: list[int], tolerance: Tolerance) -> Iterator[Finding]:
+def _scalings(pairs: Pairs, rows: list[int], tolerance: Tolerance) -> Iterator[Diagnosis]:
     factor = _factor(pairs, tolerance)
     if factor is not None and abs(factor - 1) > tolerance.rtol:
         yield _name_factor(factor)
     if len(set(rows)) > 1 and all(rows):
         if _factor([(a, e * n) for (a, e), n in zip(pairs, rows)], tolerance) is not None:
             advice = "Your result grows with the number of samples. Is it divided by that number?"
-            yield Finding("not_divided_by_n", advice)
+            yield Diagnosis("not_divided_by_n", advice)
         if _factor([(a, e / n) for (a, e), n in zip(pairs, rows)], tolerance) is not None:
             advice = "Your result is divided by the input's length once too often. Where?"
-            yield Finding("divided_by_n", advice)
+            yield Diagnosis("divided_by_n", advice)
 
 
-def _name_factor(factor: float) -> Finding:
+def _name_factor(factor: float) -> Diagnosis:
     ratio = Fraction(factor).limit_denominator(12)
     if not np.isclose(float(ratio), factor, rtol=1e-3, atol=0):
         ratio = Fraction(0)
     if ratio == -1:
-        return Finding("sign", "Your result has the wrong sign on every input. Where is a minus?")
+        return Diagnosis("sign", "Your result has the wrong sign on every input. Where is a minus?")
     if ratio == 100:
-        return Finding("percent", "Your result is a percentage. What is it as a fraction?")
+        return Diagnosis("percent", "Your result is a percentage. What is it as a fraction?")
     name = {Fraction(1, 2): "halved", Fraction(2): "doubled"}.get(ratio, "constant_factor")
     size = ratio or f"{factor:.6g}"
     advice = f"Your result is {size} times the right one on every input. Which constant differs?"
-    return Finding(name, advice)
+    return Diagnosis(name, advice)
 
 
 def _factor(pairs: Pairs, tolerance: Tolerance) -> float | None:

@@ -8,9 +8,9 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ..data.catalogue import Finding
+from ..data.catalogue import Diagnosis
 from ..data.compare import WrongForm, numbers, show
-from ..data.manifest import Exercise, Manifest
+from ..data.manifest import ExerciseSpec, Manifest
 from ..data.outcome import Answers, Failure, Outcome, unpack
 from ..diagnose.causes import find_cause
 from ..diagnose.evidence import Evidence
@@ -23,7 +23,7 @@ from .typed import Key, is_blank, judge_typed
 class Verdict:
     state: Literal["passed", "failed", "not_attempted"]
     fraction: float = 0.0
-    findings: list[Finding] = field(default_factory=list)
+    diagnoses: list[Diagnosis] = field(default_factory=list)
     messages: list[str] = field(default_factory=list)
     checks: list[tuple[str, bool]] = field(default_factory=list)
     behaviour: str = ""
@@ -35,11 +35,13 @@ NOT_ATTEMPTED = Verdict("not_attempted", messages=["Not attempted."])
 
 
 @dataclass(frozen=True)
-class Rubric:
+class Checker:
     """What answers are judged against: public checks in a handout, hidden ones in the grader."""
 
     manifest: Manifest
     suite: Suite
+    secret: str
+    """Seeds the inputs that the checks draw."""
     evidence: Callable[[str], Evidence]
     keys: dict[str, Key]
 
@@ -58,13 +60,13 @@ class Rubric:
             return NOT_ATTEMPTED
         return self._judge_value(exercise, found, answers)
 
-    def _judge_function(self, exercise: Exercise, answers: Answers) -> Verdict:
+    def _judge_function(self, exercise: ExerciseSpec, answers: Answers) -> Verdict:
         name = exercise.name
         evidence = self.evidence(name)
         outcomes = [answers.call(name, call) for call in evidence.calls]
         if outcomes and all(_is_stub(name, each.error) for each in outcomes):
             return NOT_ATTEMPTED
-        runs = self.suite.run(name, answers)
+        runs = self.suite.run(name, answers, self.secret)
         if all(_is_stub(name, getattr(run.error, "failure", None)) for run in runs):
             return NOT_ATTEMPTED
         checks = [(run.label, run.error is None) for run in runs]
@@ -72,31 +74,31 @@ class Rubric:
             checks.append(("Leaves its arguments as they were.", False))
         if all(passed for _, passed in checks):
             return Verdict("passed", 1.0, checks=checks)
-        findings = diagnose(exercise, evidence, outcomes)
+        diagnoses = diagnose(exercise, evidence, outcomes)
         fraction = 0.0 if ignores_arguments(evidence, outcomes) else _share(checks)
-        messages = self._messages(findings, runs)
-        return Verdict("failed", fraction, findings, messages, checks, _behaviour(outcomes))
+        messages = self._messages(diagnoses, runs)
+        return Verdict("failed", fraction, diagnoses, messages, checks, _behaviour(outcomes))
 
-    def _judge_value(self, exercise: Exercise, found: Outcome, answers: Answers) -> Verdict:
+    def _judge_value(self, exercise: ExerciseSpec, found: Outcome, answers: Answers) -> Verdict:
         parts = judge_typed(self.keys[exercise.name], found.value)
-        findings = list(dict.fromkeys(finding for part in parts for finding in part.findings))
+        diagnoses = list(dict.fromkeys(diagnosis for part in parts for diagnosis in part.diagnoses))
         if self.suite.covers(exercise.name):
-            runs = self.suite.run(exercise.name, answers)
+            runs = self.suite.run(exercise.name, answers, self.secret)
             checks = [(run.label, run.error is None) for run in runs]
-            messages = self._messages(findings, runs)
+            messages = self._messages(diagnoses, runs)
         else:
             checks = [(part.label or "The answer", part.passed) for part in parts]
-            texts = [" ".join([part.message, *map(str, part.findings)]) for part in parts]
+            texts = [" ".join([part.message, *map(str, part.diagnoses)]) for part in parts]
             messages = list(dict.fromkeys(filter(None, texts)))
         value = found.encoded if len(str(found.encoded)) < 4000 else None
         if all(passed for _, passed in checks):
             return Verdict("passed", 1.0, checks=checks, value=value)
         behaviour = _behaviour([found])
-        return Verdict("failed", _share(checks), findings, messages, checks, behaviour, value)
+        return Verdict("failed", _share(checks), diagnoses, messages, checks, behaviour, value)
 
-    def _messages(self, findings: list[Finding], runs: list[CheckRun]) -> list[str]:
+    def _messages(self, diagnoses: list[Diagnosis], runs: list[CheckRun]) -> list[str]:
         """An error or a wrong form comes before the advice, and a wrong value after it."""
-        advice = list(map(str, findings))
+        advice = list(map(str, diagnoses))
         failed = [run for run in runs if run.error]
         if not failed:
             return advice
@@ -116,12 +118,12 @@ class Rubric:
         return f"`{name}({', '.join(f'{key}={show(x, 90)}' for key, x in named.items())})`"
 
 
-def _failed(exercise: Exercise, failure: Failure) -> Verdict:
+def _failed(exercise: ExerciseSpec, failure: Failure) -> Verdict:
     """The verdict on an answer whose own definition did not run."""
     cause = find_cause(failure, exercise.parameters) if failure.line else None
-    findings = [cause] if cause else []
-    messages = [f"It could not be defined: {failure}", *map(str, findings)]
-    return Verdict("failed", 0.0, findings, messages, behaviour=failure.kind)
+    diagnoses = [cause] if cause else []
+    messages = [f"It could not be defined: {failure}", *map(str, diagnoses)]
+    return Verdict("failed", 0.0, diagnoses, messages, behaviour=failure.kind)
 
 
 def _is_stub(name: str, failure: Failure | None) -> bool:

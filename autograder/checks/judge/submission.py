@@ -8,10 +8,10 @@ from typing import Any
 
 from ..data.manifest import Manifest
 from ..notebook.cells import Cell
-from ..notebook.program import Step, build_program, closure, hiding, up_to
+from ..notebook.program import Step, build_program, closure, reusing_names, up_to
 from ..worker.processes import Workers
 from ..worker.session import Allowance, Session
-from .checker import Rubric, Verdict
+from .checker import Checker, Verdict
 
 _MAX_NOTES = 20
 
@@ -34,15 +34,15 @@ class Submission:
 
     def judge(
         self,
-        rubric: Rubric,
+        checker: Checker,
         name: str,
-        pins: dict[str, Any] | None = None,
+        stand_ins: dict[str, Any] | None = None,
         oracle: Callable[[str, str], dict[str, Any]] | None = None,
     ) -> Verdict:
         """At the end of the notebook, or after a repair if that does better."""
 
         def after(steps: list[Step]) -> Verdict:
-            return rubric.judge(name, self._session(steps, pins or {}, oracle))
+            return checker.judge(name, self._session(steps, stand_ins or {}, oracle))
 
         steps = self.program.steps
         verdict, repair = after(steps), ""
@@ -58,12 +58,12 @@ class Submission:
                     f"A later statement changes `{name}` or something that it uses, "
                     f"so it was judged as it stood after {definition.where()}."
                 )
-        if _met_a_reused_name(verdict) and (hiders := self._hiders(name)):
-            without = after([step for step in steps if step not in hiders])
+        if _met_a_reused_name(verdict) and (reusers := self._reusers(name)):
+            without = after([step for step in steps if step not in reusers])
             if without.fraction >= verdict.fraction and not _met_a_reused_name(without):
                 verdict = without
                 repair = (
-                    f"`{name}` was judged without {hiders[0].where()}, which gives a name that "
+                    f"`{name}` was judged without {reusers[0].where()}, which gives a name that "
                     "it needs to something else."
                 )
         if repair:
@@ -108,9 +108,11 @@ class Submission:
         named = re.findall(r'ZipFile\("(\w+)\.zip"\) as handout', code)
         return "" if not named or self.manifest.name in named else named[0]
 
-    def _hiders(self, name: str) -> list[Step]:
+    def _reusers(self, name: str) -> list[Step]:
         reads, definitions = self._reads(name) - {name}, self.answers.definitions.values()
-        return [s for s in hiding(self.program.steps) if s.binds & reads and s not in definitions]
+        return [
+            s for s in reusing_names(self.program.steps) if s.binds & reads and s not in definitions
+        ]
 
     def _explained(self, name: str, verdict: Verdict) -> Verdict:
         """Why an answer that the student did write counts as not attempted."""
@@ -125,13 +127,13 @@ class Submission:
             return replace(verdict, messages=[message])
         return verdict
 
-    def _session(self, steps: list[Step], pins: dict[str, Any], oracle: Any) -> Session:
-        key = (*steps, *sorted(pins))
+    def _session(self, steps: list[Step], stand_ins: dict[str, Any], oracle: Any) -> Session:
+        key = (*steps, *sorted(stand_ins))
         if key not in self._sessions:
             for other in list(self._sessions.values())[1:]:
                 other.close()  # so that a submission has two workers at most
             self._sessions[key] = Session(
-                self._workers, self.manifest, steps, self.allowance, pins, oracle
+                self._workers, self.manifest, steps, self.allowance, stand_ins, oracle
             )
         return self._sessions[key]
 
@@ -172,7 +174,7 @@ def with_pointer(verdict: Verdict, helpers: list[str]) -> Verdict:
     if not helpers:
         return verdict
     message = f"It uses {listing(helpers)}, which does not pass yet. Put that right first."
-    return replace(verdict, findings=[], messages=[message])
+    return replace(verdict, diagnoses=[], messages=[message])
 
 
 def listing(names: list[str]) -> str:

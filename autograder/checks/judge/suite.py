@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 import pytest
 
-from ..data.compare import TOLERANCE, WrongForm
-from ..data.manifest import Exercise
+from ..data.compare import WrongForm, usual_tolerance
+from ..data.manifest import ExerciseSpec
 from ..data.outcome import Answers, Call, Failure, Outcome, pack
 from ..data.values import decode
 
@@ -52,10 +52,10 @@ class CheckRun:
         return isinstance(self.error, WrongForm)
 
 
-class Student:
+class StudentFixture:
     """What a check sees of a student."""
 
-    def __init__(self, answers: Answers, exercises: dict[str, Exercise]) -> None:
+    def __init__(self, answers: Answers, exercises: dict[str, ExerciseSpec]) -> None:
         self._answers, self._exercises = answers, exercises
         self._calls: list[tuple[str, Call]] = []
 
@@ -80,12 +80,15 @@ def _result(outcome: Outcome) -> Any:
 
 
 class Suite:
-    """Holds a pytest session open, in a thread that does nothing but wait inside its run loop."""
+    """Holds a pytest session open, in a thread that does nothing but wait inside its run loop.
 
-    def __init__(self, module: ModuleType, exercises: dict[str, Exercise], secret: str) -> None:
-        self.secret = secret
+    Checks and fixtures work only until `pytest.main` returns, and a session for each student would
+    take longer than the grading. The checks themselves run in the caller's thread.
+    """
+
+    def __init__(self, module: ModuleType, exercises: dict[str, ExerciseSpec]) -> None:
         self._exercises = exercises
-        self._plugin = plugin = _Plugin(module, self)
+        self._plugin = plugin = _Plugin(module)
         path = Path(module.__file__ or "")
         arguments = [
             str(path),
@@ -118,17 +121,16 @@ class Suite:
     def covers(self, name: str) -> bool:
         return name in self._checks
 
-    def run(self, name: str, answers: Answers) -> list[CheckRun]:
-        token = TOLERANCE.set(self._exercises[name].tolerance)
-        try:
+    def run(self, name: str, answers: Answers, secret: str) -> list[CheckRun]:
+        """`secret` seeds the `rng` fixture."""
+        self._plugin.secret = secret
+        with usual_tolerance(self._exercises[name].tolerance):
             return list(self._run(self._checks.get(name, []), answers))
-        finally:
-            TOLERANCE.reset(token)
 
     def _run(self, items: list[Any], answers: Answers) -> Iterator[CheckRun]:
         plugin = self._plugin
         for item, following in zip(items, [*items[1:], None]):
-            plugin.student = student = Student(answers, self._exercises)
+            plugin.student = student = StudentFixture(answers, self._exercises)
             # A mark is given only for a recorded pass.
             plugin.error = AssertionError("the check did not run")
             with np.errstate(all="ignore"):
@@ -151,12 +153,12 @@ def _label(item: Any) -> str:
 
 
 class _Plugin:
-    def __init__(self, module: ModuleType, suite: Suite) -> None:
-        self.module, self.suite = module, suite
+    def __init__(self, module: ModuleType) -> None:
+        self.module, self.secret = module, ""
         self.collected, self.finished = threading.Event(), threading.Event()
         self.items: list[Any] = []
         self.problem = ""
-        self.student: Student | None = None
+        self.student: StudentFixture | None = None
         self.error: BaseException | None = None
 
     def host(self, arguments: list[str]) -> None:
@@ -198,10 +200,10 @@ class _Plugin:
         return pytest.TestReport(item.nodeid, ("", 0, ""), {}, status, None, call.when)
 
     @pytest.fixture(name="student")
-    def student_fixture(self) -> Student | None:
+    def student_fixture(self) -> StudentFixture | None:
         return self.student
 
     @pytest.fixture(name="rng")
     def rng_fixture(self, request: Any) -> np.random.Generator:
-        seed = hashlib.sha256(f"{self.suite.secret}/{request.node.name}".encode()).digest()
+        seed = hashlib.sha256(f"{self.secret}/{request.node.name}".encode()).digest()
         return np.random.default_rng(int.from_bytes(seed[:16], "big"))

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ..data.catalogue import Finding
+from ..data.catalogue import Diagnosis
 from ..data.compare import WrongForm, describe, entries, is_flat, numbers, show, words
 from ..data.values import Opaque
 
@@ -24,8 +24,8 @@ class Part:
     label: str
     form: str
     right: list[str]
-    mistakes: list[tuple[Finding, list[str]]]
-    slips: list[tuple[Finding, list[str]]]
+    mistakes: list[tuple[Diagnosis, list[str]]]
+    slips: list[tuple[Diagnosis, list[str]]]
     """General relations, named only when no catalogued mistake fits."""
 
 
@@ -37,11 +37,11 @@ class Key:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Key":
-        def findings(pairs: list[Any]) -> list[tuple[Finding, list[str]]]:
-            return [(Finding(**finding), digests) for finding, digests in pairs]
+        def diagnoses(pairs: list[Any]) -> list[tuple[Diagnosis, list[str]]]:
+            return [(Diagnosis(**diagnosis), digests) for diagnosis, digests in pairs]
 
         parts = [
-            Part(p["label"], p["form"], p["right"], findings(p["mistakes"]), findings(p["slips"]))
+            Part(p["label"], p["form"], p["right"], diagnoses(p["mistakes"]), diagnoses(p["slips"]))
             for p in data["parts"]
         ]
         return cls(data["name"], data["decimals"], parts)
@@ -64,19 +64,19 @@ class Key:
 class PartVerdict:
     label: str
     passed: bool
-    findings: tuple[Finding, ...] = ()
+    diagnoses: tuple[Diagnosis, ...] = ()
     message: str = ""
 
 
-def make_key(name: str, right: Any, decimals: int, mistakes: list[tuple[Finding, Any]]) -> Key:
+def make_key(name: str, right: Any, decimals: int, mistakes: list[tuple[Diagnosis, Any]]) -> Key:
     parts = []
     for label, value in right.items() if isinstance(right, dict) else [("", right)]:
         salt = f"{name}/{label}"
         accepted = _accepted(salt, value, decimals)
-        wrong = [(finding, entry(whole, label)) for finding, whole in mistakes]
+        wrong = [(diagnosis, entry(whole, label)) for diagnosis, whole in mistakes]
         known = [(f, _accepted(salt, v, decimals)) for f, v in wrong if v is not None]
         slips = [(f, _accepted(salt, v, decimals)) for f, v in _slips(value, decimals)]
-        known = [(finding, digests) for finding, digests in known if digests != accepted]
+        known = [(diagnosis, digests) for diagnosis, digests in known if digests != accepted]
         parts.append(Part(str(label), _form(_plain(value)), accepted, known, slips))
     return Key(name, decimals, parts)
 
@@ -119,15 +119,15 @@ def _judge_part(key: Key, part: Part, answer: Any) -> PartVerdict:
     given = set(_digests(f"{key.name}/{part.label}", plain, key.decimals))
     if given.intersection(part.right):
         return PartVerdict(part.label, True)
-    findings = [finding for finding, digests in part.mistakes if given.intersection(digests)]
-    slips = [finding for finding, digests in part.slips if given.intersection(digests)]
+    diagnoses = [diagnosis for diagnosis, digests in part.mistakes if given.intersection(digests)]
+    slips = [diagnosis for diagnosis, digests in part.slips if given.intersection(digests)]
     if _form(plain) != part.form:
         message = f"{where}got {_form(plain)}, expected {part.form}."
     else:
         message = f"{where}{show(value)} is not right."
-        if isinstance(plain, list) and not findings:
+        if isinstance(plain, list) and not diagnoses:
             message += " Is it one of the words that the question lists?"
-    return PartVerdict(part.label, False, tuple(dict.fromkeys(findings or slips[:1])), message)
+    return PartVerdict(part.label, False, tuple(dict.fromkeys(diagnoses or slips[:1])), message)
 
 
 def entry(whole: Any, label: Any) -> Any:
@@ -196,21 +196,21 @@ def _accepted(salt: str, value: Any, decimals: int) -> list[str]:
     return sorted({digest for each in variants for digest in _digests(salt, each, decimals)})
 
 
-def _slips(value: Any, decimals: int) -> Iterator[tuple[Finding, Any]]:
+def _slips(value: Any, decimals: int) -> Iterator[tuple[Diagnosis, Any]]:
     plain = _plain(value)
     if isinstance(plain, list) or not plain.any():
         return
-    yield Finding("sign", "The size is right and the sign is not. Where did a minus go?"), -plain
+    yield Diagnosis("sign", "The size is right and the sign is not. Where did a minus go?"), -plain
     if plain.ndim == 2:
-        yield Finding("transposed", "Rows and columns are exchanged. What is a row?"), plain.T
+        yield Diagnosis("transposed", "Rows and columns are exchanged. What is a row?"), plain.T
     else:
-        yield Finding("reversed", "The order is reversed. Which comes first?"), plain[::-1]
+        yield Diagnosis("reversed", "The order is reversed. Which comes first?"), plain[::-1]
     if plain.min() >= 0 and plain.max() <= 1:
-        yield Finding("percent", "This is a percentage. What is it as a fraction?"), 100 * plain
+        yield Diagnosis("percent", "This is a percentage. What is it as a fraction?"), 100 * plain
     advice = f"This is rounded too far. Can you give at least {decimals} decimals?"
     for places in range(decimals):
         if np.allclose(np.round(plain, places), plain, rtol=0.1, atol=0):
-            yield Finding("rounded", advice), np.round(plain, places)
+            yield Diagnosis("rounded", advice), np.round(plain, places)
     if decimals:
         cut = np.trunc(plain * 10**decimals + np.sign(plain) * 1e-6) / 10**decimals
-        yield Finding("cut_off", "The last decimal is cut off. Which way does it round?"), cut
+        yield Diagnosis("cut_off", "The last decimal is cut off. Which way does it round?"), cut

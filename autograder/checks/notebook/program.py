@@ -102,7 +102,7 @@ def up_to(last: Step, steps: list[Step]) -> list[Step]:
     return kept
 
 
-def hiding(steps: list[Step]) -> list[Step]:
+def reusing_names(steps: list[Step]) -> list[Step]:
     """The steps that give the name of a function, a module or a built-in to something else."""
     taken, found = set(vars(builtins)), []
     for step in steps:

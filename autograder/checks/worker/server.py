@@ -90,7 +90,7 @@ class _Worker:
         self.names = vars(main)
         self.shell = furnish(self.names)
         self.watched: list[str] = []
-        self.pins: dict[str, Callable[[], Any]] = {}
+        self.stand_ins: dict[str, Callable[[], Any]] = {}
         self.lines: dict[str, list[str]] = {}
 
     def send(self, message: dict[str, Any]) -> None:
@@ -104,8 +104,11 @@ class _Worker:
     def handle(self, request: dict[str, Any]) -> dict[str, Any]:
         if "watch" in request:
             self.watched = request["watch"]
-            self.pins = {name: self._pin(name, pin) for name, pin in request["pins"].items()}
-            self.names.update({name: pin() for name, pin in self.pins.items()})
+            self.stand_ins = {
+                name: self._stand_in(name, stand_in)
+                for name, stand_in in request["stand_ins"].items()
+            }
+            self.names.update({name: stand_in() for name, stand_in in self.stand_ins.items()})
             return {}
         if "run" in request:
             return self._run(request["run"], request["file"], request["line"])
@@ -130,10 +133,12 @@ class _Worker:
         reply = attempt(run, self.names, 0)
         after = {name: self.names.get(name, _MISSING) for name in self.watched}
         bound = {name: callable(x) for name, x in after.items() if x is not before[name]}
-        self.names.update({name: pin() for name, pin in self.pins.items() if name in bound})
+        self.names.update(
+            {name: stand_in() for name, stand_in in self.stand_ins.items() if name in bound}
+        )
         return {**reply, "bound": bound, "skipped": self.shell.skipped[:1]}
 
-    def _pin(self, name: str, pin: dict[str, Any]) -> Callable[[], Any]:
+    def _stand_in(self, name: str, stand_in: dict[str, Any]) -> Callable[[], Any]:
         """A right answer to use in place of the student's. A function's code stays elsewhere."""
 
         def ask(*args: Any, **kwargs: Any) -> Any:
@@ -143,4 +148,4 @@ class _Worker:
                 raise ValueError(f"{name} cannot take these arguments")
             return decode(reply["value"])
 
-        return lambda: decode(pin["value"]) if "value" in pin else ask
+        return lambda: decode(stand_in["value"]) if "value" in stand_in else ask

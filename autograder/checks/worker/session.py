@@ -31,11 +31,11 @@ class Session:
         manifest: Manifest,
         steps: list[Step],
         allowance: Allowance,
-        pins: dict[str, Any] | None = None,
+        stand_ins: dict[str, Any] | None = None,
         oracle: Oracle | None = None,
     ) -> None:
         self._workers, self._manifest, self.steps = workers, manifest, steps
-        self._allowance, self._pins, self._oracle = allowance, pins or {}, oracle
+        self._allowance, self._stand_ins, self._oracle = allowance, stand_ins or {}, oracle
         self._channel: Channel | None = None
         self._outcomes: dict[tuple[str, Call | None], Outcome] = {}
         self._stopped: dict[str, Outcome] = {}
@@ -70,7 +70,7 @@ class Session:
         while self._channel is None:
             self._channel = Channel(self._workers, self._oracle)
             self.failures, self.definitions, self.last_bound, self.notes = {}, {}, {}, []
-            watch = {"watch": self._manifest.automatic, "pins": self._pins}
+            watch = {"watch": self._manifest.automatic, "stand_ins": self._stand_ins}
             self._channel.request(watch, 60, "the worker did not answer")
             try:
                 for step in self.steps:
@@ -157,7 +157,9 @@ class Session:
         return outcome.error
 
     def _helpers(self, step: Step) -> frozenset[str]:
-        return frozenset(self._pins and self._pins.keys() & closure(step.reads, self.steps))
+        return frozenset(
+            self._stand_ins and self._stand_ins.keys() & closure(step.reads, self.steps)
+        )
 
     def _record(self, step: Step, reply: dict[str, Any]) -> None:
         match reply:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ...errors import UserError
 from ..students import squash, words
-from .sheet import Gradebook
+from .sheet import Sheet
 
 CANVAS = re.compile(r"(.*?) ?\(\d+\)")
 BLACKBOARD = re.compile(r"(.*?) ?(?:\[[^\[\]:]*: ?(\D*)([\d.,]+) ?([^\]]*)\])? ?\|\d+")
@@ -23,17 +23,17 @@ class Column:
     refusal: str = ""
 
 
-def choose_column(book: Gradebook, assignment: str, wanted: str | None) -> Column:
+def choose_column(sheet: Sheet, assignment: str, wanted: str | None) -> Column:
     """The column that was asked for, else the one named like the assignment, else the only one."""
-    every = grade_columns(book)
+    every = grade_columns(sheet)
     open_ = [column for column in every if not column.calculated]
     if not every:
-        what = "an assignment's grading worksheet" if book.lms == "moodle" else "the gradebook"
+        what = "an assignment's grading worksheet" if sheet.lms == "moodle" else "the gradebook"
         raise UserError(
-            f"{book.path} has no column for marks. "
-            f"Create the assignment in {str(book.lms).title()}, then export {what}."
+            f"{sheet.path} has no column for marks. "
+            f"Create the assignment in {str(sheet.lms).title()}, then export {what}."
         )
-    header, name = book.table.header, wanted or assignment
+    header, name = sheet.table.header, wanted or assignment
     choices = [
         [column for column in every if wanted and squash(header[column.index]) == squash(name)],
         [column for column in every if squash(column.title) == squash(name)],
@@ -44,25 +44,25 @@ def choose_column(book: Gradebook, assignment: str, wanted: str | None) -> Colum
     if len(found) != 1:
         listed = ", ".join(f'"{header[column.index]}"' for column in found or open_ or every)
         raise UserError(
-            f"{book.path} has no single column for {name}. Choose one with --column: {listed}."
+            f"{sheet.path} has no single column for {name}. Choose one with --column: {listed}."
         )
     if found[0].refusal:
-        raise UserError(f"{book.path}: {found[0].title} {found[0].refusal}.")
+        raise UserError(f"{sheet.path}: {found[0].title} {found[0].refusal}.")
     return found[0]
 
 
-def grade_columns(book: Gradebook) -> list[Column]:
+def grade_columns(sheet: Sheet) -> list[Column]:
     readers = {
         "canvas": _canvas,
         "moodle": _moodle,
         "blackboard": _blackboard,
         "brightspace": _brightspace,
     }
-    read = readers[str(book.lms)]
-    return [c for index, text in enumerate(book.table.header) if (c := read(book, index, text))]
+    read = readers[str(sheet.lms)]
+    return [c for index, text in enumerate(sheet.table.header) if (c := read(sheet, index, text))]
 
 
-def read_maximum(book: Gradebook, column: Column) -> float | None:
+def read_maximum(sheet: Sheet, column: Column) -> float | None:
     """What the column is out of, or None if the template does not say."""
     if not column.maximum:
         return None
@@ -73,7 +73,7 @@ def read_maximum(book: Gradebook, column: Column) -> float | None:
         problem = "That could be thousands or decimals, so write it without the separator"
     else:
         return maximum
-    raise UserError(f"{book.path}: {column.title} is out of {column.maximum}. {problem}.")
+    raise UserError(f"{sheet.path}: {column.title} is out of {column.maximum}. {problem}.")
 
 
 def parse_number(text: str) -> float | None:
@@ -89,8 +89,8 @@ def _mentions(title: str, name: str) -> bool:
     return target in runs
 
 
-def _canvas(book: Gradebook, index: int, heading: str) -> Column | None:
-    rows = (row for row in book.table.rows if "pointspossible" in map(squash, row.cells))
+def _canvas(sheet: Sheet, index: int, heading: str) -> Column | None:
+    rows = (row for row in sheet.table.rows if "pointspossible" in map(squash, row.cells))
     points = next((row[index] for row in rows), "")
     match = CANVAS.fullmatch(heading)
     # A column that the teacher added has points but no id. Canvas offers to create it.
@@ -99,16 +99,16 @@ def _canvas(book: Gradebook, index: int, heading: str) -> Column | None:
     return Column(index, match[1] if match else heading, points)
 
 
-def _moodle(book: Gradebook, index: int, heading: str) -> Column | None:
+def _moodle(sheet: Sheet, index: int, heading: str) -> Column | None:
     if squash(heading) not in ("grade", "bewertung"):
         return None
-    if book.columns.keys() & {"scale", "skala"}:
+    if sheet.columns.keys() & {"scale", "skala"}:
         return Column(index, heading, refusal="uses a scale. Set the grade type to Point in Moodle")
-    maxima = (book.cell(row, "maximumgrade", "bestwertung") for row in book.table.rows)
+    maxima = (sheet.cell(row, "maximumgrade", "bestwertung") for row in sheet.table.rows)
     return Column(index, heading, next(filter(None, maxima), ""))
 
 
-def _blackboard(book: Gradebook, index: int, heading: str) -> Column | None:
+def _blackboard(sheet: Sheet, index: int, heading: str) -> Column | None:
     if not (match := BLACKBOARD.fullmatch(heading)):
         return None
     calculated = squash(match[1]) in ("total", "weightedtotal", "overallgrade")
@@ -118,6 +118,6 @@ def _blackboard(book: Gradebook, index: int, heading: str) -> Column | None:
     return Column(index, match[1], match[3] or "", calculated, refusal)
 
 
-def _brightspace(book: Gradebook, index: int, heading: str) -> Column | None:
+def _brightspace(sheet: Sheet, index: int, heading: str) -> Column | None:
     match = BRIGHTSPACE.fullmatch(heading)
     return Column(index, match[1], match[2] or "") if match else None

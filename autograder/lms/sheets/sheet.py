@@ -33,7 +33,7 @@ HEADINGS = {*ID_HEADINGS, *NAMES, *FIRST_NAMES, *LAST_NAMES, *EMAILS}
 
 
 @dataclass(frozen=True)
-class Gradebook:
+class Sheet:
     path: Path
     table: Table
     lms: Lms | None
@@ -85,7 +85,7 @@ class Gradebook:
         return self.lms is None and {"idnumber", "emailaddress"} <= self.columns.keys()
 
 
-def read_gradebook(path: Path, expected: Lms | None = None) -> Gradebook:
+def read_sheet(path: Path, expected: Lms | None = None) -> Sheet:
     """Read a table of students. With `expected`, it must be that LMS's export."""
     table = read_table(path, _rate)
     headings = [squash(heading) for heading in table.header]
@@ -93,20 +93,20 @@ def read_gradebook(path: Path, expected: Lms | None = None) -> Gradebook:
     if expected and lms not in (None, expected):
         raise UserError(f"{path} is from {str(lms).title()}, not from {expected.title()}.")
     columns = {heading: headings.index(heading) for heading in headings}
-    book = Gradebook(path, table, expected or lms, columns)
-    ids = _id_headings(book)
+    sheet = Sheet(path, table, expected or lms, columns)
+    ids = _id_headings(sheet)
     if not ids:
         wanted = f"{expected.title()}'s id column" if expected else "a column headed id"
         first_row = ", ".join(filter(None, table.header))[:120]
         raise UserError(f"{path} does not have {wanted}. Its headings are: {first_row}.")
     if headings.count(ids[0]) > 1:
         raise UserError(f"{path} has two columns headed {table.header[columns[ids[0]]]}.")
-    return book
+    return sheet
 
 
-def _id_headings(book: Gradebook) -> list[str]:
-    found = [heading for heading in IDS[book.lms] if heading in book.columns]
-    return found or (["student"] if book.lms is None and "student" in book.columns else [])
+def _id_headings(sheet: Sheet) -> list[str]:
+    found = [heading for heading in IDS[sheet.lms] if heading in sheet.columns]
+    return found or (["student"] if sheet.lms is None and "student" in sheet.columns else [])
 
 
 def _rate(cells: list[str]) -> int:

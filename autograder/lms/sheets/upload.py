@@ -8,7 +8,7 @@ from ...records import Lms, Mark
 from ..matching import Directory
 from ..students import Student, squash
 from .columns import Column, choose_column, grade_columns, parse_number, read_maximum
-from .sheet import Gradebook, read_gradebook
+from .sheet import Sheet, read_sheet
 from .tables import Row
 
 FORMATS: tuple[Lms, ...] = ("canvas", "moodle", "blackboard", "brightspace")
@@ -28,15 +28,15 @@ def fill_template(
     """The file to upload, and warnings. Only graded students' cells in one column change."""
     if lms not in FORMATS:
         raise UserError(f"There is no format {lms}. Choose from {', '.join(FORMATS)}.")
-    book = read_gradebook(template, lms)
-    if not book.table.text:
+    sheet = read_sheet(template, lms)
+    if not sheet.table.text:
         raise UserError(f"{template} is a workbook, which {lms.title()} cannot import. Use CSV.")
-    target = choose_column(book, assignment, column)
-    maximum = read_maximum(book, target)
-    rows, warnings = _find_rows(book, marks, roster)
+    target = choose_column(sheet, assignment, column)
+    maximum = read_maximum(sheet, target)
+    rows, warnings = _find_rows(sheet, marks, roster)
     if maximum is None:
         warnings.append(f"{template.name} gives no maximum for {target.title}: nothing is scaled.")
-    decimal_mark, changes = _decimal_mark(book, target), []
+    decimal_mark, changes = _decimal_mark(sheet, target), []
     for row, mark in rows:
         old = row[target.index]
         if mark.status != "graded" or mark.score is None:
@@ -50,7 +50,7 @@ def fill_template(
             continue
         if squash(old) in EXCUSED:
             warnings.append(f"{mark.student} scored {new}, but is left as {old}.")
-        elif _is_locked(book, row):
+        elif _is_locked(sheet, row):
             warnings.append(f"{mark.student} scored {new}, but Moodle has locked the grade.")
         else:
             changes.append((row, new))
@@ -58,11 +58,11 @@ def fill_template(
                 warnings.append(f"{mark.student} had {old}, which is replaced by {new}.")
             if lms == "moodle" and maximum and value > maximum:
                 warnings.append(f"{mark.student} has {new}, over the maximum: Moodle will skip it.")
-    return book.table.with_cells(target.index, changes), warnings
+    return sheet.table.with_cells(target.index, changes), warnings
 
 
 def _find_rows(
-    book: Gradebook, marks: list[Mark], roster: list[Student]
+    sheet: Sheet, marks: list[Mark], roster: list[Student]
 ) -> tuple[list[tuple[Row, Mark]], list[str]]:
     """Each row with its student's mark, and a warning for each graded student who has no row."""
     students = {student.id: student for student in roster}
@@ -76,7 +76,7 @@ def _find_rows(
             email=known.email or mark.email,
             aliases=[*known.aliases, *tag],
         )
-    people = book.people()
+    people = sheet.people()
     matches = Directory(students.values()).match(person for _, person in people)
     by_student = {mark.student: mark for mark in marks}
     rows, warnings = [], []
@@ -85,27 +85,27 @@ def _find_rows(
             rows.append((row, mark_of_row))
         elif person in matches.doubts:
             doubt = matches.doubts[person]
-            warnings.append(f"Line {row.line} of {book.path.name} {doubt}, so it is as it was.")
+            warnings.append(f"Line {row.line} of {sheet.path.name} {doubt}, so it is as it was.")
     placed = {mark.student for _, mark in rows}
     graded = [mark for mark in marks if mark.status == "graded"]
     warnings += [
-        f"{mark.student} was graded, but has no row in {book.path.name}. Enter the mark by hand."
+        f"{mark.student} was graded, but has no row in {sheet.path.name}. Enter the mark by hand."
         for mark in graded
         if mark.student not in placed
     ]
-    numbers = {mark.origin.lms_id for mark in graded if mark.origin.lms == book.lms == "moodle"}
+    numbers = {mark.origin.lms_id for mark in graded if mark.origin.lms == sheet.lms == "moodle"}
     if numbers and numbers.isdisjoint(person.id for _, person in people):
         warnings.append(
-            f"{book.path.name} has none of the download's participant numbers. "
+            f"{sheet.path.name} has none of the download's participant numbers. "
             "Check that it is this assignment's worksheet."
         )
     return rows, warnings
 
 
-def _decimal_mark(book: Gradebook, target: Column) -> str:
+def _decimal_mark(sheet: Sheet, target: Column) -> str:
     """That of the template's own marks. Every LMS reads a point where there are none."""
-    columns = [target, *grade_columns(book)]
-    cells = [row[column.index] for column in columns for row in book.table.rows]
+    columns = [target, *grade_columns(sheet)]
+    cells = [row[column.index] for column in columns for row in sheet.table.rows]
     numbers = (re.fullmatch(r"[\d., ]*([.,])\d+", cell) for cell in [*cells, target.maximum])
     return next((number[1] for number in numbers if number), ".")
 
@@ -117,6 +117,6 @@ def _written(value: float, target: Column, decimal_mark: str) -> str:
     return text.replace(".", decimal_mark)
 
 
-def _is_locked(book: Gradebook, row: Row) -> bool:
-    changeable = book.cell(row, "gradecanbechanged", "bewertungkanngeandertwerden")
+def _is_locked(sheet: Sheet, row: Row) -> bool:
+    changeable = sheet.cell(row, "gradecanbechanged", "bewertungkanngeandertwerden")
     return squash(changeable) in ("no", "nein")

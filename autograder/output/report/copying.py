@@ -18,7 +18,7 @@ from ...kit.numbers import draw_numbers
 from ...kit.proof import typed_names
 from ...kit.solutions import Solutions, authors_code, load_solutions
 from ...records import Mark
-from ...release.record import Released, load_numbers
+from ...release.record import Release, load_numbers
 from .coincidence import unlikely_papers
 
 FALSE_FLAGS = 0.001
@@ -47,9 +47,9 @@ class Suspicion:
     matches: list[Match]
 
 
-def find_copying(course: Course, released: Released, marks: list[Mark]) -> list[Suspicion]:
+def find_copying(course: Course, release: Release, marks: list[Mark]) -> list[Suspicion]:
     """The least likely first."""
-    manifest = released.manifest
+    manifest = release.manifest
     if not manifest.personal:
         return []
     papers = {s.id: n for s in course.roster() if (n := load_numbers(course, manifest.name, s.id))}

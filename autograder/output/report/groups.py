@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from ...records import Answer, Diagnosis, Mark
+from ...checks.data.catalogue import Diagnosis
+from ...records import Answer, Mark
 
 
 @dataclass(frozen=True)

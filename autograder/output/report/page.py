@@ -8,16 +8,14 @@ from ... import files
 from ...course.folder import Course
 from ...pages import render
 from ...records import Mark
-from ...release.record import Released
+from ...release.record import Release
 from .copying import find_copying
 from .groups import mistakes, unexplained
 from .statistics import distribution, items
 
 
-def write_report(
-    course: Course, released: Released, marks: list[Mark], warnings: list[str]
-) -> Path:
-    manifest = released.manifest
+def write_report(course: Course, release: Release, marks: list[Mark], warnings: list[str]) -> Path:
+    manifest = release.manifest
     graded = [mark for mark in marks if mark.status == "graded"]
 
     def feedback(student: str) -> str:
@@ -36,10 +34,10 @@ def write_report(
         concerns=_concerns(marks),
         concerned=sum(bool(mark.attention) or mark.status == "missing" for mark in marks),
         missing=[mark for mark in marks if mark.status == "missing"],
-        suspicions=find_copying(course, released, marks),
+        suspicions=find_copying(course, release, marks),
         students={mark.student: mark for mark in marks},
         unmarked=sum(len(mark.unmarked) for mark in marks),
-        written=released.written,
+        written=release.written,
         feedback=feedback,
     )
     path = course.root / "reports" / f"{manifest.name}.html"
