@@ -16,9 +16,9 @@ from nbgrader.api import Gradebook
 from autograder import files, notebooks
 from autograder.course.folder import open_course
 from autograder.demo.simulate import Simulator
-from autograder.grading.batch import current_release
 from autograder.kit.folder import create_kit, open_kit
 from autograder.kit.solutions import load_solutions
+from autograder.release.current import current_release
 from autograder.release.record import as_json, fill_notebook
 
 from .measure import Cost, measure

@@ -1,6 +1,6 @@
 """The step by which stock `nbgrader autograde` runs this kit's checks."""
 
-import atexit
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -8,17 +8,15 @@ import nbformat
 from nbconvert.preprocessors import Preprocessor
 from traitlets import Bool
 
-from ..course.folder import Course, open_course
+from ..course.folder import open_course
 from ..course.marks import settle
 from ..errors import UserError
-from ..grading import batch
+from ..grading import batch, kept
 from ..grading.grader import Grader
 from ..grading.tasks import Task, job_for
 from ..intake.receive import receive_submitted
 from ..kit.folder import open_kit
-from ..release.record import Release
-
-_GRADERS: dict[str, Grader] = {}
+from ..release.current import current_release
 
 
 class RunChecks(Preprocessor):
@@ -30,14 +28,17 @@ class RunChecks(Preprocessor):
         student, assignment = (resources["nbgrader"][key] for key in ("student", "assignment"))
         # nbgrader works from the course's folder.
         with open_course(open_kit(Path.cwd().parent)) as course:
-            release, warnings = batch.current_release(course, assignment)
+            release, warnings = current_release(course, assignment)
             warnings += receive_submitted(course, release.manifest, student)
             receipt = course.receipt(student, assignment)
             if receipt is None:
                 raise UserError(" ".join(warnings))
             task = batch.prepare(course, release, receipt)
             if isinstance(task, Task):
-                result = self._grader(course, release).grade(task)
+                job, key = job_for(course, release), course.secret + release.fingerprint
+                result = kept.grade(key, lambda: closing(Grader(job)), task)
+                if result.unprotected:
+                    self.log.warning("Not protected from students' code: %s", result.unprotected)
                 notebook = batch.keep(course, release, task, result)
             else:
                 result, notebook = task, batch.keep(course, release, None, task)
@@ -45,12 +46,3 @@ class RunChecks(Preprocessor):
         if result.status != "graded":
             raise UserError(" ".join(result.attention))
         return nbformat.from_dict(notebook), resources
-
-    def _grader(self, course: Course, release: Release) -> Grader:
-        key = course.secret + release.fingerprint
-        if key not in _GRADERS:
-            _GRADERS[key] = grader = Grader(job_for(course, release))
-            atexit.register(grader.close)
-            if grader.unprotected:
-                self.log.warning("Not protected from students' code: %s", grader.unprotected)
-        return _GRADERS[key]

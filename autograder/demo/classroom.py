@@ -6,8 +6,8 @@ from pathlib import Path
 from .. import files, notebooks
 from ..course.folder import Course
 from ..course.roster import Student
-from ..grading.batch import current_release
 from ..kit.solutions import load_solutions
+from ..release.current import current_release
 from ..release.record import as_json
 from .simulate import Simulator
 

@@ -10,10 +10,10 @@ from ..checks.data.manifest import Manifest
 from ..config import Config
 from ..course.folder import Course
 from ..errors import UserError
-from ..grading.batch import current_release
 from ..grading.tasks import job_for
 from ..kit.folder import PACKAGE
 from ..release.handout import zipped
+from ..release.record import Release
 from .plan import KIT, MODEL, PLAN, PUBLIC_SECONDS, Plan, handle
 from .requirements import requirements
 
@@ -22,8 +22,8 @@ _GRADER_MB = 400
 """For the trusted process, the template and the model answers' worker."""
 
 
-def autograder_zip(course: Course, assignment: str) -> tuple[bytes, list[str]]:
-    release, warnings = current_release(course, assignment)
+def autograder_zip(course: Course, release: Release) -> tuple[bytes, list[str]]:
+    assignment, warnings = release.manifest.name, []
     if release.manifest.personal:
         raise UserError(
             f"{assignment} gives each student their own paper, which a Gradescope autograder "

@@ -20,9 +20,7 @@ from ..release.record import (
     Release,
     as_json,
     fill_notebook,
-    fingerprint,
     load_numbers,
-    load_release,
 )
 from .autograded import rebuild
 from .cluster import grade_on_cluster
@@ -40,7 +38,8 @@ class Batch:
 
 def grade(
     course: Course,
-    assignment: str,
+    release: Release,
+    warnings: list[str],
     submissions: Path | None = None,
     jobs: int | None = None,
     force: bool = False,
@@ -48,7 +47,7 @@ def grade(
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Batch:
     """Take in what is new, grade what is stale, and bring the marks and feedback up to date."""
-    release, warnings = current_release(course, assignment)
+    assignment = release.manifest.name
     for student in course.students_in("submitted", assignment):
         warnings += receive_submitted(course, release.manifest, student)
     if submissions and submissions.resolve() != course.root / "submitted":
@@ -82,18 +81,6 @@ def grade(
         write_feedback(course, assignment, release.manifest.title, mark)
     marks = with_missing(course, release.manifest, marks)
     return Batch(release, marks, len(stale), warnings + _warnings(course, assignment, marks))
-
-
-def current_release(course: Course, assignment: str) -> tuple[Release, list[str]]:
-    """The release, made again first if the kit has changed since."""
-    course.kit.assignments(assignment)
-    release = load_release(course, assignment)
-    is_current = release and release.fingerprint == fingerprint(course.kit, assignment)
-    if release and is_current and course.gradebook.exists():
-        return release, []
-    from ..release.publish import publish
-
-    return publish(course, assignment)
 
 
 def prepare(course: Course, release: Release, receipt: Receipt) -> Task | Result:

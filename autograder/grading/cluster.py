@@ -2,12 +2,10 @@
 
 import logging
 import os
-import shutil
 import tempfile
-import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from importlib.metadata import version
 from itertools import islice
@@ -18,6 +16,7 @@ from .. import files
 from ..errors import UserError
 from ..records import Result
 from ..release.record import engine_fingerprint
+from . import kept
 from .tasks import Job, Task, failure
 
 _WAIT_SECONDS = 60
@@ -67,7 +66,7 @@ def grade_on_cluster(
             ) from None
         finally:
             with suppress(Exception):
-                client.run(_finish, batch)
+                client.run(kept.finish, batch)
 
 
 def _await_workers(client: Any, address: str, ours: dict[str, str] | None) -> None:
@@ -105,31 +104,18 @@ class _Sealed:
         self.content = content
 
 
-_ONE_AT_A_TIME = threading.Lock()  # pytest and pyplot keep global state
-_GRADERS: dict[str, tuple[Any, ExitStack]] = {}
-
-
 def _grade(sealed: _Sealed) -> Result:
+    batch, versions, job, kit, task = sealed.content
+    return kept.grade(batch, lambda: _grader(versions, job, kit), task)
+
+
+@contextmanager
+def _grader(versions: dict[str, str], job: Job, kit: dict[str, bytes]) -> Iterator[Any]:
     from .grader import Grader
 
-    batch, versions, job, kit, task = sealed.content
-    with _ONE_AT_A_TIME:
-        if batch not in _GRADERS:
-            _compare("A Dask worker", _versions(), versions)  # it may have joined late
-            with ExitStack() as stack:
-                root = Path(tempfile.mkdtemp(prefix="autograder-kit-"))
-                stack.callback(shutil.rmtree, root)
-                for path, content in kit.items():
-                    files.write(root / path, content)
-                grader = stack.enter_context(closing(Grader(replace(job, root=root))))
-                _GRADERS[batch] = grader, stack.pop_all()
-        result: Result = _GRADERS[batch][0].grade(task)
-    if result.status == "error":
-        _finish(batch)
-    return result
-
-
-def _finish(batch: str) -> None:
-    with _ONE_AT_A_TIME:
-        if batch in _GRADERS:
-            _GRADERS.pop(batch)[1].close()
+    _compare("A Dask worker", _versions(), versions)  # it may have joined late
+    with tempfile.TemporaryDirectory(prefix="autograder-kit-") as root:
+        for path, content in kit.items():
+            files.write(Path(root, path), content)
+        with closing(Grader(replace(job, root=Path(root)))) as grader:
+            yield grader

@@ -1,18 +1,23 @@
-"""The `export` command: a class's marks, in the form that is asked for."""
+"""A class's marks, in the form that is asked for."""
 
 from pathlib import Path
 
+from ..checks.data.manifest import Manifest
 from ..course.folder import Course
-from ..grading.batch import Batch
 from ..lms.sheets.upload import fill_template
+from ..records import Mark
 from .feedback_zip import feedback_zip
 from .spreadsheet import own_csv
 
 
 def export_marks(
-    course: Course, batch: Batch, kind: str, template: Path | None, column: str | None
+    course: Course,
+    manifest: Manifest,
+    marks: list[Mark],
+    kind: str,
+    template: Path | None,
+    column: str | None,
 ) -> tuple[bytes, list[str]]:
-    manifest, marks = batch.release.manifest, batch.marks
     warnings = [f"{mark.student}: {reason}" for mark in marks for reason in mark.attention]
     if waiting := sum(len(mark.unmarked) for mark in marks):
         warnings.append(

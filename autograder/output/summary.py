@@ -7,6 +7,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from ..errors import printable
 from ..pages import number
 from ..records import Mark
 
@@ -60,8 +61,3 @@ def print_summary(marks: list[Mark]) -> None:
     if scores:
         line += f" Mean {number(sum(scores) / len(scores))} of {number(marks[0].max_score)}."
     print(f"\n{line}")
-
-
-def printable(text: str) -> str:
-    """Users' text, without the control characters that a terminal would obey."""
-    return "".join(character if character.isprintable() else " " for character in text)

@@ -1,4 +1,4 @@
-"""The `release` command."""
+"""Making a release from a kit."""
 
 import json
 import shutil

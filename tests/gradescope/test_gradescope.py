@@ -22,6 +22,7 @@ from autograder.gradescope.metadata import read_lateness
 from autograder.gradescope.plan import Plan
 from autograder.gradescope.requirements import requirements
 from autograder.kit.folder import open_kit
+from autograder.release.current import current_release
 from tests.kits import run, scores
 from tests.mishaps import A
 
@@ -162,7 +163,7 @@ def test_an_installed_packages_own_solutions_stay_out(exported, tmp_path, monkey
     shutil.copytree(exported[0].root / "solutions", package / "starter_kit" / "solutions")
     monkeypatch.setattr(bundle, "PACKAGE", package)
     with open_course(open_kit(exported[0].root)) as course:
-        content, _ = bundle.autograder_zip(course, A)
+        content, _ = bundle.autograder_zip(course, current_release(course, A)[0])
     assert zipfile.ZipFile(io.BytesIO(content)).namelist() == exported[1].namelist()
 
 
@@ -174,11 +175,11 @@ def test_what_the_checks_import_is_installed_too():
 
 def test_personal_papers_are_refused(exported, monkeypatch):
     with open_course(open_kit(exported[0].root)) as course:
-        released, _ = bundle.current_release(course, A)
+        released, _ = current_release(course, A)
         exam = released.model_copy(update={"manifest": replace(released.manifest, personal=True)})
         monkeypatch.setattr(bundle, "current_release", lambda course, name: (exam, []))
         with pytest.raises(UserError, match="their own paper"):
-            bundle.autograder_zip(course, A)
+            bundle.autograder_zip(course, current_release(course, A)[0])
 
 
 def test_marks_equal_grades_and_wait_to_be_published(exported, container):

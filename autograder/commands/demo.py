@@ -1,0 +1,28 @@
+"""`autograder demo`."""
+
+from pathlib import Path
+
+from .. import files
+from ..demo.classroom import enrol, write_class
+from ..kit.folder import create_kit
+from ..output.report.page import write_report
+from ..output.spreadsheet import own_csv
+from .grade import release_and_grade, summarise
+from .release import release_one
+from .terminal import course_in, short
+
+
+def run(folder: Path) -> None:
+    create_kit(folder)
+    with course_in(folder) as course:
+        enrol(course)
+        for name in course.kit.assignments():
+            release_one(course, name)
+        assignment, submissions = write_class(course)
+        print(f"\nGrading a simulated class of fictional students on {assignment}.\n")
+        batch = release_and_grade(course, assignment, submissions)
+        summarise(course, batch)
+        marks = course.root / f"{assignment}-marks.csv"
+        files.write(marks, own_csv(batch.marks, list(batch.release.manifest.exercises)))
+        print(f"Marks: {short(marks)}")
+        print(f"Report: {short(write_report(course, batch.release, batch.marks, batch.warnings))}")

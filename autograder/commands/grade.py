@@ -1,0 +1,58 @@
+"""`autograder grade`, whose steps other commands take first, so that they never show old marks."""
+
+import json
+from pathlib import Path
+
+from ..course.folder import Course
+from ..grading.batch import Batch, grade
+from ..output import summary
+from ..release.current import current_release
+from .terminal import course_in, progress_bar, short, tell, warn
+
+
+def run(
+    assignment: str,
+    submissions: Path | None,
+    as_json: bool,
+    jobs: int | None,
+    force: bool,
+    scheduler: str | None,
+) -> None:
+    with course_in() as course:
+        batch = release_and_grade(course, assignment, submissions, jobs, force, scheduler)
+        if as_json:
+            print(json.dumps(summary.as_json(assignment, batch.marks, batch.warnings)))
+        else:
+            summarise(course, batch)
+
+
+def release_and_grade(
+    course: Course,
+    assignment: str,
+    submissions: Path | None = None,
+    jobs: int | None = None,
+    force: bool = False,
+    scheduler: str | None = None,
+) -> Batch:
+    release, warnings = current_release(course, assignment, tell)
+    with progress_bar() as progress:
+        batch = grade(course, release, warnings, submissions, jobs, force, scheduler, progress)
+    warn(batch.warnings)
+    return batch
+
+
+def grade_first(course: Course, assignment: str) -> Batch:
+    """For a command that reads marks. It says so if any had to be worked out again."""
+    batch = release_and_grade(course, assignment)
+    if batch.regraded:
+        tell(f"Graded {assignment} first, since it was out of date for {batch.regraded}.")
+    return batch
+
+
+def summarise(course: Course, batch: Batch) -> None:
+    summary.print_summary(batch.marks)
+    if reused := sum(mark.status != "missing" for mark in batch.marks) - batch.regraded:
+        print(f"{reused} had not changed, and were not run again.")
+    if waiting := sum(len(mark.unmarked) for mark in batch.marks):
+        print(f"Written answers to mark: {waiting}. Run: autograder formgrader")
+    print(f"Feedback: {short(course.feedback_page('<student>', batch.release.manifest.name))}")

@@ -1,0 +1,18 @@
+"""`autograder release`."""
+
+from ..course.folder import Course
+from ..release.publish import publish
+from .terminal import course_in, short, warn
+
+
+def run(assignment: str | None, reissue: bool) -> None:
+    with course_in() as course:
+        for name in course.kit.assignments(assignment):
+            release_one(course, name, reissue)
+
+
+def release_one(course: Course, name: str, reissue: bool = False) -> None:
+    release, warnings = publish(course, name, reissue)
+    handout = course.root / "handouts" / (name if release.manifest.personal else f"{name}.zip")
+    print(f"Released {name}" + (f": {short(handout)}" if handout.exists() else ""))
+    warn(warnings)

@@ -1,0 +1,44 @@
+"""What the commands share: finding the course, and writing to the terminal."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from ..course.folder import Course, open_course
+from ..errors import printable
+from ..kit.folder import open_kit
+
+
+@contextmanager
+def course_in(folder: Path = Path()) -> Iterator[Course]:
+    with open_course(open_kit(folder)) as course:
+        yield course
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[int, int], None]]:
+    """Standard output is kept clear meanwhile, for `--json`."""
+    console = Console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+    with redirect_stdout(sys.stderr), bar:
+        row = bar.add_task("Grading", total=None)
+        yield lambda done, total: bar.update(row, completed=done, total=total)
+
+
+def short(path: Path) -> Path:
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+
+
+def tell(news: str) -> None:
+    """Of a step that the user did not ask for by name."""
+    print(printable(news), file=sys.stderr)
+
+
+def warn(warnings: list[str]) -> None:
+    for warning in warnings:
+        tell(f"Warning: {warning}")

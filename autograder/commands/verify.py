@@ -1,0 +1,22 @@
+"""`autograder verify`."""
+
+from pathlib import Path
+
+from ..errors import UserError
+from ..kit.folder import open_kit
+from ..verify.assignment import verify
+
+
+def run(assignment: str | None, secrets: int) -> None:
+    kit, problems = open_kit(Path.cwd()), 0
+    for name in kit.assignments(assignment):
+        found = verify(kit, name, secrets)
+        print(
+            f"{name}: {'FAILED' if found.problems else 'ok'} ({found.exercises} exercises, "
+            f"{found.mistakes} mistakes, {found.right_answers} other right answers)"
+        )
+        for problem in found.problems:
+            print(f"  {problem}")
+        problems += len(found.problems)
+    if problems:
+        raise UserError(f"The checks have {problems} problem{'s' * (problems > 1)}.")
