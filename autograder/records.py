@@ -8,6 +8,7 @@ from typing import Any, Literal
 from pydantic import AwareDatetime, BaseModel, ConfigDict
 
 from .checks.data.catalogue import Diagnosis
+from .checks.data.repair import Repair, Slip
 
 Status = Literal["graded", "unreadable", "missing", "error"]
 Lms = Literal["canvas", "moodle", "blackboard", "brightspace", "gradescope"]
@@ -61,6 +62,10 @@ class Answer(Record):
     """Equal for wrong answers that gave equal results on every hidden input."""
     value: Any = None
     """A typed answer, as `checks.values.encode` gives it."""
+    slips: list[Slip] = []
+    """The lines to look at. Each is among the messages too, as a diagnosis is."""
+    repair: Repair | None = None
+    """For staff alone."""
 
     @property
     def is_blank(self) -> bool:

@@ -108,6 +108,8 @@ def _automatic(exercise: ExerciseSpec, verdict: Verdict, source: str) -> Answer:
         source=source,
         behaviour=verdict.behaviour,
         value=verdict.value,
+        slips=verdict.slips,
+        repair=verdict.repair,
     )
 
 

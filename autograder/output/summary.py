@@ -1,12 +1,14 @@
 """A batch's marks, for the terminal and for `--json`."""
 
 from collections import Counter
+from dataclasses import asdict
 from typing import Any
 
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from ..checks.data.repair import Repair
 from ..errors import printable
 from ..pages import number
 from ..records import Mark
@@ -32,6 +34,7 @@ def as_json(assignment: str, marks: list[Mark], warnings: list[str]) -> dict[str
                     "max_score": answer.max_score,
                     "mistakes": [each.id for each in answer.diagnoses],
                     "messages": answer.messages,
+                    "repair": _repair(answer.repair),
                 }
                 for name, answer in mark.exercises.items()
             },
@@ -39,6 +42,10 @@ def as_json(assignment: str, marks: list[Mark], warnings: list[str]) -> dict[str
         for mark in marks
     ]
     return {"assignment": assignment, "students": students, "warnings": warnings}
+
+
+def _repair(repair: Repair | None) -> dict[str, Any] | None:
+    return {"source": repair.source, "edits": list(map(asdict, repair.edits))} if repair else None
 
 
 def print_summary(marks: list[Mark]) -> None:

@@ -12,6 +12,7 @@ from ..data.catalogue import Diagnosis
 from ..data.compare import WrongForm, numbers, show
 from ..data.manifest import ExerciseSpec, Manifest
 from ..data.outcome import Answers, Failure, Outcome, unpack
+from ..data.repair import Repair, Slip
 from ..diagnose.causes import find_cause
 from ..diagnose.evidence import Evidence
 from ..diagnose.explain import changed_argument, diagnose, ignores_arguments
@@ -29,6 +30,9 @@ class Verdict:
     behaviour: str = ""
     value: Any = None
     """A typed answer, encoded."""
+    slips: list[Slip] = field(default_factory=list)
+    """The lines to look at. Each is among the messages too, as a diagnosis is."""
+    repair: Repair | None = None
 
 
 NOT_ATTEMPTED = Verdict("not_attempted", messages=["Not attempted."])
