@@ -5,6 +5,8 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from .pictures import name_pictures
+
 MAX_CELLS = 5000
 _DISGUISES = {b"%PDF": "a PDF", b"PK\x03\x04": "a zip file", b"<": "a web page"}
 _CELL_MARK = re.compile(r"^# ?(?:%%(?: .*)?|In ?\[[ \d]*\]:?)$", re.MULTILINE)
@@ -65,8 +67,8 @@ def _cell(name: str, cell: Any, number: int) -> Cell:
     if not isinstance(source, str) or not isinstance(cell, dict):
         raise Unreadable(f"cell {number} of {name} is damaged")
     is_code = cell.get("cell_type", "code") == "code"
-    if not is_code:  # a pasted picture is not text, and would count against the limit
-        source = re.sub(r"data:image/\w+;base64,[\w+/=]+", "picture", source)
+    if not is_code:
+        source = name_pictures(source, cell.get("attachments"))[0]
     identity = _get(cell, "metadata", "nbgrader", "grade_id") or cell.get("id")
     return Cell(is_code, _tidy(source), number, identity if isinstance(identity, str) else "")
 
