@@ -107,6 +107,20 @@ def grade(
 
 
 @app.command()
+def attempts(
+    assignment: Assignment,
+    student: Annotated[str, Argument(metavar="STUDENT")],
+    choose: Annotated[
+        str | None, Option(metavar="N", help="Make this attempt count. `latest` undoes it.")
+    ] = None,
+) -> None:
+    """List all that a student has handed in, or choose which attempt counts."""
+    from .commands.attempts import run
+
+    run(assignment, student, choose)
+
+
+@app.command()
 def formgrader(
     port: Annotated[int, Option(min=0, max=65535, help="By default, any that is free.")] = 0,
     browser: Annotated[bool, Option(help="Open a browser.")] = True,

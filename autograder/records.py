@@ -1,6 +1,6 @@
 """What is known of a student's work: as received, as graded, and as finally marked.
 
-`Receipt` and `Result` are stored in the course. `Mark` is derived from them and the gradebook.
+A `Log` is never rewritten, only added to. `Receipt`, `Result` and `Mark` are worked out from it.
 """
 
 from typing import Any, Literal
@@ -9,6 +9,7 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict
 
 from .checks.data.catalogue import Diagnosis
 from .checks.data.repair import Repair, Slip
+from .files import digest
 
 Status = Literal["graded", "unreadable", "missing", "error"]
 Lms = Literal["canvas", "moodle", "blackboard", "brightspace", "gradescope"]
@@ -29,21 +30,87 @@ class Origin(Record):
     """The folder name under which the LMS hands feedback back."""
     submitted_at: AwareDatetime | None = None
     marked_late: bool = False
+    upload: int = 0
+    """Canvas's number for the file. It gives no time, but numbers files as they arrive."""
+
+
+class Original(Record):
+    """A file of an attempt."""
+
+    name: str
+    """Its path in what was handed in."""
+    file: str = ""
+    """Where it is kept, from `Course.store`. Empty when `refusal` says why it was not."""
+    sha256: str = ""
+    refusal: str = ""
+
+
+class Attempt(Record):
+    """What arrived at one time."""
+
+    student: str
+    kind: Literal["hand-in", "repair", "earlier"] = "hand-in"
+    """An earlier one is a file that format 1 kept and did not grade."""
+    received_at: AwareDatetime
+    source: str
+    """The name of the download."""
+    origin: Origin = Origin()
+    files: list[Original]
+
+    @property
+    def id(self) -> str:
+        """Equal for a hand-in that several downloads hold."""
+        origin, own = self.origin, self.received_at.timestamp() if self.kind == "repair" else 0
+        time = origin.submitted_at and origin.submitted_at.timestamp()
+        facts = (self.kind, own, time, origin.marked_late, origin.upload, origin.lms_id)
+        names = sorted(f"{each.name} {each.sha256}" for each in self.files)
+        return digest(self.student, *map(str, facts), *names)[:16]
+
+    @property
+    def checksums(self) -> frozenset[str]:
+        return frozenset(each.sha256 or each.refusal for each in self.files)
+
+
+class Chosen(Record):
+    """The instructor's choice of an attempt, by its id. An empty one goes back to the rules."""
+
+    attempt: str
+    at: AwareDatetime
+
+
+class Submitted(Record):
+    """The student's folder in `submitted/` as last seen, to notice when others write there."""
+
+    digest: str = ""
+    origin: Origin = Origin()
+    attempt: str = ""
+    """The id that its content has in the log, unless we laid it out."""
+
+
+class Log(Record):
+    """All that a student has handed in for an assignment, in the order it was taken in."""
+
+    attempts: list[Attempt] = []
+    choices: list[Chosen] = []
+    submitted: Submitted = Submitted()
 
 
 class Receipt(Record):
-    """The file that counts for a student."""
+    """The attempt that counts for a student."""
 
     student: str
     origin: Origin = Origin()
-    file: str = ""
-    """Relative to the student's folder of originals. Empty when `refusal` says why."""
-    sha256: str = ""
+    attempt: str = ""
+    files: list[Original] = []
     refusal: str = ""
+    """Why the student's files cannot be read."""
+    fault: str = ""
+    """What has happened to our copy of them."""
     notes: list[str] = []
     """On how it was chosen."""
-    submitted_sha256: str = ""
-    """Of the student's folder in `submitted/`, to notice when something else writes there."""
+    attention: list[str] = []
+    basis: str = ""
+    """A digest of all that this was worked out from."""
 
 
 class Answer(Record):

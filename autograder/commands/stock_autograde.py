@@ -29,8 +29,8 @@ class RunChecks(Preprocessor):
         # nbgrader works from the course's folder.
         with open_course(open_kit(Path.cwd().parent)) as course:
             release, warnings = current_release(course, assignment)
-            warnings += receive_submitted(course, release.manifest, student)
-            receipt = course.receipt(student, assignment)
+            warnings += receive_submitted(course, assignment, student)
+            receipt = batch.intake_for(course, release).receipt(student)
             if receipt is None:
                 raise UserError(" ".join(warnings))
             task = batch.prepare(course, release, receipt)

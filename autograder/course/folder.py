@@ -15,10 +15,11 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from .. import files
 from ..errors import UserError
 from ..kit.folder import Kit
-from ..records import Receipt, Result
+from ..records import Log, Receipt, Result
+from .migrate import LOG, STEPS
 from .roster import Student
 
-FORMAT = 1
+FORMAT = 2
 """Of everything stored in a course. A change to any stored file needs a migration from this."""
 
 NBGRADER_CONFIG = """\
@@ -43,6 +44,11 @@ class Course:
     def gradebook(self) -> Path:
         return self.root / "gradebook.db"
 
+    @property
+    def store(self) -> Path:
+        """Where we keep what nbgrader does not know of."""
+        return self.root
+
     def folder(self, step: str, student: str, assignment: str) -> Path:
         """In nbgrader's layout. A step is submitted, autograded, feedback or originals."""
         return self.root / step / student / assignment
@@ -53,24 +59,24 @@ class Course:
     def feedback_page(self, student: str, assignment: str) -> Path:
         return self.folder("feedback", student, assignment) / f"{assignment}.html"
 
-    def receipt(self, student: str, assignment: str) -> Receipt | None:
-        return load(Receipt, self.folder("originals", student, assignment) / "receipt.json")
+    def log(self, student: str, assignment: str) -> Log:
+        return load(Log, self.folder("originals", student, assignment) / LOG) or Log()
 
-    def receipts(self, assignment: str) -> list[Receipt]:
-        found = (self.receipt(s, assignment) for s in self.students_in("originals", assignment))
-        return [receipt for receipt in found if receipt]
+    def keep_log(self, student: str, assignment: str, log: Log) -> None:
+        files.write(self.folder("originals", student, assignment) / LOG, log.model_dump_json())
+
+    def receipt(self, student: str, assignment: str) -> Receipt | None:
+        """As of the last grading."""
+        return cached(Receipt, self.store / "receipts" / assignment / f"{student}.json")
 
     def keep_receipt(self, assignment: str, receipt: Receipt) -> None:
-        store(receipt, self.folder("originals", receipt.student, assignment) / "receipt.json")
+        store(receipt, self.store / "receipts" / assignment / f"{receipt.student}.json")
 
     def result(self, student: str, assignment: str) -> Result | None:
-        try:
-            return load(Result, self.root / "results" / assignment / f"{student}.json")
-        except UserError:  # a damaged result is simply worked out again
-            return None
+        return cached(Result, self.store / "results" / assignment / f"{student}.json")
 
     def keep_result(self, assignment: str, result: Result) -> None:
-        store(result, self.root / "results" / assignment / f"{result.student}.json")
+        store(result, self.store / "results" / assignment / f"{result.student}.json")
 
     def roster(self) -> list[Student]:
         path = self.root / "roster.json"
@@ -90,6 +96,14 @@ def load(kind: type[Stored], path: Path) -> Stored | None:
         return None
     except ValueError:
         raise UserError(f"{path} is damaged. Restore it from a backup.") from None
+
+
+def cached(kind: type[Stored], path: Path) -> Stored | None:
+    """What is simply worked out again if it is damaged."""
+    try:
+        return load(kind, path)
+    except UserError:
+        return None
 
 
 def store(record: BaseModel, path: Path) -> None:
@@ -126,10 +140,18 @@ def _identify(root: Path) -> _Identity:
         if (root / "manifests").exists():
             raise UserError(f"{path} holds the course secret, and is missing. Restore it.")
         identity = _Identity(format=FORMAT, secret=secrets.token_hex(32))
-        store(identity, path)
-        path.chmod(0o600)
+        _keep_identity(identity, path)
     if identity.format > FORMAT:
         raise UserError(f"{root} has format {identity.format}. Upgrade regression-kit to open it.")
+    for old in range(identity.format, FORMAT):
+        STEPS[old](root)
+        identity = _Identity(format=old + 1, secret=identity.secret)
+        _keep_identity(identity, path)
     if not (root / "nbgrader_config.py").exists():
         files.write(root / "nbgrader_config.py", NBGRADER_CONFIG)
     return identity
+
+
+def _keep_identity(identity: _Identity, path: Path) -> None:
+    store(identity, path)
+    path.chmod(0o600)

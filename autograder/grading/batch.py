@@ -10,10 +10,16 @@ from pathlib import Path
 from typing import Any
 
 from .. import files
-from ..checks.notebook.cells import Unreadable, read_cells
+from ..checks.notebook.cells import Unreadable
 from ..course.folder import Course
 from ..errors import UserError
-from ..intake.receive import TIMESTAMP, receive_download, receive_submitted
+from ..intake.choose import choose
+from ..intake.counting import Damaged
+from ..intake.originals import open_originals
+from ..intake.receipts import Intake
+from ..intake.receive import receive_download, receive_submitted
+from ..intake.submitted import TIMESTAMP
+from ..intake.work import kit_reader
 from ..output.feedback import write_feedback
 from ..records import Mark, Receipt, Result
 from ..release.record import (
@@ -48,11 +54,8 @@ def grade(
 ) -> Batch:
     """Take in what is new, grade what is stale, and bring the marks and feedback up to date."""
     assignment = release.manifest.name
-    for student in course.students_in("submitted", assignment):
-        warnings += receive_submitted(course, release.manifest, student)
-    if submissions and submissions.resolve() != course.root / "submitted":
-        warnings += receive_download(course, release.manifest, submissions)
-    receipts = course.receipts(assignment)
+    warnings = warnings + take_in(course, assignment, submissions)
+    receipts = intake_for(course, release).receipts()
     if not receipts and not course.roster():
         raise UserError(
             f"{assignment} has no submissions. Run: autograder grade {assignment} FOLDER"
@@ -83,18 +86,38 @@ def grade(
     return Batch(release, marks, len(stale), warnings + _warnings(course, assignment, marks))
 
 
+def take_in(course: Course, assignment: str, submissions: Path | None = None) -> list[str]:
+    """Add what is new in `submitted/`, and then a download, to the log. Gives warnings."""
+    warnings = []
+    for student in course.students_in("submitted", assignment):
+        warnings += receive_submitted(course, assignment, student)
+    if submissions and submissions.resolve() != course.root / "submitted":
+        warnings += receive_download(course, assignment, submissions)
+    return warnings
+
+
+def intake_for(course: Course, release: Release) -> Intake:
+    read = kit_reader(release.manifest, course.kit.config.limits)
+    return Intake(course, release.manifest.name, read, release.fingerprint)
+
+
 def prepare(course: Course, release: Release, receipt: Receipt) -> Task | Result:
     """The work to do for a submission, or its result if it cannot be graded."""
     name, student = release.manifest.name, receipt.student
     numbers = load_numbers(course, name, student)
     current = _fingerprint(course, release, receipt)
-    refusal = receipt.refusal
-    if not refusal:
-        path = course.folder("originals", student, name) / receipt.file
+    refusal, fault = receipt.refusal, receipt.fault
+    if not refusal and not fault:
         try:
-            cells = read_cells(path.name, path.read_bytes(), course.kit.config.limits.code_kb)
+            entries = open_originals(course, receipt.files)
+            choice = choose(entries, release.manifest, course.kit.config.limits)
         except Unreadable as error:
             refusal = str(error)
+        except Damaged as error:
+            fault = f"Not graded, because {error}."
+    if fault:
+        note = "The course's copy of your work is damaged, through no fault of yours."
+        return Result(student=student, status="error", notes=[note], attention=[fault])
     if refusal:
         cause = [f"The submission could not be read: {refusal}."]
         return Result(
@@ -105,7 +128,7 @@ def prepare(course: Course, release: Release, receipt: Receipt) -> Task | Result
             f"No paper was released for the id {student}, so there is nothing to mark against."
         ]
         return Result(student=student, status="error", notes=cause, attention=cause)
-    return Task(student, cells, numbers, current)
+    return Task(student, choice.cells, numbers, current)
 
 
 def keep(course: Course, release: Release, task: Task | None, result: Result) -> dict[str, Any]:
@@ -137,7 +160,12 @@ def _tasks(course: Course, release: Release, receipts: list[Receipt]) -> Iterato
 
 def _fingerprint(course: Course, release: Release, receipt: Receipt) -> str:
     numbers = load_numbers(course, release.manifest.name, receipt.student)
-    submission = (receipt.file, receipt.sha256, receipt.refusal, str(receipt.origin.submitted_at))
+    submission = (
+        str(receipt.files),
+        receipt.refusal,
+        receipt.fault,
+        str(receipt.origin.submitted_at),
+    )
     return files.digest(release.fingerprint, course.secret, str(numbers), *submission)
 
 

@@ -1,140 +1,104 @@
-"""Taking submissions into the course. Every original is kept, and none is ever changed."""
+"""Taking submissions into the log. Nothing in it is ever changed or replaced."""
 
-import hashlib
-import shutil
-from contextlib import suppress
-from datetime import UTC
-from pathlib import Path, PurePosixPath
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
-from dateutil.parser import parse
-
-from .. import files, notebooks
-from ..checks.data.manifest import Manifest
-from ..checks.notebook.cells import Unreadable
 from ..course.folder import Course
-from ..course.roster import safe_id
 from ..errors import UserError
-from ..lms.downloads.archive import Entry, list_folder, open_download
-from ..lms.downloads.sort import Attempt, sort_download
-from ..records import Origin, Receipt
-from ..release.record import as_json
-from .choose import Choice, choose, is_handout_code
+from ..lms.downloads.archive import list_folder, open_download
+from ..lms.downloads.sort import HandIn, sort_download
+from ..lms.matching import is_same_name
+from ..lms.students import safe_id
+from ..records import Attempt, Log
+from .originals import keep_originals
+from .submitted import OURS, WRITING, folder_digest, read_timestamp
 
-TIMESTAMP, REFUSAL = "timestamp.txt", "unreadable.txt"
 
-
-def receive_download(course: Course, manifest: Manifest, path: Path) -> list[str]:
+def receive_download(course: Course, assignment: str, path: Path) -> list[str]:
     """Take in a folder or zip, and say which files belong to nobody."""
     with open_download(path) as entries:
-        download = sort_download(entries, manifest.name, course.roster(), course.kit.config)
+        download = sort_download(entries, assignment, course.roster(), course.kit.config)
         if not download.attempts:
             cause = f" {download.unmatched[0]}" if download.unmatched else ""
             raise UserError(f"There are no submissions in {path}.{cause}")
-        known = {each.student: each for each in course.receipts(manifest.name)}
-        accounts = {(r.origin.lms, r.origin.lms_id): s for s, r in known.items()}
-        warnings = list(download.unmatched)
-        for student, attempts in download.attempts.items():
-            old = known.get(student)
-            receipt, choice = _keep(course, manifest, student, attempts)
-            before = accounts.get((receipt.origin.lms, receipt.origin.lms_id), student)
-            if receipt.origin.lms and before != student and not old:
-                warnings.append(f"{student} was graded before as {before}, who is still listed.")
-            if old and _stands(old, receipt):
+        warnings, accounts = list(download.unmatched), _accounts(course, assignment)
+        for student, hand_ins in download.attempts.items():
+            try:
+                log = course.log(student, assignment)
+            except UserError as error:
+                warnings.append(f"The work of {student} was not taken in. {error}")
                 continue
-            folder = course.folder("submitted", student, manifest.name)
-            _mirror(folder, manifest.name, receipt, choice)
-            mirrored = {"submitted_sha256": _digest(list_folder(folder), course)}
-            course.keep_receipt(manifest.name, receipt.model_copy(update=mirrored))
+            origin = hand_ins[-1].origin
+            before, name = accounts.get((origin.lms, origin.lms_id), (student, origin.name))
+            if origin.lms == "moodle" and before == student and not is_same_name(name, origin.name):
+                warnings.append(
+                    f"{origin.folder} was left out, since Moodle's number {origin.lms_id} is "
+                    f"{name}. A group's number is not a student's."
+                )
+                continue
+            if origin.lms and before != student and not log.attempts:
+                warnings.append(f"{student} was graded before as {before}, who is still listed.")
+            for hand_in in hand_ins:
+                attempt = _attempt(course, assignment, student, log, hand_in, path.resolve().name)
+                if all(attempt.id != known.id for known in log.attempts):
+                    log = log.model_copy(update={"attempts": [*log.attempts, attempt]})
+            course.keep_log(student, assignment, log)
     return warnings
 
 
-def receive_submitted(course: Course, manifest: Manifest, student: str) -> list[str]:
+def receive_submitted(course: Course, assignment: str, student: str) -> list[str]:
     """Take in what nbgrader's exchange, or a person, has put in `submitted/`."""
     if safe_id(student) != student:
         return [f"Passed over submitted/{student!r}. Rename it to {safe_id(student)}."]
-    folder = course.folder("submitted", student, manifest.name)
-    entries, old = list_folder(folder), course.receipt(student, manifest.name)
-    digest = _digest(entries, course)
-    work = [e for e in entries if e.path.name not in (TIMESTAMP, REFUSAL, "submission_secret.txt")]
-    if not work or (old and old.submitted_sha256 == digest):
+    folder = course.folder("submitted", student, assignment)
+    try:
+        log = course.log(student, assignment)
+    except UserError:  # the student's receipt says so
         return []
-    time = None
-    with suppress(OSError, ValueError, OverflowError):
-        time = parse((folder / TIMESTAMP).read_text())
-        time = time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC)
-    origin = (old.origin if old else Origin()).model_copy(update={"submitted_at": time})
-    receipt, _ = _keep(course, manifest, student, [Attempt(tuple(work), origin)])
-    course.keep_receipt(manifest.name, receipt.model_copy(update={"submitted_sha256": digest}))
+    entries = list_folder(folder)
+    digest = folder_digest(entries, course.kit.config.limits)
+    work = tuple(entry for entry in entries if str(entry.path) not in OURS)
+    if not work or log.submitted.digest in (digest, WRITING):
+        return []
+    shown, time = log.submitted.origin, read_timestamp(folder)
+    origin = shown.model_copy(update={"submitted_at": time or shown.submitted_at})
+    attempt = _attempt(course, assignment, student, log, HandIn(work, origin), "submitted")
+    # The exchange stamps a new hand-in with a new time. Anything else is the staff's doing.
+    times = [known for each in log.attempts if (known := each.origin.submitted_at)]
+    if log.attempts and not (time and times and time > max(times)):
+        attempt = attempt.model_copy(update={"kind": "repair"})
+    state = {"digest": digest, "origin": origin, "attempt": attempt.id}
+    update = {
+        "attempts": [*log.attempts, attempt],
+        "submitted": log.submitted.model_copy(update=state),
+    }
+    course.keep_log(student, assignment, log.model_copy(update=update))
     return []
 
 
-def _keep(
-    course: Course, manifest: Manifest, student: str, attempts: list[Attempt]
-) -> tuple[Receipt, Choice | None]:
-    """The latest attempt that can be read counts."""
-    limits, folder = course.kit.config.limits, course.folder("originals", student, manifest.name)
-    for attempt in attempts:
-        for entry in attempt.files[: limits.zip_entries]:
-            if not is_handout_code(entry.path):
-                with suppress(Unreadable):
-                    _store(folder, entry.path.name, entry.read(limits))
-    refusals: list[str] = []
-    for number, attempt in reversed(list(enumerate(attempts, 1))):
+def after(log: Log) -> datetime:
+    """Now, or later than all in the log if the clock has been put back."""
+    times = [each.received_at for each in log.attempts] + [each.at for each in log.choices]
+    return max([datetime.now(UTC), *(time + timedelta(microseconds=1) for time in times)])
+
+
+def _attempt(
+    course: Course, assignment: str, student: str, log: Log, hand_in: HandIn, source: str
+) -> Attempt:
+    folder = course.folder("originals", student, assignment)
+    kept = keep_originals(course, folder, hand_in.files, course.kit.config.limits)
+    return Attempt(
+        student=student, received_at=after(log), source=source, origin=hand_in.origin, files=kept
+    )
+
+
+def _accounts(course: Course, assignment: str) -> dict[tuple[str | None, str], tuple[str, str]]:
+    """By its id in an LMS, the student under whom an account's work is filed, and its name."""
+    accounts: dict[tuple[str | None, str], tuple[str, str]] = {}
+    for student in course.students_in("originals", assignment):
         try:
-            choice = choose(attempt.files, manifest, limits)
-        except Unreadable as error:
-            refusals.append(str(error))
+            origins = [each.origin for each in course.log(student, assignment).attempts]
+        except UserError:
             continue
-        notes = [f"A later attempt could not be read: {each}." for each in refusals] + choice.notes
-        if len(attempts) > 1:
-            others = [e.path.name for a in attempts if a is not attempt for e in a.files][:10]
-            notes.insert(0, f"Graded attempt {number} of {len(attempts)}, not {', '.join(others)}.")
-        file, sha256 = _store(folder, choice.name, choice.data)
-        origin = attempt.origin
-        return Receipt(
-            student=student, origin=origin, file=file, sha256=sha256, notes=notes
-        ), choice
-    return Receipt(student=student, origin=attempts[-1].origin, refusal=refusals[0]), None
-
-
-def _stands(old: Receipt, new: Receipt) -> bool:
-    """Whether a download holds only what is known already, or something older."""
-    if old == new.model_copy(update={"submitted_sha256": old.submitted_sha256}):
-        return True
-    before, now = old.origin.submitted_at, new.origin.submitted_at
-    if before and now:
-        return now < before and not old.refusal
-    return bool(before and old.sha256 and old.sha256 == new.sha256)
-
-
-def _store(folder: Path, name: str, data: bytes) -> tuple[str, str]:
-    sha256, path = hashlib.sha256(data).hexdigest(), PurePosixPath(name)
-    ending = path.suffix if path.suffix[1:].isalnum() and len(path.suffix) < 10 else ""
-    file = f"{sha256[:12]}/{safe_id(name.removesuffix(ending))}{ending}"
-    files.write(folder / file, data)
-    return file, sha256
-
-
-def _mirror(folder: Path, assignment: str, receipt: Receipt, choice: Choice | None) -> None:
-    """Lay the attempt out in `submitted/` as stock nbgrader needs to find it."""
-    shutil.rmtree(folder, ignore_errors=True)
-    if receipt.origin.submitted_at:
-        time = receipt.origin.submitted_at.astimezone(UTC)
-        files.write(folder / TIMESTAMP, f"{time:%Y-%m-%d %H:%M:%S.%f} UTC")
-    if choice is None:
-        files.write(folder / REFUSAL, receipt.refusal)
-    elif choice.data.startswith(b"{") and choice.name.endswith(".ipynb"):
-        files.write(folder / f"{assignment}.ipynb", choice.data)
-    else:
-        cells = [notebooks.cell(f"c{n}", c.is_code, c.source) for n, c in enumerate(choice.cells)]
-        files.write(folder / f"{assignment}.ipynb", as_json(notebooks.notebook(cells)))
-
-
-def _digest(entries: list[Entry], course: Course) -> str:
-    parts = []
-    for entry in entries:
-        try:
-            parts.append(files.digest(str(entry.path), entry.read(course.kit.config.limits)))
-        except Unreadable as error:
-            parts.append(str(error))
-    return files.digest(*parts)
+        accounts |= {(each.lms, each.lms_id): (student, each.name) for each in origins}
+    return accounts

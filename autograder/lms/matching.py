@@ -5,10 +5,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ..records import Lms
-from .students import Student, fold, safe_id, spellings, squash
+from .students import Student, fold, safe_id, spellings, squash, words
 
 # Moodle is not here: it numbers the same person afresh for each assignment.
 LASTING_IDS = ("canvas", "blackboard")
+_ANONYMOUS = {"participant", "teilnehmer"}
+
+
+def is_same_name(a: str, b: str) -> bool:
+    """Whether two names may be one person's. An unknown name may be anybody's."""
+    x, y = ({word for word in words(name) if not word.isdigit()} for name in (a, b))
+    return not (x and y) or bool(x & y or (x | y) & _ANONYMOUS)
 
 
 @dataclass(frozen=True)
@@ -55,7 +62,12 @@ class Directory:
         doubts = {}
         for person in dict.fromkeys(people):
             found, by_id = self._candidates(person)
-            if len(found) == 1:
+            if len(found) == 1 and self._is_a_group(person, min(found)):
+                doubts[person] = (
+                    f"has the number of {self._describe(min(found))} but another name, "
+                    "so it may be a group's"
+                )
+            elif len(found) == 1:
                 claims[min(found)].append((person, by_id))
             elif found:
                 doubts[person] = f"could be {' or '.join(map(self._describe, sorted(found)))}"
@@ -89,6 +101,11 @@ class Directory:
             # An LMS's number can equal somebody's roster id by chance. The name then objects.
             return by_id | by_name, True
         return by_id or by_name, bool(by_id)
+
+    def _is_a_group(self, person: Person, student: str) -> bool:
+        """Moodle numbers groups and participants apart, and names their folders alike."""
+        known = self.students.get(student)
+        return person.lms == "moodle" and bool(known and not is_same_name(known.name, person.name))
 
     def _describe(self, student: str) -> str:
         name = self.students[student].name if student in self.students else ""

@@ -183,5 +183,5 @@ def test_two_graders_and_a_busy_gradebook(kit):
 
 
 def test_a_course_from_a_later_version_is_left_alone(kit):
-    kit.edit("course/autograder.json", '"format": 1', '"format": 2')
-    assert "format 2" in kit.refuses("release")
+    kit.edit("course/autograder.json", '"format": 2', '"format": 3')
+    assert "format 3" in kit.refuses("release")

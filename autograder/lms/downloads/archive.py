@@ -32,6 +32,8 @@ class Entry:
         try:
             with self.open() as file:
                 return file.read(self.size)
+        except Unreadable:
+            raise
         except Exception as error:  # zipfile passes on whatever its decompressors raise
             raise Unreadable(f"{self.path.name} could not be read: {error}") from None
 

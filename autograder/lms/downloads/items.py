@@ -55,6 +55,7 @@ class Part:
     submitted_at: datetime | None = None
     late: bool = False
     folder: str = ""
+    upload: int = 0
 
 
 def list_items(entries: tuple[Entry, ...] | list[Entry]) -> list[Item]:

@@ -10,12 +10,12 @@ from .items import Context, Item, Part, parse_time
 
 _CANVAS = (
     r"(?P<name>{name})(?P<late>_LATE|_late)?_(?P<id>{id})_"
-    r"(?:{file_id}_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
+    r"(?:(?P<upload>{file_id})_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
 )
 CANVAS = [
     re.compile(
         r"(?P<name>)(?P<late>LATE_)?(?P<id>anon_[A-Za-z0-9]{5})_"
-        r"(?:\d+_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
+        r"(?:(?P<upload>\d+)_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
     ),
     # The first two numbers are the ids, and any after them are the student's choice of file name.
     # But a short number before two long ones ends a group's name, such as `team_1`.
@@ -84,7 +84,9 @@ def _first(forms: list[re.Pattern[str]], name: str) -> re.Match[str] | None:
 def _canvas(item: Item, match: re.Match[str]) -> Part:
     person = Person("canvas", match["id"], match["name"])
     files = item.renamed(match["file"] or match["typed"])
-    return Part(item.name, person, files, late=bool(match["late"]))
+    return Part(
+        item.name, person, files, late=bool(match["late"]), upload=int(match["upload"] or 0)
+    )
 
 
 def _moodle(item: Item, match: re.Match[str]) -> Part:

@@ -19,7 +19,7 @@ LOAD = "Load a roster that has this student (autograder roster FILE), or name it
 
 
 @dataclass(frozen=True)
-class Attempt:
+class HandIn:
     """What a student handed in at one time. It has no files if all was typed into the LMS."""
 
     files: tuple[Entry, ...]
@@ -28,7 +28,7 @@ class Attempt:
 
 @dataclass(frozen=True)
 class Download:
-    attempts: dict[str, list[Attempt]]
+    attempts: dict[str, list[HandIn]]
     """By student id, oldest first. One with no known time comes before those that have one."""
     unmatched: list[str]
     """A sentence for each file or folder that was given to nobody."""
@@ -124,7 +124,7 @@ def _why_not(person: Person, doubts: dict[Person, str]) -> str:
     return f"is from {who}, who is not on the roster. {LOAD}"
 
 
-def _attempts(parts: list[Part]) -> list[Attempt]:
+def _attempts(parts: list[Part]) -> list[HandIn]:
     groups = defaultdict(list)
     for part in parts:
         time = part.submitted_at.timestamp() if part.submitted_at else float("-inf")
@@ -134,7 +134,7 @@ def _attempts(parts: list[Part]) -> list[Attempt]:
     return [_attempt(groups[key]) for key in sorted(groups)]
 
 
-def _attempt(parts: list[Part]) -> Attempt:
+def _attempt(parts: list[Part]) -> HandIn:
     part = max(parts, key=lambda part: part.person.lms is not None)
     origin = Origin(
         name=part.person.name,
@@ -143,5 +143,6 @@ def _attempt(parts: list[Part]) -> Attempt:
         folder=part.folder,
         submitted_at=part.submitted_at,
         marked_late=part.late,
+        upload=max(each.upload for each in parts),
     )
-    return Attempt(tuple(entry for each in parts for entry in each.files), origin)
+    return HandIn(tuple(entry for each in parts for entry in each.files), origin)

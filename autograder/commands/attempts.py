@@ -1,0 +1,25 @@
+"""`autograder attempts`."""
+
+from ..errors import UserError
+from ..grading.batch import intake_for, take_in
+from ..output.attempts import print_attempts
+from ..release.current import current_release
+from .grade import release_and_grade
+from .terminal import course_in, tell, warn
+
+
+def run(assignment: str, student: str, choice: str | None) -> None:
+    with course_in() as course:
+        release, warnings = current_release(course, assignment, tell)
+        warn(warnings + take_in(course, assignment))
+        intake = intake_for(course, release)
+        attempts, _ = intake.history(student)
+        if not attempts:
+            raise UserError(f"{student} has not handed {assignment} in. Give the student's id.")
+        if choice is not None:
+            options = {str(n): each for n, each in enumerate(attempts, 1)} | {"latest": None}
+            if choice not in options:
+                raise UserError(f"--choose takes a number from 1 to {len(attempts)}, or `latest`.")
+            intake.choose(student, options[choice])
+            release_and_grade(course, assignment)
+        print_attempts(attempts, intake.receipt(student), course.kit.config.timezone)

@@ -1,0 +1,66 @@
+"""What is known of the order in which attempts were made. Attempts go by their place in the log."""
+
+from collections.abc import Iterable, Sequence
+from datetime import timedelta
+from functools import cache
+
+from ..records import Attempt, Origin
+
+
+class Order:
+    def __init__(self, attempts: Sequence[Attempt]) -> None:
+        self._attempts = attempts
+        self._repaired = cache(self._latest_before)
+
+    def precedes(self, a: int, b: int) -> bool:
+        """Whether `a` is known to be the earlier. When it is not, neither need `b` be."""
+        first, second = self._attempts[a], self._attempts[b]
+        if "earlier" in (first.kind, second.kind):
+            return second.kind != "earlier"
+        if second.kind == "repair":
+            return self._is_covered(a, b)
+        if first.kind == "repair":
+            return not self._is_covered(b, a) and all(
+                self.precedes(n, b) for n in self._repaired(a)
+            )
+        return _made_before(first.origin, second.origin)
+
+    def latest(self, numbers: Iterable[int]) -> list[int]:
+        """Those that may be the last. The likeliest, whose files were seen last, is at the end."""
+        numbers = list(numbers)
+        last = [a for a in numbers if not any(self.precedes(a, b) for b in numbers)]
+        return sorted(last or numbers, key=self._first_seen)
+
+    def is_behind(self, a: int, b: int) -> bool:
+        """Whether `b` would count in place of `a`, if both could be read."""
+        return self.latest([a, b])[-1] == b
+
+    def arrived_within(self, a: int, b: int, span: timedelta) -> bool:
+        first, second = (self._attempts[n].origin.submitted_at for n in (a, b))
+        return bool(first and second and abs(second - first) <= span)
+
+    def _is_covered(self, a: int, repair: int) -> bool:
+        """A repair stands over all that was known when it was made, and all that is no newer."""
+        if a <= repair or self._attempts[a].kind == "repair":
+            return a < repair
+        return any(
+            self.precedes(a, n) or self._attempts[a].checksums == self._attempts[n].checksums
+            for n in self._repaired(repair)
+        )
+
+    def _latest_before(self, repair: int) -> list[int]:
+        return self.latest(n for n in range(repair) if self._attempts[n].kind == "hand-in")
+
+    def _first_seen(self, number: int) -> tuple[int, int]:
+        seen: set[str] = set()
+        for place, attempt in enumerate(self._attempts[:number]):
+            seen |= attempt.checksums
+            if self._attempts[number].kind != "repair" and self._attempts[number].checksums <= seen:
+                return place, number
+        return number, number
+
+
+def _made_before(a: Origin, b: Origin) -> bool:
+    if a.submitted_at and b.submitted_at:
+        return a.submitted_at < b.submitted_at
+    return 0 < a.upload < b.upload

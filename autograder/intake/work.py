@@ -1,0 +1,50 @@
+"""Which of an attempt's files are graded. The log knows nothing else about an assignment."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from .. import files, notebooks
+from ..checks.data.manifest import Manifest
+from ..checks.judge.submission import rank
+from ..config import Limits
+from ..lms.downloads.archive import Entry
+from ..release.record import as_json
+from .choose import choose
+
+
+@dataclass(frozen=True)
+class Work:
+    files: dict[str, bytes]
+    """As stock nbgrader needs to find them in `submitted/`."""
+    notes: list[str]
+    is_notebook: bool = True
+    answers: Callable[[], int] = lambda: 0
+    """How many exercises it attempts. It is asked only when a script comes by itself."""
+
+    @property
+    def digest(self) -> str:
+        return files.digest(*(part for item in sorted(self.files.items()) for part in item))
+
+
+Reader = Callable[[tuple[Entry, ...]], Work]
+"""Raises `Unreadable` if the files hold nothing to grade."""
+
+
+def kit_reader(manifest: Manifest, limits: Limits) -> Reader:
+    def read(entries: tuple[Entry, ...]) -> Work:
+        choice = choose(entries, manifest, limits)
+        data, is_notebook = choice.data, not choice.name.lower().endswith(".py")
+        if not (data.startswith(b"{") and is_notebook):
+            cells = [
+                notebooks.cell(f"c{c.number}-{c.first_line}", c.is_code, c.source)
+                for c in choice.cells
+            ]
+            data = as_json(notebooks.notebook(cells)).encode()
+        return Work(
+            {f"{manifest.name}.ipynb": data},
+            choice.notes,
+            is_notebook,
+            lambda: rank(choice.name, choice.cells, manifest)[0],
+        )
+
+    return read

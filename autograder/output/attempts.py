@@ -1,0 +1,30 @@
+"""A student's attempts, for the terminal."""
+
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from ..errors import printable
+from ..records import Attempt, Receipt
+
+_KINDS = {"hand-in": "Handed in", "repair": "Repaired by staff", "earlier": "Kept by format 1"}
+_MAX_FILES = 10
+
+
+def print_attempts(attempts: list[Attempt], receipt: Receipt | None, timezone: str) -> None:
+    def when(time: datetime) -> str:
+        return f"{time.astimezone(ZoneInfo(timezone)):%Y-%m-%d %H:%M %Z}"
+
+    lines = []
+    for number, attempt in enumerate(attempts, 1):
+        origin = attempt.origin
+        facts = [f"{_KINDS[attempt.kind]} for {attempt.student}"]
+        facts.append(when(origin.submitted_at) if origin.submitted_at else "time unknown")
+        facts += ["marked late"] * origin.marked_late
+        facts += [f"upload {origin.upload}"] * bool(origin.upload)
+        counts = "  <- counts" if receipt and receipt.attempt == attempt.id else ""
+        lines.append(f"{number}. {', '.join(facts)}{counts}")
+        lines.append(f"   Taken in from {attempt.source} at {when(attempt.received_at)}")
+        lines += [f"   {each.file or each.refusal}" for each in attempt.files[:_MAX_FILES]]
+    if receipt:
+        lines += filter(None, [receipt.refusal, receipt.fault, *receipt.notes, *receipt.attention])
+    print("\n".join(map(printable, lines)))
