@@ -19,6 +19,7 @@ __all__ = ["Assignment", "Config", "Exercise", "LatePolicy", "Limits"]
 
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$", max_length=50)]
 Percent = Annotated[float, Field(ge=0, le=100)]
+_ALIASES = {"np": "numpy", "pd": "pandas", "plt": "matplotlib.pyplot"}
 
 
 class Settings(BaseModel):
@@ -26,13 +27,34 @@ class Settings(BaseModel):
 
 
 class Exercise(Settings):
-    """What an exercise is worth, and how close an answer must be."""
+    """What an exercise is worth, how close an answer must be, and the rules of the task."""
 
     points: NonNegativeFloat
     rtol: NonNegativeFloat = 1e-6
     atol: NonNegativeFloat = 1e-8
     decimals: Annotated[int, Field(ge=0, le=6)] = 6
     """A typed number may be rounded to this many decimals."""
+    may_change_arguments: bool = False
+    forbid: list[str] = []
+    """Modules or things in them, builtins, and with a leading dot methods."""
+    near_miss: Annotated[float, Field(ge=0, le=1)] = 0
+    """The least share of the points for an answer that one small edit makes right."""
+
+    @field_validator("forbid")
+    @classmethod
+    def _can_match(cls, rules: list[str]) -> list[str]:
+        # A rule that matches nothing would give marks in silence.
+        for rule in rules:
+            first, *rest = rule.split(".")
+            if not all(map(str.isidentifier, [first, *rest] if first else [rule[1:]])):
+                raise ValueError(
+                    f'{rule!r} is not a name such as "numpy.sort", "sorted" or ".sort"'
+                )
+            if first in _ALIASES:
+                raise ValueError(f'write {rule!r} in full: "{".".join([_ALIASES[first], *rest])}"')
+            if rule in {*dir(list), *dir(dict)} - {"copy"}:
+                raise ValueError(f'{rule!r} is a method, so write it with a dot: ".{rule}"')
+        return rules
 
 
 class Assignment(Settings):

@@ -12,7 +12,9 @@ from . import handout
 from .data.manifest import ExerciseSpec
 from .data.outcome import Namespace
 from .judge.checker import Verdict
+from .judge.forbidden import forbidden_use
 from .judge.submission import listing, with_pointer
+from .notebook.history import steps_run
 from .output import say
 from .practice import practice
 
@@ -30,8 +32,9 @@ def check(name: str) -> None:
     if exercise.kind == "written":
         say(f"{name}: a written answer, marked by hand.")
         return
-    verdict = _judge(name, names)
-    if verdict.state == "failed" and not handout.manifest().personal:
+    forbidden = forbidden_use(handout.manifest(), name, steps_run(sys._getframe(1)))
+    verdict = forbidden or _judge(name, names)
+    if verdict.state == "failed" and not (forbidden or handout.manifest().personal):
         helpers = [
             other
             for other in _uses(name, names)

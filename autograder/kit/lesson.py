@@ -109,6 +109,9 @@ def _exercise(kit: Kit, solutions: Solutions, name: str, cell: Any, file: str) -
         stub=cell.source,
         parameters=names,
         hints=[hints] if isinstance(hints, str) else list(hints),
+        may_change_arguments=settings.may_change_arguments,
+        forbid=settings.forbid,
+        near_miss=settings.near_miss,
     )
 
 

@@ -1,6 +1,6 @@
 """All that is public about an assignment, for the grader and the self-check alike."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 
@@ -22,6 +22,9 @@ class ExerciseSpec:
     """For a written answer, its question."""
     parameters: list[str]
     hints: list[str]
+    may_change_arguments: bool = False
+    forbid: list[str] = field(default_factory=list)
+    near_miss: float = 0.0
 
 
 @dataclass(frozen=True)

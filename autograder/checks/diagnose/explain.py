@@ -18,10 +18,11 @@ def diagnose(
     exercise: ExerciseSpec, evidence: Evidence, outcomes: list[Outcome]
 ) -> list[Diagnosis]:
     tolerance = exercise.tolerance
+    may_change = may_change_arguments(exercise, evidence)
     known = [
         diagnosis
         for diagnosis, theirs in evidence.mistakes
-        if _behaves_as(outcomes, theirs, evidence.expected, tolerance)
+        if _behaves_as(outcomes, theirs, evidence.expected, tolerance, may_change)
     ]
     wrong = [a for a, e in zip(outcomes, evidence.expected) if not _same(a, e, tolerance)]
     diagnoses = known or (_explain(exercise, evidence, outcomes, wrong) if wrong else [])
@@ -41,13 +42,16 @@ def diagnose(
 
 
 def changed_argument(exercise: ExerciseSpec, evidence: Evidence, outcomes: list[Outcome]) -> str:
-    """The name of an argument that the student's function alters and the reference does not."""
+    """The name of an argument that the student's function alters, if the task forbids that."""
+    if may_change_arguments(exercise, evidence):
+        return ""
     names = {str(position): name for position, name in enumerate(exercise.parameters)}
-    for outcome, expected in zip(outcomes, evidence.expected):
-        for key in outcome.changed:
-            if key not in expected.changed:
-                return names.get(key, key[:40])
-    return ""
+    return next((names.get(key, key[:40]) for each in outcomes for key in each.changed), "")
+
+
+def may_change_arguments(exercise: ExerciseSpec, evidence: Evidence) -> bool:
+    """What the reference does on any input is allowed on all."""
+    return exercise.may_change_arguments or any(each.changed for each in evidence.expected)
 
 
 def ignores_arguments(evidence: Evidence, outcomes: list[Outcome]) -> bool:
@@ -129,11 +133,15 @@ def _too_few_results(evidence: Evidence, outcomes: list[Outcome]) -> Diagnosis |
 
 
 def _behaves_as(
-    ours: list[Outcome], theirs: list[Outcome], expected: list[Outcome], tolerance: Tolerance
+    ours: list[Outcome],
+    theirs: list[Outcome],
+    expected: list[Outcome],
+    tolerance: Tolerance,
+    may_change: bool,
 ) -> bool:
     if not all(_same(a, b, tolerance) for a, b in zip(ours, theirs)):
         return False
-    if any(b.changed and not e.changed for b, e in zip(theirs, expected)):
+    if any(b.changed for b in theirs) and not may_change:
         if not any(a.changed for a in ours):
             return False
     elif all(_same(b, e, tolerance) for b, e in zip(theirs, expected)):

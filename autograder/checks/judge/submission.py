@@ -12,6 +12,7 @@ from ..notebook.program import Step, build_program, closure, reusing_names, up_t
 from ..worker.processes import Workers
 from ..worker.session import Allowance, Session
 from .checker import Checker, Verdict
+from .forbidden import forbidden_use
 
 _MAX_NOTES = 20
 
@@ -42,7 +43,10 @@ class Submission:
         """At the end of the notebook, or after a repair if that does better."""
 
         def after(steps: list[Step]) -> Verdict:
-            return checker.judge(name, self._session(steps, stand_ins or {}, oracle))
+            session = self._session(steps, stand_ins or {}, oracle)
+            verdict = checker.judge(name, session)
+            used = forbidden_use(self.manifest, name, steps, session.failures, stand_ins or ())
+            return replace(used, value=verdict.value) if used else verdict
 
         steps = self.program.steps
         verdict, repair = after(steps), ""
@@ -171,7 +175,7 @@ def _met_a_reused_name(verdict: Verdict) -> bool:
 
 def with_pointer(verdict: Verdict, helpers: list[str]) -> Verdict:
     """For a self-check, which has no reference to put in a wrong helper's place."""
-    if not helpers:
+    if not helpers or any(each.id == "forbidden" for each in verdict.diagnoses):
         return verdict
     message = f"It uses {listing(helpers)}, which does not pass yet. Put that right first."
     return replace(verdict, diagnoses=[], messages=[message])

@@ -1,0 +1,24 @@
+"""What a live notebook has run so far."""
+
+import linecache
+from types import FrameType
+
+from .cells import Cell
+from .program import Step
+from .statements import split_statements
+
+
+def steps_run(caller: FrameType) -> list[Step]:
+    """A kernel does not know where its cells stand, so they have no number."""
+    shell = caller.f_globals.get("get_ipython", lambda: None)()
+    if history := getattr(shell, "history_manager", None):
+        sources = history.input_hist_raw
+    else:
+        sources = ["".join(linecache.getlines(caller.f_code.co_filename)[: caller.f_lineno])]
+    cells = [(Cell(True, source, 0), split_statements(source)) for source in sources]
+    return [
+        Step(statement, cell)
+        for cell, statements in cells
+        if not any(each.syntax_error for each in statements)  # a kernel runs none of such a cell
+        for statement in statements
+    ]
