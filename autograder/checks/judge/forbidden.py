@@ -33,7 +33,7 @@ def forbidden_use(
         if each.step.cell.source in manifest.provided:
             continue
         for rule in rules:
-            if _breaks(rule, each, found, modules):
+            if _breaks(rule, each, steps, modules):
                 statement = each.step.statement
                 line = statement.source.split("\n")[each.line - 1].strip()[:120]
                 where = each.step.where(statement.line + each.line - 1)
@@ -44,15 +44,15 @@ def forbidden_use(
     return None
 
 
-def _breaks(rule: str, used: Reference, found: list[Reference], modules: set[str]) -> bool:
+def _breaks(rule: str, used: Reference, steps: list[Step], modules: set[str]) -> bool:
     if rule.startswith("."):
         return any(
-            attribute == rule[1:] and _is_method(used, position, found)
+            attribute == rule[1:] and _is_method(used, position, steps)
             for position, attribute in enumerate(used.attributes)
         )
     rule = f"builtins.{rule}" if _loaded(f"builtins.{rule}") is not _UNKNOWN else rule
     target = _loaded(rule)
-    for path in _paths(used, modules):
+    for path in _paths(used, {each for each in modules if rule.startswith(f"{each}.")}):
         thing = _loaded(path)
         home = getattr(thing, "__module__", None) if isinstance(target, ModuleType) else None
         if any(f"{each}.".startswith(f"{rule}.") for each in (path, home)):
@@ -62,11 +62,11 @@ def _breaks(rule: str, used: Reference, found: list[Reference], modules: set[str
     return False
 
 
-def _is_method(used: Reference, position: int, found: list[Reference]) -> bool:
+def _is_method(used: Reference, position: int, steps: list[Step]) -> bool:
     """Neither a module's function nor one that the student wrote for a class of their own."""
     if position == 0 and used.origins == {OWN}:
         name = used.attributes[0]
-        sources = {each.step.statement.source for each in found}
+        sources = [each.statement.source for each in steps]
         return not any(f"def {name}(" in each or f".{name} =" in each for each in sources)
     owners = [".".join([each, *used.attributes[:position]]) for each in _origins(used)]
     return not owners or not all(map(_may_be_module, owners))

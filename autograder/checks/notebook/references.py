@@ -71,11 +71,13 @@ class _Reader:
         if name in self.given:
             return set()
         origins, commands, is_builtin = set(), [], name in vars(builtins)
+        # What another cell does with a function's data is not the function's doing.
+        is_value = now < len(self.steps) or not self.seen
         # A name that is used too soon is taken from further down.
         for index in [*reversed(range(now)), *([] if is_builtin else range(now, len(self.steps)))]:
             step = self.steps[index]
             names = step.statement.names
-            if name in names.alters or (name in names.commands and now < len(self.steps)):
+            if name in names.alters or (name in names.commands and is_value):
                 commands.append(index)
             if not {name, "*"} & step.binds and "global " not in step.statement.source:
                 continue
@@ -138,8 +140,6 @@ class _Reader:
         body = node.body if isinstance(node.body, list) else [ast.Expr(node.body)]
         inner = {n: self._resolved(o) for n, o in _bindings(node.args, *body).items()}
         inner |= {name: place.variables[name] for name in place.variables.keys() & {"self", "cls"}}
-        for name in _declared_global(node):
-            inner.pop(name, None)
         inside = replace(place, now=place.later, variables=place.variables | inner)
         self._read_parts(ast.Module(body, []), inside)
 
