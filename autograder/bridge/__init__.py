@@ -6,6 +6,10 @@ from typing import Any
 COURSE_ID = "course"
 STUB = "autograder_stub"
 """The key under which an answer cell of a source notebook holds its stub."""
+_RELEASE_STEPS = """
+    IncludeHeaderFooter InstantiateTests LockCells ClearSolutions ClearOutput CheckCellMetadata
+    ComputeChecksums SaveCells ClearHiddenTests ClearMarkScheme ComputeChecksums CheckCellMetadata
+"""
 
 
 def configure(c: Any, config_file: str) -> None:
@@ -14,15 +18,12 @@ def configure(c: Any, config_file: str) -> None:
     c.CourseDirectory.root = str(root)
     c.CourseDirectory.course_id = COURSE_ID
     c.Exchange.root = str(root / "exchange")
-    c.GenerateAssignment.preprocessors = [
-        "nbgrader.preprocessors.LockCells",
-        "nbgrader.preprocessors.ClearSolutions",
-        "autograder.bridge.generate.RestoreStubs",
-        "nbgrader.preprocessors.ClearOutput",
-        "nbgrader.preprocessors.ComputeChecksums",
-        "nbgrader.preprocessors.SaveCells",
-        "nbgrader.preprocessors.CheckCellMetadata",
-    ]
+    # nbgrader's own steps, which an ordinary assignment in this course needs, and one of ours.
+    steps = [f"nbgrader.preprocessors.{name}" for name in _RELEASE_STEPS.split()]
+    steps.insert(
+        steps.index("nbgrader.preprocessors.ClearOutput"), f"{__name__}.generate.RestoreStubs"
+    )
+    c.GenerateAssignment.preprocessors = steps
     # Stock sanitising stops at a duplicated cell, and stock scoring gives silence full marks.
     c.Autograde.sanitize_preprocessors = ["autograder.commands.stock_autograde.RunChecks"]
     c.Autograde.autograde_preprocessors = ["nbgrader.preprocessors.CheckCellMetadata"]
