@@ -15,6 +15,9 @@ from ..data.compare import WrongForm, describe, entries, is_flat, numbers, show,
 from ..data.values import Opaque
 
 _SAME_WORD = {"true": "yes", "false": "no"}
+_PADDING = re.compile(r"^(it is |it's )?(an? |the )?(local )?|[.!]+$")
+"""What may stand round a word without making it another answer."""
+_MAX_HALVES = 8
 
 
 @dataclass(frozen=True)
@@ -116,7 +119,10 @@ def _judge_part(key: Key, part: Part, answer: Any) -> PartVerdict:
         if (form := _sizeless(_form(plain))) == part.form:
             return PartVerdict(part.label, True)
         return PartVerdict(part.label, False, message=f"{where}got {form}, expected {part.form}.")
-    given = set(_digests(f"{key.name}/{part.label}", plain, key.decimals))
+    salt = f"{key.name}/{part.label}"
+    given = set(_digests(salt, plain, key.decimals))
+    if isinstance(plain, list) and not any(given.intersection(each) for _, each in part.mistakes):
+        given.update(_digests(salt, [_PADDING.sub("", word) for word in plain], key.decimals))
     if given.intersection(part.right):
         return PartVerdict(part.label, True)
     diagnoses = [diagnosis for diagnosis, digests in part.mistakes if given.intersection(digests)]
@@ -174,7 +180,11 @@ def _digests(salt: str, plain: list[str] | np.ndarray, decimals: int) -> Iterato
         return
     for places in range(decimals, decimals + 3):
         with np.errstate(all="ignore"):
-            rounded = np.round(plain, places) + 0.0  # adding zero turns -0.0 into 0.0
+            rounded = np.round(plain, places)
+            if places == decimals:  # a half may have been rounded up or down to get there
+                finer = np.round(plain, places + 1)
+                rounded = np.where(_is_half(plain, places), finer, rounded)
+        rounded = rounded + 0.0  # which turns -0.0 into 0.0
         content = f"{salt}/{places}/{plain.shape}".encode() + rounded.astype("<f8").tobytes()
         yield hashlib.sha256(content).hexdigest()[:16]
 
@@ -183,17 +193,23 @@ def _accepted(salt: str, value: Any, decimals: int) -> list[str]:
     plain = _plain(value)
     if isinstance(plain, list):
         return list(_digests(salt, plain, decimals))
-    # An entry that falls on a half may be rounded either way.
-    nudge = 1e-9 * (1 + np.abs(plain)) + 10.0 ** -(decimals + 4)
+    # Each entry may be rounded to its own number of decimals. That changes nothing once it is
+    # rounded again, unless it lands on a half. One that starts on a half may go either way.
     with np.errstate(all="ignore"):
-        low, high = plain - nudge, plain + nudge
-        ties = np.flatnonzero(np.round(low, decimals) != np.round(high, decimals))[:6]
-    variants = [low, high]
-    for choice in itertools.product([False, True], repeat=len(ties)):
-        variant = plain.copy()
-        variant.flat[ties] = np.where(choice, high.flat[ties], low.flat[ties])
-        variants.append(variant)
-    return sorted({digest for each in variants for digest in _digests(salt, each, decimals)})
+        nudge = 1e-9 * (1 + np.abs(plain)) + 10.0 ** -(decimals + 4)
+        low, high, finer = plain - nudge, plain + nudge, np.round(plain, decimals + 1)
+        down, up = np.round(low, decimals), np.round(high, decimals)
+        halves = np.flatnonzero(_is_half(finer, decimals))[:_MAX_HALVES]
+    digests = {digest for each in (plain, low, high) for digest in _digests(salt, each, decimals)}
+    for choice in itertools.product(*({down.flat[n], up.flat[n], finer.flat[n]} for n in halves)):
+        variant = up.copy()
+        variant.flat[halves] = choice
+        digests.add(next(_digests(salt, variant, decimals)))
+    return sorted(digests)
+
+
+def _is_half(array: np.ndarray, decimals: int) -> np.ndarray:
+    return np.asarray(np.abs(np.abs(array) * 10**decimals % 1 - 0.5) < 1e-7)
 
 
 def _slips(value: Any, decimals: int) -> Iterator[tuple[Diagnosis, Any]]:

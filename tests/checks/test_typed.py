@@ -1,0 +1,63 @@
+"""Typed answers, however they are rounded or worded."""
+
+from decimal import ROUND_HALF_EVEN, ROUND_HALF_UP, Decimal
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from autograder.checks.data.catalogue import Diagnosis
+from autograder.checks.judge.typed import judge_typed, make_key
+
+pytestmark = pytest.mark.quick
+
+
+def accepted(answer, right, decimals=2, mistakes=()):
+    return all(
+        part.passed for part in judge_typed(make_key("x", right, decimals, mistakes), answer)
+    )
+
+
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(
+    st.lists(
+        st.tuples(
+            st.decimals(-99, 99, places=5) | st.decimals(-9, 9, places=3),
+            st.integers(2, 6),
+            st.sampled_from([ROUND_HALF_UP, ROUND_HALF_EVEN]),
+        ),
+        min_size=1,
+        max_size=6,
+    )
+)
+def test_each_entry_may_be_rounded_to_its_own_length(entries):
+    right = [float(x) for x, _, _ in entries]
+    typed = [float(x.quantize(Decimal(10) ** -places, how)) for x, places, how in entries]
+    assert accepted(typed, right)
+    assert not accepted([typed[0] + 0.021, *typed[1:]], right)
+
+
+@pytest.mark.parametrize(
+    "answer, right, is_right",
+    [
+        ([0.135, 0.33], [0.1346, 1 / 3], True),
+        ([0.14, 0.33], [0.1346, 1 / 3], False),
+        ([0.135, 0.33], [0.1431, 1 / 3], False),
+        ("local minimum", "minimum", True),
+        ("A local minimum.", "minimum", True),
+        (["local maximum", "Minimum"], ["maximum", "minimum"], True),
+        ({"kind": "local minimum"}, {"kind": "minimum"}, True),
+        ("local maximum", "minimum", False),
+        ("not a minimum", "minimum", False),
+        ("minimum or maximum", "minimum", False),
+        ("minimum", "local minimum", False),
+        ("logistic regression", "regression", False),
+    ],
+)
+def test_examples(answer, right, is_right):
+    assert accepted(answer, right) == is_right
+
+
+def test_a_phrase_that_the_author_calls_wrong_is_wrong():
+    mistakes = [(Diagnosis("local", "Is there a lower one?"), "local minimum")]
+    assert not accepted("local minimum", "minimum", mistakes=mistakes)
