@@ -1,26 +1,22 @@
 """One mistake costs once: an answer is judged as if the answers that it builds on were right."""
 
-import warnings
 from collections.abc import Mapping
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import combinations, islice
 from typing import Any
 
-import numpy as np
-
-from ..checks.data.compare import numbers, shaped_like, words
-from ..checks.data.values import decode, encode
+from ..checks.data.values import encode
 from ..checks.judge.checker import Checker, Verdict
 from ..checks.judge.submission import Submission, listing, with_pointer
-from ..checks.judge.typed import Key, as_numbers, entry, make_key, tells_apart
 from ..checks.notebook.cells import Cell
 from ..checks.worker.processes import Workers
 from ..checks.worker.session import Session
 from ..kit.solutions import Solutions
+from .follow import Chains
 
-_MAX_CHOICES = 63
+_MUCH = 0.25
+"""Of a paper's marks."""
 
 
 @dataclass
@@ -35,6 +31,7 @@ class Judge:
     stack: ExitStack
     _own: dict[str, Verdict] = field(default_factory=dict)
     _final: dict[str, Verdict] = field(default_factory=dict)
+    _followed: list[str] = field(default_factory=list)
 
     def verdict(self, name: str) -> Verdict:
         if name not in self._final:
@@ -51,7 +48,10 @@ class Judge:
         if wrong:
             verdict = self._with_right_helpers(name, verdict, wrong)
         if verdict.state == "failed" and name in self.checker.keys:
-            verdict = self._followed_through(name, verdict)
+            followed = self._chains.follow(name).verdict
+            if followed.fraction > verdict.fraction or not (verdict.diagnoses or verdict.fraction):
+                self._followed.append(name)
+                verdict = followed
         return verdict
 
     def own(self, name: str) -> Verdict:
@@ -100,64 +100,26 @@ class Judge:
         model = Submission(cells, self.submission.manifest, self.workers)
         return self.stack.enter_context(model).answers
 
-    def _followed_through(self, name: str, own: Verdict) -> Verdict:
-        """A typed answer that is right for the student's own earlier answers."""
-        earlier = sorted(self.solutions.depends_on(name) & self.checker.keys.keys())
-        theirs = {other: slip for other in earlier if (slip := self._slip(other)) is not None}
-        if not theirs:
-            return own
-        # They may have carried some of these on, and worked the others out afresh or unrounded.
-        choices = (each for n in range(len(theirs), 0, -1) for each in combinations(theirs, n))
-        key = self.checker.keys[name]
-        for carried in islice(choices, _MAX_CHOICES):
-            known = {**self.paper, **{other: theirs[other] for other in carried}}
-            with suppress(Exception):  # nothing follows from an answer such as a singular matrix
-                key = key.also(self._key(name, known))
-        followed = self.submission.judge(replace(self.checker, keys={name: key}), name)
-        if followed.fraction <= own.fraction:
-            return (
-                followed if followed.diagnoses and not own.diagnoses and not own.fraction else own
-            )
-        sources = [other for other in theirs if self.own(other).state != "passed"] or list(theirs)
-        message = f"Marked as following from your answer to {listing(sources)}."
-        return replace(followed, messages=[message, *followed.messages])
+    def concerns(self) -> list[str]:
+        """Following through trusts the student's own answers, so much of it needs a person."""
+        exercises, found = self.checker.manifest.exercises, []
+        chained = {name: self._chains.follow(name) for name in self._followed}
+        gained = sum(
+            exercises[name].points * (each.verdict.fraction - self.own(name).fraction)
+            for name, each in chained.items()
+            if each.slips
+        )
+        total = sum(each.points for each in exercises.values())
+        if self.checker.manifest.personal and gained > _MUCH * total:
+            found.append(f"{gained:g} of its {total:g} marks come from following wrong answers.")
+        for name, each in chained.items():
+            if each.refused:
+                found.append(
+                    f"`{name}` follows from {listing(list(each.refused))}, which seems to owe "
+                    "nothing to the student's own numbers, so it earned nothing by that."
+                )
+        return found
 
-    def _key(self, name: str, known: Mapping[str, Any]) -> Key:
-        with warnings.catch_warnings():
-            warnings.simplefilter("error", RuntimeWarning)
-            right, mistakes = self.solutions.answer(name, known), []
-            for each in self.solutions.mistakes_of(name):
-                with suppress(Exception):  # a mistake that cannot be worked out must cost nothing
-                    mistakes.append((each.diagnosis, self.solutions.evaluate(each.function, known)))
-            return make_key(name, right, self.checker.keys[name].decimals, mistakes)
-
-    def _slip(self, name: str) -> Any:
-        """A typed answer in the reference's own form, unless it is exact or cannot be built on."""
-        right = self.solutions.answer(name, self.paper)
-        try:
-            given = _conform(decode(self.own(name).value), right)
-        except AssertionError:
-            return None
-        parts = [{key: x} for key, x in given.items()] if isinstance(given, dict) else [given]
-        return given if any(tells_apart(right, part, decimals=8) for part in parts) else None
-
-
-def _conform(given: Any, right: Any) -> Any:
-    if isinstance(right, dict):
-        parts = dict(right)
-        for label in right:
-            with suppress(AssertionError):  # an entry that is left out does not spoil the rest
-                parts[label] = _conform(entry(given, label), right[label])
-        return parts
-    if (wanted := words(right)) is not None:
-        spelled = words(given) or []
-        assert len(spelled) == len(wanted)
-        return spelled[0] if isinstance(right, str) else spelled
-    array = shaped_like(as_numbers(given), numbers(right))
-    assert not _is_filler(array) or _is_filler(numbers(right))
-    return array[()]
-
-
-def _is_filler(array: np.ndarray) -> bool:
-    """Zeros, or one number over and over, are no slip, and would make what follows trivial."""
-    return len(np.unique(array)) == 1 and array.size > (2 if array.any() else 1)
+    @cached_property
+    def _chains(self) -> Chains:
+        return Chains(self.checker, self.solutions, self.paper, self.own)

@@ -80,6 +80,7 @@ class Grader:
             }
             concerns = _concerns(submission, answers)
             notes = concerns + submission.notes()
+            concerns += judge.concerns()
         for name, answer in answers.items():
             if any(each.id == "missing_library" for each in answer.diagnoses):
                 concerns.append(f"`{name}` needs a library that is not installed here.")

@@ -60,7 +60,7 @@ def open_kit(root: Path) -> Kit:
     return Kit(path.parent, config)
 
 
-def explain(error: Exception, root: Path) -> str:
+def explain(error: BaseException, root: Path) -> str:
     """An error in an instructor's own Python, on one line that says where it is."""
     places = [(each.filename, each.lineno) for each in traceback.extract_tb(error.__traceback__)]
     if isinstance(error, SyntaxError):

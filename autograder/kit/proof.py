@@ -38,7 +38,7 @@ def build_checker(
         except BrokenChecks as error:
             raise UserError(f"{manifest.name}: {error}") from None
         for run in runs:
-            if isinstance(run.error, Exception):
+            if run.error:
                 raise UserError(
                     f"{manifest.name}: the reference's {name} fails the check {run.label!r}: "
                     f"{explain(run.error, solutions.root)}"

@@ -22,6 +22,7 @@ from ..kit.proof import build_checker, open_suite, reference_answers
 from ..kit.solutions import Solutions, authors_code, load_public_checks, load_solutions
 from ..release.papers import check_placeholders
 from ..release.record import fill
+from .chains import costly_slips
 
 _READY = """\
 def ready(*names):
@@ -89,6 +90,8 @@ def _checks(manifest: Manifest, solutions: Solutions, secrets: int) -> list[str]
                     checker = build_checker(manifest, solutions, suite, secret, numbers)
                     found = set(_right_answers(checker, solutions, numbers))
                     found |= set(_mistakes(checker, solutions, numbers, which == "public"))
+                    if which == "hidden" and manifest.personal:
+                        found |= set(costly_slips(checker, solutions, numbers))
                 except UserError as error:
                     found = {str(error)}
                 for problem in found:

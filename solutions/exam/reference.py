@@ -2,6 +2,8 @@
 
 Where it can, a later answer also needs a number from the paper. A chain of answers that was copied
 whole then does not earn marks for following from itself.
+
+Later answers are written to work from each slip in `mistakes.py` too, as its student would go on.
 """
 
 import numpy as np
@@ -35,31 +37,36 @@ def measurements(
     return np.array([[*ages, eve_age], [*heights, eve_height], [*kilos, eve_kilos]])
 
 
+def with_eve(column: Vector, measurements: Matrix) -> Vector:
+    """A student who chose the wrong column carries that choice on to Eve."""
+    nearest = np.abs(measurements[:, :-1] - column).sum(axis=1).argmin()
+    return np.append(column, measurements[nearest, -1])
+
+
 def augmented_X(children_X: Matrix, measurements: Matrix) -> Matrix:
-    # A student who chose the wrong columns carries that choice on to Eve.
-    four, eve = measurements[:, :-1], measurements[:, -1]
-    row = [eve[np.abs(four - column).sum(axis=1).argmin()] for column in children_X.T]
-    return np.insert(np.vstack([children_X, row]), 0, 1, axis=1)
+    features = [with_eve(column, measurements) for column in children_X.T if (column != 1).any()]
+    return np.column_stack([np.ones(5, int), *features])
 
 
-def all_labels(children_y: Vector, eve_kilos: int) -> Vector:
-    return np.append(children_y, eve_kilos)
+def all_labels(children_y: Vector, measurements: Matrix) -> Vector:
+    return with_eve(children_y, measurements)
 
 
 def trial_predictions(augmented_X: Matrix, trial: Vector) -> Vector:
-    return augmented_X @ trial
+    return augmented_X[:, : len(trial)] @ trial
 
 
 def trial_mse(trial_predictions: Vector, all_labels: Vector) -> float:
-    return float(np.mean((trial_predictions - all_labels) ** 2))
+    return float(np.mean((trial_predictions - all_labels[: len(trial_predictions)]) ** 2))
 
 
 def best_weights(augmented_X: Matrix, all_labels: Vector) -> Vector:
-    return np.linalg.solve(augmented_X.T @ augmented_X, augmented_X.T @ all_labels)
+    return np.linalg.lstsq(augmented_X, all_labels[: len(augmented_X)], rcond=None)[0]
 
 
 def best_mse(augmented_X: Matrix, all_labels: Vector, best_weights: Vector) -> float:
-    return trial_mse(augmented_X @ best_weights, all_labels)
+    """With one weight too few, the fit had no bias."""
+    return trial_mse(augmented_X[:, -len(best_weights) :] @ best_weights, all_labels)
 
 
 def lowest_sum(sum_samples: int, sum_weight: float, sum_mse: float) -> dict[str, float]:
@@ -118,6 +125,8 @@ def overall_accuracy(cm: Matrix, class_sizes: Vector) -> float:
 
 
 def binary_table(cm: Matrix, positive: int, class_sizes: Vector) -> Matrix:
+    by_columns, by_rows = (np.sum(cm.sum(axis=n) == class_sizes) for n in (0, 1))
+    cm = cm.T if by_columns > max(by_rows, 2) else cm  # as the student read it
     tp = cm[positive, positive]
     fn, fp = class_sizes[positive] - tp, cm[:, positive].sum() - tp
     return np.array([[tp, fn], [fp, class_sizes.sum() - tp - fn - fp]])
@@ -133,6 +142,8 @@ def probabilities(bias: float, slope: float, xs: Vector) -> Vector:
 
 
 def points_log_loss(ys: Vector, probabilities: Vector) -> float:
+    if not ((probabilities >= 0) & (probabilities <= 1)).all():  # the student stopped at logits
+        probabilities = 1 / (1 + np.exp(-probabilities))
     return float(-np.mean(np.log(np.where(ys == 1, probabilities, 1 - probabilities))))
 
 

@@ -67,6 +67,13 @@ def test_a_mistake_in_the_settings_is_named(kit, old, new, message):
             "\neffect_of_n = {'a', 'b'}\nno_inverse =",
             "effect_of_n and its mistakes are typed answers",
         ),
+        (
+            f"solutions/{A}/test_hidden.py",
+            "    for samples, features in sizes:\n        X, w =",
+            "    if what == 'many samples': pytest.fail('never')\n"
+            "    for samples, features in sizes:\n        X, w =",
+            "reference's predict fails the check.*never",
+        ),
         (f"solutions/{A}/test_hidden.py", "(student, ", "(student, absent, ", "a fixture failed"),
         (
             f"solutions/{A}/reference.py",

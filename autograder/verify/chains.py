@@ -1,0 +1,43 @@
+"""Each catalogued slip in a typed answer, carried on as a careful student would."""
+
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import Any
+
+from ..checks.data.catalogue import Mistake
+from ..checks.data.outcome import Namespace
+from ..checks.judge.checker import Checker
+from ..checks.judge.submission import listing
+from ..grading.follow import Chains
+from ..kit.solutions import Solutions
+
+
+def costly_slips(checker: Checker, solutions: Solutions, paper: Mapping[str, Any]) -> Iterator[str]:
+    """An objection to each slip that costs more than its own answer."""
+    for each in solutions.mistakes:
+        later = [name for name in checker.keys if each.exercise in solutions.depends_on(name)]
+        if later and (lost := _lost(checker, solutions, paper, each, later)):
+            yield (
+                f"{each.exercise}: the mistake {each.diagnosis.id} also costs {listing(lost)}. "
+                "The reference must be able to work later answers out from it."
+            )
+
+
+def _lost(
+    checker: Checker,
+    solutions: Solutions,
+    paper: Mapping[str, Any],
+    slip: Mistake,
+    later: list[str],
+) -> list[str]:
+    answers = {name: solutions.answer(name, paper) for name in checker.keys}
+    wrong = solutions.evaluate(slip.function, paper)
+    answers[slip.exercise] = answers[slip.exercise] | wrong if isinstance(wrong, dict) else wrong
+    for name in later:
+        try:
+            answers[name] = solutions.answer(name, {**paper, slip.exercise: answers[slip.exercise]})
+        except Exception:  # a student who carried it on would have nothing that could be marked
+            answers[name] = None
+    own = cache(lambda name: checker.judge(name, Namespace(answers)))
+    chains = Chains(checker, solutions, paper, own)
+    return [name for name in later if chains.follow(name).verdict.state != "passed"]
