@@ -161,8 +161,8 @@ def loss_curve(X, y, w0, learning_rate, n_steps):
 # %% [markdown]
 # Now write `plot_loss_curves`, which draws curves that have already been computed.
 #
-# - **In:** `curves`, a matrix with one loss curve in each **row**; `rates`, a vector with the
-#   learning rate of each row.
+# - **In:** `curves`, a matrix with one loss curve in each of its two or three **rows**; `rates`, a
+#   vector with the learning rate of each row.
 # - **Draw:** on one set of axes, a line for each row against the steps 0, 1, 2, ... Make the $y$
 #   axis logarithmic, label both axes, and add a legend that gives each line's rate as a number.
 #   There is nothing to return.

@@ -96,8 +96,8 @@ def test_plot_loss_curves_data(student):
 @pytest.mark.exercise("plot_loss_curves")
 def test_plot_loss_curves_labels(student):
     """Shows the curves with axis labels, a logarithmic y axis and a legend of the rates."""
-    rates = [0.2, 0.1, 0.9, 0.4]
-    curves = [[8.0, 5.0, 3.5], [8.0, 6.5, 5.5], [8.0, 20.0, 50.0], [8.0, 2.0, 0.5]]
+    rates = [0.2, 0.1, 0.9]
+    curves = [[8.0, 5.0, 3.5], [8.0, 6.5, 5.5], [8.0, 20.0, 50.0]]
     plot, lines = drawn_curves(student, curves, rates)
     assert plot.xlabel and plot.ylabel, "an axis has no label. What does each one measure?"
     assert not (
@@ -108,8 +108,12 @@ def test_plot_loss_curves_labels(student):
     assert plot.yscale == "log", "the y axis is not logarithmic. How do you set an axis's scale?"
     assert plot.legend, "there is no legend. Does each line have a label, and what displays them?"
     for line, rate in zip(lines, rates):
-        # A legend that is handed its texts leaves the lines themselves unlabelled.
-        texts = [line.label] if line.label in plot.legend else plot.legend
+        if line.label in plot.legend:
+            texts = [line.label]
+        elif len(plot.legend) == len(plot.series):  # texts handed to it, in the order of drawing
+            texts = [plot.legend[plot.series.index(line)]]
+        else:
+            texts = plot.legend
         assert any(mentions(text, rate) for text in texts), (
             f"the legend does not give the rate {rate} for its curve. Is it taken from `rates`?"
         )

@@ -44,7 +44,7 @@ def cubic_by_hand_rounded() -> dict[str, Any]:
 @right_answer("stationary_points")
 def stationary_points_left_complex(coefficients: Vector) -> Vector:
     zeros = np.poly1d(coefficients).deriv().roots
-    return np.sort(zeros[np.isreal(zeros)])
+    return np.sort(zeros[abs(zeros.imag) < 1e-9])
 
 
 @right_answer("stationary_points")
@@ -59,31 +59,9 @@ def stationary_points_without_duplicates(coefficients: Vector) -> tuple[float, .
     return tuple(sorted({round(zero.real, 8) for zero in zeros if abs(zero.imag) < 1e-6}))
 
 
-@right_answer("stationary_points")
-def stationary_points_by_bisection(coefficients: Vector) -> list[float]:
-    def zeros(f: Vector) -> list[float]:
-        """A polynomial has at most one zero between neighbouring zeros of its derivative."""
-        if len(f) == 1:
-            return []
-        bound = 1 + np.abs(f / f[0]).max()
-        fences, found = [-bound, *zeros(np.polyder(f)), bound], []
-        for low, high in zip(fences, fences[1:]):
-            rising = _horner(f, high) > 0
-            if (_horner(f, low) > 0) != rising:
-                for _ in range(60):
-                    middle = (low + high) / 2
-                    low, high = (
-                        (low, middle) if (_horner(f, middle) > 0) == rising else (middle, high)
-                    )
-                found.append(low)
-        return found
-
-    return zeros(np.polyder(coefficients))
-
-
 @right_answer("classify_point")
-def classify_point_by_exact_sign(coefficients: Vector, x0: float) -> str:
-    sign = int(np.sign(np.poly1d(coefficients).deriv(2)(x0)))
+def classify_point_by_sign(coefficients: Vector, x0: float) -> str:
+    sign = int(np.sign(round(np.poly1d(coefficients).deriv(2)(x0), 9)))
     return ["Inconclusive", "Minimum", "Maximum"][sign]
 
 

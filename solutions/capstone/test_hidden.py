@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from autograder.checks import assert_close
+from autograder.checks import as_vector, assert_close
 
 from . import reference
 
@@ -108,3 +108,7 @@ def test_descent(student, rng, steps, runs):
         rate = round(rng.uniform(0.3, 0.7) / (10 if n_steps > 10 else 1), 3)
         expected = reference.fit_logistic(X, y, w0, rate, n_steps)
         assert_close(student.fit_logistic(X, y, w0, rate, n_steps), expected)
+    if steps == "many small steps":  # so small that a rule for stopping early would fire
+        moved = as_vector(student.fit_logistic(X, y, w0, 1e-9, 30)) - w0
+        wanted = reference.fit_logistic(X, y, w0, 1e-9, 30) - w0
+        assert np.allclose(moved, wanted, rtol=0.01, atol=0), "it does not take every tiny step"

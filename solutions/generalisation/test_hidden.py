@@ -55,7 +55,7 @@ def test_small_splits(student, rng):
 def test_larger_splits(student, rng):
     """Splits more samples, and can hold out most of them."""
     check_split(student, rng, 13, 4)
-    check_split(student, rng, 9, 7)
+    check_split(student, rng, 9, 8)
 
 
 @pytest.mark.exercise("hold_out")
