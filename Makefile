@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Imports are several times slower without a bytecode cache.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: setup demo test lint verify bench mutants diagnoses
+.PHONY: setup demo quick test lowest lint verify bench mutants diagnoses
 
 setup: .venv/installed
 
@@ -20,8 +20,19 @@ demo: .venv/installed
 	rm -rf build/demo
 	$(BIN)/autograder demo build/demo
 
+quick: .venv/installed-dev
+	$(BIN)/python -m pytest --quiet --numprocesses 2 --dist loadscope -m quick
+
 test: .venv/installed-dev
 	$(BIN)/python -m pytest --quiet --numprocesses 2 --dist loadscope
+
+# The demo, on the oldest version of each dependency that pyproject.toml allows.
+lowest: .venv/installed-dev
+	rm -rf build/lowest
+	$(BIN)/uv venv --quiet --python $(BIN)/python build/lowest/venv
+	$(BIN)/uv pip install --quiet --compile-bytecode --python build/lowest/venv --resolution lowest-direct .
+	build/lowest/venv/bin/autograder grade --help >/dev/null
+	build/lowest/venv/bin/autograder demo build/lowest/demo
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -120,6 +120,6 @@ def test_links_and_named_modules_exist(path):
     text = re.sub(r"```.*?```", "", path.read_text(), flags=re.DOTALL)
     targets = [path.parent / x for x in re.findall(r"\]\((?!http)([^)#]+)", text)]
     if path.name == "architecture.md":
-        table = "".join(re.findall(r"(?m)^\|.*", text)[2:])
+        table = "".join(re.findall(r"(?m)^(?:\||\d+\. |   ).*", text))
         targets += [REPOSITORY / "autograder" / x for x in re.findall(r"`(\S+(?:\.py|/))`", table)]
     assert [target for target in targets if not target.exists()] == []

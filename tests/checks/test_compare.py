@@ -9,6 +9,8 @@ import pytest
 from autograder.checks import as_word, assert_close
 from autograder.checks.data.values import decode, encode
 
+pytestmark = pytest.mark.quick
+
 TABLE = pd.DataFrame({"name": ["Ada", "Bo", np.nan], "age": [9.0, 7.5, 8.0]})
 MEANS = pd.Series({"ada": 1.5, "bo": 4.0})
 

@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import sys
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -27,10 +28,10 @@ def folder(released, tmp_path):
     return folder
 
 
-def self_check(folder, notebook=None, *arguments, ok, **environment):
+def self_check(folder, notebook=None, *arguments, ok, python=PYTHON, **environment):
     if notebook:
         (folder / f"{A}.ipynb").write_text(json.dumps(notebook))
-    command = (PYTHON, "-m", "pytest", *arguments)
+    command = (python, "-m", "pytest", *arguments)
     return run(*command, cwd=folder, ok=ok, PYTHONPATH="", **environment).stdout
 
 
@@ -57,12 +58,23 @@ def test_the_table_names_the_mistake_without_frames(released, folder):
     assert not re.search(r"Traceback|\.py:\d|site-packages", output)
 
 
-def test_without_fork_or_utf8_and_with_a_renamed_notebook(released, folder):
+@pytest.fixture
+def plain_python(tmp_path):
+    """With no .pth file that names the checkout: an accent in one stops Python in the C locale."""
+    run(PYTHON, "-m", "venv", "--without-pip", tmp_path / "env", cwd=tmp_path)
+    where = run(PYTHON, "-c", "import numpy; print(numpy.__path__[0])", cwd=tmp_path).stdout
+    (tmp_path / "libraries").symlink_to(Path(where.strip()).parent)
+    (packages,) = tmp_path.glob("env/lib/python*/site-packages")
+    (packages / "borrowed.pth").write_text(str(tmp_path / "libraries"))
+    return tmp_path / "env/bin/python"
+
+
+def test_without_fork_or_utf8_and_with_a_renamed_notebook(released, folder, plain_python):
     notebook = released.model_with(A, before="print('é ∑')\nwhile True: pass")
     (folder / "copie é.ipynb").write_text(json.dumps(notebook, ensure_ascii=False))
     (folder / "no_fork.py").write_text("import os\ndel os.fork")
     locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    output = self_check(folder, None, "-p", "no_fork", ok=True, **locale)
+    output = self_check(folder, None, "-p", "no_fork", ok=True, python=plain_python, **locale)
     assert "statement_seconds" in output and set(table(output).values()) == {"passed"}
 
 

@@ -5,7 +5,7 @@ import json
 
 import numpy as np
 import pandas as pd
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
@@ -117,10 +117,16 @@ def test_a_definition_survives_whatever_is_above_it(source):
 
 @seeded(1000)
 @given(ENCODED)
+@example("\ud800")
+@example({"opaque": "\ud800"})
 def test_any_reply_is_an_outcome_or_a_value_error(value):
-    with contextlib.suppress(ValueError):
+    try:
         outcome = Outcome.from_json({"value": value, "printed": "", "changed": []})
-        assert show(outcome.value).encode()
+    except ValueError:
+        return
+    assert show(outcome.value).encode()
+    if isinstance(outcome.value, str):  # which `show` would escape
+        assert outcome.value.encode().decode() == outcome.value
 
 
 @seeded(500)

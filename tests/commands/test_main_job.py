@@ -46,7 +46,7 @@ def test_stock_nbgrader_gives_the_same_marks(demo, tmp_path):
     kit, assignment, _ = demo
     ours = kit.grade(assignment)
     totals = {name: student["score"] for name, student in ours.items()}
-    assert stock_export(kit, assignment) == totals
+    assert len(set(totals.values())) > 10 and stock_export(kit, assignment) == totals
 
     fresh = kit.copy(tmp_path / "fresh")
     for made_by_us in ("autograded", "feedback", "results", "originals"):
@@ -62,7 +62,9 @@ def test_stock_nbgrader_gives_the_same_marks(demo, tmp_path):
         assert read == {n: score for n, score in scores(student).items() if score is not None}
 
     run("nbgrader", "generate_feedback", assignment, "--student=simulated01", cwd=fresh.course)
-    assert (fresh.course / "feedback/simulated01" / assignment / f"{assignment}.html").exists()
+    page = fresh.course / "feedback/simulated01" / assignment / f"{assignment}.html"
+    shown = re.search(r"\(Score: ([\d.]+) / 20.0\)", page.read_text())
+    assert float(shown[1]) == pytest.approx(totals["simulated01"])
 
 
 def test_no_handout_or_feedback_holds_a_secret(demo, tmp_path):

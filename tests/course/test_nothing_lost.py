@@ -129,7 +129,12 @@ def start(kit, folder, **options):
 def interrupt(kit, folder, scratch, how):
     results = kit.course / "results" / A
     count = len(list(results.glob("*.json")))
-    with start(kit, folder, env=os.environ | {"TMPDIR": str(scratch)}) as grader:
+
+    def heed_ctrl_c():  # which a shell's background job ignores
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    environment = os.environ | {"TMPDIR": str(scratch)}
+    with start(kit, folder, env=environment, preexec_fn=heed_ctrl_c) as grader:
         while len(list(results.glob("*.json"))) < count + 2:
             assert grader.poll() is None
             time.sleep(0.02)

@@ -145,7 +145,7 @@ def test_the_zip_holds_one_assignment_and_no_course_secret(exported):
     for script in ("setup.sh", "run_autograder"):
         assert archive.read(script).startswith(b"#!")
         assert archive.getinfo(script).external_attr >> 16 & stat.S_IXUSR
-    folders = {tuple(Path(name).parts[1:3]) for name in archive.namelist() if "kit/" in name}
+    folders = {Path(name).parts[1:3] for name in archive.namelist() if name.startswith("kit/")}
     assert {each for each in folders if each[0] != "datasets"} == {
         ("exercises", A),
         ("solutions", A),
@@ -173,13 +173,12 @@ def test_what_the_checks_import_is_installed_too():
     assert added == {f"hypothesis=={version('hypothesis')}"}
 
 
-def test_personal_papers_are_refused(exported, monkeypatch):
+def test_personal_papers_are_refused(exported):
     with open_course(open_kit(exported[0].root)) as course:
         released, _ = current_release(course, A)
         exam = released.model_copy(update={"manifest": replace(released.manifest, personal=True)})
-        monkeypatch.setattr(bundle, "current_release", lambda course, name: (exam, []))
         with pytest.raises(UserError, match="their own paper"):
-            bundle.autograder_zip(course, current_release(course, A)[0])
+            bundle.autograder_zip(course, exam)
 
 
 def test_marks_equal_grades_and_wait_to_be_published(exported, container):

@@ -72,7 +72,7 @@ def patient(released):
 def test_general_relations_are_named(released, grade, body, mistake):
     student = grade(released.model_with(A, **function("mse", body)))
     assert lost(student) == {"mse"}
-    assert mistake in " ".join(student["exercises"]["mse"]["mistakes"])
+    assert student["exercises"]["mse"]["mistakes"] == [mistake]
 
 
 def test_an_unknown_fault_gets_an_example_and_no_diagnosis(released, grade):

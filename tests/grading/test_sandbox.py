@@ -86,7 +86,9 @@ def test_files_outside_the_scratch_folder_cannot_be_changed(confined, tmp_path, 
     file = tmp_path / "marks.txt"
     file.write_text("marks")
     before = file.stat()
-    attempt(confined, f"F = {str(file)!r}\n{code}")
+    result = attempt(confined, f"F = {str(file)!r}\n{code}")
+    # These two report success and do nothing, so that copying a file works.
+    assert result in ([None] if code.startswith(("os.chmod", "os.utime")) else REFUSED)
     assert list(tmp_path.iterdir()) == [file]
     assert (file.stat().st_ctime_ns, file.read_text()) == (before.st_ctime_ns, "marks")
 

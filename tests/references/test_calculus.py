@@ -11,6 +11,8 @@ from numpy.testing import assert_allclose
 
 from solutions.calculus import reference
 
+pytestmark = pytest.mark.quick
+
 x = sympy.Symbol("x", real=True)
 seeded = settings(derandomize=True, max_examples=25, deadline=None, database=None)
 polynomials = st.lists(st.integers(-9, 9), min_size=3, max_size=6).filter(lambda c: c[0] != 0)

@@ -12,6 +12,8 @@ from sklearn.preprocessing import StandardScaler, add_dummy_feature
 
 from solutions.capstone import reference
 
+pytestmark = pytest.mark.quick
+
 seeded = settings(derandomize=True, max_examples=15, deadline=None)
 seeds = st.integers(0, 2**32 - 1)
 

@@ -8,6 +8,8 @@ from sklearn import metrics
 
 from solutions.classifier_metrics import reference
 
+pytestmark = pytest.mark.quick
+
 seeded = settings(derandomize=True, max_examples=25, deadline=None)
 
 

@@ -13,6 +13,8 @@ from sklearn.preprocessing import add_dummy_feature
 from autograder.checks import dataset
 from solutions.design_matrix import reference
 
+pytestmark = pytest.mark.quick
+
 seeded = settings(derandomize=True, max_examples=25, deadline=None)
 entries = st.floats(-100, 100)
 matrices = arrays(float, array_shapes(min_dims=2, max_dims=2, max_side=6), elements=entries)

@@ -9,6 +9,8 @@ from sklearn.preprocessing import PolynomialFeatures
 
 from solutions.generalisation import reference
 
+pytestmark = pytest.mark.quick
+
 seeded = settings(derandomize=True, max_examples=15, deadline=None)
 generators = st.integers(0, 2**32).map(np.random.default_rng)
 

@@ -13,6 +13,8 @@ from sklearn.metrics import mean_squared_error
 from autograder.checks import dataset
 from solutions.linear_regression import reference
 
+pytestmark = pytest.mark.quick
+
 NIST_LONGLEY = [
     -3482258.63459582,
     15.0618722713733,

@@ -10,6 +10,8 @@ from sklearn.linear_model import LogisticRegression
 
 from solutions.logistic_regression import mistakes, reference
 
+pytestmark = pytest.mark.quick
+
 seeded = settings(derandomize=True, max_examples=15, deadline=None)
 seeds = st.integers(0, 2**32 - 1)
 

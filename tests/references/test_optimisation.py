@@ -11,6 +11,8 @@ from sklearn.preprocessing import StandardScaler
 
 from solutions.optimisation import reference
 
+pytestmark = pytest.mark.quick
+
 seeded = settings(derandomize=True, max_examples=10, deadline=None)
 CHILDREN_KG = np.array([17.0, 21.0, 28.0, 31.0])
 
