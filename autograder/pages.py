@@ -7,9 +7,15 @@ from typing import Any
 import jinja2
 from markupsafe import Markup, escape
 
+from .markup import inline, lesson, markdown
+
 
 def number(value: float | None) -> str:
     return "–" if value is None else f"{round(value, 2):g}"
+
+
+def signed(value: float) -> str:
+    return f"{round(value, 2):+g}".replace("-", "−") if value else "0"
 
 
 def prose(text: str) -> Markup:
@@ -38,6 +44,7 @@ _TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.filters.update(excerpt=excerpt, identifier=identifier, number=number, prose=prose)
+_TEMPLATES.filters.update(inline=inline, lesson=lesson, markdown=markdown, signed=signed)
 
 
 def render(template: str, **values: Any) -> str:

@@ -2,15 +2,14 @@
 
 import ast
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
-import mistune
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from ..bridge import answer_cell_id
 from ..checks.data.manifest import ExerciseSpec, Manifest
 from ..kit.lesson import find_stub, is_setup
+from ..markup import lesson
 from ..pages import render
 
 
@@ -46,7 +45,7 @@ def printable(
             if source.startswith("#") and text:  # a heading stays with what follows it
                 blocks.append(Block(text))
                 text = []
-            text.append(_html(source))
+            text.append(lesson(source))
         elif cell["id"] not in manifest.exercises and not is_setup(source):
             text.append(Markup("<pre>{}</pre>").format(source))
     return render(
@@ -62,7 +61,7 @@ def printable(
 
 def _question(text: list[Markup], exercise: ExerciseSpec, source: str, is_key: bool) -> Block:
     if exercise.kind == "written":
-        return Block(text, exercise, model=_html(source) if is_key else Markup())
+        return Block(text, exercise, model=lesson(source) if is_key else Markup())
     if is_key:
         return Block(text, exercise, code=source)
     match find_stub(source, exercise.name):
@@ -74,29 +73,3 @@ def _question(text: list[Markup], exercise: ExerciseSpec, source: str, is_key: b
             labels = [str(key.value) for key in keys if isinstance(key, ast.Constant)]
             return Block(text, exercise, entries=tuple(labels))
     return Block(text, exercise)
-
-
-def _maths(latex: str, display: str) -> str:
-    from latex2mathml.converter import convert
-
-    try:
-        return str(convert(latex, display=display))
-    except Exception:  # its errors share no base class, and the source is still readable
-        return f"<code>{escape(latex)}</code>"
-
-
-class _Renderer(mistune.HTMLRenderer):
-    def inline_math(self, text: str) -> str:
-        return _maths(text, "inline")
-
-    def block_math(self, text: str) -> str:
-        return _maths(text, "block")
-
-
-_MARKDOWN = mistune.create_markdown(renderer=_Renderer(escape=True), plugins=["table", "math"])
-
-
-@lru_cache(maxsize=512)
-def _html(markdown: str) -> Markup:
-    """Much of a paper is the same for everyone."""
-    return Markup(_MARKDOWN(markdown))

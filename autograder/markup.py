@@ -1,0 +1,129 @@
+"""Markdown with formulas, as HTML and MathML that need no script and no network.
+
+The text may be a student's. No tag of theirs gets through, and nothing links or loads.
+"""
+
+import html
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+from xml.etree.ElementTree import Element
+
+import mistune
+from markupsafe import Markup, escape
+
+from .checks.notebook.pictures import CHECKSUM
+
+MAX_TEXT, MAX_FORMULA = 20_000, 3_000
+"""In characters. What is longer is shown as it was typed."""
+
+_MACRO = re.compile(r"\\(def|let|(re)?newcommand|(re)?newenvironment)(?![a-zA-Z])")
+"""A few lines of macros can stand for gigabytes."""
+_OTHER_MATHS = (
+    r"\\\((?P<round>[^\n]{1,500}?)\\\)|\$ (?P<spaced>[^$\n]{1,500}?)\$(?!\d)|"
+    r"\\\[(?P<square>[^$]{1,3000}?)\\\]|"
+    r"(?P<environment>\\begin\{(?P<kind>[a-z]{1,12}\*?)\}[^$]{0,3000}?\\end\{(?P=kind)\})"
+)
+_ATTRIBUTES = {
+    *("accent", "columnalign", "display", "displaystyle", "fence", "form", "largeop"),
+    *("linethickness", "mathvariant", "movablelimits", "separator", "stretchy"),
+}
+_LENGTH = re.compile(r"[0-2](\.\d+)?em")
+
+
+def markdown(text: str, picture: Callable[[str], str] | None = None) -> Markup:
+    """What somebody typed, with its line breaks. `picture` gives a pasted picture's address."""
+    page = _render(text, is_trusted=False)
+    for checksum in dict.fromkeys(CHECKSUM.findall(text)):
+        shown = Markup('<span class="faint">[picture]</span>')
+        if picture:
+            shown = Markup('<img src="{}" alt="A pasted picture that cannot be shown">').format(
+                picture(checksum)
+            )
+        place = Markup("<!--{}-->").format(checksum)
+        page = page.replace(place, shown) if place in page else page + shown
+    return page
+
+
+def lesson(text: str) -> Markup:
+    """The lecturer's text, whose lines flow together, and whose links are kept."""
+    return _render(text, is_trusted=True)
+
+
+def inline(text: str) -> Markup:
+    """One line, with no paragraph around it."""
+    return Markup(re.sub(r"(?s)^<p>((?:(?!<p>).)*)</p>\n$", r"\1", markdown(text)))
+
+
+@lru_cache(maxsize=512)
+def _render(text: str, is_trusted: bool) -> Markup:
+    if is_trusted or len(text) <= MAX_TEXT:
+        try:
+            return Markup((_LESSON if is_trusted else _TYPED)(text))
+        except RecursionError:
+            pass
+    return Markup('<p class="written">{}</p>').format(text)
+
+
+def _maths(latex: str, display: str) -> str:
+    from latex2mathml.converter import convert_to_element
+
+    try:
+        if len(latex) <= MAX_FORMULA and not _MACRO.search(latex):
+            aligned = re.sub(r"(\\(?:begin|end))\{align(?:ed)?\}", r"\1{align*}", latex)
+            bare = re.sub(r"\\(?:begin|end)\{equation\*?\}", "", aligned)
+            return _written_out(convert_to_element(bare, display=display))
+    except Exception:  # its errors share no base class, and the source is still readable
+        pass
+    return f"<code>{escape(latex)}</code>"
+
+
+def _written_out(element: Element) -> str:
+    """The library's own output leaves `\\text{<script>}` as it is, and has links and styles."""
+    attributes = "".join(
+        f' {name}="{escape(value)}"'
+        for name, value in element.attrib.items()
+        if name in _ATTRIBUTES or (name == "width" and _LENGTH.fullmatch(value))
+    )
+    inside = str(escape(html.unescape(element.text or ""))) + "".join(map(_written_out, element))
+    tag = element.tag if re.fullmatch(r"m[a-z]+", element.tag) else "mrow"
+    return f"<{tag}{attributes}>{inside}</{tag}>"
+
+
+def _other_maths(parser: Any) -> None:
+    """The ways to write a formula that Jupyter knows, and mistune does not."""
+
+    def parse(inline: Any, found: re.Match[str], state: Any) -> int:
+        short = found["round"] or found["spaced"]
+        latex = short or found["square"] or found["environment"]
+        state.append_token({"type": "inline_math" if short else "block_math", "raw": latex})
+        return found.end()
+
+    parser.inline.register("other_maths", _OTHER_MATHS, parse, before="escape")
+
+
+class _Lesson(mistune.HTMLRenderer):
+    def inline_math(self, text: str) -> str:
+        return _maths(text, "inline")
+
+    def block_math(self, text: str) -> str:
+        return _maths(text, "block")
+
+
+class _Typed(_Lesson):
+    def link(self, text: str, url: str, title: str | None = None) -> str:
+        return text if text == url else f"{text} (<code>{escape(url)}</code>)"
+
+    def image(self, text: str, url: str, title: str | None = None) -> str:
+        if found := CHECKSUM.search(url):
+            return f"<!--{found[1]}-->"
+        return f'<span class="faint">[A picture that was not handed in: {escape(url[:200])}]</span>'
+
+    def heading(self, text: str, level: int, **attrs: Any) -> str:
+        return f"<p><b>{text}</b></p>\n"
+
+
+_PLUGINS: list[Any] = ["table", "math", _other_maths]
+_LESSON = mistune.create_markdown(renderer=_Lesson(escape=True), plugins=_PLUGINS)
+_TYPED = mistune.create_markdown(renderer=_Typed(escape=True), hard_wrap=True, plugins=_PLUGINS)
