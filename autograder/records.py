@@ -13,6 +13,7 @@ from .files import digest
 
 Status = Literal["graded", "unreadable", "missing", "error"]
 Lms = Literal["canvas", "moodle", "blackboard", "brightspace", "gradescope"]
+Waits = Literal["", "unmarked", "changed", "out_of_range"]
 
 
 class Record(BaseModel):
@@ -133,11 +134,22 @@ class Answer(Record):
     """The lines to look at. Each is among the messages too, as a diagnosis is."""
     repair: Repair | None = None
     """For staff alone."""
+    is_code: bool = False
+    """Of a `written` answer: it is code that a person marks."""
+
+    @property
+    def is_prose(self) -> bool:
+        return self.state == "written" and not self.is_code
 
     @property
     def is_blank(self) -> bool:
         """A written answer left empty. One that could not be found has a message instead."""
         return self.state == "written" and not self.source and not self.messages
+
+    @property
+    def digest(self) -> str:
+        """By which a hand mark names the text that it was given for."""
+        return digest(self.source)
 
 
 class Result(Record):
@@ -155,11 +167,44 @@ class Result(Record):
     exercises: dict[str, Answer] = {}
 
 
-class MarkedAnswer(Answer):
-    """An answer whose `score` includes what was entered in formgrader."""
+class Item(Record):
+    """A line of a rubric."""
 
+    id: str
+    points: float
+    comment: str
+    retired: bool = False
+    """No longer offered. It still counts for the answers that have it."""
+    shipped: tuple[float, str] | None = None
+    """The points and comment that it has in the kit."""
+
+
+class MarkedAnswer(Answer):
+    """An answer whose `score` includes its hand mark, if that counts."""
+
+    automatic: float | None = None
+    given: float | None = None
+    """The hand mark, whether or not it counts."""
+    waits: Waits = ""
     by_hand: bool = False
+    marker: str = ""
+    items: list[Item] = []
+    adjustment: float = 0
+    """To the items' points."""
+    extra_credit: float = 0
     comment: str = ""
+    referred: str = ""
+    """A marker's note for the instructor, which the student never sees."""
+    doubt: str = ""
+    """Why a hand mark that counts deserves another look."""
+
+
+class Move(Record):
+    """How a student's mark has changed since it was last worked out."""
+
+    before: float | None
+    after: float | None
+    reasons: list[str]
 
 
 class Mark(Record):
@@ -178,5 +223,14 @@ class Mark(Record):
     attention: list[str] = []
     unprotected: list[str] = []
     unmarked: list[str] = []
-    """Written answers that wait for a person."""
+    """Answers that wait for a person: with no hand mark, or with one that does not count."""
     exercises: dict[str, MarkedAnswer] = {}
+    moved: Move | None = None
+
+    @property
+    def referred(self) -> dict[str, str]:
+        return {name: each.referred for name, each in self.exercises.items() if each.referred}
+
+    @property
+    def is_final(self) -> bool:
+        return self.status == "graded" and not self.unmarked and not self.referred

@@ -14,15 +14,14 @@ from sqlalchemy.orm import Session
 
 from ..errors import UserError
 from . import COURSE_ID
-
-_BUSY_SECONDS = 120
+from .gradebook import BUSY_SECONDS
 
 
 @contextmanager
-def transaction(path: Path) -> Iterator[sql.Connection]:
+def _transaction(path: Path) -> Iterator[sql.Connection]:
     """All of its changes are kept, or none. It waits for formgrader's writes to finish."""
     url = sql.URL.create("sqlite", database=str(path))
-    engine = sql.create_engine(url, connect_args={"timeout": _BUSY_SECONDS})
+    engine = sql.create_engine(url, connect_args={"timeout": BUSY_SECONDS})
     try:
         with engine.begin() as connection:
             connection.exec_driver_sql("BEGIN IMMEDIATE")
@@ -47,7 +46,7 @@ def _create(connection: sql.Connection) -> None:
 def align_cells(path: Path, assignment: str, cells: list[dict[str, Any]]) -> list[str]:
     """Add and remove cells, which nbgrader refuses to do once there are submissions."""
     warnings = []
-    with transaction(path) as connection, Session(connection) as session:
+    with _transaction(path) as connection, Session(connection) as session:
         notebook = session.query(api.Notebook).filter_by(name=assignment).one_or_none()
         if notebook is None:
             return []

@@ -4,21 +4,28 @@ import os
 import secrets
 import signal
 import socket
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sql
 from jupyter_server.serverapp import ServerApp
+from tornado.web import OutputTransform
 
 from ..errors import UserError
 
 _LOOPBACK = "127.0.0.1"
 _PAGE = "/formgrader/gradebook"
+_ALERT = (
+    b"<script>$(document).ajaxError(() => alert('That was NOT saved. The answer may have changed "
+    b"since this page was opened. Reload the page.'))</script>"
+)
 
 
-def serve(root: Path, port: int, browser: bool) -> None:
-    """Runs until Ctrl-C. The course is not locked meanwhile, so grading can go on."""
+def serve(root: Path, port: int, browser: bool, saved: Callable[[str], None]) -> None:
+    """Runs until Ctrl-C, and calls `saved` with the id of each grade or comment that is saved."""
     if not (root / "gradebook.db").exists():
         raise UserError("There is nothing to mark yet. Run `autograder grade` first.")
     port, token = _free(port), secrets.token_hex(24)
@@ -42,7 +49,8 @@ def serve(root: Path, port: int, browser: bool) -> None:
     arguments = [f"--{name}={value}" for name, value in settings.items()]
     arguments += ["--ServerApp.jpserver_extensions", "nbgrader.server_extensions.formgrader=True"]
     server.initialize(arguments, find_extensions=False)
-    server.web_app.settings["log_function"] = _forget_rows  # Tornado calls it after each request
+    server.web_app.settings["log_function"] = partial(_after_request, saved)
+    server.web_app.add_transform(_LoudFailures)
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         with suppress(AttributeError):  # Windows has no SIGHUP
             signal.signal(getattr(signal, name), lambda *_: server.stop(from_signal=True))
@@ -68,7 +76,19 @@ def _wait_for_a_batch(connection: Any, record: Any) -> None:
     connection.execute("PRAGMA busy_timeout = 120000")
 
 
-def _forget_rows(handler: Any) -> None:
-    """Formgrader keeps one database session, which would still show marks from before a batch."""
+def _after_request(saved: Callable[[str], None], handler: Any) -> None:
+    # Formgrader keeps one database session, which would still show marks from before a batch.
     if gradebook := handler.settings.get("nbgrader_gradebook"):
         gradebook.db.rollback()
+    if handler.request.method == "PUT" and handler.get_status() == 200:
+        saved(handler.request.path.rpartition("/")[2])
+
+
+class _LoudFailures(OutputTransform):
+    """Formgrader itself shows nothing when a save fails."""
+
+    def transform_first_chunk(self, status: int, headers: Any, chunk: bytes, last: bool) -> Any:
+        if last and "html" in headers.get("Content-Type", "") and b"formgrade.js" in chunk:
+            chunk += _ALERT
+            headers["Content-Length"] = str(len(chunk))
+        return status, headers, chunk

@@ -1,150 +1,286 @@
-"""Writing automatic marks to the gradebook, and reading back what people have entered there."""
+"""An assignment's rows in nbgrader's gradebook.
 
+This is plain SQL: nbgrader takes over a second to import, and its helpers commit each row.
+"""
+
+import json
 import re
-from dataclasses import dataclass
+import sqlite3
+import uuid
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import astuple, dataclass
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from typing import Any
 
-import sqlalchemy as sql
-from nbgrader import api
-
 from ..errors import UserError
-from ..files import digest
-from ..records import Answer
 from . import answer_cell_id
 
-_TABLES = api.Base.metadata.tables
-_GRADE, _COMMENT = _TABLES["grade"], _TABLES["comment"]
-# Ours, beside nbgrader's, so that an answer and the flag on its mark change in one transaction.
-_ANSWER = sql.Table(
-    "autograder_answer",
-    sql.MetaData(),
-    sql.Column("id", sql.String(32), primary_key=True),
-    sql.Column("digest", sql.String(64)),
-)
+BUSY_SECONDS = 120
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+"""SQLAlchemy stores a length of time as the time that long after this."""
 
 
 @dataclass(frozen=True)
 class Entered:
-    """What formgrader holds for one answer."""
+    """The part of a grade that people can edit."""
 
     score: float | None
     extra_credit: float
     comment: str
-    answer_changed: bool
+    waits: bool
+
+    @property
+    def content(self) -> tuple[float | None, float, str]:
+        return self.score, self.extra_credit, self.comment
+
+    @property
+    def is_empty(self) -> bool:
+        return self.content == (None, 0, "")
+
+
+@dataclass(frozen=True)
+class Note:
+    """Ours, beside a grade: the answer that it stands for, and what was last written to it."""
+
+    text: str
+    source: str = ""
+    version: int = 0
+    entered: Entered | None = None
+    """Format 1 noted only the text."""
+
+
+@dataclass(frozen=True)
+class Row:
+    id: str
+    automatic: float | None
+    entered: Entered
+    note: Note | None
+
+
+def locate(assignment: str, exercise: str) -> tuple[str, str, str]:
+    """An exercise's notebook and grade cell, and the cell of its comment if the grade has none."""
+    return assignment, exercise, answer_cell_id(exercise)
+
+
+@contextmanager
+def transaction(path: Path) -> Iterator[sqlite3.Connection]:
+    """All of its changes are kept, or none. It waits for other writers to finish."""
+    address = f"{path.resolve().as_uri()}?mode=rw"
+    try:
+        with closing(sqlite3.connect(address, BUSY_SECONDS, uri=True)) as connection, connection:
+            connection.row_factory = sqlite3.Row
+            connection.execute("BEGIN IMMEDIATE")
+            yield connection
+    except sqlite3.Error as error:
+        raise UserError(f"{path} was left as it was, because: {error}.") from None
+
+
+def has_assignment(path: Path, assignment: str) -> bool:
+    if not path.is_file() or not path.stat().st_size:
+        return False
+    with transaction(path) as connection:
+        query = (
+            "SELECT 1 FROM notebook n JOIN assignment a ON a.id = n.assignment_id AND a.name = ?"
+        )
+        return connection.execute(query, [assignment]).fetchone() is not None
+
+
+def owner(path: Path, row: str) -> tuple[str, str] | None:
+    """The assignment and student of a grade or a comment."""
+    with transaction(path) as connection:
+        found = connection.execute(
+            "SELECT a.name, s.student_id FROM assignment a"
+            " JOIN submitted_assignment s ON s.assignment_id = a.id"
+            " JOIN submitted_notebook n ON n.assignment_id = s.id WHERE n.id IN"
+            " (SELECT notebook_id FROM grade WHERE id = :row"
+            " UNION SELECT notebook_id FROM comment WHERE id = :row)",
+            {"row": row},
+        ).fetchone()
+    return (found[0], found[1]) if found else None
 
 
 class Gradebook:
-    """One assignment's rows. nbgrader's own helpers commit each row, and take six times as long."""
-
-    def __init__(self, connection: sql.Connection, assignment: str, due: datetime | None) -> None:
-        self._connection = connection
-        _ANSWER.create(connection, checkfirst=True)
+    def __init__(self, connection: sqlite3.Connection, assignment: str) -> None:
+        self._sql, self._name = connection.execute, assignment
+        self._sql(
+            "CREATE TABLE IF NOT EXISTS autograder_answer"
+            " (id VARCHAR(32) NOT NULL PRIMARY KEY, digest VARCHAR(64))"
+        )
+        if len(self._sql("PRAGMA table_info(autograder_answer)").fetchall()) == 2:
+            self._sql("ALTER TABLE autograder_answer ADD COLUMN note TEXT")
         found = self._find("assignment", name=assignment)
-        notebook = found and self._find("notebook", assignment_id=found.id, name=assignment)
-        if not notebook:
+        if not found:
             raise UserError(
                 f"The gradebook lacks {assignment}. Run: autograder release {assignment}"
             )
-        self._put("assignment", {"id": found.id}, duedate=_naive_utc(due))
-        self._assignment, self._notebook = found.id, notebook.id
-        table = _TABLES["base_cell"]
-        cells = connection.execute(table.select().where(table.c.notebook_id == notebook.id)).all()
-        self._grade_cells = {cell.name: cell.id for cell in cells if cell.type == "GradeCell"}
-        self._answer_cells = {cell.name: cell.id for cell in cells if cell.type == "SolutionCell"}
-        self._grades = (
-            sql.select(_GRADE, _ANSWER.c.digest)
-            .outerjoin(_ANSWER, _ANSWER.c.id == _GRADE.c.id)
-            .where(_GRADE.c.cell_id.in_(self._grade_cells.values()))
-            .where(_GRADE.c.notebook_id == sql.bindparam("notebook"))
+        self._assignment = found["id"]
+        notebooks = self._all("notebook", assignment_id=self._assignment)
+        self._notebooks = {row["name"]: row["id"] for row in notebooks}
+        cells = [c for row in notebooks for c in self._all("base_cell", notebook_id=row["id"])]
+        self._graded, self._commented = (
+            {(c["notebook_id"], c["name"]): c["id"] for c in cells if c["type"] in kinds}
+            for kinds in (("GradeCell", "TaskCell"), ("SolutionCell", "TaskCell"))
         )
-        self._comments = _COMMENT.select().where(
-            _COMMENT.c.cell_id.in_(self._answer_cells.values()),
-            _COMMENT.c.notebook_id == sql.bindparam("notebook"),
-        )
+        self._submitted: dict[str, dict[str, sqlite3.Row]] = {}
 
-    def submission(
+    def set_due(self, due: datetime | None) -> None:
+        self._put("assignment", {"id": self._assignment}, duedate=_stored(due))
+
+    def submit(
         self, student: str, name: str, email: str, at: datetime | None, extension: timedelta | None
-    ) -> str:
-        """Make sure of the rows for a student's notebook, and give its id."""
+    ) -> None:
+        """Make sure of the rows for a student's notebooks."""
         first, _, last = _plain(name).rpartition(" ")
         person = {"first_name": first, "last_name": last, "email": _plain(email)}
         self._put("student", {"id": student}, **{k: v for k, v in person.items() if v})
         keys = {"assignment_id": self._assignment, "student_id": student}
-        row = self._put("submitted_assignment", keys, timestamp=_naive_utc(at), extension=extension)
-        return self._put(
-            "submitted_notebook", {"notebook_id": self._notebook, "assignment_id": row}
-        )
-
-    def record(self, notebook: str, answers: dict[str, Answer]) -> dict[str, Entered]:
-        """Replace every automatic mark. Marks and comments entered by hand are never touched."""
-        grades, comments = (
-            {row.cell_id: row for row in self._connection.execute(query, {"notebook": notebook})}
-            for query in (self._grades, self._comments)
-        )
-        entered, new_grades, new_digests = {}, [], []
-        for name, answer in answers.items():
-            cell, source = self._grade_cells[name], digest(answer.source)
-            row = grades.get(cell)
-            automatic = 0.0 if answer.is_blank else answer.score
-            by_hand = row.manual_score if row else None
-            # Once raised, the flag stays until formgrader's next save lowers it.
-            changed = by_hand is not None and bool(
-                row and (row.needs_manual_grade or row.digest not in (None, source))
+        times = {"timestamp": at, "extension": _EPOCH + extension if extension else None}
+        row = self._put("submitted_assignment", keys, **{k: _stored(v) for k, v in times.items()})
+        for notebook in self._notebooks.values() - self._notebooks_of(student).keys():
+            self._put(
+                "submitted_notebook", {"notebook_id": notebook, "assignment_id": row}, flagged=0
             )
-            waits = changed or (by_hand is None and automatic is None)
-            values = {"auto_score": automatic, "needs_manual_grade": waits}
-            key = row.id if row else api.new_uuid()
-            if row is None:
-                new_grades.append({"id": key, "cell_id": cell, "notebook_id": notebook, **values})
-            elif (row.auto_score, row.needs_manual_grade) != (automatic, waits):
-                self._connection.execute(_GRADE.update().where(_GRADE.c.id == key), values)
-            if row is None or row.digest != source:
-                new_digests.append({"id": key, "digest": source})
-            note = comments.get(
-                self._answer_cells.get(answer_cell_id(name)) or self._answer_cells[name]
+            self._submitted.pop(student, None)
+        theirs = self._notebooks_of(student)
+        for (notebook, _), cell in self._commented.items():
+            self._sql(
+                "INSERT OR IGNORE INTO comment (id, cell_id, notebook_id) VALUES (?, ?, ?)",
+                [_new_id(), cell, theirs[notebook]["id"]],
             )
-            extra, comment = (row and row.extra_credit) or 0.0, (note and note.manual_comment) or ""
-            entered[name] = Entered(by_hand, extra, comment, changed)
-        new_comments = [
-            {"cell_id": cell, "notebook_id": notebook}
-            for cell in self._answer_cells.values()
-            if cell not in comments
-        ]
-        for table, rows in ((_GRADE, new_grades), (_ANSWER, new_digests), (_COMMENT, new_comments)):
-            if rows:
-                self._connection.execute(table.insert().prefix_with("OR REPLACE"), rows)
-        return entered
 
-    def set_penalty(self, notebook: str, penalty: float) -> None:
-        self._put("submitted_notebook", {"id": notebook}, late_submission_penalty=penalty or None)
+    def has(self, student: str) -> bool:
+        return bool(self._notebooks_of(student))
+
+    def is_flagged(self, student: str) -> bool:
+        return any(row["flagged"] for row in self._notebooks_of(student).values())
+
+    def penalty(self, student: str) -> float:
+        rows = self._notebooks_of(student).values()
+        return float(sum(row["late_submission_penalty"] or 0 for row in rows))
+
+    def set_penalty(self, student: str, penalty: float) -> None:
+        """nbgrader adds up the penalties of an assignment's notebooks."""
+        for row in self._notebooks_of(student).values():
+            self._put(
+                "submitted_notebook", {"id": row["id"]}, late_submission_penalty=penalty or None
+            )
+            penalty = 0
+
+    def read(self, student: str, exercise: str) -> Row | None:
+        if not (place := self._place(student, exercise)):
+            return None
+        notebook, cell, comment_cell = place
+        row = self._sql(
+            "SELECT g.*, a.digest, a.note, c.manual_comment FROM grade g"
+            " LEFT JOIN autograder_answer a ON a.id = g.id"
+            " LEFT JOIN comment c ON c.notebook_id = g.notebook_id AND c.cell_id = ?"
+            " WHERE g.notebook_id = ? AND g.cell_id = ?",
+            [comment_cell, notebook, cell],
+        ).fetchone()
+        if not row:
+            return None
+        note = Note(row["digest"]) if row["digest"] else None
+        comment = row["manual_comment"] or ""
+        if row["note"]:
+            source, version, written = json.loads(row["note"])
+            note = Note(row["digest"], source, version, Entered(*written))
+            if comment_cell is None:  # a test cell has nowhere to hold a comment
+                comment = written[2]
+        score, extra = row["manual_score"], row["extra_credit"] or 0.0
+        entered = Entered(score, extra, comment, bool(row["needs_manual_grade"]))
+        return Row(row["id"], row["auto_score"], entered, note)
+
+    def write(self, student: str, exercise: str, automatic: float | None, note: Note) -> None:
+        """The rows of a changed answer get new ids, so that an open formgrader page cannot save
+        a mark for text that it does not show."""
+        place, old = self._place(student, exercise), self.read(student, exercise)
+        entered = note.entered
+        if not place or not entered or (old and old == Row(old.id, automatic, entered, note)):
+            return
+        notebook, cell, comment_cell = place
+        is_same = old and (old.note is None or old.note.text == note.text)
+        key = old.id if old and is_same else _new_id()
+        self._sql("DELETE FROM autograder_answer WHERE id = ?", [old and old.id])
+        self._sql(
+            "INSERT OR REPLACE INTO grade (id, notebook_id, cell_id, auto_score, manual_score,"
+            " extra_credit, needs_manual_grade) VALUES (?, ?, ?, ?, ?, ?, ?)",
+            [
+                key,
+                notebook,
+                cell,
+                automatic,
+                entered.score,
+                entered.extra_credit or None,
+                entered.waits,
+            ],
+        )
+        details = json.dumps([note.source, note.version, astuple(entered)])
+        self._sql("INSERT INTO autograder_answer VALUES (?, ?, ?)", [key, note.text, details])
+        self._sql(
+            "UPDATE comment SET manual_comment = ?, id = coalesce(?, id)"
+            " WHERE notebook_id = ? AND cell_id = ?",
+            [entered.comment or None, None if is_same else _new_id(), notebook, comment_cell],
+        )
 
     def withdraw(self, student: str) -> None:
         """Clear the automatic marks of an attempt that an ungraded one has replaced."""
-        row = self._find("submitted_assignment", assignment_id=self._assignment, student_id=student)
-        if row and (notebook := self._find("submitted_notebook", assignment_id=row.id)):
-            self.set_penalty(notebook.id, 0)
-            theirs = _GRADE.update().where(_GRADE.c.notebook_id == notebook.id)
-            self._connection.execute(theirs.values(auto_score=None))
-            unmarked = theirs.where(_GRADE.c.manual_score.is_(None))
-            self._connection.execute(unmarked.values(needs_manual_grade=True))
+        self.set_penalty(student, 0)
+        for row in self._notebooks_of(student).values():
+            self._sql(
+                "UPDATE grade SET auto_score = NULL,"
+                " needs_manual_grade = needs_manual_grade OR manual_score IS NULL"
+                " WHERE notebook_id = ?",
+                [row["id"]],
+            )
 
-    def _find(self, table: str, **keys: Any) -> Any:
-        return self._connection.execute(_TABLES[table].select().filter_by(**keys)).first()
+    def _notebooks_of(self, student: str) -> dict[str, sqlite3.Row]:
+        if student not in self._submitted:
+            rows = self._sql(
+                "SELECT n.* FROM submitted_assignment s JOIN notebook b USING (assignment_id)"
+                " JOIN submitted_notebook n ON n.assignment_id = s.id AND n.notebook_id = b.id"
+                " WHERE s.assignment_id = ? AND s.student_id = ? ORDER BY b.name",
+                [self._assignment, student],
+            )
+            self._submitted[student] = {row["notebook_id"]: row for row in rows}
+        return self._submitted[student]
+
+    def _place(self, student: str, exercise: str) -> tuple[str, str, str | None] | None:
+        """The ids of the student's notebook, of the grade's cell and of the comment's."""
+        name, grade, comment = locate(self._name, exercise)
+        notebook = self._notebooks.get(name, "")
+        if (notebook, grade) not in self._graded:
+            raise UserError(f"The gradebook lacks {exercise}. Run: autograder release {self._name}")
+        theirs = self._notebooks_of(student).get(notebook)
+        cell = self._commented.get((notebook, grade)) or self._commented.get((notebook, comment))
+        return (theirs["id"], self._graded[notebook, grade], cell) if theirs else None
+
+    def _all(self, table: str, **keys: Any) -> list[sqlite3.Row]:
+        where = " AND ".join(f"{column} = :{column}" for column in keys)
+        return self._sql(f"SELECT * FROM {table} WHERE {where}", keys).fetchall()
+
+    def _find(self, table: str, **keys: Any) -> sqlite3.Row | None:
+        return next(iter(self._all(table, **keys)), None)
 
     def _put(self, table: str, keys: dict[str, Any], **values: Any) -> str:
         row = self._find(table, **keys)
         if row is None:
-            new = {"id": api.new_uuid(), **keys, **values}
-            self._connection.execute(_TABLES[table].insert(), new)
+            new = {"id": _new_id(), **keys, **values}
+            self._sql(f"INSERT INTO {table} ({', '.join(new)}) VALUES (:{', :'.join(new)})", new)
             return str(new["id"])
-        if any(getattr(row, column) != value for column, value in values.items()):
-            self._connection.execute(_TABLES[table].update().filter_by(id=row.id), values)
-        return str(row.id)
+        for column, value in values.items():
+            if row[column] != value:
+                self._sql(f"UPDATE {table} SET {column} = ? WHERE id = ?", [value, row["id"]])
+        return str(row["id"])
 
 
-def _naive_utc(time: datetime | None) -> datetime | None:
-    return time and time.astimezone(UTC).replace(tzinfo=None)
+def _new_id() -> str:
+    return uuid.uuid4().hex
+
+
+def _stored(time: datetime | None) -> str | None:
+    return f"{time.astimezone(UTC):%Y-%m-%d %H:%M:%S.%f}" if time else None
 
 
 def _plain(text: str) -> str:

@@ -1,10 +1,13 @@
 """`autograder formgrader`."""
 
+from functools import partial
+
 from ..bridge.formgrader import serve
+from ..course.marks import log_edit
 from .terminal import course_in
 
 
 def run(port: int, browser: bool) -> None:
     with course_in() as course:
-        root = course.root
-    serve(root, port, browser)  # with the course unlocked, so that grading can go on
+        saved = partial(log_edit, course)
+    serve(course.root, port, browser, saved)  # with the course unlocked, so that grading can go on

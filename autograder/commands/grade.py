@@ -46,13 +46,17 @@ def grade_first(course: Course, assignment: str) -> Batch:
     batch = release_and_grade(course, assignment)
     if batch.regraded:
         tell(f"Graded {assignment} first, since it was out of date for {batch.regraded}.")
+    for line in summary.moves(batch.marks):
+        tell(line)
     return batch
 
 
 def summarise(course: Course, batch: Batch) -> None:
     summary.print_summary(batch.marks)
+    for line in summary.moves(batch.marks):
+        print(line)
     if reused := sum(mark.status != "missing" for mark in batch.marks) - batch.regraded:
         print(f"{reused} had not changed, and were not run again.")
     if waiting := sum(len(mark.unmarked) for mark in batch.marks):
-        print(f"Written answers to mark: {waiting}. Run: autograder formgrader")
+        print(f"Answers to mark by hand: {waiting}. Run: autograder mark")
     print(f"Feedback: {short(course.feedback_page('<student>', batch.release.manifest.name))}")

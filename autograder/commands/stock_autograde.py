@@ -42,7 +42,7 @@ class RunChecks(Preprocessor):
                 notebook = batch.keep(course, release, task, result)
             else:
                 result, notebook = task, batch.keep(course, release, None, task)
-            settle(course, release.manifest, [(receipt, result)])
+            settle(course, release.manifest, [(receipt, result)], release.rubrics)
         if result.status != "graded":
             raise UserError(" ".join(result.attention))
         return nbformat.from_dict(notebook), resources

@@ -1,28 +1,50 @@
-"""Final marks: automatic results, with what people entered in formgrader and the late policy."""
+"""Final marks: automatic results, with hand marks and the late policy."""
 
 from collections.abc import Iterable
-from typing import Any
 
-from ..bridge.database import transaction
-from ..bridge.gradebook import Entered, Gradebook
+from ..bridge.gradebook import Gradebook, owner, transaction
 from ..checks.data.manifest import Manifest
-from ..records import Answer, Mark, MarkedAnswer, Receipt, Result
+from ..records import Mark, Receipt, Result
 from .folder import Course
+from .hand.log import HandLog
+from .hand.mirror import take_in, write_out
+from .hand.rubric import Rubrics, adopt
+from .hand.score import concerns
+from .history import start_history
 from .lateness import due_time, lateness
 from .roster import Student
 
 
 def settle(
-    course: Course, manifest: Manifest, graded: Iterable[tuple[Receipt, Result]]
-) -> list[Mark]:
+    course: Course, manifest: Manifest, graded: Iterable[tuple[Receipt, Result]], rubrics: Rubrics
+) -> tuple[list[Mark], list[str]]:
     """Put results into the gradebook, in one transaction. Doing it twice changes nothing."""
-    roster = {student.id: student for student in course.roster()}
+    roster, graded = {student.id: student for student in course.roster()}, list(graded)
+    results = [result for _, result in graded if result.status == "graded"]
     with transaction(course.gradebook) as connection:
-        book = Gradebook(connection, manifest.name, due_time(course.kit.config, manifest.name))
-        return [
-            _mark(course, manifest, book, roster.get(receipt.student), receipt, result)
+        book, log = Gradebook(connection, manifest.name), HandLog(course.store, manifest.name)
+        book.set_due(due_time(course.kit.config, manifest.name))
+        start_history(course.store, manifest.name, book, results)
+        warnings = _lost(course, manifest, book, log, results)
+        for name in manifest.exercises:
+            adopt(log, name, rubrics.get(name, []))
+            take_in(log, book, name, {each.student: each.exercises[name] for each in results})
+        marks = [
+            _mark(course, manifest, book, log, roster.get(receipt.student), receipt, result)
             for receipt, result in graded
         ]
+    return marks, warnings
+
+
+def log_edit(course: Course, row: str) -> None:
+    """Log what formgrader has just saved in a row, so that it is never in the gradebook alone."""
+    assignment, student = owner(course.gradebook, row) or ("", "")
+    if result := course.result(student, assignment):
+        with transaction(course.gradebook) as connection:
+            book, log = Gradebook(connection, assignment), HandLog(course.store, assignment)
+            for name, answer in result.exercises.items():
+                if take_in(log, book, name, {student: answer}):
+                    write_out(log, book, student, name, answer)
 
 
 def with_missing(course: Course, manifest: Manifest, marks: list[Mark]) -> list[Mark]:
@@ -39,6 +61,7 @@ def _mark(
     course: Course,
     manifest: Manifest,
     book: Gradebook,
+    log: HandLog,
     student: Student | None,
     receipt: Receipt,
     result: Result,
@@ -52,7 +75,7 @@ def _mark(
         status=result.status,
         max_score=_total(manifest),
         notes=receipt.notes + result.notes,
-        attention=result.attention,
+        attention=receipt.attention + result.attention,
         unprotected=result.unprotected,
     )
     if result.status != "graded":
@@ -60,38 +83,44 @@ def _mark(
         return mark
     usual, own = due_time(config, manifest.name), due_time(config, manifest.name, mark.student)
     extension = own - usual if own and usual and own != usual else None
-    row = book.submission(mark.student, mark.name, mark.email, origin.submitted_at, extension)
-    entered = book.record(row, result.exercises)
-    answers = {name: _marked(answer, entered[name]) for name, answer in result.exercises.items()}
+    book.submit(mark.student, mark.name, mark.email, origin.submitted_at, extension)
+    answers = {
+        name: write_out(log, book, mark.student, name, answer)
+        for name, answer in result.exercises.items()
+    }
     earned = sum(answer.score or 0 for answer in answers.values())
     late = lateness(config, manifest.name, mark.student, origin)
     penalty = round(max(earned, 0) * late.share, 2)
-    book.set_penalty(row, penalty)
-    attention = [
-        f"The answer to `{name}` has changed since it was marked by hand."
-        for name, each in entered.items()
-        if each.answer_changed
-    ]
+    book.set_penalty(mark.student, penalty)
+    attention = [each for name, answer in answers.items() for each in concerns(name, answer)]
+    attention += ["A marker flagged this in formgrader."] * book.is_flagged(mark.student)
     return mark.model_copy(
         update={
             "score": round(max(earned - penalty, 0.0), 6),
             "late_penalty": penalty,
             "notes": mark.notes + [late.note] * bool(late.note),
             "attention": mark.attention + attention + [late.note] * late.needs_a_person,
-            "unmarked": [
-                n for n, each in answers.items() if each.score is None and not each.is_blank
-            ],
+            "unmarked": [name for name, each in answers.items() if each.waits],
             "exercises": answers,
         }
     )
 
 
-def _marked(answer: Answer, entered: Entered) -> MarkedAnswer:
-    score = answer.score if entered.score is None else entered.score
-    if entered.extra_credit and (score is not None or answer.is_blank):
-        score = (score or 0) + entered.extra_credit
-    fields: dict[str, Any] = vars(answer) | {"score": score}
-    return MarkedAnswer(**fields, by_hand=entered.score is not None, comment=entered.comment)
+def _lost(
+    course: Course, manifest: Manifest, book: Gradebook, log: HandLog, results: list[Result]
+) -> list[str]:
+    """Say so if hand marks are about to be put back."""
+    count = 0
+    for result in results:
+        for name in manifest.exercises:
+            if log.version(result.student, name):
+                count += book.read(result.student, name) is None
+    if not count:
+        return []
+    return [
+        f"{course.gradebook.name} had lost the hand marks of {manifest.name}. "
+        f"They were restored from {log.path} ({count} in all)."
+    ]
 
 
 def _total(manifest: Manifest) -> float:

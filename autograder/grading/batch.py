@@ -1,8 +1,6 @@
 """Grading a class. Each result is stored as it comes, so the same command can finish a batch."""
 
-import importlib
 import shutil
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
@@ -12,6 +10,8 @@ from typing import Any
 from .. import files
 from ..checks.notebook.cells import Unreadable
 from ..course.folder import Course
+from ..course.history import with_moves
+from ..course.marks import settle, with_missing
 from ..errors import UserError
 from ..intake.choose import choose
 from ..intake.counting import Damaged
@@ -62,27 +62,23 @@ def grade(
         )
     stale = [each for each in receipts if force or not _is_current(course, release, each)]
 
-    # nbgrader takes seconds to import, and is not needed until the lanes have finished.
-    importing = threading.Thread(target=importlib.import_module, args=["autograder.course.marks"])
-    importing.start()
     job, tasks = job_for(course, release), _tasks(course, release, stale)
     results: Any = grade_locally(job, tasks, jobs or cores())
     if scheduler:
-        importing.join()  # the two share libraries, which two threads cannot safely import at once
         results = grade_on_cluster(scheduler, job, course.kit.files(assignment), tasks)
     with closing(results):
         progress(0, len(stale))
         for done, (task, result) in enumerate(results, 1):
             keep(course, release, task, result)
             progress(done, len(stale))
-    importing.join()
-    from ..course.marks import settle, with_missing
 
     graded = ((each, course.result(each.student, assignment)) for each in receipts)
-    marks = settle(course, release.manifest, ((r, result) for r, result in graded if result))
+    done_with = ((receipt, result) for receipt, result in graded if result)
+    marks, restored = settle(course, release.manifest, done_with, release.rubrics)
     for mark in marks:
-        write_feedback(course, assignment, release.manifest.title, mark)
-    marks = with_missing(course, release.manifest, marks)
+        write_feedback(course, release, mark)
+    marks = with_moves(course.store, assignment, with_missing(course, release.manifest, marks))
+    warnings += restored
     return Batch(release, marks, len(stale), warnings + _warnings(course, assignment, marks))
 
 

@@ -21,8 +21,8 @@ def export_marks(
     warnings = [f"{mark.student}: {reason}" for mark in marks for reason in mark.attention]
     if waiting := sum(len(mark.unmarked) for mark in marks):
         warnings.append(
-            f"Written answers are unmarked ({waiting} in all), and add nothing yet. "
-            "Mark them with: autograder formgrader"
+            f"Some answers are unmarked ({waiting} in all), so these marks are not final. "
+            "Mark them with: autograder mark"
         )
     if template:
         content, more = fill_template(kind, template, manifest.name, marks, course.roster(), column)

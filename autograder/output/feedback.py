@@ -3,25 +3,29 @@
 from .. import files
 from ..course.folder import Course
 from ..pages import render
-from ..records import Mark
+from ..records import Mark, MarkedAnswer
+from ..release.questions import question
+from ..release.record import Release, load_numbers
 
 
-def feedback_page(title: str, mark: Mark) -> str:
-    explained = {
-        name: answer
+def write_feedback(course: Course, release: Release, mark: Mark) -> None:
+    manifest, assignment = release.manifest, release.manifest.name
+    numbers = load_numbers(course, assignment, mark.student) if manifest.personal else {}
+    questions = {
+        name: question(release, name, numbers)
         for name, answer in mark.exercises.items()
-        if answer.comment
-        or (answer.state == "written" and not answer.is_blank)
-        or answer.messages not in ([], ["Not attempted."])
+        if _needs_explaining(answer)
     }
-    return render("feedback.html", title=title, mark=mark, explained=explained)
-
-
-def write_feedback(course: Course, assignment: str, title: str, mark: Mark) -> None:
     page = course.feedback_page(mark.student, assignment)
-    files.write(page, feedback_page(title, mark))
+    values = {"title": manifest.title, "exercises": manifest.exercises, "questions": questions}
+    files.write(page, render("feedback.html", mark=mark, **values))
     # `nbgrader release_feedback` looks for these beside the page.
     for name in ("timestamp.txt", "submission_secret.txt"):
         source = course.folder("submitted", mark.student, assignment) / name
         if source.is_file() and not source.is_symlink():
             files.write(page.with_name(name), source.read_bytes())
+
+
+def _needs_explaining(answer: MarkedAnswer) -> bool:
+    by_a_person = answer.by_hand or answer.waits or answer.comment or answer.extra_credit
+    return bool(by_a_person) or answer.messages not in ([], ["Not attempted."])

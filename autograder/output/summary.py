@@ -1,6 +1,6 @@
 """A batch's marks, for the terminal and for `--json`."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import asdict
 from typing import Any
 
@@ -27,6 +27,7 @@ def as_json(assignment: str, marks: list[Mark], warnings: list[str]) -> dict[str
             "late_penalty": mark.late_penalty,
             "notes": mark.notes,
             "attention": mark.attention,
+            "unmarked": mark.unmarked,
             "unprotected": mark.unprotected,
             "exercises": {
                 name: {
@@ -41,7 +42,21 @@ def as_json(assignment: str, marks: list[Mark], warnings: list[str]) -> dict[str
         }
         for mark in marks
     ]
-    return {"assignment": assignment, "students": students, "warnings": warnings}
+    moved = [{"student": each.student} | each.moved.model_dump() for each in marks if each.moved]
+    return {"assignment": assignment, "students": students, "moved": moved, "warnings": warnings}
+
+
+def moves(marks: list[Mark]) -> list[str]:
+    """Whose marks have moved, with a line for each reason."""
+    students = defaultdict(list)
+    for mark in marks:
+        if move := mark.moved:
+            before, after = (
+                number(x) if x is not None else "none" for x in (move.before, move.after)
+            )
+            students["; ".join(move.reasons)].append(f"{mark.student} {before} to {after}")
+    lines = [printable(f"  {', '.join(moved)}: {why}.") for why, moved in students.items()]
+    return ["Marks that moved:", *lines] if lines else []
 
 
 def _repair(repair: Repair | None) -> dict[str, Any] | None:

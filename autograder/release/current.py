@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from ..bridge.gradebook import has_assignment
 from ..course.folder import Course
 from .record import Release, fingerprint, load_release
 
@@ -13,12 +14,18 @@ def current_release(
     course.kit.assignments(assignment)
     stored = load_release(course, assignment)
     is_current = stored and stored.fingerprint == fingerprint(course.kit, assignment)
-    if stored and is_current and course.gradebook.exists():
+    is_listed = has_assignment(course.gradebook, assignment)
+    if stored and is_current and is_listed:
         return stored, []
     from .publish import publish  # which takes seconds to import
 
-    made = publish(course, assignment)
+    release, warnings = publish(course, assignment)
     tell(
         f"Released {assignment} first" + (", since its release was out of date." if stored else ".")
     )
-    return made
+    if stored and not is_listed:
+        warnings.append(
+            f"{course.gradebook.name} was missing or had lost {assignment}, and is made again. "
+            "Hand marks come back from course/marks/, except any that no autograder command saw."
+        )
+    return release, warnings

@@ -65,6 +65,7 @@ def publish(course: Course, name: str, reissue: bool = False) -> tuple[Release, 
         functions=[source for n, source in model.items() if kinds[n] == "function"],
         specimen=numbers,
         written={n: (each.answer, each.guide) for n, each in written.items()},
+        rubrics={n: list(each.rubric) for n, each in written.items()},
     )
     store(release, release_path(course, name))
     return release, warnings

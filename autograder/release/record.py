@@ -31,6 +31,7 @@ class Release(Record):
     """The numbers of a paper that is nobody's."""
     written: dict[str, tuple[str, str]]
     """Each written question's model answer and marking guide."""
+    rubrics: dict[str, list[tuple[float, str]]] = {}
 
 
 class Paper(Record):

@@ -19,7 +19,8 @@ def source_notebook(lesson: Lesson, solutions: Solutions, model: dict[str, str])
             )
         if exercise and exercise.kind == "written":
             written = solutions.reference[exercise.name]
-            text = f"{written.answer}\n\n**Marking guide.** {written.guide}"
+            items = "".join(f"\n- {points:g}: {comment}" for points, comment in written.rubric)
+            text = f"{written.answer}\n\n**Marking guide.** {written.guide}\n{items}".strip()
             cells.append(_marked(exercise.name, False, text, exercise, notebooks.WRITTEN_STUB))
         elif exercise:
             name = exercise.name

@@ -66,8 +66,12 @@ why_convexity_matters = Written(
     "2. If $f(x_1) < f(x_0)$, the chord from $x_0$ to $x_1$ goes downhill from the start. A convex "
     "graph lies on or below its chords, so points as close to $x_0$ as we like would be lower "
     "than $f(x_0)$. That cannot happen at a local minimum.",
-    guide="0.5 for a local minimum that need not be global. 0.5 for an example with a lower point "
-    "elsewhere. 0.5 for the graph lying on or below a chord that goes downhill. 0.5 for the "
-    "contradiction close to x0. Give both of the last two for a sound argument from f'' >= 0 (the "
-    "slope never decreases), and neither for only restating that local minima are global.",
+    rubric=[
+        (0.5, "It is a local minimum, which need not be global."),
+        (0.5, "An example with a lower point elsewhere."),
+        (0.5, "The graph lies on or below a chord that goes downhill."),
+        (0.5, "So there would be lower points close to $x_0$: a contradiction."),
+    ],
+    guide=r"Give both of the last two items for a sound argument from $f'' \ge 0$ (the slope never "
+    "decreases), and neither for only restating that local minima are global.",
 )

@@ -30,9 +30,18 @@ why_the_sign_changed = Written(
     "their effects apart. A large weight for age and a negative one for height nearly cancel, and "
     "a little noise decides the sign. The survey has many children of the same age and different "
     "heights, and there the taller ones are heavier.",
-    guide="1 point for the errors: too few samples for three weights (overfitting), or a sample "
-    "that does not represent the survey. 1 point for the sign: age and height are almost "
-    "perfectly correlated in the four children, so their separate weights are unstable.",
+    rubric=[
+        (
+            1,
+            "The errors: too few samples for three weights (overfitting), or a sample that does "
+            "not represent the survey.",
+        ),
+        (
+            1,
+            "The sign: age and height are almost perfectly correlated in the four children, so "
+            "their separate weights are unstable.",
+        ),
+    ],
 )
 
 
@@ -91,7 +100,10 @@ penguin_report = Written(
     "No straight line separates them from both other species, so I would add a feature such as "
     "body mass, or squared terms. I would compare such models on a validation set taken from 2007 "
     "and 2008, and test only the chosen one on 2009.",
-    guide="1 point for a verdict that rests on precision or recall, or on accuracy against the "
-    "baseline (use the student's own scores). 0.5 for a sensible change: more features, more "
-    "capacity or another threshold. 0.5 for judging it on validation data, or on new data.",
+    rubric=[
+        (1, "A verdict that rests on precision or recall, or on accuracy against the baseline."),
+        (0.5, "A sensible change: more features, more capacity or another threshold."),
+        (0.5, "The change is judged on validation data, or on new data."),
+    ],
+    guide="Go by the student's own scores.",
 )

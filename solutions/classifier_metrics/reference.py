@@ -70,8 +70,10 @@ when_accuracy_misleads = Written(
     "without finding anybody. Recall shows the difference: B finds 18 of the 20 ill people (0.9) "
     "and A finds none. The price is 49 false alarms, so only 18 of B's 67 positives are ill "
     "(precision 0.27). That is acceptable if a follow-up test costs less than a missed illness.",
-    guide="1 point for explaining that the classes are imbalanced, so always predicting the "
-    "common one gives high accuracy. 0.5 for choosing B on recall (0.9 against 0, or 18 of 20 "
-    "against none). 0.5 for its price: false positives, low precision or lower specificity. "
-    "Saying only that accuracy can mislead earns nothing.",
+    rubric=[
+        (1, "The classes are imbalanced, so always predicting the common one gives high accuracy."),
+        (0.5, "Test B, chosen on recall (0.9 against 0, or 18 of 20 against none)."),
+        (0.5, "Its price: false positives, low precision or lower specificity."),
+    ],
+    guide="Saying only that accuracy can mislead earns nothing.",
 )

@@ -58,8 +58,11 @@ what_the_bias_buys = Written(
     "slope is free to follow the data. The column of ones does the same job because its weight "
     "is multiplied by 1 for every sample, which adds the same constant to every prediction. The "
     "negative bias does no harm: it is the prediction at a height of 0 cm, far outside the data.",
-    guide="0.5 for saying that without a bias the line passes through the origin. 0.5 for linking "
-    "that to the dashed line's worse fit. 0.5 for w0 x 1 adding the same constant to every "
-    "prediction. 0.5 for seeing that the bias is the prediction at height 0, outside the data. "
-    "Statistical bias or unfairness is another meaning of the word, and earns nothing.",
+    rubric=[
+        (0.5, "Without a bias, the line passes through the origin."),
+        (0.5, "That is why the dashed line fits worse."),
+        (0.5, r"$w_0 \times 1$ adds the same constant to every prediction."),
+        (0.5, "The bias is the prediction at height 0, outside the data."),
+    ],
+    guide="Statistical bias or unfairness is another meaning of the word, and earns nothing.",
 )

@@ -71,8 +71,14 @@ training_or_learning = Written(
     "degree, so it learnt the curve poorly. A low test error predicts performance in use only if "
     "the test data played no part in fitting or choosing the model, and has the same distribution "
     "as the data that the model will meet.",
-    guide="1 point for training as reducing the training loss and learning as doing well on unseen "
-    "data, with degree 10's two errors as evidence (half without the example). Half a point for "
-    "test data that represents the data met in use. Half a point for test data that was kept out "
-    "of fitting and model choice, or that is plentiful enough for its error to be reliable.",
+    rubric=[
+        (0.5, "Training is reducing the training loss, and learning is doing well on unseen data."),
+        (0.5, "The two errors of degree 10 are given as evidence."),
+        (0.5, "The test data must represent the data met in use."),
+        (
+            0.5,
+            "The test data was kept out of fitting and model choice, or is plentiful enough for "
+            "its error to be reliable.",
+        ),
+    ],
 )

@@ -48,9 +48,12 @@ why_global_minimum = Written(
     r"$v^T H v = \frac{2}{N} (Xv)^T (Xv) = \frac{2}{N} \lVert Xv \rVert_2^2 \ge 0$, since a "
     "squared norm is never negative. So the MSE is convex, and any point at which its gradient "
     "is zero is a global minimum: no other weights have a lower training error.",
-    guide="0.5 for writing v^T H v as a squared norm or a sum of squares; eigenvalues of examples "
-    "are not enough. 0.5 for concluding that w_min is a global minimum, and not only a local one. "
-    "Uniqueness does not follow from semi-definiteness: comment on such a claim, without penalty.",
+    rubric=[
+        (0.5, "$v^T H v$ is written as a squared norm or a sum of squares."),
+        (0.5, r"$w_{\min}$ is a global minimum, and not only a local one."),
+        (0, "Take care: semi-definiteness does not make the minimum unique."),
+    ],
+    guide="Eigenvalues of examples are not a proof.",
 )
 
 no_inverse = Written(
@@ -60,8 +63,19 @@ no_inverse = Written(
     "2. Yes, infinitely many: adding any multiple of $v$ to the weights changes no prediction. "
     "I would drop the redundant column, or use the pseudo-inverse (`np.linalg.lstsq`), which "
     "picks the best weights of smallest norm.",
-    guide="0.5 each for: linearly dependent (redundant, exactly collinear) columns; another cause, "
-    "such as fewer samples than weights, a constant feature or one feature that is the sum of "
-    "others; a minimum still exists but is not unique; a remedy (drop a column, the "
-    "pseudo-inverse, lstsq, ridge or gradient descent). More samples do not cure the months.",
+    rubric=[
+        (0.5, "The columns are linearly dependent (redundant, exactly collinear)."),
+        (
+            0.5,
+            "Another cause, such as fewer samples than weights, a constant feature, or one "
+            "feature that is the sum of others.",
+        ),
+        (0.5, "A minimum still exists, but is not unique."),
+        (
+            0.5,
+            "A remedy: drop a column, or use the pseudo-inverse, `lstsq`, ridge or gradient "
+            "descent.",
+        ),
+    ],
+    guide="More samples do not cure the months.",
 )

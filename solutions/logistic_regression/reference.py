@@ -69,9 +69,11 @@ choosing_a_threshold = Written(
     "The cost is more false positives, five healthy patients tested again instead of one. "
     "The log loss does not change, because it is worked out from the probabilities and the "
     "labels, before any threshold is applied.",
-    guide="1 point for 0.2, because false negatives cost most (or recall matters most). "
-    "0.5 for its cost: more false positives, or lower precision or specificity. "
-    "0.5 for saying that the log loss is unchanged since it uses probabilities, not decisions.",
+    rubric=[
+        (1, "0.2, because false negatives cost most (recall matters most)."),
+        (0.5, "Its cost: more false positives, or lower precision or specificity."),
+        (0.5, "The log loss is unchanged, since it uses probabilities and not decisions."),
+    ],
 )
 
 

@@ -86,10 +86,13 @@ flat_loss_curve = Written(
     "the features and raise the rate. Second, descent may have settled in a local minimum, as it "
     "did from starts C and D. I would run it from several starts and keep the lowest loss. This "
     "cannot happen with a linear model's MSE, which is convex.",
-    guide="1 point for slow progress (a narrow valley, poor conditioning or too small a rate), "
-    "with a remedy, and that it can happen with the MSE. 1 point for a local minimum or another "
-    "stationary point, with a remedy such as other starts, and that convexity rules it out for "
-    "the MSE. Give half a point for a reason that lacks its remedy or the statement on the MSE. "
-    "Overfitting (best on the training data is not best on new data) may replace either reason "
-    "if it is argued as fully.",
+    rubric=[
+        (0.5, "Progress may be slow: a narrow valley, poor conditioning or too small a rate."),
+        (0.5, "A remedy for slow progress, and that it can happen with the MSE."),
+        (0.5, "Descent may have reached a local minimum, or another stationary point."),
+        (0.5, "A remedy such as other starts, and that convexity rules it out for the MSE."),
+        (0.5, "The best weights on the training data may not be best on new data."),
+        (0.5, "A remedy for overfitting, and that it can happen with the MSE."),
+    ],
+    guide="Overfitting may replace either reason, with the last two items. Only two reasons count.",
 )

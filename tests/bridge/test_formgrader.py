@@ -142,6 +142,24 @@ def test_a_batch_runs_while_it_is_open_and_marking_goes_on(course, formgrader, p
     assert float(export(course)[0]["bo"]["no_inverse"]) == 0.5
 
 
+def test_a_page_from_before_a_resubmission_saves_nothing_and_says_so(course, formgrader, page):
+    open_submission(page, formgrader, "ada")
+    enter(page, "input#why_global_minimum", "0.25")
+    handed_in = json.loads((course.root / "submissions/ada.ipynb").read_text())
+    log = (course.course / f"marks/{A}.jsonl").read_text
+    page.reload()  # which the server answers after it has logged the save
+    assert '"adjustment":0.25' in log()
+    expect(page.locator("input#why_global_minimum")).to_have_value("0.25")
+    changed = with_answers(handed_in, {"why_global_minimum": "Nobody has read this."})
+    again = course.submit({"ada.ipynb": changed}, "changed")
+    course.grade(A, again)
+    with page.expect_event("dialog") as alert:
+        page.evaluate("$('input#why_global_minimum').val(1).change(), 0")
+    assert "NOT saved" in alert.value.message
+    alert.value.dismiss()
+    assert course.grade(A)["ada"]["unmarked"] == ["why_global_minimum"]
+
+
 def test_a_save_waits_for_a_long_batch(course, formgrader, page):
     open_submission(page, formgrader, "ada")
     with closing(sqlite3.connect(course.course / "gradebook.db", check_same_thread=False)) as batch:

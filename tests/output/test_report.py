@@ -73,9 +73,9 @@ def show(kit, page):
 
     def show(marks, warnings=(), personal=False):
         with open_course(open_kit(kit.root)) as course:
-            for each in marks[:10]:
-                write_feedback(course, A, "A title", each)
             released = load_release(course, A)
+            for each in marks[:10]:
+                write_feedback(course, released, each)
             manifest = replace(released.manifest, personal=personal)
             released = released.model_copy(update={"manifest": manifest})
             path = write_report(course, released, marks, list(warnings))

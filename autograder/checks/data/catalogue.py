@@ -2,7 +2,7 @@
 
 import inspect
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -49,7 +49,10 @@ class Written:
     """The model answer to a written question, and how to mark it."""
 
     answer: str
-    guide: str
+    guide: str = ""
+    """For markers alone."""
+    rubric: Sequence[tuple[float, str]] = ()
+    """Each item's points, and the comment that a student who gets it will read."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,79 @@
+"""Keeping the log and the gradebook in step, whichever of them has been changed or lost.
+
+Beside each grade is a note of what was last written to it. A grade that differs from its note has
+been edited, in formgrader or by a script, and is taken into the log. Otherwise the log is right.
+"""
+
+import math
+
+from ...bridge.gradebook import Entered, Gradebook, Note
+from ...checks.notebook.pictures import CHECKSUM
+from ...files import digest
+from ...records import Answer, MarkedAnswer
+from .log import GRADEBOOK, Change, HandLog, HandMark
+from .score import marked
+
+
+def take_in(log: HandLog, book: Gradebook, exercise: str, answers: dict[str, Answer]) -> bool:
+    """Log what was entered in the gradebook for these students' answers, if anything was."""
+    found = {each: _edit(log, book, each, exercise, answer) for each, answer in answers.items()}
+    if edits := {student: mark for student, mark in found.items() if mark}:
+        log.append(Change(by=GRADEBOOK, exercise=exercise, marks=edits))
+    return bool(edits)
+
+
+def write_out(
+    log: HandLog, book: Gradebook, student: str, exercise: str, answer: Answer
+) -> MarkedAnswer:
+    """A mark that does not count stays in the gradebook, flagged as needing a person."""
+    now = marked(log, student, exercise, answer)
+    change = log.standing(student, exercise, answer.digest)
+    mark = change.marks[student] if change else HandMark(text="")
+    entered = Entered(now.given, mark.extra_credit, mark.comment, bool(now.waits))
+    note = Note(answer.digest, answer.source, log.version(student, exercise), entered)
+    book.write(student, exercise, 0.0 if answer.is_blank else answer.score, note)
+    return now
+
+
+def _edit(
+    log: HandLog, book: Gradebook, student: str, exercise: str, answer: Answer
+) -> HandMark | None:
+    row = book.read(student, exercise)
+    if row is None:
+        return None
+    now, note = row.entered, row.note
+    text, source = (note.text, note.source) if note else (answer.digest, answer.source)
+    if text == digest(CHECKSUM.sub("", answer.source)) and not (note and note.entered):
+        text, source = answer.digest, answer.source  # format 1 took no account of pictures
+    change = log.standing(student, exercise, text)
+    old = change.marks[student] if change else HandMark(text="")
+    before = note and note.entered
+    if note and before and note.version <= log.version(student, exercise):
+        is_confirmed = before.waits and not now.waits and now.score is not None
+        if now.content == before.content and not is_confirmed:
+            return None
+        is_rescored = now.score != before.score
+    else:  # the log has never seen this row
+        if now.is_empty or now.content == (old.adjustment, old.extra_credit, old.comment):
+            return None
+        is_rescored = note is None
+        old = old.model_copy(update={"items": ()})
+    if now.waits and now.score is not None and not is_rescored:
+        text, source = old.text, old.source  # the flag stays up until a mark is saved
+    keeps_items = bool(old.items) and not is_rescored
+    return HandMark(
+        text=text,
+        source=source,
+        automatic=row.automatic if answer.score is not None else None,
+        out_of=answer.max_score,
+        items=old.items if keeps_items else (),
+        adjustment=old.adjustment if keeps_items else _finite(now.score),
+        extra_credit=_finite(now.extra_credit) or 0,
+        comment=now.comment,
+        referred=old.referred,
+    )
+
+
+def _finite(value: float | None) -> float | None:
+    """JSON has no infinity."""
+    return math.copysign(1e9, value) if value and math.isinf(value) else value

@@ -1,0 +1,83 @@
+"""What a hand mark is worth, and whether it counts."""
+
+from typing import Any
+
+from ...pages import number
+from ...records import Answer, Item, MarkedAnswer, Waits
+from .log import GRADEBOOK, HandLog, HandMark
+
+
+def total(mark: HandMark, rubric: dict[str, Item], out_of: float) -> float | None:
+    """Items are held within the range, since two may be alternatives. A typed mark is not."""
+    if not mark.items:
+        return mark.adjustment
+    points = min(max(sum(rubric[key].points for key in mark.items), 0), out_of)
+    return round(min(max(points + (mark.adjustment or 0), 0), out_of), 6)
+
+
+def waits(mark: HandMark | None, given: float | None, answer: Answer) -> Waits:
+    if mark and mark.text != answer.digest and (mark.has_score or mark.extra_credit):
+        return "changed"
+    if given is not None:
+        return "" if 0 <= given <= answer.max_score else "out_of_range"
+    return "unmarked" if answer.score is None and not answer.is_blank else ""
+
+
+def marked(log: HandLog, student: str, exercise: str, answer: Answer) -> MarkedAnswer:
+    """A hand mark counts only for the text that it was given for, and only within the range."""
+    fields: dict[str, Any] = vars(answer) | {"automatic": answer.score}
+    change = log.standing(student, exercise, answer.digest)
+    if change is None:
+        return MarkedAnswer.model_construct(**fields, waits=waits(None, None, answer))
+    mark, rubric = change.marks[student], log.rubric(exercise)
+    given = total(mark, rubric, answer.max_score)
+    reason = waits(mark, given, answer)
+    fields |= {"waits": reason, "given": given, "referred": mark.referred}
+    if mark.text == answer.digest and reason != "out_of_range":
+        score = answer.score if given is None else given
+        if mark.extra_credit and not reason:
+            score = round((score or 0) + mark.extra_credit, 6)
+        fields |= {
+            "score": score,
+            "by_hand": given is not None,
+            "marker": "" if change.by == GRADEBOOK else change.by,
+            "items": [item for key, item in rubric.items() if key in mark.items],
+            "adjustment": (mark.adjustment or 0) if mark.items else 0,
+            "extra_credit": mark.extra_credit,
+            "comment": mark.comment,
+            "doubt": _doubt(mark, given, score, answer),
+        }
+    return MarkedAnswer.model_construct(**fields)
+
+
+def concerns(name: str, answer: MarkedAnswer) -> list[str]:
+    """Reasons for a person to look."""
+    found = [f"`{name}` {answer.doubt}."] if answer.doubt else []
+    if answer.waits == "changed":
+        found.append(
+            f"The answer to `{name}` has changed since it was marked by hand, "
+            "so that mark does not count until it is marked again."
+        )
+    if answer.waits == "out_of_range":
+        found.append(
+            f"The hand mark for `{name}`, {number(answer.given)}, is outside the range from 0 to "
+            f"its maximum of {number(answer.max_score)}, and does not count until it is corrected."
+        )
+    if answer.referred:
+        found.append(f"A marker referred `{name}` to the instructor: {answer.referred}")
+    return found
+
+
+def _doubt(mark: HandMark, given: float | None, score: float | None, answer: Answer) -> str:
+    out_of = number(answer.max_score)
+    if (score or 0) > answer.max_score:
+        return f"has {number(score)} with its extra credit, which is above its maximum of {out_of}"
+    if given and mark.out_of not in (None, answer.max_score):
+        return f"was marked by hand out of {number(mark.out_of)}, and is now out of {out_of}"
+    has_moved = mark.automatic not in (None, answer.score)
+    if has_moved and given is not None and (answer.score or 0) > given:
+        return (
+            f"has {number(given)} by hand, and its automatic mark has since gone from "
+            f"{number(mark.automatic)} to {number(answer.score)}"
+        )
+    return ""

@@ -1,0 +1,134 @@
+"""Every standing that each student has had, so that no mark moves in silence."""
+
+from pathlib import Path
+
+from pydantic import AwareDatetime
+
+from ..bridge.gradebook import Gradebook
+from ..pages import number
+from ..records import Mark, MarkedAnswer, Move, Record, Result, Status
+from .journal import Journal, now
+
+
+class Part(Record):
+    """One answer's share in a standing, and what that rested on."""
+
+    score: float | None = None
+    automatic: float | None = None
+    text: str = ""
+    """The start of the answer's digest, where that is known."""
+    marker: str = ""
+
+
+class Standing(Record):
+    at: AwareDatetime
+    student: str
+    status: Status
+    score: float | None = None
+    late_penalty: float = 0
+    exercises: dict[str, Part] = {}
+    reasons: list[str] = []
+    """Why it differs from the one before."""
+
+
+def journal(root: Path, assignment: str) -> Journal[Standing]:
+    return Journal(Standing, root / "history" / f"{assignment}.jsonl")
+
+
+def _part(answer: MarkedAnswer) -> Part:
+    return Part(
+        score=answer.score,
+        automatic=answer.automatic,
+        text=answer.digest[:12],
+        marker=answer.marker,
+    )
+
+
+def start_history(root: Path, assignment: str, book: Gradebook, results: list[Result]) -> None:
+    """Marks from before there was a history, given by format 1 or by nbgrader, are its start."""
+    history = journal(root, assignment)
+    known, standings = {each.student for each in history.read_new()}, []
+    for result in (each for each in results if each.student not in known):
+        parts = {}
+        for name, answer in result.exercises.items():
+            if row := book.read(result.student, name):
+                automatic = None if answer.is_blank else row.automatic
+                score = automatic if row.entered.score is None else row.entered.score
+                if row.entered.extra_credit:
+                    score = round((score or 0) + row.entered.extra_credit, 6)
+                text = row.note.text[:12] if row.note else ""
+                parts[name] = Part(score=score, automatic=automatic, text=text)
+        if any(each.score is not None for each in parts.values()):
+            penalty = book.penalty(result.student)
+            earned = sum(each.score or 0 for each in parts.values())
+            standings.append(
+                Standing(
+                    at=now(),
+                    student=result.student,
+                    status="graded",
+                    score=round(max(earned - penalty, 0.0), 6),
+                    late_penalty=penalty,
+                    exercises=parts,
+                )
+            )
+    history.append(standings)
+
+
+def with_moves(root: Path, assignment: str, marks: list[Mark]) -> list[Mark]:
+    """Add to the history, and tell each mark how it has moved since it was last worked out."""
+    history, time = journal(root, assignment), now()
+    latest = {each.student: each for each in history.read_new()}
+    added, told = [], []
+    for mark in marks:
+        old = latest.get(mark.student)
+        new = Standing(
+            at=old.at if old else time,
+            student=mark.student,
+            status=mark.status,
+            score=mark.score,
+            late_penalty=mark.late_penalty,
+            exercises={name: _part(answer) for name, answer in mark.exercises.items()},
+            reasons=old.reasons if old else [],
+        )
+        if new != old and (old or mark.status != "missing"):
+            reasons = _reasons(old, new, mark) if old else []
+            added.append(new.model_copy(update={"at": time, "reasons": reasons}))
+            if old and reasons:
+                move = Move(before=old.score, after=new.score, reasons=reasons)
+                mark = mark.model_copy(update={"moved": move})
+        told.append(mark)
+    history.append(added)
+    return told
+
+
+def _reasons(old: Standing, new: Standing, mark: Mark) -> list[str]:
+    if old.status != new.status:
+        return [f"the submission was {old.status}, and is now {new.status}"]
+    reasons = [f"`{name}` was removed" for name in old.exercises if name not in new.exercises]
+    for name, after in new.exercises.items():
+        before = old.exercises.get(name)
+        if before is None:
+            reasons.append(f"`{name}` was added")
+        elif before.score != after.score:
+            reasons.append(f"`{name}` {_reason(before, after, mark.exercises[name])}")
+    if old.late_penalty != new.late_penalty:
+        was, now_is = number(old.late_penalty), number(new.late_penalty)
+        reasons.append(f"the late penalty went from {was} to {now_is}")
+    return reasons or ["the total was adjusted"] * (old.score != new.score)
+
+
+def _reason(before: Part, after: Part, answer: MarkedAnswer) -> str:
+    by = f" by {after.marker}" if after.marker else " in formgrader"
+    if answer.waits == "out_of_range":
+        return "has a hand mark that is out of range"
+    if before.text not in ("", after.text):
+        if answer.by_hand:
+            return f"has a new answer, marked{by}"
+        return "has a new answer" + (", to be marked by hand" if answer.waits else "")
+    if answer.by_hand or answer.extra_credit:
+        if before.score == before.automatic:
+            return f"was marked{by}"
+        return f"had its hand mark or its rubric changed (marked{by})"
+    if before.automatic != after.automatic:
+        return "was graded again, after a change to the kit, the grader or the rest of the notebook"
+    return "no longer has a hand mark"
