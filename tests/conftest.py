@@ -35,7 +35,7 @@ def released(tmp_path_factory):
 
 @pytest.fixture
 def kit(released, tmp_path):
-    return released.copy(tmp_path / "a kit à moi")
+    return released.copy(tmp_path / "a kit [à moi]")
 
 
 @pytest.fixture(scope="module")

@@ -144,7 +144,11 @@ def in_the_code(kit):
         "deletes_answer": later("del mse_gradient", "as it stood"),
         "imports_namesake": later("from math import sqrt as mse_gradient", "as it stood"),
         "breaks_numpy": later("np.mean = np.asarray = np.linalg.qr = None", "as it stood"),
-        "alters_value": later("children_weights.sort()", "as it stood"),
+        "alters_value": one(
+            kit.model_with(A, children_mse="children_mse = 0.076", after="children_weights.sort()"),
+            {"children_weights"},
+            "What Run All leaves",
+        ),
         "last_definition": one(
             kit.model_with(A, after=f"{HEADER}    return w"), ONE, "last definition"
         ),
@@ -246,6 +250,12 @@ def in_the_file(kit):
     with zipfile.ZipFile(kit.course / "handouts" / f"{A}.zip") as handout:
         folder = {f"lab/{name}": handout.read(name) for name in handout.namelist()}
     folder |= {f"lab/{A}.ipynb": text, f"lab/.ipynb_checkpoints/{A}-checkpoint.ipynb": "{}"}
+    inputs = [{"cell_type": "code", "input": each.splitlines(True)} for each in code]
+    mine = f"import numpy as np\n{GRADIENT}"
+
+    def importing(line):
+        return kit.model_with(A, mse_gradient=line)
+
     other = json.loads(json.dumps(blank).replace(f"{A}.zip", "calculus.zip"))
     return {
         "renamed": Case({"hw (1).IPYNB": text}),
@@ -261,6 +271,21 @@ def in_the_file(kit):
         "zip_slip": Case({"lab.zip": zipped({"../../../../escaped.ipynb": text})}),
         "conftest": Case({"a.ipynb": text, "conftest.py": "raise SystemExit", "numpy.py": "1 / 0"}),
         "several": Case({f"{A}.ipynb": blank, "copy.ipynb": text}, says=f"copy.ipynb.*not {A}"),
+        "named_json": Case({"work.json": text}),
+        "named_nothing": Case({"work": text, "notes.txt": "Sorry, it is late."}),
+        "named_text": Case({"work.py.txt": "\n\n".join(code)}),
+        "script_named_notebook": one("\n\n".join(code)),
+        "zip_named_notebook": one(zipped(folder)),
+        "format_3": one({"metadata": {}, "nbformat": 3, "worksheets": [{"cells": inputs}]}),
+        "prose": one("I could not finish it.", None, "neither a notebook nor Python"),
+        "helper": Case({"a.ipynb": importing("from mine import *"), "mine.py": mine}),
+        "helper_run": Case({"a.ipynb": importing("%run mine.py"), "mine (1).py": mine}),
+        "helper_with_more_answers": Case(
+            {"a.ipynb": importing("from lib.mine import *"), "lib/mine.py": "from rest import *"}
+            | {"rest.py": "\n\n".join(code)},
+            says=r"\A(?!.*and not)",
+        ),
+        "helper_left_out": one(importing("from mine import mse_gradient"), ONE, "hand it in"),
         "untouched": one(blank, EVERYTHING, "untouched handout"),
         "other_assignment": one(other, EVERYTHING, "another assignment, calculus"),
         "unrelated": Case({"a.py": "print('hello')"}, EVERYTHING, "another assignment"),

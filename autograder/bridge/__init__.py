@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+from .globs import take_literally
+
 COURSE_ID = "course"
 STUB = "autograder_stub"
 """The key under which an answer cell of a source notebook holds its stub."""
@@ -14,8 +16,13 @@ _RELEASE_STEPS = """
 
 def configure(c: Any, config_file: str) -> None:
     """Set nbgrader up for a course. Every course's `nbgrader_config.py` calls this by name."""
+    from sqlalchemy import URL
+
     root = Path(config_file).resolve().parent
+    take_literally(root)
     c.CourseDirectory.root = str(root)
+    gradebook = URL.create("sqlite", database=str(root / "gradebook.db"))  # which quotes a `?`
+    c.CourseDirectory.db_url = gradebook.render_as_string()
     c.CourseDirectory.course_id = COURSE_ID
     c.Exchange.root = str(root / "exchange")
     # nbgrader's own steps, which an ordinary assignment in this course needs, and one of ours.

@@ -11,8 +11,9 @@ import pytest
 
 from . import handout
 from .judge.checker import Verdict
-from .judge.submission import Submission, rank, with_pointer
-from .notebook.cells import Cell, Unreadable, read_cells
+from .judge.submission import Submission, with_pointer
+from .notebook.cells import Unreadable, read_cells
+from .notebook.files import File, pick
 from .worker.processes import Confinement, Workers
 
 _COLOURS = {"passed": "green", "failed": "red", "not_attempted": "yellow"}
@@ -24,6 +25,7 @@ class SelfCheck:
         self.verdicts: dict[str, Verdict] = {}
         self.shown: list[str] = []
         self.file = ""
+        self.to_hand_in: list[str] = []
         self.submission: Submission | None = None
 
     def pytest_pycollect_makemodule(self, module_path: Path, parent: Any) -> Any:
@@ -40,27 +42,35 @@ class SelfCheck:
 
     def _open(self, stack: contextlib.ExitStack) -> Submission:
         try:
-            self.file, cells = self._notebook()
-            folder = handout.FOLDER / "data"
-            data = {name: (folder / name).read_bytes() for name in self.manifest.datasets}
+            found = self._files()
+            given = {path: (handout.FOLDER / path).read_bytes() for path in self.manifest.files}
         except (Unreadable, OSError) as error:
             pytest.exit(f"Cannot check your work: {error}.", returncode=2)
-        workers = Workers(self.manifest.limits, data, Confinement())
+        self.file, needed = pick(found, self.manifest)
+        helpers = {place: found[path].data for place, path in needed.items()}
+        self.to_hand_in = sorted(set(needed.values()) - set(given))
+        workers = Workers(self.manifest.limits, given, Confinement())
         stack.callback(workers.close)
         handout.checker()  # while the worker warms up
-        return stack.enter_context(Submission(cells, self.manifest, workers))
+        cells = found[self.file].cells
+        return stack.enter_context(Submission(cells, self.manifest, workers, helpers))
 
-    def _notebook(self) -> tuple[str, list[Cell]]:
-        found, problem = {}, Unreadable(f"there is no notebook in {handout.FOLDER}")
-        for path in sorted(handout.FOLDER.glob("[!.]*.ipynb")):
-            try:
-                code_kb = self.manifest.limits["code_kb"]
-                found[path.name] = read_cells(path.name, path.read_bytes(), code_kb)
-            except Unreadable as error:
-                problem = error
-        if not found:
-            raise problem
-        return max(found.items(), key=lambda item: rank(item[0], item[1], self.manifest))
+    def _files(self) -> dict[str, File]:
+        """The notebooks in the handout's folder, and the scripts that they may use."""
+        folder, code_kb = handout.FOLDER, self.manifest.limits["code_kb"]
+        found, problem = {}, Unreadable(f"there is no notebook in {folder}")
+        for pattern in ("[!.]*.ipynb", "[!.]*.py", "[!.]*/*.py"):
+            for path in sorted(folder.glob(pattern)):
+                name = path.relative_to(folder).as_posix()
+                try:
+                    if name.partition("/")[0] not in ("selfcheck", "conftest.py", "test_public.py"):
+                        data = path.read_bytes()
+                        found[name] = File(data, read_cells(path.name, data, code_kb))
+                except Unreadable as error:
+                    problem = error
+            if not found:
+                raise problem
+        return found
 
     def verdict(self, name: str) -> Verdict:
         assert self.submission
@@ -79,7 +89,8 @@ class SelfCheck:
             return
         write = terminalreporter.write_line
         terminalreporter.section(f"{self.file}, as last saved")
-        for note in self.submission.notes():
+        notes = [f"Hand in {path} too, since the notebook uses it." for path in self.to_hand_in]
+        for note in notes + self.submission.notes():
             write(textwrap.fill(f"Note: {note}", 96, subsequent_indent="  "))
         for name in self.shown:
             if self.verdicts[name].state == "failed":

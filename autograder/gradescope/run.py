@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from .. import files
-from ..checks.notebook.cells import Cell, Unreadable, read_cells
+from ..checks.notebook.cells import Unreadable, read_cells
 from ..errors import UserError
 from ..grading.grader import Grader
 from ..grading.tasks import Job, Task
@@ -32,7 +32,7 @@ def grade_submission(root: Path) -> None:
         outcome = results.unreadable(str(error))
     else:
         late = read_lateness(plan, root / "submission_metadata.json")
-        public, hidden = _grade(job, choice.cells)
+        public, hidden = _grade(job, Task("submission", choice.cells, {}, helpers=choice.helpers))
         notes = [f"Graded {choice.name}.", *choice.notes]
         outcome = results.graded(public, hidden, notes, late)
     files.write(target, json.dumps(outcome, indent=1))
@@ -41,7 +41,7 @@ def grade_submission(root: Path) -> None:
 def rehearse(root: Path) -> None:
     plan, job = _open(root)
     cells = read_cells(MODEL, (root / "source" / MODEL).read_bytes(), plan.config.limits.code_kb)
-    for result in _grade(job, cells):
+    for result in _grade(job, Task("model", cells, {})):
         for name in job.manifest.automatic:
             if (answer := result.exercises[name]).state != "passed":
                 raise UserError(f"The model answer to {name} fails: {' '.join(answer.messages)}")
@@ -57,12 +57,12 @@ def _open(root: Path) -> tuple[Plan, Job]:
     return plan, replace(plan.job, root=root / "source" / plan.job.root)
 
 
-def _grade(job: Job, cells: list[Cell]) -> tuple[Result, Result]:
+def _grade(job: Job, task: Task) -> tuple[Result, Result]:
     """Public checks first, so that code which has met the hidden inputs cannot pass them on."""
     seconds = min(job.manifest.limits["submission_seconds"], PUBLIC_SECONDS)
     brief = replace(job.manifest, limits=job.manifest.limits | {"submission_seconds": seconds})
-    public = _run(replace(job, manifest=brief), cells, public=True)
-    hidden = _run(job, cells, public=False)
+    public = _run(replace(job, manifest=brief), task, public=True)
+    hidden = _run(job, task, public=False)
     for line in hidden.attention:  # only staff see what is printed
         print(f"Attention: {line}")
     if hidden.unprotected:
@@ -70,14 +70,14 @@ def _grade(job: Job, cells: list[Cell]) -> tuple[Result, Result]:
     return public, hidden
 
 
-def _run(job: Job, cells: list[Cell], public: bool) -> Result:
+def _run(job: Job, task: Task, public: bool) -> Result:
     with closing(Grader(job, public, guard=f"{__package__}.guard")) as grader:
         if "files" in grader.unprotected:
             raise UserError(
                 "Students' code could read the solutions here: there is no Landlock, "
                 "and it cannot be run as another user."
             )
-        result = grader.grade(Task("submission", cells, {}))
+        result = grader.grade(task)
     if result.status != "graded":
         raise UserError(" ".join(result.attention))
     return result

@@ -24,7 +24,7 @@ class Grader:
         if public:
             job = replace(job, secret="", costs_once=False)
         self._job, manifest = job, job.manifest
-        data = {name: (job.root / "datasets" / name).read_bytes() for name in manifest.datasets}
+        data = {f"data/{x}": (job.root / "datasets" / x).read_bytes() for x in manifest.datasets}
         with ExitStack() as stack:
             workers = confined_workers(manifest.limits, data, [job.root], guard)
             self._workers = stack.enter_context(closing(workers))
@@ -60,7 +60,8 @@ class Grader:
             manifest = fill_manifest(manifest, task.numbers)
             checker = replace(checker, keys=build_keys(manifest, self._solutions, task.numbers))
         with ExitStack() as stack:
-            submission = stack.enter_context(Submission(task.cells, manifest, self._workers))
+            submission = Submission(task.cells, manifest, self._workers, task.helpers)
+            stack.enter_context(submission)
             judge = Judge(
                 submission,
                 checker,
@@ -81,6 +82,8 @@ class Grader:
             concerns = _concerns(submission, answers)
             notes = concerns + submission.notes()
             concerns += judge.concerns()
+            doubts = submission.doubts.items()
+            concerns += [doubt for name, doubt in doubts if answers[name].state != "passed"]
         for name, answer in answers.items():
             if any(each.id == "missing_library" for each in answer.diagnoses):
                 concerns.append(f"`{name}` needs a library that is not installed here.")

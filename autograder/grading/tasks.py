@@ -1,6 +1,6 @@
 """What is sent to a grading process."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +30,8 @@ class Task:
     cells: list[Cell]
     numbers: dict[str, Any]
     fingerprint: str = ""
+    helpers: dict[str, bytes] = field(default_factory=dict)
+    """The student's own modules, by their paths beside the notebook."""
 
 
 def job_for(course: Course, release: Release) -> Job:

@@ -1,17 +1,19 @@
 """Which of a student's files counts."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from ..checks.data.manifest import Manifest
-from ..checks.judge.submission import rank
 from ..checks.notebook.cells import Cell, Unreadable, read_cells
+from ..checks.notebook.files import File, pick
 from ..config import Limits
 from ..lms.downloads.archive import Entry, list_students_zip
 
 _MAX_CANDIDATES = 50
 _HANDOUT_FILES = ("conftest.py", "test_public.py")
+_NAMED_AS_WORK = re.compile(r".*\.(ipynb|py)(\.txt|\.json)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,8 @@ class Choice:
     data: bytes
     cells: list[Cell]
     notes: list[str]
+    helpers: dict[str, bytes] = field(default_factory=dict)
+    """The scripts that it imports or runs, by their paths beside it."""
 
 
 def choose(files: tuple[Entry, ...], manifest: Manifest, limits: Limits) -> Choice:
@@ -27,8 +31,7 @@ def choose(files: tuple[Entry, ...], manifest: Manifest, limits: Limits) -> Choi
     if len(files) > limits.zip_entries:
         raise Unreadable(f"it holds more than {limits.zip_entries} files (zip_entries)")
     problems: list[str] = []
-    readable: list[str] = []
-    best: tuple[Entry, bytes, list[Cell]] | None = None
+    readable: dict[str, File] = {}
     for count, entry in enumerate(_candidates(files, limits, problems), 1):
         if count > _MAX_CANDIDATES:
             raise Unreadable(f"it holds more than {_MAX_CANDIDATES} notebooks and scripts")
@@ -38,24 +41,23 @@ def choose(files: tuple[Entry, ...], manifest: Manifest, limits: Limits) -> Choi
         except Unreadable as error:
             problems.append(str(error))
             continue
-        readable.append(entry.path.name)
-        if best is None or rank(entry.path.name, cells, manifest) > rank(
-            best[0].path.name, best[2], manifest
-        ):
-            best = entry, data, cells
-    if best is None:
+        path = str(entry.path)
+        readable[f"{count}/{path}" if path in readable else path] = File(data, cells)
+    if not readable:
         names = ", ".join(entry.path.name for entry in files[:5])
         nothing = f"there is no notebook or script, only {names}" if names else "there is no file"
         raise Unreadable("; ".join(problems[:5]) or nothing)
-    name = best[0].path.name
-    readable.remove(name)
+    best, helpers = pick(readable, manifest)
+    name = PurePosixPath(best).name
+    others = [PurePosixPath(p).name for p in readable if p != best and p not in helpers.values()]
     notes = [f"Passed over a file: {problem}." for problem in problems[:5]]
-    if readable:
+    if others:
         notes.append(
-            f"Graded {name}, and not {', '.join(readable)}. The file with the most answers counts, "
+            f"Graded {name}, and not {', '.join(others)}. The file with the most answers counts, "
             "and in a tie the one with the handout's name."
         )
-    return Choice(name, best[1], best[2], notes)
+    beside = {place: readable[path].data for place, path in helpers.items()}
+    return Choice(name, readable[best].data, readable[best].cells, notes, beside)
 
 
 def is_handout_code(path: PurePosixPath) -> bool:
@@ -66,7 +68,7 @@ def _candidates(files: tuple[Entry, ...], limits: Limits, problems: list[str]) -
     for entry in files:
         inside = [entry]
         for _ in range(2):  # some systems zip a zip once more
-            if len(inside) == 1 and (only := inside[0]).path.suffix.lower() == ".zip":
+            if len(inside) == 1 and _is_zip(only := inside[0]):
                 try:
                     inside = list_students_zip(only.read(limits), only.path.name, limits)
                 except Unreadable as error:
@@ -79,5 +81,10 @@ def _is_work(entry: Entry) -> bool:
     name = entry.path.name.lower()
     if name in _HANDOUT_FILES or is_handout_code(entry.path):
         return False
-    # A browser may add to a notebook's name, or an editor drop its ending.
-    return name.endswith((".ipynb", ".py", ".ipynb.txt", ".ipynb.json"))
+    return bool(_NAMED_AS_WORK.fullmatch(name)) or entry.holds_work()
+
+
+def _is_zip(entry: Entry) -> bool:
+    if entry.path.suffix.lower() == ".zip":
+        return True
+    return bool(_NAMED_AS_WORK.fullmatch(entry.path.name)) and entry.start().startswith(b"PK\3\4")

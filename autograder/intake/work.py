@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from .. import files, notebooks
 from ..checks.data.manifest import Manifest
-from ..checks.judge.submission import rank
+from ..checks.notebook.program import build_program
 from ..config import Limits
 from ..lms.downloads.archive import Entry
 from ..release.record import as_json
@@ -33,18 +33,18 @@ Reader = Callable[[tuple[Entry, ...]], Work]
 def kit_reader(manifest: Manifest, limits: Limits) -> Reader:
     def read(entries: tuple[Entry, ...]) -> Work:
         choice = choose(entries, manifest, limits)
-        data, is_notebook = choice.data, not choice.name.lower().endswith(".py")
-        if not (data.startswith(b"{") and is_notebook):
+        data, is_notebook = choice.data, any(cell.number for cell in choice.cells)
+        if not (data.startswith(b"{") and is_notebook) or b'"worksheets"' in data:
             cells = [
                 notebooks.cell(f"c{c.number}-{c.first_line}", c.is_code, c.source)
                 for c in choice.cells
             ]
             data = as_json(notebooks.notebook(cells)).encode()
         return Work(
-            {f"{manifest.name}.ipynb": data},
+            {f"{manifest.name}.ipynb": data} | choice.helpers,
             choice.notes,
             is_notebook,
-            lambda: rank(choice.name, choice.cells, manifest)[0],
+            lambda: len(build_program(choice.cells, manifest).attempted),
         )
 
     return read

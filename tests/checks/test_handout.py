@@ -23,7 +23,7 @@ PYTHON = os.environ.get("STUDENT_PYTHON", sys.executable)
 
 @pytest.fixture
 def folder(released, tmp_path):
-    folder = released.unzip_handout(A, tmp_path / "mon devoir é")
+    folder = released.unzip_handout(A, tmp_path / "mon devoir [é?]")
     (folder / "autograder.py").write_text("raise ImportError('students do not have this')")
     return folder
 
@@ -78,10 +78,10 @@ def test_without_fork_or_utf8_and_with_a_renamed_notebook(released, folder, plai
     assert "statement_seconds" in output and set(table(output).values()) == {"passed"}
 
 
-def test_a_module_beside_the_notebook_is_missing_as_it_will_be_in_the_grader(released, folder):
+def test_a_module_beside_the_notebook_is_used_and_is_to_be_handed_in(released, folder):
     (folder / "mine.py").write_text("def mse(X, y, w):\n    return ((X @ w - y) ** 2).mean()")
     notebook = released.model_with(A, mse="from mine import mse")
-    assert "any file but the notebook" in " ".join(self_check(folder, notebook, ok=False).split())
+    assert "Hand in mine.py too" in self_check(folder, notebook, ok=True)
 
 
 def test_an_unsaved_or_damaged_notebook_gets_one_line(folder):

@@ -43,6 +43,11 @@ class Manifest:
     def automatic(self) -> list[str]:
         return [name for name, each in self.exercises.items() if each.kind != "written"]
 
+    @property
+    def files(self) -> list[str]:
+        """What lies beside the notebook, in the handout and in a worker."""
+        return [f"data/{name}" for name in self.datasets]
+
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Manifest":
         exercises = {

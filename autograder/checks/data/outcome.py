@@ -8,8 +8,9 @@ import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, wraps
 from json import dumps, loads
+from types import ModuleType
 from typing import Any, Protocol
 
 import numpy as np
@@ -188,9 +189,17 @@ def place(file: str, line: int) -> str:
 
 
 def _is_drawing(result: Any) -> bool:
+    """Whether a function that returns this has nothing to show but what it drew."""
+    result = _first(result)
+    home = result.__name__ if isinstance(result, ModuleType) else getattr(result, "__module__", "")
+    return result is None or str(home).partition(".")[0] in ("matplotlib", "pylab", "seaborn")
+
+
+def _first(result: Any) -> Any:
     if isinstance(result, list | tuple) and result:
         result = result[0]
-    return result is None or type(result).__module__.startswith("matplotlib.")
+    is_objects = isinstance(result, np.ndarray) and result.dtype == object and result.size
+    return result.flat[0] if is_objects else result
 
 
 @contextlib.contextmanager
@@ -205,12 +214,12 @@ def _figures_kept() -> Iterator[Callable[[Any], list[Any]]]:
         managers = sys.modules["matplotlib._pylab_helpers"].Gcf.figs
         others, show, close = dict(managers), pyplot.show, pyplot.close
         managers.clear()
-        pyplot.show = pyplot.close = lambda *args, **kwargs: None
+        pyplot.show = pyplot.close = wraps(show)(lambda *args, **kwargs: None)
 
         def figures(result: Any) -> list[Any]:
             drawn = [manager.canvas.figure for manager in managers.values()]
-            first = result[0] if isinstance(result, list | tuple) else result
-            return drawn or ([first.figure] if getattr(first, "figure", None) else [])
+            figure = getattr(_first(result), "figure", None)
+            return drawn or ([figure] if hasattr(figure, "axes") else [])
 
         try:
             yield figures

@@ -89,8 +89,8 @@ _CAUSES = [
     (
         r"^ModuleNotFoundError",
         "missing_library",
-        "The grader does not have that module, nor any file but the notebook. "
-        "Can you do it in the notebook, with NumPy?",
+        "The grader does not have that module. If it is a file of yours, did you hand it in? "
+        "If it is a library, can you do without it?",
     ),
     (
         r"^TypeError: '[\w.]+' object is not callable",

@@ -33,9 +33,11 @@ class Verdict:
     slips: list[Slip] = field(default_factory=list)
     """The lines to look at. Each is among the messages too, as a diagnosis is."""
     repair: Repair | None = None
+    crashed: float = 0.0
+    """The share of the checks in which the student's code raised, or was stopped."""
 
 
-NOT_ATTEMPTED = Verdict("not_attempted", messages=["Not attempted."])
+NOT_ATTEMPTED = Verdict("not_attempted", messages=["Not attempted."], crashed=1.0)
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,8 @@ class Checker:
         exercise = self.manifest.exercises[name]
         found = answers.value(name)
         if found.error and found.error.name == name and not found.error.where:
-            return Verdict("not_attempted", messages=[f"Not attempted: `{name}` is not defined."])
+            message = f"Not attempted: `{name}` is not defined."
+            return Verdict("not_attempted", messages=[message], crashed=1.0)
         if found.error:
             return _failed(exercise, found.error)
         if exercise.kind == "function":
@@ -81,7 +84,9 @@ class Checker:
         diagnoses = diagnose(exercise, evidence, outcomes)
         fraction = 0.0 if ignores_arguments(evidence, outcomes) else _share(checks)
         messages = self._messages(diagnoses, runs)
-        return Verdict("failed", fraction, diagnoses, messages, checks, _behaviour(outcomes))
+        crashed = sum(isinstance(run.error, StudentFailed) for run in runs) / len(runs)
+        behaviour = _behaviour(outcomes)
+        return Verdict("failed", fraction, diagnoses, messages, checks, behaviour, crashed=crashed)
 
     def _judge_value(self, exercise: ExerciseSpec, found: Outcome, answers: Answers) -> Verdict:
         parts = judge_typed(self.keys[exercise.name], found.value)
@@ -127,7 +132,7 @@ def _failed(exercise: ExerciseSpec, failure: Failure) -> Verdict:
     cause = find_cause(failure, exercise.parameters) if failure.line else None
     diagnoses = [cause] if cause else []
     messages = [f"It could not be defined: {failure}", *map(str, diagnoses)]
-    return Verdict("failed", 0.0, diagnoses, messages, behaviour=failure.kind)
+    return Verdict("failed", 0.0, diagnoses, messages, behaviour=failure.kind, crashed=1.0)
 
 
 def _is_stub(name: str, failure: Failure | None) -> bool:

@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -18,12 +18,22 @@ _MAX_NOTES = 20
 
 
 class Submission:
-    def __init__(self, cells: list[Cell], manifest: Manifest, workers: Workers) -> None:
+    def __init__(
+        self,
+        cells: list[Cell],
+        manifest: Manifest,
+        workers: Workers,
+        helpers: dict[str, bytes] | None = None,
+    ) -> None:
+        """`helpers` are the student's own modules, by their paths beside the notebook."""
         self.cells, self.manifest, self._workers = cells, manifest, workers
+        self.helpers = helpers or {}
         self.program = build_program(cells, manifest)
         self.allowance = Allowance(manifest.limits["submission_seconds"])
         self._sessions: dict[Any, Session] = {}
         self._repairs: list[str] = []
+        self.doubts: dict[str, str] = {}
+        """For a person: the answers that lose marks to a statement which may be an accident."""
         self.answers = self._session(self.program.steps, {}, None)
 
     def __enter__(self) -> "Submission":
@@ -40,39 +50,39 @@ class Submission:
         stand_ins: dict[str, Any] | None = None,
         oracle: Callable[[str, str], dict[str, Any]] | None = None,
     ) -> Verdict:
-        """At the end of the notebook, or after a repair if that does better."""
+        """As Run All leaves it, unless a statement beside the answer makes it crash.
 
-        def after(steps: list[Step]) -> Verdict:
+        Only errors decide between two runs of the notebook. If marks did, each would be a guess.
+        """
+
+        def after(steps: list[Step]) -> tuple[Verdict, float]:
             session = self._session(steps, stand_ins or {}, oracle)
             verdict = checker.judge(name, session)
-            used = forbidden_use(self.manifest, name, steps, session.failures, stand_ins or ())
-            return replace(used, value=verdict.value) if used else verdict
+            failures = session.history.failures
+            is_value = self.manifest.exercises[name].kind == "value"
+            failed = [s for s in failures if is_value and name in s.statement.names.writes]
+            if used := forbidden_use(self.manifest, name, steps, failures, stand_ins or ()):
+                verdict = replace(used, value=verdict.value, crashed=verdict.crashed)
+            return verdict, verdict.crashed + len(failed)
 
-        steps = self.program.steps
-        verdict, repair = after(steps), ""
-        if verdict.state != "passed" and self._may_have_changed(name):
-            definition = self.answers.definitions[name]
-            earlier = after(up_to(definition, steps))
-            replaced = self.answers.last_bound[name] is not definition
-            if earlier.fraction > verdict.fraction or (
-                replaced and earlier.fraction == verdict.fraction
-            ):
-                verdict = earlier
-                repair = (
-                    f"A later statement changes `{name}` or something that it uses, "
-                    f"so it was judged as it stood after {definition.where()}."
-                )
-        if _met_a_reused_name(verdict) and (reusers := self._reusers(name)):
-            without = after([step for step in steps if step not in reusers])
-            if without.fraction >= verdict.fraction and not _met_a_reused_name(without):
-                verdict = without
-                repair = (
-                    f"`{name}` was judged without {reusers[0].where()}, which gives a name that "
-                    "it needs to something else."
-                )
+        verdict, errors = after(self.program.steps)
+        repair = ""
+        for steps, without in self._accidents(name) if verdict.state != "passed" else []:
+            other, fewer = after(steps)
+            if fewer < errors and other.crashed < 1:
+                verdict, errors, repair = other, fewer, without
+                self.doubts.pop(name, None)
+            elif other.fraction > verdict.fraction:
+                self.doubts[name] = f"`{name}` would earn more {without}."
+            if verdict.state == "passed":
+                break
         if repair:
-            self._repairs.append(repair)
+            self._repairs.append(f"`{name}` was judged {repair}.")
         return self._explained(name, verdict) if verdict.state == "not_attempted" else verdict
+
+    def definition(self, name: str) -> Step | None:
+        """The statement that is an exercise's answer, if one ran."""
+        return self.answers.history.definitions.get(name)
 
     def uses(self, name: str) -> list[str]:
         """The other exercises that this answer is built on, and that are not built on it."""
@@ -85,13 +95,14 @@ class Submission:
     def source(self, name: str) -> str:
         """The statement that is the answer, or the last attempt at it."""
         attempts = [step for step in self.program.steps if name in step.binds]
-        step = self.answers.definitions.get(name) or (attempts[-1] if attempts else None)
+        step = self.definition(name) or (attempts[-1] if attempts else None)
         return step.statement.source if step else ""
 
     def notes(self) -> list[str]:
         """Every repair, and every statement that was skipped."""
-        notes = self.program.notes + self.answers.notes + self._repairs
-        for step, failure in self.answers.failures.items():
+        notes = self.program.notes + self.answers.history.notes + self._repairs
+        notes += [f"{doubt} What Run All leaves is the answer." for doubt in self.doubts.values()]
+        for step, failure in self.answers.history.failures.items():
             if failure.kind == "Skipped":
                 notes.append(f"Skipped {failure.text} in {step.where()}.")
             elif (
@@ -112,11 +123,19 @@ class Submission:
         named = re.findall(r'ZipFile\("(\w+)\.zip"\) as handout', code)
         return "" if not named or self.manifest.name in named else named[0]
 
-    def _reusers(self, name: str) -> list[Step]:
-        reads, definitions = self._reads(name) - {name}, self.answers.definitions.values()
-        return [
-            s for s in reusing_names(self.program.steps) if s.binds & reads and s not in definitions
-        ]
+    def _accidents(self, name: str) -> Iterator[tuple[list[Step], str]]:
+        """The notebook without each kind of statement that can break this answer by accident."""
+        steps, definition = self.program.steps, self.definition(name)
+        if definition and self._may_have_changed(name, definition):
+            why = "before a later statement changes it or something that it uses"
+            yield up_to(definition, steps), f"as it stood after {definition.where()}, {why}"
+        reads, definitions = self._reads(name) - {name}, self.answers.history.definitions.values()
+        reusers = [s for s in reusing_names(steps) if s.binds & reads and s not in definitions]
+        # One name may have been taken on purpose, and another by accident.
+        by_name = [[s for s in reusers if each in s.binds] for each in sorted(reads)]
+        for group in list(dict.fromkeys(map(tuple, filter(None, [reusers, *by_name]))))[:4]:
+            why = "which gives a name that it needs to something else"
+            yield [s for s in steps if s not in group], f"without {group[0].where()}, {why}"
 
     def _explained(self, name: str, verdict: Verdict) -> Verdict:
         """Why an answer that the student did write counts as not attempted."""
@@ -137,13 +156,13 @@ class Submission:
             for other in list(self._sessions.values())[1:]:
                 other.close()  # so that a submission has two workers at most
             self._sessions[key] = Session(
-                self._workers, self.manifest, steps, self.allowance, stand_ins, oracle
+                self._workers, self.manifest, steps, self.allowance, stand_ins, oracle, self.helpers
             )
         return self._sessions[key]
 
     def _reads(self, name: str) -> set[str]:
         """Where an exercise's name is reused for something else, only its definition counts."""
-        definitions = self.answers.definitions
+        definitions = self.answers.history.definitions
         functions = {n for n in definitions if self.manifest.exercises[n].kind == "function"}
         steps = [
             step
@@ -152,25 +171,18 @@ class Submission:
         ]
         return closure([name], steps)
 
-    def _may_have_changed(self, name: str) -> bool:
-        definition = self.answers.definitions.get(name)
-        if definition is None:
-            return False
-        if self.answers.last_bound[name] is not definition:
+    def _may_have_changed(self, name: str, definition: Step) -> bool:
+        if self.answers.history.last_bound[name] is not definition:
             return True
         steps, reads = self.program.steps, self._reads(name)
         is_value = self.manifest.exercises[name].kind == "value"
         for step in steps[steps.index(definition) + 1 :]:
             names = step.statement.names
-            if reads & (names.binds | names.alters | names.commands) or "*" in names.binds:
+            if reads & names.writes or "*" in names.binds:
                 return True
             if is_value and step.statement.kind == "other" and name in names.reads:
                 return True  # a function that it was given to may have altered it
         return False
-
-
-def _met_a_reused_name(verdict: Verdict) -> bool:
-    return bool(re.search("object (is not callable|has no attribute)", " ".join(verdict.messages)))
 
 
 def with_pointer(verdict: Verdict, helpers: list[str]) -> Verdict:
@@ -184,9 +196,3 @@ def with_pointer(verdict: Verdict, helpers: list[str]) -> Verdict:
 def listing(names: list[str]) -> str:
     quoted = [f"`{name}`" for name in names]
     return " and ".join(filter(None, [", ".join(quoted[:-1]), *quoted[-1:]]))
-
-
-def rank(file: str, cells: list[Cell], manifest: Manifest) -> tuple[int, bool, bool, str]:
-    """Of several files, the highest counts: most answers, then a notebook, then the usual name."""
-    answers = len(build_program(cells, manifest).attempted)
-    return answers, file.lower().endswith(".ipynb"), file == f"{manifest.name}.ipynb", file

@@ -91,8 +91,6 @@ class Suite:
         self._plugin = plugin = _Plugin(module)
         path = Path(module.__file__ or "")
         arguments = [
-            str(path),
-            f"--rootdir={path.parent}",
             f"--config-file={Path(__file__).with_name('suite.ini')}",
             "--noconftest",
             "--assert=plain",
@@ -168,10 +166,14 @@ class _Plugin:
         finally:
             self.collected.set()
 
-    def pytest_pycollect_makemodule(self, module_path: Path, parent: Any) -> Any:
-        collector = pytest.Module.from_parent(parent, path=module_path)
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection(self, session: Any) -> bool:
+        """On a command line, a `[` in the module's path would mean a parameter."""
+        path = Path(self.module.__file__ or "")
+        collector = pytest.Module.from_parent(session, path=path, nodeid=path.name)
         collector.obj = self.module
-        return collector
+        session.items = list(session.genitems(collector))
+        return True
 
     def pytest_collectreport(self, report: Any) -> None:
         if report.failed:

@@ -10,6 +10,8 @@ from .pictures import name_pictures
 MAX_CELLS = 5000
 _DISGUISES = {b"%PDF": "a PDF", b"PK\x03\x04": "a zip file", b"<": "a web page"}
 _CELL_MARK = re.compile(r"^# ?(?:%%(?: .*)?|In ?\[[ \d]*\]:?)$", re.MULTILINE)
+_NOTEBOOK = re.compile(r'\s*\{\s*"(cells|nbformat|nbformat_minor|metadata|worksheets)"')
+_PYTHON = re.compile(r"(?m)^(def \w+\(|class \w+[(:]|import \w|from [\w.]+ import |\w+ = )")
 _COLAB_COMMENTED = re.compile(r"(# Commented out IPython magic.*\n)(# %%\w.*\n(?:#.*\n?)*)")
 
 
@@ -28,6 +30,12 @@ class Cell:
     first_line: int = 1
 
 
+def looks_like_work(start: bytes) -> bool:
+    """Whether a file that begins so is a notebook or Python, whatever it is called."""
+    text = start.decode(json.detect_encoding(start), errors="replace")
+    return bool(_NOTEBOOK.match(text) or ("\0" not in text and _PYTHON.search(text)))
+
+
 def read_cells(name: str, data: bytes, code_kb: int) -> list[Cell]:
     text = data.decode(json.detect_encoding(data), errors="replace")
     start = text[:2000].lstrip()
@@ -36,9 +44,12 @@ def read_cells(name: str, data: bytes, code_kb: int) -> list[Cell]:
     for magic, kind in _DISGUISES.items():
         if start.encode().startswith(magic):
             raise Unreadable(f"{name} is {kind}, not a notebook")
-    is_script = name.lower().endswith(".py") and not re.match(r'\{\s*"(cells|nbf|meta)', start)
+    is_named_script = name.lower().endswith(".py")
+    is_script = not _NOTEBOOK.match(start) and (is_named_script or start[:1] not in ("{", "["))
     if is_script and "\0" in text:
         raise Unreadable(f"{name} is not a text file")
+    if is_script and not is_named_script and not _PYTHON.search(text):
+        raise Unreadable(f"{name} is neither a notebook nor Python")
     cells = _script(_tidy(text)) if is_script else _notebook(name, text)
     if len(cells) > MAX_CELLS:
         raise Unreadable(f"{name} has more than {MAX_CELLS} cells")
@@ -55,13 +66,16 @@ def _notebook(name: str, text: str) -> list[Cell]:
     except ValueError as error:
         raise Unreadable(f"{name} is cut short or is not a notebook's JSON ({error})") from None
     cells = _get(document, "cells")
+    if isinstance(sheets := _get(document, "worksheets"), list):  # nbformat 3
+        lists = [each for sheet in sheets if isinstance(each := _get(sheet, "cells"), list)]
+        cells = [cell for each in lists for cell in each]
     if not isinstance(cells, list):
-        raise Unreadable(f"{name} has no list of cells, so it is not a version 4 notebook")
+        raise Unreadable(f"{name} has no list of cells, so it is not a notebook")
     return [_cell(name, cell, number) for number, cell in enumerate(cells[: MAX_CELLS + 1], 1)]
 
 
 def _cell(name: str, cell: Any, number: int) -> Cell:
-    source = _get(cell, "source") or ""
+    source = _get(cell, "source") or _get(cell, "input") or ""
     if isinstance(source, list) and all(isinstance(line, str) for line in source):
         source = "".join(source)
     if not isinstance(source, str) or not isinstance(cell, dict):

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from ..data.manifest import Manifest
 from ..data.outcome import place
 from .cells import Cell
+from .names import OUTPUT
 from .statements import Statement, split_statements
 
 TOOLS = frozenset({"check", "hint", "practice", "ready"})
@@ -19,6 +20,8 @@ RESTORED = -1
 class Step:
     statement: Statement
     cell: Cell
+    count: int = 0
+    """Its cell's execution count under Run All, if the notebook reads the value that it shows."""
 
     @property
     def binds(self) -> set[str]:
@@ -59,18 +62,23 @@ def build_program(cells: list[Cell], manifest: Manifest) -> Program:
     ]
     given = [cell for cell in code if cell.source.strip() in provided]
     needed = _needed(missing + given, own)
-    for name in sorted(_needs(own) & _binds(missing) - _binds(own + given)):
+    for name in sorted(_needs(own) & _binds(missing) - _binds(own + given) - {OUTPUT}):
         notes.append(f"`{name}` is not defined in the file, and was taken from the lesson.")
 
+    counts = {cell: n for n, cell in enumerate((c for c in code if c.source.strip()), 1)}
+    reads_outputs = any(OUTPUT in step.reads for cell in own for step in _steps(cell))
     steps, seen = [], set()
     for cell in sorted(needed + own, key=lambda cell: (cell.number, cell.first_line)):
         for step in _steps(cell):
+            if reads_outputs and step.statement.is_shown:
+                step = replace(step, count=counts.get(cell, 0))
             answers = step.binds & attempted
             if step.statement.kind != "stub" or not answers:
                 steps.append(step)
                 seen |= answers
             elif answers <= seen:
                 notes.append(f"Ignored the empty `{min(answers)}` in {step.where()}.")
+    steps = _without_idle_imports(steps, set(own))
     return Program(steps, notes + _duplicates(own, attempted, manifest), attempted)
 
 
@@ -111,6 +119,15 @@ def reusing_names(steps: list[Step]) -> list[Step]:
         elif step.binds & taken:
             found.append(step)
     return found
+
+
+def _without_idle_imports(steps: list[Step], own: set[Cell]) -> list[Step]:
+    """A lesson imports pandas and pyplot for cells that do not run here, at a second apiece."""
+    if any("*" in step.binds for step in steps):  # `%run -i` shares the notebook's names
+        return steps
+    given = {s for s in steps if s.statement.kind == "import" and s.cell not in own}
+    words = set(re.findall(r"\w+", " ".join(s.statement.source for s in steps if s not in given)))
+    return [step for step in steps if step not in given or step.binds & words]
 
 
 def _steps(cell: Cell) -> list[Step]:

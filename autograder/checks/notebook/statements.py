@@ -9,12 +9,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from .names import Names, names_in
+from .names import OUTPUT, Names, names_in
 
 _PARSE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError)
 _STARTS_A_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
 _UNFINISHED = re.compile("never closed|unterminated triple|EOF")
-_WRAPPER_MAGIC = re.compile(r"(?m)^(?:%%(?:time|timeit|capture|prun)\b.*$|([ \t]*)%time +)")
+_WRAPPER_MAGIC = re.compile(
+    r"(?m)^(?:%%(?:time\b.*|prun\b.*|capture(?: +--\S+)* *)$|([ \t]*)%time +)"
+)
 _LOOKS_LIKE_BINDING = re.compile(r"(?m)^[ \t]?def +(\w+)|^(\w+) *=")
 _REPAIR_BUDGET = 20
 """How many times over a broken cell may be parsed in search of its good statements."""
@@ -28,6 +30,8 @@ class Statement:
     kind: Literal["definition", "import", "stub", "other"] = "other"
     syntax_error: tuple[str, int, str] | None = None
     """Its message, line number and line."""
+    is_shown: bool = False
+    """Whether it is the expression that ends its cell, whose value IPython keeps."""
 
 
 def split_statements(source: str) -> tuple[Statement, ...]:
@@ -37,17 +41,26 @@ def split_statements(source: str) -> tuple[Statement, ...]:
 
 def _split(source: str) -> tuple[Statement, ...]:
     try:
-        return tuple(_parse(source, 0))
+        return tuple(_parse(source, 0, ends_cell=True))
     except _PARSE_ERRORS:
         source = _WRAPPER_MAGIC.sub(lambda found: found[1] or "", textwrap.dedent(source))
     if re.search("(?m)^>>> ", source):  # pasted from a terminal
         source = re.sub(r"(?m)^(>>>|\.\.\.)( |$)", "", source)
     if source.lstrip().startswith("%%"):
-        return tuple(_with_magics(source, 0) or [])
+        return tuple(_cell_magic(source))
     return tuple(_salvage(source))
 
 
 _split_short, _split_long = lru_cache(maxsize=256)(_split), lru_cache(maxsize=4)(_split)
+
+
+def _cell_magic(source: str) -> list[Statement]:
+    """IPython runs it whole. Of those that run Python, only `%%capture` keeps what it binds."""
+    statements = _with_magics(source, 0, ends_cell=True) or []
+    magic, _, body = source.lstrip().partition("\n")
+    if statements and magic.startswith("%%capture") and not body.lstrip().startswith("%%"):
+        statements[0].names.binds.update(magic.split()[-1:], *(s.names.binds for s in _split(body)))
+    return statements
 
 
 def _salvage(source: str) -> Iterator[Statement]:
@@ -62,10 +75,10 @@ def _salvage(source: str) -> Iterator[Statement]:
             block = "\n".join(lines[offset : starts[last]])
             budget -= len(block) + 100
             try:
-                found = _parse(block, offset)
+                found = _parse(block, offset, last == len(starts) - 1)
             except _PARSE_ERRORS as error:
                 errors.append((error, block))
-                found = _with_magics(block, offset)
+                found = _with_magics(block, offset, last == len(starts) - 1)
                 decorates = lines[starts[last - 1]].startswith("@")
                 unfinished = decorates or block.endswith("\\") or _UNFINISHED.search(str(error))
                 if found is None and unfinished and budget > 0:
@@ -75,14 +88,14 @@ def _salvage(source: str) -> Iterator[Statement]:
         first = first + 1 if found is None else last
 
 
-def _with_magics(block: str, offset: int) -> list[Statement] | None:
+def _with_magics(block: str, offset: int, ends_cell: bool) -> list[Statement] | None:
     """A block in IPython's syntax, as Python."""
     if len(block) > 20_000 or not re.search(r"(?m)(^|=)\s*[%!?]|\?\s*$", block):
         return None
     from IPython.core.inputtransformer2 import TransformerManager
 
     try:
-        return _parse(TransformerManager().transform_cell(block), offset)
+        return _parse(TransformerManager().transform_cell(block), offset, ends_cell)
     except Exception:  # its tokeniser raises many kinds
         return None
 
@@ -97,10 +110,14 @@ def _broken(error: Exception, block: str, offset: int) -> Statement:
     return Statement(block, offset + 1, Names(binds=binds), syntax_error=details)
 
 
-def _parse(source: str, offset: int) -> list[Statement]:
+def _parse(source: str, offset: int, ends_cell: bool) -> list[Statement]:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        body = ast.parse(source).body
+        return _statements(source, offset, ends_cell)
+
+
+def _statements(source: str, offset: int, ends_cell: bool) -> list[Statement]:
+    body = ast.parse(source).body
     lines = source.encode().split(b"\n")
     statements = []
     for node in (each for outer in body for each in _unguarded(outer)):
@@ -108,9 +125,12 @@ def _parse(source: str, offset: int) -> list[Statement]:
             # One at a time, so that a missing library does not take numpy with it.
             for alias in list(node.names):
                 node.names = [alias]
-                line = offset + node.lineno
-                statements.append(Statement(ast.unparse(node), line, names_in(node), "import"))
-        elif not _does_nothing(node):
+                text, line = ast.unparse(node), offset + node.lineno
+                statements.append(Statement(text, line, names_in(text, node), "import"))
+            continue
+        after = lines[(node.end_lineno or 1) - 1][node.end_col_offset :].lstrip()
+        is_shown = ends_cell and node is body[-1] and _has_value(node) and after[:1] != b";"
+        if is_shown or not _does_nothing(node):
             decorators = getattr(node, "decorator_list", [])
             start = decorators[0].lineno if decorators else node.lineno
             segment = lines[start - 1 : node.end_lineno]
@@ -118,10 +138,12 @@ def _parse(source: str, offset: int) -> list[Statement]:
             segment[0] = segment[0][node.col_offset :]
             is_indented = lines[start - 1][:1].isspace()
             text = ast.unparse(node) if is_indented else b"\n".join(segment).decode()
-            is_function = isinstance(node, ast.FunctionDef | ast.ClassDef)
+            is_function = isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)
             kind: Literal["stub", "definition", "other"]
             kind = "stub" if _is_stub(node) else "definition" if is_function else "other"
-            statements.append(Statement(text, offset + start, names_in(node), kind))
+            names = names_in(text, node)
+            names.binds |= {OUTPUT} if is_shown else set()
+            statements.append(Statement(text, offset + start, names, kind, is_shown=is_shown))
     return statements
 
 
@@ -140,11 +162,22 @@ def _does_nothing(node: ast.stmt) -> bool:
     return False
 
 
+def _has_value(node: ast.stmt) -> bool:
+    match node:
+        case ast.Expr(ast.Constant(value)):
+            return isinstance(value, int | float)
+    return isinstance(node, ast.Expr) and not _does_nothing(node)
+
+
 def _is_stub(node: ast.AST) -> bool:
     match node:
         case ast.FunctionDef(body=body):
             code = [each for each in body if not _does_nothing(each)]
             return len(code) == 1 and _is_stub(code[0])
+        case ast.ClassDef(body=body):  # a lesson may give the constructor
+            code = [each for each in body if not _does_nothing(each)]
+            methods = [each for each in code if getattr(each, "name", "") != "__init__"] or code
+            return bool(methods) and all(map(_is_stub, methods))
         case ast.Raise(ast.Name(id=name) | ast.Call(func=ast.Name(id=name))):
             return name == "NotImplementedError"
         case ast.Assign(value=value):

@@ -24,10 +24,14 @@ class Stopped(Exception):
 
 
 class Channel:
-    def __init__(self, workers: Workers, oracle: Oracle | None = None) -> None:
+    def __init__(
+        self, workers: Workers, oracle: Oracle | None = None, files: dict[str, bytes] | None = None
+    ) -> None:
+        """`files` go into this worker's folder, beside those that every worker has."""
         self._limits, self._oracle = workers.limits, oracle
-        self._disk = (self._limits["disk_mb"] << 20) + sum(map(len, workers.data.values()))
-        self._process: Process = workers.start()
+        given = sum(map(len, (workers.files | (files or {})).values()))
+        self._disk = (self._limits["disk_mb"] << 20) + given
+        self._process: Process = workers.start(files or {})
         self._process.socket.settimeout(_POLL_SECONDS)
         self._may_fork = self._limits["processes"] > 1 or not workers.is_confined
         self._schedule = -1

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import IO, Any
 
@@ -25,6 +25,7 @@ _ALWAYS = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
+    "MALLOC_ARENA_MAX": "1",  # or each thread would take 64 MB of the memory limit
 }
 
 
@@ -56,14 +57,22 @@ def can_fork() -> bool:
 class Workers:
     """A source of workers. The template warms up while the caller does other things."""
 
-    def __init__(self, limits: dict[str, Any], data: dict[str, bytes], how: Confinement) -> None:
-        self.limits, self.data, self._how = limits, data, how
+    def __init__(
+        self,
+        limits: dict[str, Any],
+        files: dict[str, bytes],
+        how: Confinement,
+        libraries: Sequence[str] = (),
+    ) -> None:
+        """Each worker's folder starts with `files`. The template imports `libraries`."""
+        self.limits, self.files, self._how = limits, files, how
         self._root = tempfile.mkdtemp(prefix="autograder-")
         self._unprotected: list[str] | None = None
         self._template = None
         if can_fork():
             self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
             settings = {"root": self._root, "guard": how.guard, "secrets": how.secrets}
+            settings["libraries"] = list(libraries)
             with theirs:
                 self._template = self._launch(settings, theirs, subprocess.DEVNULL)
 
@@ -79,8 +88,8 @@ class Workers:
     def is_confined(self) -> bool:
         return bool(self._how.guard) and not self.unprotected
 
-    def start(self) -> Process:
-        folder = scratch.create(self._root, self.data)
+    def start(self, more_files: dict[str, bytes]) -> Process:
+        folder = scratch.create(self._root, self.files | more_files)
         ours, theirs = socket.socketpair()
         pid, end = self._fork(folder, theirs) if self._template else self._spawn(folder, theirs)
 

@@ -9,11 +9,14 @@ from pathlib import Path
 _MAX_ENTRIES = 1000
 
 
-def create(root: str, data: dict[str, bytes]) -> str:
+def create(root: str, files: dict[str, bytes]) -> str:
+    """A new folder that holds these files, each under its relative path."""
     folder = Path(tempfile.mkdtemp(dir=root))
-    (folder / "data").mkdir()
-    for name, content in data.items():
-        (folder / "data" / name).write_bytes(content)
+    for name, content in files.items():
+        if Path(name).anchor or ".." in Path(name).parts:
+            raise ValueError(f"{name} is not a path inside a folder")
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
     return str(folder)
 
 

@@ -1,36 +1,34 @@
 """The process that runs a student's code. It answers requests, one line of JSON each."""
 
-import __future__
-
-import linecache
+import importlib
 import os
 import sys
-import types
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from json import dumps, loads
 from pathlib import Path
 from typing import IO, Any, NoReturn
 
 from ..data.outcome import attempt, invoke, look_up, pack
 from ..data.values import decode
-from .surroundings import furnish, reseed
+from .runner import run_statement
+from .state import MAIN, MOVED, SKIPPED
+from .surroundings import furnish, get_ipython, pool_threads, reseed
 
 OUT_OF_MEMORY = 77
 _MISSING = object()
 
 
-def warm_up() -> None:
-    """Import what most notebooks import."""
-    import matplotlib
-
-    matplotlib.use("Agg")
-    import matplotlib.backends.backend_agg
-    import matplotlib.pyplot
-    import numpy.polynomial  # noqa: F401
-    import pandas  # noqa: F401
-
+def warm_up(libraries: list[str]) -> None:
+    """Do once, in the template, what most notebooks would each have to do."""
+    common = ["matplotlib.pyplot", "matplotlib.backends.backend_agg", "numpy.polynomial", "pandas"]
     warnings.simplefilter("ignore")
+    for name in common + libraries:
+        with suppress(Exception):  # a notebook that needs it will say so
+            importlib.import_module(name)
+    get_ipython()
+    pool_threads()
 
 
 def enter(scratch: str, limits: dict[str, Any]) -> None:
@@ -39,11 +37,12 @@ def enter(scratch: str, limits: dict[str, Any]) -> None:
     os.environ.update(HOME=scratch, TMPDIR=scratch, TEMP=scratch, TMP=scratch)
     if "tempfile" in sys.modules:
         vars(sys.modules["tempfile"])["tempdir"] = scratch
-    # A module beside the notebook would pass the self-check, and be missing from the grader.
+    # The self-check must find only the modules that the grader would be given.
     sys.path[:] = [each for each in sys.path if not Path(each, "test_public.py").exists()]
     sys.path.append(scratch)
     sys.dont_write_bytecode = True
     sys.argv = [""]
+    warnings.simplefilter("ignore")
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
         os.dup2(nowhere, stream)
@@ -86,12 +85,10 @@ class _Worker:
     def __init__(self, requests: IO[bytes], replies: IO[bytes], limits: dict[str, Any]) -> None:
         self.requests, self.replies, self.limits = requests, replies, limits
         self.output_limit = limits["output_kb"] * 1024
-        main = sys.modules["__main__"] = types.ModuleType("__main__")
-        self.names = vars(main)
-        self.shell = furnish(self.names)
+        self.names = vars(MAIN)
+        furnish()
         self.watched: list[str] = []
         self.stand_ins: dict[str, Callable[[], Any]] = {}
-        self.lines: dict[str, list[str]] = {}
 
     def send(self, message: dict[str, Any]) -> None:
         line = dumps(message)
@@ -104,6 +101,8 @@ class _Worker:
     def handle(self, request: dict[str, Any]) -> dict[str, Any]:
         if "watch" in request:
             self.watched = request["watch"]
+            if request.get("draws"):  # what it draws can be kept only if pyplot is there first
+                importlib.import_module("matplotlib.pyplot")
             self.stand_ins = {
                 name: self._stand_in(name, stand_in)
                 for name, stand_in in request["stand_ins"].items()
@@ -111,32 +110,23 @@ class _Worker:
             self.names.update({name: stand_in() for name, stand_in in self.stand_ins.items()})
             return {}
         if "run" in request:
-            return self._run(request["run"], request["file"], request["line"])
+            return self._run(request["run"])
         reseed()
         if "call" in request:
             return invoke(self.names, request["name"], request["call"], self.output_limit)
         return look_up(self.names, request["name"], self.output_limit)
 
-    def _run(self, source: str, file: str, line: int) -> dict[str, Any]:
-        lines, known = source.split("\n"), self.lines.setdefault(file, [])
-        known.extend([""] * (line - 1 + len(lines) - len(known)))
-        known[line - 1 : line - 1 + len(lines)] = lines
-        linecache.cache[file] = (0, None, known, file)
-
-        def run() -> None:
-            # Annotations are not evaluated, so one that was never imported costs nothing.
-            flags = __future__.annotations.compiler_flag
-            exec(compile("\n" * (line - 1) + source, file, "exec", flags), self.names)
-
+    def _run(self, statement: dict[str, Any]) -> dict[str, Any]:
         before = {name: self.names.get(name, _MISSING) for name in self.watched}
-        self.shell.skipped.clear()
-        reply = attempt(run, self.names, 0)
+        SKIPPED.clear()
+        MOVED.clear()
+        reply = attempt(lambda: run_statement(**statement), self.names, 0)
         after = {name: self.names.get(name, _MISSING) for name in self.watched}
         bound = {name: callable(x) for name, x in after.items() if x is not before[name]}
         self.names.update(
             {name: stand_in() for name, stand_in in self.stand_ins.items() if name in bound}
         )
-        return {**reply, "bound": bound, "skipped": self.shell.skipped[:1]}
+        return {**reply, "bound": bound, "skipped": SKIPPED[:1], "moved": MOVED[:1]}
 
     def _stand_in(self, name: str, stand_in: dict[str, Any]) -> Callable[[], Any]:
         """A right answer to use in place of the student's. A function's code stays elsewhere."""

@@ -1,5 +1,6 @@
 """A submission's statements, run in a worker that is restarted without whatever ends it."""
 
+import re
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -11,6 +12,7 @@ from .channel import Channel, Oracle, Stopped
 from .processes import Workers
 
 _MAX_CHAIN = 30
+_DRAWS = re.compile("matplotlib|pylab|seaborn|plot")
 
 
 @dataclass
@@ -20,6 +22,17 @@ class Allowance:
     seconds: float
     fatal: dict[Step, dict[frozenset[str], Failure]] = field(default_factory=dict)
     """The steps that ended a worker, by the right helpers that they were given."""
+
+
+@dataclass
+class History:
+    """What came of running the steps."""
+
+    failures: dict[Step, Failure] = field(default_factory=dict)
+    definitions: dict[str, Step] = field(default_factory=dict)
+    """For each exercise, the step that is its answer."""
+    last_bound: dict[str, Step] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
 
 
 class Session:
@@ -33,16 +46,21 @@ class Session:
         allowance: Allowance,
         stand_ins: dict[str, Any] | None = None,
         oracle: Oracle | None = None,
+        files: dict[str, bytes] | None = None,
     ) -> None:
         self._workers, self._manifest, self.steps = workers, manifest, steps
         self._allowance, self._stand_ins, self._oracle = allowance, stand_ins or {}, oracle
         self._channel: Channel | None = None
         self._outcomes: dict[tuple[str, Call | None], Outcome] = {}
         self._stopped: dict[str, Outcome] = {}
-        self.failures: dict[Step, Failure] = {}
-        self.definitions: dict[str, Step] = {}
-        self.last_bound: dict[str, Step] = {}
-        self.notes: list[str] = []
+        self._files, self._history = files, History()
+        self._has_run, self._awaits = False, any(step.statement.names.awaits for step in steps)
+
+    @property
+    def history(self) -> History:
+        if not self._has_run:
+            self.open()
+        return self._history
 
     def call(self, name: str, call: Call, remember: bool = True) -> Outcome:
         outcome = self._outcome(name, call)
@@ -52,15 +70,16 @@ class Session:
 
     def value(self, name: str) -> Outcome:
         outcome = self._outcome(name, None)
-        broken = [step for step in self.failures if name in step.binds]
-        if broken and (name not in self.definitions or outcome.error):
-            return Outcome(error=self.first_cause(self.failures[broken[-1]]))
+        broken = [step for step in self.history.failures if name in step.binds]
+        if broken and (name not in self.history.definitions or outcome.error):
+            return Outcome(error=self.first_cause(self.history.failures[broken[-1]]))
         return outcome
 
     def first_cause(self, failure: Failure) -> Failure:
         """A name is often undefined only because the statement that defines it failed."""
         for _ in range(_MAX_CHAIN):
-            causes = [each for step, each in self.failures.items() if failure.name in step.binds]
+            failures = self.history.failures.items()
+            causes = [each for step, each in failures if failure.name in step.binds]
             if not causes:
                 break
             failure = causes[0]
@@ -68,9 +87,13 @@ class Session:
 
     def open(self) -> Channel:
         while self._channel is None:
-            self._channel = Channel(self._workers, self._oracle)
-            self.failures, self.definitions, self.last_bound, self.notes = {}, {}, {}, []
-            watch = {"watch": self._manifest.automatic, "stand_ins": self._stand_ins}
+            self._channel = Channel(self._workers, self._oracle, self._files)
+            self._history, self._has_run = History(), True
+            watch: dict[str, Any] = {
+                "watch": self._manifest.automatic,
+                "stand_ins": self._stand_ins,
+            }
+            watch["draws"] = any(_DRAWS.search(step.statement.source) for step in self.steps)
             self._channel.request(watch, 60, "the worker did not answer")
             try:
                 for step in self.steps:
@@ -128,11 +151,12 @@ class Session:
                 break
             self._run(helper, (*waiting, step))
             if (*waiting, step)[0].cell.number != RESTORED:
-                self.notes.append(f"`{failure.name}` is used before {helper.where()} defines it.")
+                note = f"`{failure.name}` is used before {helper.where()} defines it."
+                self.history.notes.append(note)
         if failure:
-            self.failures[step] = failure
+            self.history.failures[step] = failure
         else:
-            self.failures.pop(step, None)
+            self.history.failures.pop(step, None)
 
     def _execute(self, step: Step) -> Failure | None:
         statement = step.statement
@@ -143,7 +167,8 @@ class Session:
         if step in fatal and self._helpers(step) in fatal[step]:
             return fatal[step][self._helpers(step)]
         start = step.cell.first_line - 1 + statement.line
-        request = {"run": statement.source, "file": step.file, "line": start}
+        place = {"file": step.file, "line": start, "count": step.count}
+        request = {"run": {"source": statement.source, "in_loop": self._awaits, **place}}
         here = {"where": step.where(), "line": statement.source.split("\n")[0][:120]}
         try:
             outcome, reply = self._request(request, "statement_seconds")
@@ -162,19 +187,22 @@ class Session:
         )
 
     def _record(self, step: Step, reply: dict[str, Any]) -> None:
+        history = self.history
         match reply:
             case {"skipped": [str(command)]}:
-                self.notes.append(f"Skipped `{text(command[:60])}` in {step.where()}.")
+                history.notes.append(f"Skipped `{text(command[:60])}` in {step.where()}.")
+            case {"moved": [str(path)]}:
+                history.notes.append(f"Read the handout's own file for `{text(path[-80:])}`.")
         bound = reply.get("bound")
         for name in self._manifest.automatic if isinstance(bound, dict) else []:
             if not bound or name not in bound or step.statement.kind == "stub":
                 continue
-            self.last_bound[name] = step
+            history.last_bound[name] = step
             # `recall = recall(table)`, or importing a namesake, does not define it anew.
             is_value = self._manifest.exercises[name].kind == "value"
             redefines = (is_value or bound[name]) and step.statement.kind != "import"
-            if name not in self.definitions or (redefines and not _deletes(step)):
-                self.definitions[name] = step
+            if name not in history.definitions or (redefines and not _deletes(step)):
+                history.definitions[name] = step
 
 
 def _deletes(step: Step) -> bool:

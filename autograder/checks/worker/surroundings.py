@@ -1,72 +1,98 @@
 """What a notebook expects to find around it, supplied in a worker that has no kernel."""
 
+import builtins
+import io
+import os
 import random
+import re
 import sys
 import types
+from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from typing import Any
-from unittest.mock import MagicMock
 
 import numpy as np
 
+from .state import MAIN, MOVED
+
 
 class Skipped(Exception):
-    """Something that only works with a person, or a shell, at hand."""
+    """Something that only works with a person at hand."""
 
 
-class Shell:
-    """Stands in for `get_ipython()`, which IPython turns `%` and `!` lines into."""
+def get_ipython() -> Any:
+    from .shell import shell
 
-    def __init__(self, names: dict[str, Any]) -> None:
-        self._names = names
-        self.skipped: list[str] = []
-
-    def system(self, command: str) -> list[str]:
-        self.skipped.append(f"!{command}")
-        return []
-
-    getoutput = system
-
-    def run_line_magic(self, name: str, line: str) -> Any:
-        if name == "time":
-            try:
-                code = compile(line, "<magic>", "eval")
-            except SyntaxError:
-                code = compile(line, "<magic>", "exec")
-            return eval(code, self._names)
-        if name == "pylab":
-            exec("from pylab import *", self._names)
-        elif name not in ("matplotlib", "config", "load_ext", "autoreload", "pinfo", "pinfo2"):
-            self.skipped.append(f"%{name} {line}".strip())
-        return None
-
-    def run_cell_magic(self, name: str, line: str, cell: str) -> None:
-        if name in ("time", "timeit", "capture", "prun"):
-            exec(cell, self._names)
-        elif name == "writefile":
-            Path(line.split()[-1]).write_text(cell, encoding="utf-8")
-        else:
-            self.skipped.append(f"%%{name}")
+    return shell()
 
 
-def furnish(names: dict[str, Any]) -> Shell:
-    """Give a fresh namespace its notebook built-ins, and the self-check's tools made idle."""
-    import builtins
+def furnish() -> None:
+    """Give the notebook its built-ins, and the self-check's tools made idle."""
 
     def refuse_input(*args: Any, **kwargs: Any) -> str:
         raise Skipped("input()")
 
-    shell = Shell(names)
-    vars(builtins).update(get_ipython=lambda: shell, input=refuse_input, display=_idle)
+    sys.modules["__main__"] = MAIN
+    vars(builtins).update(get_ipython=get_ipython, input=refuse_input, display=_idle)
     vars(builtins).update(breakpoint=_idle, exit=sys.exit, quit=sys.exit)
     tools = {"check": _idle, "hint": _idle, "ready": lambda *names: True, "practice": _absorb}
-    names.update(tools)
+    vars(MAIN).update(tools)
     live = sys.modules["selfcheck.live"] = types.ModuleType("selfcheck.live")
     vars(live).update(tools)
     sys.modules.setdefault("selfcheck", types.ModuleType("selfcheck"))
-    Path("selfcheck").mkdir()  # so that the lesson's first cell has nothing to unpack
+    _find_moved_files({path.name: str(path) for path in Path.cwd().rglob("*.*") if path.is_file()})
+    Path("selfcheck").mkdir(exist_ok=True)  # so that the lesson's first cell has nothing to unpack
     _replace_entropy()
-    return shell
+
+
+def pool_threads() -> None:
+    """Make every pool one of threads: the sandbox has no semaphores for processes to share."""
+    import concurrent.futures
+    import multiprocessing.pool
+    import threading
+
+    def executor(max_workers: int | None = None, mp_context: Any = None, **more: Any) -> Any:
+        return concurrent.futures.ThreadPoolExecutor(max_workers, **more)
+
+    def pool(self: Any, processes: int | None = None, *args: Any, **more: Any) -> Any:
+        more.pop("maxtasksperchild", None)
+        return multiprocessing.pool.ThreadPool(processes, *args, **more)
+
+    context: Any = multiprocessing.context.BaseContext
+    context.Lock, context.Pool = lambda self: threading.Lock(), pool
+    vars(multiprocessing).update(Pool=multiprocessing.get_context().Pool, Lock=threading.Lock)
+    vars(concurrent.futures)["ProcessPoolExecutor"] = executor
+
+
+def _find_moved_files(files: dict[str, str]) -> None:
+    """Let a path from the student's own computer, or Colab, lead to the file of that name."""
+
+    def finding(function: Callable[..., Any]) -> Callable[..., Any]:
+        def find(file: Any, *args: Any, **kwargs: Any) -> Any:
+            mode = args[0] if args else kwargs.get("mode", "r")
+            if isinstance(file, str | Path) and "r" in mode:
+                name = re.split(r"[\\/]", str(file))[-1]
+                if name in files and not _opens(file):
+                    MOVED.append(str(file))
+                    file = files[name]
+            return function(file, *args, **kwargs)
+
+        return find
+
+    if files:
+        vars(builtins)["open"] = vars(io)["open"] = finding(io.open)
+        numpy = import_module("numpy.lib._datasource")  # which looks before it opens
+        for module, name in (os.path, "exists"), (os.path, "isfile"), (numpy, "open"):
+            setattr(module, name, finding(getattr(module, name)))
+
+
+def _opens(path: str | Path) -> bool:
+    try:
+        os.close(os.open(path, os.O_RDONLY))
+    except (OSError, ValueError):
+        return False
+    return True
 
 
 def reseed() -> None:
@@ -93,6 +119,8 @@ def _replace_entropy() -> None:
 
 
 def _absorb(*args: Any, **kwargs: Any) -> Any:
+    from unittest.mock import MagicMock  # which imports asyncio, and so is slow
+
     return MagicMock()
 
 

@@ -19,7 +19,7 @@ def fork_workers(settings: dict[str, Any]) -> None:
     control = socket.socket(fileno=os.dup(0))
     running: set[int] = set()
     try:
-        server.warm_up()
+        server.warm_up(settings["libraries"])
         guard = None
         if settings["guard"]:
             guard = importlib.import_module(settings["guard"]).Guard(settings)
@@ -49,7 +49,6 @@ def be_one_worker(settings: dict[str, Any]) -> None:
     """Where there is no fork, each worker is a fresh interpreter."""
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
-    server.warm_up()
     server.enter(settings["scratch"], settings["limits"])
     server.serve(requests, replies, settings["limits"])
 

@@ -10,12 +10,13 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from ...checks.notebook.cells import Unreadable
+from ...checks.notebook.cells import Unreadable, looks_like_work
 from ...config import Limits
 from ...errors import UserError
 
 MB = 1 << 20
 JUNK = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
+_QUOTE_CODE = (".md", ".rst", ".html", ".ini", ".cfg", ".toml", ".r", ".rmd", ".m", ".tex", ".yml")
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,16 @@ class Entry:
     path: PurePosixPath
     size: int
     open: Callable[[], IO[bytes]]
+
+    def start(self) -> bytes:
+        """Its first bytes, or none if it cannot be read."""
+        with suppress(Exception), self.open() as file:
+            return file.read(8192)
+        return b""
+
+    def holds_work(self) -> bool:
+        """Whether it is a notebook or Python, going by what is in it."""
+        return self.path.suffix.lower() not in _QUOTE_CODE and looks_like_work(self.start())
 
     def read(self, limits: Limits) -> bytes:
         if self.size > limits.file_mb * MB:

@@ -36,7 +36,10 @@ def is_stray(item: Item, context: Context) -> bool:
         return False
     if name.casefold() in NOT_STUDENTS:
         return True
-    return not item.is_folder and (not WORK.fullmatch(item.name) or name.casefold() in CLASS_WORDS)
+    if item.is_folder:
+        return False
+    is_work = WORK.fullmatch(item.name) or any(entry.holds_work() for entry in item.files)
+    return not is_work or name.casefold() in CLASS_WORDS
 
 
 def holds_a_class(folder: Item, context: Context) -> bool:

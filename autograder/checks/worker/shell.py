@@ -1,0 +1,93 @@
+"""A worker's IPython shell. It is the real one, less what needs a person, a terminal or a network.
+
+Importing this module takes half a second, so a forked worker inherits the shell from the template,
+and a spawned one makes it only if the notebook needs it.
+"""
+
+import re
+import sys
+import tempfile
+from functools import cache
+from typing import Any
+
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+
+from .state import MAIN, SKIPPED
+
+_IDLE = "autoreload aimport config load_ext reload_ext pdb pinfo pinfo2"
+_SKIPPED = """
+    pip uv conda mamba micromamba sx system ! debug edit load store
+    script sh bash cmd perl ruby python python2 python3 pypy
+"""
+_TIMING_OPTION = re.compile(r"^\s*((?:-[oqtc]+\s+)*)-[nr]\s*\d+")
+
+
+class Shell(InteractiveShell):
+    shown_error: BaseException | None = None
+    """What a magic such as `%run` caught, and would have shown."""
+
+    def system(self, cmd: str) -> list[str]:
+        SKIPPED.append(f"!{cmd}")
+        return []
+
+    def getoutput(self, cmd: str, *args: Any, **kwargs: Any) -> list[str]:
+        return self.system(cmd)
+
+    def run_line_magic(self, magic_name: str, line: str, _stack_depth: int = 1) -> Any:
+        if _passed_over(magic_name, f"%{magic_name} {line}".strip()):
+            return None
+        return super().run_line_magic(magic_name, _timed_once(magic_name, line), _stack_depth + 1)
+
+    def run_cell_magic(self, magic_name: str, line: str, cell: str) -> Any:
+        if _passed_over(magic_name, f"%%{magic_name}"):
+            return None
+        return super().run_cell_magic(magic_name, _timed_once(magic_name, line), cell)
+
+    def remember(self, value: Any, count: int) -> None:
+        """Keep the value that ends a cell as `_` and `Out[count]`, without formatting it."""
+        self.execution_count += count - self.displayhook.prompt_count
+        self.displayhook.update_user_ns(value)
+
+    def showtraceback(self, exc_tuple: Any = None, *args: Any, **kwargs: Any) -> None:
+        self.shown_error = (exc_tuple or sys.exc_info())[1]
+
+    def enable_matplotlib(self, gui: str | None = None) -> tuple[str, str]:
+        return "inline", "agg"
+
+    def enable_gui(self, gui: str | None = None) -> None:
+        return None
+
+    def ask_exit(self) -> None:
+        raise SystemExit
+
+    def init_virtualenv(self) -> None:
+        return None
+
+
+@cache
+def shell() -> Shell:
+    config = Config({"HistoryManager": {"enabled": False, "hist_file": ":memory:"}})
+    with tempfile.TemporaryDirectory() as profile:
+        made = Shell.instance(config=config, ipython_dir=profile, user_module=MAIN)
+    made.db = {}
+    for name in ("run", "cd", "pylab"):  # IPython loads each group of magics on first use
+        made.find_magic(name)
+    made.user_ns.pop("open", None)  # its own would not find a data file that has moved
+    return made
+
+
+def _passed_over(name: str, command: str) -> bool:
+    if name in _SKIPPED.split():
+        SKIPPED.append(command)
+        return True
+    return name in _IDLE.split()
+
+
+def _timed_once(name: str, line: str) -> str:
+    """`%timeit` would repeat its statement for seconds, and nobody reads the figure."""
+    if name != "timeit":
+        return line
+    while (shorter := _TIMING_OPTION.sub(r"\1", line)) != line:
+        line = shorter
+    return f"-n1 -r1 {line}"
