@@ -66,7 +66,7 @@ class Chains:
     def _best(self, name: str, theirs: dict[str, Any]) -> tuple[Verdict, tuple[str, ...]]:
         """The verdict with any of these answers carried on, and the fewest that earn as much."""
         own, key = self.own(name), self.checker.keys[name]
-        best, carried = own, ()
+        best, carried = own, tuple[str, ...]()
         for choice, known in self._choices(theirs):
             with suppress(Exception):  # nothing follows from an answer such as a singular matrix
                 key = key.also(self._key(name, known))

@@ -1,20 +1,18 @@
 """Grading one submission after another, with the checks collected once."""
 
-import traceback
 from contextlib import ExitStack, closing
 from dataclasses import replace
 
 from ..checks.data.manifest import ExerciseSpec
 from ..checks.judge.checker import Verdict
 from ..checks.judge.submission import Submission
-from ..errors import UserError
 from ..kit.proof import build_checker, build_keys, open_suite
 from ..kit.solutions import load_public_checks, load_solutions
 from ..records import Answer, Result
 from ..release.record import fill_manifest
 from .carry import Judge
-from .sandbox.workers import GUARD, confined_workers
-from .tasks import Job, Task, failure
+from .sandbox.workers import GUARD, confined_workers, require_protection
+from .tasks import Job, Task, tried
 from .written import find_written
 
 
@@ -39,20 +37,11 @@ class Grader:
                 manifest, self._solutions, suite, job.secret, job.specimen
             )
             self.unprotected = workers.unprotected
-            if job.require_sandbox and workers.unprotected:
-                raise UserError(
-                    "require_sandbox is set, and this system cannot protect "
-                    f"{', '.join(workers.unprotected)} from students' code."
-                )
+            require_protection(workers, job.require_sandbox)
             self.close = stack.pop_all().close
 
     def grade(self, task: Task) -> Result:
-        try:
-            return self._grade(task)
-        except UserError:
-            raise
-        except Exception as error:
-            return failure(task, traceback.format_exception_only(error)[-1].strip())
+        return tried(self._grade, task)
 
     def _grade(self, task: Task) -> Result:
         job, checker, manifest = self._job, self._checker, self._job.manifest

@@ -1,5 +1,7 @@
 """What is sent to a grading process."""
 
+import traceback
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -7,6 +9,7 @@ from typing import Any
 from ..checks.data.manifest import Manifest
 from ..checks.notebook.cells import Cell
 from ..course.folder import Course
+from ..errors import UserError
 from ..records import Result
 from ..release.record import Release, inputs_secret
 
@@ -45,6 +48,15 @@ def job_for(course: Course, release: Release) -> Job:
         config.one_mistake_costs_once,
         config.require_sandbox,
     )
+
+
+def tried(grade: Callable[[Task], Result], task: Task) -> Result:
+    try:
+        return grade(task)
+    except UserError:
+        raise
+    except Exception as error:
+        return failure(task, traceback.format_exception_only(error)[-1].strip())
 
 
 def failure(task: Task, cause: str) -> Result:

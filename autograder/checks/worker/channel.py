@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import signal
 import time
 from collections.abc import Callable
 from typing import Any, NoReturn
@@ -13,6 +14,7 @@ from .server import OUT_OF_MEMORY
 
 _POLL_SECONDS = 0.05
 _START_SECONDS = 120
+_UNWIND_SECONDS = 3
 _BUSY_FACTOR = 20
 """However busy the machine is, a limit stretches no further than this."""
 
@@ -38,7 +40,7 @@ class Channel:
         with contextlib.suppress(OSError):
             self._schedule = os.open(f"/proc/{self._process.pid}/schedstat", os.O_RDONLY)
         self._buffer = bytearray()
-        self._count = 0
+        self._count, self._may_interrupt, self.was_interrupted = 0, False, False
         self._status: int | None = None
         self._began, self._queued = time.monotonic(), 0.0
         self._deadline, self._wall_deadline, self._too_slow = 0.0, 0.0, ""
@@ -56,8 +58,12 @@ class Channel:
     def seconds_used(self) -> float:
         return self._clock() - self._ready_at
 
-    def request(self, message: dict[str, Any], seconds: float, too_slow: str) -> dict[str, Any]:
+    def request(
+        self, message: dict[str, Any], seconds: float, too_slow: str, interrupt: bool = False
+    ) -> dict[str, Any]:
+        """With `interrupt`, a worker that runs out of time gets a Ctrl-C before it is ended."""
         self._count += 1
+        self._may_interrupt, self.was_interrupted = interrupt and os.name == "posix", False
         self._allow(seconds, too_slow)
         sent = time.monotonic()
         self._send({**message, "id": self._count})
@@ -145,7 +151,11 @@ class Channel:
 
     def _check_time(self) -> None:
         if self._clock() > self._deadline or time.monotonic() > self._wall_deadline:
-            self._stop(self._too_slow)
+            if not self._may_interrupt or self.was_interrupted:
+                self._stop(self._too_slow)
+            self.was_interrupted = True
+            os.killpg(self._process.pid, signal.SIGINT)
+            self._allow(_UNWIND_SECONDS, self._too_slow)
 
     def _inspect(self) -> None:
         if scratch.exceeds(self._process.scratch, self._disk):

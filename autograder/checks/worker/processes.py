@@ -63,8 +63,13 @@ class Workers:
         files: dict[str, bytes],
         how: Confinement,
         libraries: Sequence[str] = (),
+        program: str = "",
     ) -> None:
-        """Each worker's folder starts with `files`. The template imports `libraries`."""
+        """Each worker's folder starts with `files`. The template imports `libraries`.
+
+        `program` names a module whose `warm_up` and `Worker` take the place of the usual ones.
+        """
+        self._program = program
         self.limits, self.files, self._how = limits, files, how
         self._root = tempfile.mkdtemp(prefix="autograder-")
         self._unprotected: list[str] | None = None
@@ -145,7 +150,8 @@ class Workers:
         self, settings: dict[str, Any], stdin: Any, stdout: Any
     ) -> "subprocess.Popen[bytes]":
         path = [os.path.abspath(entry) for entry in sys.path]  # noqa: PTH100
-        arguments = [json.dumps(path), json.dumps(settings | {"limits": self.limits})]
+        common = {"limits": self.limits, "program": self._program}
+        arguments = [json.dumps(path), json.dumps(settings | common)]
         return subprocess.Popen(
             [sys.executable, "-c", _BOOT, *arguments],
             stdin=stdin,

@@ -20,14 +20,14 @@ OUT_OF_MEMORY = 77
 _MISSING = object()
 
 
-def warm_up(libraries: list[str]) -> None:
+def warm_up(libraries: list[str], program: str) -> None:
     """Do once, in the template, what most notebooks would each have to do."""
     common = ["matplotlib.pyplot", "matplotlib.backends.backend_agg", "numpy.polynomial", "pandas"]
     warnings.simplefilter("ignore")
     for name in common + libraries:
         with suppress(Exception):  # a notebook that needs it will say so
             importlib.import_module(name)
-    get_ipython()
+    (importlib.import_module(program).warm_up if program else get_ipython)()
     pool_threads()
 
 
@@ -64,14 +64,21 @@ def enter(scratch: str, limits: dict[str, Any]) -> None:
         resource.setrlimit(kind, (cap, cap) if hard < 0 else (min(cap, hard),) * 2)
 
 
-def serve(requests: IO[bytes], replies: IO[bytes], limits: dict[str, Any]) -> NoReturn:
+def serve(
+    requests: IO[bytes], replies: IO[bytes], limits: dict[str, Any], program: str
+) -> NoReturn:
     leave, pid, own_pid = os._exit, os.getpid, os.getpid()
     try:
         worker = _Worker(requests, replies, limits)
+        if program:
+            handle = importlib.import_module(program).Worker(limits).handle
+        else:
+            furnish()
+            handle = worker.handle
         worker.send({"ready": True})
         while line := requests.readline():
             request = loads(line)
-            reply = worker.handle(request)
+            reply = handle(request)
             if pid() != own_pid:  # the student's code forked, and this is the copy
                 break
             worker.send({**reply, "id": request["id"]})
@@ -86,7 +93,6 @@ class _Worker:
         self.requests, self.replies, self.limits = requests, replies, limits
         self.output_limit = limits["output_kb"] * 1024
         self.names = vars(MAIN)
-        furnish()
         self.watched: list[str] = []
         self.stand_ins: dict[str, Callable[[], Any]] = {}
 

@@ -15,17 +15,17 @@ from traitlets.config import Config
 
 from .state import MAIN, SKIPPED
 
-_IDLE = "autoreload aimport config load_ext reload_ext pdb pinfo pinfo2"
-_SKIPPED = """
-    pip uv conda mamba micromamba sx system ! debug edit load store
-    script sh bash cmd perl ruby python python2 python3 pypy
-"""
 _TIMING_OPTION = re.compile(r"^\s*((?:-[oqtc]+\s+)*)-[nr]\s*\d+")
 
 
 class Shell(InteractiveShell):
     shown_error: BaseException | None = None
     """What a magic such as `%run` caught, and would have shown."""
+    idle = "autoreload aimport config load_ext reload_ext pdb pinfo pinfo2"
+    skipped = """
+        pip uv conda mamba micromamba sx system ! debug edit load store
+        script sh bash cmd perl ruby python python2 python3 pypy
+    """
 
     def system(self, cmd: str) -> list[str]:
         SKIPPED.append(f"!{cmd}")
@@ -35,14 +35,20 @@ class Shell(InteractiveShell):
         return self.system(cmd)
 
     def run_line_magic(self, magic_name: str, line: str, _stack_depth: int = 1) -> Any:
-        if _passed_over(magic_name, f"%{magic_name} {line}".strip()):
+        if self._passed_over(magic_name, f"%{magic_name} {line}".strip()):
             return None
         return super().run_line_magic(magic_name, _timed_once(magic_name, line), _stack_depth + 1)
 
     def run_cell_magic(self, magic_name: str, line: str, cell: str) -> Any:
-        if _passed_over(magic_name, f"%%{magic_name}"):
+        if self._passed_over(magic_name, f"%%{magic_name}"):
             return None
         return super().run_cell_magic(magic_name, _timed_once(magic_name, line), cell)
+
+    def _passed_over(self, name: str, command: str) -> bool:
+        if name in self.skipped.split():
+            SKIPPED.append(command)
+            return True
+        return name in self.idle.split()
 
     def remember(self, value: Any, count: int) -> None:
         """Keep the value that ends a cell as `_` and `Out[count]`, without formatting it."""
@@ -67,21 +73,18 @@ class Shell(InteractiveShell):
 
 @cache
 def shell() -> Shell:
-    config = Config({"HistoryManager": {"enabled": False, "hist_file": ":memory:"}})
+    return make_shell(Shell, Config())
+
+
+def make_shell(kind: type[Shell], config: Config) -> Any:
+    config.HistoryManager.update(enabled=False, hist_file=":memory:")
     with tempfile.TemporaryDirectory() as profile:
-        made = Shell.instance(config=config, ipython_dir=profile, user_module=MAIN)
+        made = kind.instance(config=config, ipython_dir=profile, user_module=MAIN)
     made.db = {}
     for name in ("run", "cd", "pylab"):  # IPython loads each group of magics on first use
         made.find_magic(name)
     made.user_ns.pop("open", None)  # its own would not find a data file that has moved
     return made
-
-
-def _passed_over(name: str, command: str) -> bool:
-    if name in _SKIPPED.split():
-        SKIPPED.append(command)
-        return True
-    return name in _IDLE.split()
 
 
 def _timed_once(name: str, line: str) -> str:

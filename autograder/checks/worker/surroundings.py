@@ -43,7 +43,7 @@ def furnish() -> None:
     sys.modules.setdefault("selfcheck", types.ModuleType("selfcheck"))
     _find_moved_files({path.name: str(path) for path in Path.cwd().rglob("*.*") if path.is_file()})
     Path("selfcheck").mkdir(exist_ok=True)  # so that the lesson's first cell has nothing to unpack
-    _replace_entropy()
+    replace_entropy()
 
 
 def pool_threads() -> None:
@@ -105,7 +105,7 @@ def reseed() -> None:
 _ENTROPY = random.Random(0)
 
 
-def _replace_entropy() -> None:
+def replace_entropy() -> None:
     # NumPy's unseeded generators draw on `secrets`, which draws on this.
     vars(random)["_urandom"] = _ENTROPY.randbytes
     seed = random.Random.seed

@@ -19,7 +19,7 @@ def fork_workers(settings: dict[str, Any]) -> None:
     control = socket.socket(fileno=os.dup(0))
     running: set[int] = set()
     try:
-        server.warm_up(settings["libraries"])
+        server.warm_up(settings["libraries"], settings["program"])
         guard = None
         if settings["guard"]:
             guard = importlib.import_module(settings["guard"]).Guard(settings)
@@ -31,7 +31,7 @@ def fork_workers(settings: dict[str, Any]) -> None:
                 return
             request = json.loads(message)
             if channels:
-                reply = _start(control, channels[0], request, settings["limits"], guard)
+                reply = _start(control, channels[0], request, settings, guard)
                 running.add(reply)
             else:
                 running.remove(request)
@@ -50,10 +50,10 @@ def be_one_worker(settings: dict[str, Any]) -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     server.enter(settings["scratch"], settings["limits"])
-    server.serve(requests, replies, settings["limits"])
+    server.serve(requests, replies, settings["limits"], settings["program"])
 
 
-def _start(control: socket.socket, channel: int, folder: str, limits: Any, guard: Any) -> int:
+def _start(control: socket.socket, channel: int, folder: str, settings: Any, guard: Any) -> int:
     pid = os.fork()
     if pid == 0:
         try:
@@ -61,13 +61,13 @@ def _start(control: socket.socket, channel: int, folder: str, limits: Any, guard
             os.setpgid(0, 0)
             requests, replies = os.fdopen(channel, "rb"), os.fdopen(os.dup(channel), "wb")
             try:
-                server.enter(folder, limits)
+                server.enter(folder, settings["limits"])
                 if guard:
                     guard.confine(folder)
             except Exception:
                 os.write(channel, json.dumps({"fault": traceback.format_exc()}).encode() + b"\n")
             else:
-                server.serve(requests, replies, limits)
+                server.serve(requests, replies, settings["limits"], settings["program"])
         finally:
             os._exit(1)
     os.close(channel)
