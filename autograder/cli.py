@@ -20,6 +20,9 @@ app = typer.Typer(
 )
 Assignment = Annotated[str, Argument(metavar="ASSIGNMENT")]
 OneOrAll = Annotated[str | None, Argument(metavar="[ASSIGNMENT]", help="All, if left out.")]
+Encoding = Annotated[
+    str | None, Option(metavar="NAME", help="Of a table that is not Unicode, such as cp1250.")
+]
 
 
 class Format(StrEnum):
@@ -70,11 +73,11 @@ def verify(
 
 
 @app.command()
-def roster(file: Annotated[Path, Argument(metavar="FILE")]) -> None:
+def roster(file: Annotated[Path, Argument(metavar="FILE")], encoding: Encoding = None) -> None:
     """Load students from a list with an `id` column, or from an LMS gradebook export."""
     from .commands.roster import run
 
-    run(file)
+    run(file, encoding)
 
 
 @app.command()
@@ -138,11 +141,12 @@ def export(
     kind: Annotated[Format, Option("--format")] = Format.csv,
     template: Annotated[Path | None, Option(metavar="FILE", help="The LMS's own export.")] = None,
     column: Annotated[str | None, Option(help="The template's column to fill in.")] = None,
+    encoding: Encoding = None,
 ) -> None:
     """Write marks for a spreadsheet or an LMS, a zip of feedback, or a Gradescope autograder."""
     from .commands.export import run
 
-    run(assignment, output, kind.value, template, column)
+    run(assignment, output, kind.value, template, column, encoding)
 
 
 @app.command()

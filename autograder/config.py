@@ -9,13 +9,15 @@ from pydantic import (
     ConfigDict,
     Field,
     NonNegativeFloat,
+    NonNegativeInt,
     PositiveFloat,
     PositiveInt,
     StringConstraints,
+    ValidationInfo,
     field_validator,
 )
 
-__all__ = ["Assignment", "Config", "Exercise", "LatePolicy", "Limits"]
+__all__ = ["Assignment", "Category", "Config", "Exercise", "LatePolicy", "Limits"]
 
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$", max_length=50)]
 Percent = Annotated[float, Field(ge=0, le=100)]
@@ -63,6 +65,10 @@ class Assignment(Settings):
     exercises: Annotated[dict[Name, Exercise], Field(min_length=1)]
     due: datetime | None = None
     extensions: dict[str, datetime] = {}
+    groups: bool = False
+    excused: list[str] = []
+    adjustments: dict[str, float] = {}
+    """Points added to a student's mark, or with a minus sign taken off."""
 
     @field_validator("due", "extensions", mode="before")
     @classmethod
@@ -72,6 +78,21 @@ class Assignment(Settings):
             if time is not None and ":" not in str(time):
                 raise ValueError(f'{time} needs a date and a time, as in "2031-03-04 17:00"')
         return value
+
+
+class Category(Settings):
+    """A part of the term's total: the mean of its assignments' percentages."""
+
+    assignments: Annotated[list[str], Field(min_length=1)]
+    weight: NonNegativeFloat
+    drop_lowest: NonNegativeInt = 0
+
+    @field_validator("drop_lowest")
+    @classmethod
+    def _leaves_one(cls, count: int, info: ValidationInfo) -> int:
+        if count >= len(info.data.get("assignments", [])) > 0:
+            raise ValueError("that would drop every assignment")
+        return count
 
 
 class LatePolicy(Settings):
@@ -108,6 +129,21 @@ class Config(Settings):
     timezone: str = "UTC"
     one_mistake_costs_once: bool = True
     require_sandbox: bool = False
+    term: dict[str, Category] = {}
+
+    def settings(self, assignment: str) -> Assignment:
+        """The defaults, for one of nbgrader's own that is not listed."""
+        return self.assignments.get(assignment) or Assignment.model_construct(exercises={})
+
+    @field_validator("term")
+    @classmethod
+    def _counts_each_once(cls, term: dict[str, Category]) -> dict[str, Category]:
+        names = [name for category in term.values() for name in category.assignments]
+        if twice := [name for name in names if names.count(name) > 1]:
+            raise ValueError(f"{twice[0]} would count twice")
+        if term and not any(category.weight for category in term.values()):
+            raise ValueError("every weight is 0")
+        return term
 
     @field_validator("timezone")
     @classmethod

@@ -110,6 +110,8 @@ class Receipt(Record):
     notes: list[str] = []
     """On how it was chosen."""
     attention: list[str] = []
+    members: dict[str, Origin] = {}
+    """If `student` is a group's id: its students, and how the LMS knows each."""
     basis: str = ""
     """A digest of all that this was worked out from."""
 
@@ -159,6 +161,11 @@ class Result(Record):
     status: Status
     fingerprint: str = ""
     """Of all that the marks depend on. A result is reused only while it matches."""
+    libraries: list[str] = []
+    installed: str = ""
+    """The state of those libraries, which the work imports."""
+    paper: str = ""
+    """Whose personal paper the notebook is, if it is not the student's own."""
     notes: list[str] = []
     attention: list[str] = []
     """Reasons for a person to look. The student sees only `notes`."""
@@ -226,6 +233,11 @@ class Mark(Record):
     """Answers that wait for a person: with no hand mark, or with one that does not count."""
     exercises: dict[str, MarkedAnswer] = {}
     moved: Move | None = None
+    group: str = ""
+    """The id under which the work was graded and marked, if it is a group's."""
+    adjustment: float = 0
+    """The student's own, which `score` includes."""
+    excused: bool = False
 
     @property
     def referred(self) -> dict[str, str]:

@@ -4,7 +4,7 @@ from ..errors import UserError
 from ..grading.batch import intake_for, take_in
 from ..output.attempts import print_attempts
 from ..release.current import current_release
-from .grade import release_and_grade
+from .grade import grade_first
 from .terminal import course_in, tell, warn
 
 
@@ -21,5 +21,5 @@ def run(assignment: str, student: str, choice: str | None) -> None:
             if choice not in options:
                 raise UserError(f"--choose takes a number from 1 to {len(attempts)}, or `latest`.")
             intake.choose(student, options[choice])
-            release_and_grade(course, assignment)
+            grade_first(course, assignment)
         print_attempts(attempts, intake.receipt(student), course.kit.config.timezone)

@@ -12,7 +12,12 @@ from .terminal import course_in, tell, warn
 
 
 def run(
-    assignment: str, output: Path, kind: str, template: Path | None, column: str | None
+    assignment: str,
+    output: Path,
+    kind: str,
+    template: Path | None,
+    column: str | None,
+    encoding: str | None,
 ) -> None:
     is_lms = kind not in ("csv", "feedback", "gradescope")
     if is_lms != (template is not None):
@@ -27,7 +32,9 @@ def run(
         else:
             batch = grade_first(course, assignment)
             manifest = batch.release.manifest
-            content, warnings = export_marks(course, manifest, batch.marks, kind, template, column)
+            content, warnings = export_marks(
+                course, manifest, batch.marks, kind, template, column, encoding
+            )
     files.write(output, content)
     warn(warnings)
     print(f"Wrote {output}.")

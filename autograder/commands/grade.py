@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from ..course.folder import Course
+from ..course.groups import count_unmarked
 from ..grading.batch import Batch, grade
 from ..output import summary
 from ..release.current import current_release
@@ -55,8 +56,11 @@ def summarise(course: Course, batch: Batch) -> None:
     summary.print_summary(batch.marks)
     for line in summary.moves(batch.marks):
         print(line)
-    if reused := sum(mark.status != "missing" for mark in batch.marks) - batch.regraded:
+    if (
+        reused := len({m.group or m.student for m in batch.marks if m.status != "missing"})
+        - batch.regraded
+    ):
         print(f"{reused} had not changed, and were not run again.")
-    if waiting := sum(len(mark.unmarked) for mark in batch.marks):
+    if waiting := count_unmarked(batch.marks):
         print(f"Answers to mark by hand: {waiting}. Run: autograder mark")
     print(f"Feedback: {short(course.feedback_page('<student>', batch.release.manifest.name))}")

@@ -72,6 +72,12 @@ class Course:
     def keep_receipt(self, assignment: str, receipt: Receipt) -> None:
         store(receipt, self.store / "receipts" / assignment / f"{receipt.student}.json")
 
+    def forget_receipts(self, assignment: str, but: list[str]) -> None:
+        """A student's own is out of date once they join a group, and a group's once it is gone."""
+        for path in (self.store / "receipts" / assignment).glob("*.json"):
+            if path.stem not in but:
+                path.unlink()
+
     def result(self, student: str, assignment: str) -> Result | None:
         return cached(Result, self.store / "results" / assignment / f"{student}.json")
 

@@ -17,22 +17,33 @@ class Lateness:
     needs_a_person: bool = False
 
 
-def due_time(config: Config, assignment: str, student: str | None = None) -> datetime | None:
-    settings = config.assignments[assignment]
-    due = settings.extensions.get(student or "", settings.due)
-    if due is None:
-        return None
+def due_time(config: Config, assignment: str, *students: str) -> datetime | None:
+    """For a group, the latest of its members' extensions."""
+    settings, zone = config.settings(assignment), ZoneInfo(config.timezone)
+    extended = [settings.extensions[each] for each in students if each in settings.extensions]
+    times = extended or list(filter(None, [settings.due]))
     # In UTC, since times in one zone subtract as if the clocks never changed.
-    return due.replace(tzinfo=due.tzinfo or ZoneInfo(config.timezone)).astimezone(UTC)
+    return max((t.replace(tzinfo=t.tzinfo or zone).astimezone(UTC) for t in times), default=None)
 
 
-def lateness(config: Config, assignment: str, student: str, origin: Origin) -> Lateness:
-    due, policy = due_time(config, assignment, student), config.late
+def lateness(
+    config: Config, assignment: str, student: str, origin: Origin, *members: str
+) -> Lateness:
+    due, policy = due_time(config, assignment, student, *members), config.late
     if origin.submitted_at is None:
         unknown = "The time of submission is unknown, so there is no late penalty."
         if origin.marked_late:
             return Lateness(note=f"The LMS marked this late. {unknown}", needs_a_person=True)
         return Lateness(note=unknown if due else "")
+    if (
+        origin.marked_late
+        and due == due_time(config, assignment)
+        and (not due or origin.submitted_at <= due)
+    ):
+        why = "it first arrived in time" if due else "the assignment has no `due`"
+        return Lateness(
+            0, f"The LMS marked this late, but {why}, so there is no late penalty.", True
+        )
     if due is None or (late := origin.submitted_at - due) <= timedelta(
         minutes=policy.grace_minutes
     ):

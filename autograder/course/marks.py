@@ -47,16 +47,6 @@ def log_edit(course: Course, row: str) -> None:
                     write_out(log, book, student, name, answer)
 
 
-def with_missing(course: Course, manifest: Manifest, marks: list[Mark]) -> list[Mark]:
-    submitted = {mark.student for mark in marks}
-    missing = [
-        Mark(student=s.id, name=s.name, email=s.email, status="missing", max_score=_total(manifest))
-        for s in course.roster()
-        if s.id not in submitted
-    ]
-    return sorted(marks + missing, key=lambda mark: mark.student)
-
-
 def _mark(
     course: Course,
     manifest: Manifest,
@@ -73,7 +63,7 @@ def _mark(
         email=student.email if student else "",
         origin=origin,
         status=result.status,
-        max_score=_total(manifest),
+        max_score=total_points(manifest),
         notes=receipt.notes + result.notes,
         attention=receipt.attention + result.attention,
         unprotected=result.unprotected,
@@ -81,7 +71,10 @@ def _mark(
     if result.status != "graded":
         book.withdraw(mark.student)
         return mark
-    usual, own = due_time(config, manifest.name), due_time(config, manifest.name, mark.student)
+    usual, own = (
+        due_time(config, manifest.name),
+        due_time(config, manifest.name, mark.student, *receipt.members),
+    )
     extension = own - usual if own and usual and own != usual else None
     book.submit(mark.student, mark.name, mark.email, origin.submitted_at, extension)
     answers = {
@@ -89,7 +82,7 @@ def _mark(
         for name, answer in result.exercises.items()
     }
     earned = sum(answer.score or 0 for answer in answers.values())
-    late = lateness(config, manifest.name, mark.student, origin)
+    late = lateness(config, manifest.name, mark.student, origin, *receipt.members)
     penalty = round(max(earned, 0) * late.share, 2)
     book.set_penalty(mark.student, penalty)
     attention = [each for name, answer in answers.items() for each in concerns(name, answer)]
@@ -123,5 +116,5 @@ def _lost(
     ]
 
 
-def _total(manifest: Manifest) -> float:
+def total_points(manifest: Manifest) -> float:
     return round(sum(each.points for each in manifest.exercises.values()), 6)

@@ -8,6 +8,7 @@ from pathlib import Path
 from ..errors import UserError
 from ..lms.matching import LASTING_IDS, Person
 from ..lms.sheets.sheet import read_sheet
+from ..lms.sheets.worksheet import hand_in_time
 from ..lms.students import Student, fold, safe_id, spellings, words
 
 __all__ = ["Student", "merge", "read_roster", "safe_id"]
@@ -16,9 +17,12 @@ __all__ = ["Student", "merge", "read_roster", "safe_id"]
 TAGGED = ("canvas", "moodle", "blackboard")
 
 
-def read_roster(path: Path) -> list[Student]:
+def read_roster(
+    path: Path, encoding: str | None = None, warn: Callable[[list[str]], None] = lambda lines: None
+) -> list[Student]:
     """The students of a plain list or an LMS's gradebook export, in the file's order."""
-    sheet = read_sheet(path)
+    sheet = read_sheet(path, encoding=encoding)
+    warnings = list(sheet.table.warnings)
     students: dict[str, tuple[int, str, Student]] = {}
     for row, person in sheet.people():
         where = f"{path}, line {row.line}"
@@ -29,7 +33,10 @@ def read_roster(path: Path) -> list[Student]:
                 f"{where}: a spreadsheet has rounded the id to {person.id}. "
                 "Export the list again, with ids as text."
             )
+        times, doubts = hand_in_time(sheet, row, person.id)
+        warnings += doubts
         student = _student(person, sheet.email(row))
+        student = student.model_copy(update={"groups": sheet.groups(row), "times": times})
         line, written, first = students.get(fold(student.id), (row.line, person.id, student))
         if written != person.id or _contradict(first, student):
             raise UserError(
@@ -39,6 +46,7 @@ def read_roster(path: Path) -> list[Student]:
         students[fold(student.id)] = line, written, _updated(first, student)
     if not students:
         raise UserError(f"{path} has headings but no students.")
+    warn(warnings)
     return [student for _, _, student in students.values()]
 
 
@@ -70,6 +78,7 @@ def _student(person: Person, email: str) -> Student:
 
 def _contradict(a: Student, b: Student) -> bool:
     details = [(a.name, b.name), (a.email, b.email), (" ".join(a.aliases), " ".join(b.aliases))]
+    details += [(name, b.groups[key]) for key, name in a.groups.items()]
     return any(x and y and fold(x) != fold(y) for x, y in details)
 
 
@@ -81,6 +90,8 @@ def _updated(known: Student, arrival: Student) -> Student:
         name=arrival.name or known.name,
         email=arrival.email or known.email,
         aliases=[alias for alias in aliases if fold(alias) != fold(known.id)],
+        groups=known.groups | arrival.groups,
+        times=list(dict.fromkeys(known.times + arrival.times)),
     )
 
 

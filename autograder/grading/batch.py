@@ -1,7 +1,7 @@
 """Grading a class. Each result is stored as it comes, so the same command can finish a batch."""
 
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,8 +10,9 @@ from typing import Any
 from .. import files
 from ..checks.notebook.cells import Unreadable
 from ..course.folder import Course
+from ..course.groups import strangers, students_marks
 from ..course.history import with_moves
-from ..course.marks import settle, with_missing
+from ..course.marks import settle, total_points
 from ..errors import UserError
 from ..intake.choose import choose
 from ..intake.counting import Damaged
@@ -22,6 +23,7 @@ from ..intake.submitted import TIMESTAMP
 from ..intake.work import kit_reader
 from ..output.feedback import write_feedback
 from ..records import Mark, Receipt, Result
+from ..release import libraries
 from ..release.record import (
     Release,
     as_json,
@@ -54,6 +56,8 @@ def grade(
 ) -> Batch:
     """Take in what is new, grade what is stale, and bring the marks and feedback up to date."""
     assignment = release.manifest.name
+    if release.manifest.personal and course.kit.config.settings(assignment).groups:
+        raise UserError(f"{assignment} gives each student a paper, so it cannot have groups=True.")
     warnings = warnings + take_in(course, assignment, submissions)
     receipts = intake_for(course, release).receipts()
     if not receipts and not course.roster():
@@ -72,14 +76,38 @@ def grade(
             keep(course, release, task, result)
             progress(done, len(stale))
 
-    graded = ((each, course.result(each.student, assignment)) for each in receipts)
-    done_with = ((receipt, result) for receipt, result in graded if result)
-    marks, restored = settle(course, release.manifest, done_with, release.rubrics)
-    for mark in marks:
+    owners, marks, restored = marks_of(course, release, receipts)
+    # A group has a page of its own, for a folder in the LMS that all its members read.
+    pages = {mark.student: mark for mark in [*owners, *marks] if mark.status != "missing"}
+    for mark in pages.values():
         write_feedback(course, release, mark)
-    marks = with_moves(course.store, assignment, with_missing(course, release.manifest, marks))
-    warnings += restored
-    return Batch(release, marks, len(stale), warnings + _warnings(course, assignment, marks))
+    marks = with_moves(course.store, assignment, marks)
+    warnings += restored + _unconfined(marks) + strangers(course, assignment, marks)
+    return Batch(release, marks, len(stale), warnings)
+
+
+def survey(course: Course, release: Release) -> tuple[list[Mark], list[Receipt]]:
+    """Without running anybody's code: the marks that are up to date, and the work that is not."""
+    take_in(course, release.manifest.name)
+    receipts = intake_for(course, release).receipts()
+    stale = [each for each in receipts if not _is_current(course, release, each)]
+    return marks_of(course, release, receipts, {each.student for each in stale})[1], stale
+
+
+def marks_of(
+    course: Course, release: Release, receipts: list[Receipt], left_out: Collection[str] = ()
+) -> tuple[list[Mark], list[Mark], list[str]]:
+    """The marks of what was handed in, those of the students, and warnings."""
+    manifest = release.manifest
+    graded = [
+        (receipt, result)
+        for receipt in receipts
+        if receipt.student not in left_out
+        and (result := course.result(receipt.student, manifest.name))
+    ]
+    owners, warnings = settle(course, manifest, graded, release.rubrics)
+    marks = students_marks(course, manifest.name, owners, receipts, total_points(manifest))
+    return owners, marks, warnings
 
 
 def take_in(course: Course, assignment: str, submissions: Path | None = None) -> list[str]:
@@ -124,7 +152,7 @@ def prepare(course: Course, release: Release, receipt: Receipt) -> Task | Result
             f"No paper was released for the id {student}, so there is nothing to mark against."
         ]
         return Result(student=student, status="error", notes=cause, attention=cause)
-    return Task(student, choice.cells, numbers, current)
+    return Task(student, choice.cells, numbers, current, choice.helpers)
 
 
 def keep(course: Course, release: Release, task: Task | None, result: Result) -> dict[str, Any]:
@@ -132,6 +160,7 @@ def keep(course: Course, release: Release, task: Task | None, result: Result) ->
     name = release.manifest.name
     folder, notebook = course.folder("autograded", result.student, name), {}
     if task and result.status == "graded":
+        result = _with_libraries(task, result)
         notebook = rebuild(fill_notebook(release.notebook, task.numbers), result, task.cells)
         files.write(folder / f"{name}.ipynb", as_json(notebook))
         timestamp = course.folder("submitted", result.student, name) / TIMESTAMP
@@ -143,6 +172,15 @@ def keep(course: Course, release: Release, task: Task | None, result: Result) ->
         shutil.rmtree(folder, ignore_errors=True)
     course.keep_result(name, result)
     return notebook
+
+
+def _with_libraries(task: Task, result: Result) -> Result:
+    texts = [cell.source for cell in task.cells if cell.is_code]
+    texts += [each.decode(errors="replace") for each in task.helpers.values()]
+    names = libraries.named_in(texts)
+    if any(d.id == "missing_library" for each in result.exercises.values() for d in each.diagnoses):
+        names.append(libraries.ANY)
+    return result.model_copy(update={"libraries": names, "installed": libraries.installed(names)})
 
 
 def _tasks(course: Course, release: Release, receipts: list[Receipt]) -> Iterator[Task]:
@@ -171,17 +209,14 @@ def _is_current(course: Course, release: Release, receipt: Receipt) -> bool:
     if result is None or result.fingerprint != _fingerprint(course, release, receipt):
         return False
     notebook = course.folder("autograded", receipt.student, name) / f"{name}.ipynb"
-    return result.status != "graded" or notebook.exists()
+    is_whole = notebook.exists() and result.installed == libraries.installed(result.libraries)
+    return result.status != "graded" or is_whole
 
 
-def _warnings(course: Course, assignment: str, marks: list[Mark]) -> list[str]:
-    warnings = []
+def _unconfined(marks: list[Mark]) -> list[str]:
     if unprotected := sorted({each for mark in marks for each in mark.unprotected}):
-        warnings.append(
+        return [
             f"Students' code was not fully confined. Not protected: {', '.join(unprotected)}. "
             "Set require_sandbox to refuse such a system."
-        )
-    extended = course.kit.config.assignments[assignment].extensions.keys()
-    if strangers := sorted(extended - {mark.student for mark in marks}):
-        warnings.append(f"There is an extension for {', '.join(strangers)}, and no such student.")
-    return warnings
+        ]
+    return []

@@ -91,6 +91,13 @@ def which_counts(
                 f"The order of attempts {min(n, number) + 1} and {max(n, number) + 1} cannot be "
                 f"known. Attempt {number + 1} counts, because it was taken in last."
             )
+    if picked is None and attempts[number].kind != "repair":
+        agreed = {attempts[n].student for n in [*parts, *twins]}
+        if others := sorted({attempts[n].student for n in candidates} - agreed):
+            doubts.append(
+                f"Members of the group handed in different work. That of "
+                f"{attempts[number].student} counts as the latest, not that of {', '.join(others)}."
+            )
     return Counted(number, timed_by, files, work, notes + work.notes, doubts)
 
 

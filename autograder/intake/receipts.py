@@ -2,17 +2,20 @@
 
 import shlex
 from dataclasses import dataclass
+from functools import cached_property
 
 from .. import files
 from ..checks.notebook.cells import Unreadable
 from ..course.folder import Course
 from ..errors import UserError
-from ..records import Attempt, Chosen, Log, Receipt
+from ..lms.students import Group, groups_of
+from ..records import Attempt, Chosen, Log, Origin, Receipt
 from .counting import Counted, Damaged, which_counts
 from .originals import damage, open_originals
 from .receive import after
 from .submitted import show
 from .work import Reader
+from .worksheets import Worksheets
 
 
 @dataclass(frozen=True)
@@ -25,19 +28,27 @@ class Intake:
 
     def receipts(self) -> list[Receipt]:
         students = self.course.students_in("originals", self.assignment)
-        return [receipt for student in students if (receipt := self.receipt(student))]
+        owners = sorted(set(map(self.owner, students)))
+        self.course.forget_receipts(self.assignment, but=owners)
+        return [receipt for owner in owners if (receipt := self.receipt(owner))]
+
+    def owner(self, student: str) -> str:
+        """The id under which the student's work is graded: their group's, if they have one."""
+        return self._groups[student].id if student in self._groups else student
 
     def receipt(self, student: str) -> Receipt | None:
         """Worked out again only when something that it depends on has changed."""
-        course, assignment = self.course, self.assignment
+        course, assignment, student = self.course, self.assignment, self.owner(student)
         try:
             attempts, chosen = self.history(student)
         except UserError as error:
-            return self._keep(Receipt(student=student, fault=str(error)))
+            return self._keep(Receipt(student=student, fault=str(error)), [])
         if not attempts:
             return None
         facts = [each.model_dump_json() + damage(course, each.files) for each in attempts]
-        basis = files.digest(self.fingerprint, str(chosen), *facts)
+        group, zone = self._groups.get(student), course.kit.config.timezone
+        times = [self._worksheets.times(each) for each in attempts]
+        basis = files.digest(self.fingerprint, *map(str, (chosen, group, times, zone)), *facts)
         stored = course.receipt(student, assignment)
         is_shown = course.folder("submitted", student, assignment).is_dir()
         if stored and stored.basis == basis and is_shown:
@@ -54,22 +65,29 @@ class Intake:
         stays = is_shown and (theirs == receipt.attempt or is_newest)
         if not stays and not isinstance(counted.work, Damaged):
             show(course, assignment, student, receipt.origin, counted.work)
-        return self._keep(receipt)
+        return self._keep(receipt, attempts)
 
     def history(self, student: str) -> tuple[list[Attempt], Chosen | None]:
         """The attempts in the order in which they were taken in, and the last choice."""
-        log = self.course.log(student, self.assignment)
-        return log.attempts, log.choices[-1] if log.choices else None
+        group = self._groups.get(student)
+        owners = [group.id, *group.members] if group else [student]
+        logs = [self.course.log(each, self.assignment) for each in owners]
+        attempts = sorted((a for log in logs for a in log.attempts), key=lambda a: a.received_at)
+        return attempts, logs[0].choices[-1] if logs[0].choices else None
 
     def choose(self, student: str, attempt: Attempt | None) -> None:
         """With no attempt, the rules apply again."""
+        student = self.owner(student)
         log = self.course.log(student, self.assignment)
         at = after(Log(attempts=self.history(student)[0], choices=log.choices))
         choices = [*log.choices, Chosen(attempt=attempt.id if attempt else "", at=at)]
         self.course.keep_log(student, self.assignment, log.model_copy(update={"choices": choices}))
 
     def _receipt(self, student: str, attempts: list[Attempt], counted: Counted) -> Receipt:
-        attempt, timing = attempts[counted.number], attempts[counted.timed_by].origin
+        attempt, timing = (
+            attempts[counted.number],
+            self._worksheets.timed(attempts, counted.timed_by),
+        )
         when = {"submitted_at": timing.submitted_at, "marked_late": timing.marked_late}
         see = f"See: autograder attempts {self.assignment} {shlex.quote(student)}"
         fault = f"Not graded, because {counted.work}. Grade its download again, or restore it."
@@ -84,6 +102,25 @@ class Intake:
             attention=[" ".join([*counted.doubts, see])] if counted.doubts else [],
         )
 
-    def _keep(self, receipt: Receipt) -> Receipt:
+    def _keep(self, receipt: Receipt, attempts: list[Attempt]) -> Receipt:
+        if group := self._groups.get(receipt.student):
+            # A member's own id in the LMS finds their row, and their folder for feedback.
+            own = {each.student: each.origin for each in attempts}
+            shared = Origin(folder=own[group.id].folder if group.id in own else "")
+            members = {member: own.get(member, shared) for member in group.members}
+            origin = receipt.origin.model_copy(update={"name": group.name})
+            receipt = receipt.model_copy(update={"members": members, "origin": origin})
         self.course.keep_receipt(self.assignment, receipt)
         return receipt
+
+    @cached_property
+    def _worksheets(self) -> Worksheets:
+        return Worksheets(self.course.roster(), self._groups, self.course.kit.config)
+
+    @cached_property
+    def _groups(self) -> dict[str, Group]:
+        """By the group's own id, and by each member's."""
+        if not self.course.kit.config.settings(self.assignment).groups:
+            return {}
+        groups = groups_of(self.course.roster(), self.assignment)
+        return {key: group for group in groups for key in [group.id, *group.members]}

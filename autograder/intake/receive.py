@@ -22,6 +22,7 @@ def receive_download(course: Course, assignment: str, path: Path) -> list[str]:
             cause = f" {download.unmatched[0]}" if download.unmatched else ""
             raise UserError(f"There are no submissions in {path}.{cause}")
         warnings, accounts = list(download.unmatched), _accounts(course, assignment)
+        is_for_groups = course.kit.config.settings(assignment).groups
         for student, hand_ins in download.attempts.items():
             try:
                 log = course.log(student, assignment)
@@ -30,13 +31,17 @@ def receive_download(course: Course, assignment: str, path: Path) -> list[str]:
                 continue
             origin = hand_ins[-1].origin
             before, name = accounts.get((origin.lms, origin.lms_id), (student, origin.name))
-            if origin.lms == "moodle" and before == student and not is_same_name(name, origin.name):
+            if (
+                origin.lms == "moodle"
+                and before == student == origin.lms_id
+                and not is_same_name(name, origin.name)
+            ):
                 warnings.append(
                     f"{origin.folder} was left out, since Moodle's number {origin.lms_id} is "
                     f"{name}. A group's number is not a student's."
                 )
                 continue
-            if origin.lms and before != student and not log.attempts:
+            if origin.lms and before != student and not log.attempts and not is_for_groups:
                 warnings.append(f"{student} was graded before as {before}, who is still listed.")
             for hand_in in hand_ins:
                 attempt = _attempt(course, assignment, student, log, hand_in, path.resolve().name)
@@ -64,8 +69,8 @@ def receive_submitted(course: Course, assignment: str, student: str) -> list[str
     origin = shown.model_copy(update={"submitted_at": time or shown.submitted_at})
     attempt = _attempt(course, assignment, student, log, HandIn(work, origin), "submitted")
     # The exchange stamps a new hand-in with a new time. Anything else is the staff's doing.
-    times = [known for each in log.attempts if (known := each.origin.submitted_at)]
-    if log.attempts and not (time and times and time > max(times)):
+    times = [t for each in [shown, *(a.origin for a in log.attempts)] if (t := each.submitted_at)]
+    if (log.attempts or log.submitted.digest) and not (time and times and time > max(times)):
         attempt = attempt.model_copy(update={"kind": "repair"})
     state = {"digest": digest, "origin": origin, "attempt": attempt.id}
     update = {

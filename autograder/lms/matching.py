@@ -1,11 +1,12 @@
 """Deciding which student a file or a gradebook row belongs to, without guessing."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ..records import Lms
-from .students import Student, fold, safe_id, spellings, squash, words
+from .students import Group, Student, fold, safe_id, spellings, squash, words
 
 # Moodle is not here: it numbers the same person afresh for each assignment.
 LASTING_IDS = ("canvas", "blackboard")
@@ -38,7 +39,8 @@ class Matches:
 class Directory:
     """A roster, indexed by everything that can identify a student."""
 
-    def __init__(self, roster: Iterable[Student]) -> None:
+    def __init__(self, roster: Iterable[Student], groups: Iterable[Group] = ()) -> None:
+        self.groups = list(groups)
         self.students = {student.id: student for student in roster}
         self._ids = {fold(student): student for student in self.students}
         self._aliases: dict[str, set[str]] = defaultdict(set)
@@ -50,7 +52,18 @@ class Directory:
                 self._names[spelling].add(student.id)
 
     def knows(self, text: str) -> bool:
-        return bool(self.with_id(text) or squash(text) in self._names)
+        return bool(
+            self.with_id(text) or squash(text) in self._names or self._groups(Person(None, text))
+        )
+
+    def named_together(self, text: str) -> set[str]:
+        """The students in a name such as `bob+cy`, if it is made of nothing else."""
+        for separator in (r"[+&,]| and ", r"_and_", r"_", r"-", r" "):
+            parts = [part.strip() for part in re.split(separator, text)]
+            found = [self.with_id(part) or self._names.get(squash(part), set()) for part in parts]
+            if len(found) > 1 and all(len(each) == 1 for each in found):
+                return set().union(*found)
+        return set()
 
     def with_id(self, key: str) -> set[str]:
         own = self._ids.get(fold(key))
@@ -59,19 +72,21 @@ class Directory:
     def match(self, people: Iterable[Person]) -> Matches:
         """Give each person one student at most, and no student two people of one LMS."""
         claims: dict[str, list[tuple[Person, bool]]] = defaultdict(list)
-        doubts = {}
+        students, doubts = {}, {}
         for person in dict.fromkeys(people):
             found, by_id = self._candidates(person)
-            if len(found) == 1 and self._is_a_group(person, min(found)):
+            groups = self._groups(person)
+            if len(groups) == 1 and self._is_for(groups[0], person, found):
+                students[person] = groups[0].id
+            elif len(found) == 1 and self._has_another_name(person, min(found)):
                 doubts[person] = (
                     f"has the number of {self._describe(min(found))} but another name, "
-                    "so it may be a group's"
+                    "so it may be a group's, which needs groups=True and a roster with groups"
                 )
             elif len(found) == 1:
                 claims[min(found)].append((person, by_id))
             elif found:
                 doubts[person] = f"could be {' or '.join(map(self._describe, sorted(found)))}"
-        students = {}
         for student, claimants in claims.items():
             strongest = [person for person, by_id in claimants if by_id]
             strongest = strongest or [person for person, _ in claimants]
@@ -102,7 +117,30 @@ class Directory:
             return by_id | by_name, True
         return by_id or by_name, bool(by_id)
 
-    def _is_a_group(self, person: Person, student: str) -> bool:
+    def _groups(self, person: Person) -> list[Group]:
+        """Those that the name fits. Older Moodles write a member's name after the group's."""
+        name = person.name if person.lms else person.id
+        if not self.groups or not squash(name):
+            return []
+        several = self.named_together(name)
+        fits = [
+            [group for group in self.groups if fold(name) in (fold(group.name), group.id)],
+            [group for group in self.groups if squash(name) == squash(group.name)],
+            [group for group in self.groups if several and several <= set(group.members)],
+            [g for g in self.groups if person.lms == "moodle" and name.startswith(f"{g.name}-")],
+        ]
+        return next(filter(None, fits), [])
+
+    def _is_for(self, group: Group, person: Person, found: set[str]) -> bool:
+        """Whether work is the group's, rather than that of the student whom it also fits."""
+        if not found or not person.lms:
+            return not found
+        known = self.students[min(found)].name
+        return squash(person.name) == squash(group.name) != squash(known) or self._has_another_name(
+            person, min(found)
+        )
+
+    def _has_another_name(self, person: Person, student: str) -> bool:
         """Moodle numbers groups and participants apart, and names their folders alike."""
         known = self.students.get(student)
         return person.lms == "moodle" and bool(known and not is_same_name(known.name, person.name))

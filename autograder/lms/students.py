@@ -2,12 +2,25 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
 
 from ..records import Record
 
 MAX_ID_BYTES = 100
 UNSAFE = frozenset("/\\*?[]<>\"'&,:|{}")
 WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\..*)?", re.IGNORECASE)
+
+
+class HandInTime(Record):
+    """What a Moodle worksheet said. A participant's number belongs to one assignment."""
+
+    participant: str
+    at: datetime | None
+    """By the course's clocks."""
+    late: bool
+    is_groups: bool = False
 
 
 class Student(Record):
@@ -18,10 +31,30 @@ class Student(Record):
     email: str = ""
     aliases: list[str] = []
     """Other ids. One that an LMS puts in file names is tagged with it, as in `canvas:4101`."""
+    groups: dict[str, str] = {}
+    """By the squashed name of an assignment, or by "" for all the others."""
+    times: list[HandInTime] = []
 
     def ids_in(self, lms: str | None) -> set[str]:
         tag = f"{lms}:"
         return {fold(alias.removeprefix(tag)) for alias in self.aliases if alias.startswith(tag)}
+
+
+@dataclass(frozen=True)
+class Group:
+    id: str
+    """Stands for a student's id wherever the group's work is kept."""
+    name: str
+    members: list[str]
+
+
+def groups_of(roster: Iterable[Student], assignment: str) -> list[Group]:
+    groups: dict[str, Group] = {}
+    for student in roster:
+        if name := student.groups.get(squash(assignment), student.groups.get("")):
+            key = safe_id(f"group-{fold(name).replace(' ', '-')}")
+            groups.setdefault(key, Group(key, name, [])).members.append(student.id)
+    return list(groups.values())
 
 
 def safe_id(text: str) -> str:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from ..checks.data.manifest import Manifest
 from ..course.folder import Course
+from ..course.groups import count_unmarked
 from ..lms.sheets.upload import fill_template
 from ..records import Mark
 from .feedback_zip import feedback_zip
@@ -17,18 +18,22 @@ def export_marks(
     kind: str,
     template: Path | None,
     column: str | None,
+    encoding: str | None,
 ) -> tuple[bytes, list[str]]:
     warnings = [f"{mark.student}: {reason}" for mark in marks for reason in mark.attention]
-    if waiting := sum(len(mark.unmarked) for mark in marks):
+    if waiting := count_unmarked(marks):
         warnings.append(
             f"Some answers are unmarked ({waiting} in all), so these marks are not final. "
             "Mark them with: autograder mark"
         )
     if template:
-        content, more = fill_template(kind, template, manifest.name, marks, course.roster(), column)
+        content, more = fill_template(
+            kind, template, manifest.name, marks, course.roster(), column, encoding
+        )
     elif kind == "feedback":
         submitted = [mark for mark in marks if mark.status != "missing"]
-        pages = {m.student: course.feedback_page(m.student, manifest.name) for m in submitted}
+        owners = {owner for mark in submitted for owner in (mark.student, mark.group) if owner}
+        pages = {owner: course.feedback_page(owner, manifest.name) for owner in owners}
         content, more = feedback_zip(submitted, pages)
     else:
         content, more = own_csv(marks, list(manifest.exercises)), []

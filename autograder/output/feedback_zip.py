@@ -10,7 +10,9 @@ from ..records import Mark
 
 def feedback_zip(marks: list[Mark], pages: dict[str, Path]) -> tuple[bytes, list[str]]:
     """The zip, and warnings. Moodle and Brightspace find the student by the folder's name."""
-    folders = Counter(mark.origin.folder for mark in marks if mark.origin.folder)
+    folders = Counter(
+        folder for folder, _ in {(m.origin.folder, m.group or m.student) for m in marks} if folder
+    )
     warnings = []
     out = io.BytesIO()
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -23,10 +25,13 @@ def feedback_zip(marks: list[Mark], pages: dict[str, Path]) -> tuple[bytes, list
             name = f"{mark.student}.html"
             if folders[mark.origin.folder] == 1:
                 name = f"{mark.origin.folder}/feedback.html"
+                if mark.group and not mark.origin.lms_id:  # the whole group reads this folder
+                    page = pages[mark.group]
             elif folders:
                 warnings.append(
                     f"{mark.student} has no folder of their own in the download, "
                     f"so the LMS will not hand back {name}. Send it yourself."
                 )
-            archive.writestr(name, page.read_bytes())
+            if name not in archive.NameToInfo:
+                archive.writestr(name, page.read_bytes())
     return out.getvalue(), warnings

@@ -25,6 +25,9 @@ def as_json(assignment: str, marks: list[Mark], warnings: list[str]) -> dict[str
             "score": mark.score,
             "max_score": mark.max_score,
             "late_penalty": mark.late_penalty,
+            "group": mark.group or None,
+            "adjustment": mark.adjustment,
+            "excused": mark.excused,
             "notes": mark.notes,
             "attention": mark.attention,
             "unmarked": mark.unmarked,
@@ -73,7 +76,12 @@ def print_summary(marks: list[Mark]) -> None:
         score = f"{number(mark.score)} / {number(mark.max_score)}" if mark.score is not None else ""
         count = len(mark.notes)
         remarks = " ".join(mark.attention) or (f"{count} note{'s' * (count > 1)}" if count else "")
-        cells = (f"{mark.student} {mark.name}", mark.status, score, remarks)
+        cells = (
+            f"{mark.student} {mark.name}",
+            "excused" if mark.excused else mark.status,
+            score,
+            remarks,
+        )
         table.add_row(*(Text(printable(cell)) for cell in cells))
     if listed:
         Console(highlight=False).print(table)

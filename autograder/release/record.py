@@ -2,7 +2,6 @@
 
 import json
 import re
-import sysconfig
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
@@ -16,6 +15,7 @@ from ..course.folder import Course, load
 from ..errors import UserError
 from ..kit.folder import PACKAGE, Kit
 from ..records import Record
+from .libraries import installed, named_in
 
 _PLACEHOLDER = re.compile(r"\{\{ *(\w+)((?:\[\d+\])*) *\}\}")
 
@@ -73,10 +73,12 @@ def fingerprint(kit: Kit, assignment: str) -> str:
         include={"limits", "one_mistake_costs_once", "require_sandbox"}
     )
     exercises = config.assignments[assignment].model_dump_json(include={"exercises"})
-    content = [part for item in kit.files(assignment).items() for part in item]
-    # An answer that needs a library may pass once it is installed.
-    installed = sorted(each.name for each in Path(sysconfig.get_path("purelib")).glob("*-info"))
-    return files.digest(engine_fingerprint(), settings, exercises, *content, *installed)
+    content = kit.files(assignment)
+    code = [data.decode(errors="replace") for name, data in content.items() if name.endswith(".py")]
+    parts = [part for item in content.items() for part in item]
+    return files.digest(
+        engine_fingerprint(), settings, exercises, installed(named_in(code)), *parts
+    )
 
 
 @cache

@@ -176,3 +176,16 @@ def test_namesakes_are_not_merged(read):
     old = [Student(id="s1", name=ADA.name), Student(id="s2", name=ADA.name)]
     merged = merge(old, read(lms_samples.template("canvas", [ADA])))
     assert [s.id for s in merged] == ["s1", "s2", "4101"]
+
+
+@pytest.mark.parametrize(
+    "encoding, name", [("cp1250", "Łucja Dvořáková"), ("cp1251", "Иван Тестов")]
+)
+def test_a_code_page_is_said_and_can_be_named(small, encoding, name):
+    content = f"id,name\n1,{name}\n".encode(encoding)
+    assert "read as Windows-1252" in small.roster(content).stderr
+    for saved in (content, content.decode(encoding).encode()):
+        assert small.roster(saved, "--encoding", encoding).stderr == ""
+        assert small.table("lab")[0]["1"]["name"] == name
+    (small.root / "class.csv").write_bytes(content)
+    assert "not the name of" in small.refuses("roster", "class.csv", "--encoding", "klingon")

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from ...config import Config
 from ...records import Origin
 from ..matching import Directory, Person
-from ..students import Student, fold, squash
+from ..students import Student, fold, groups_of, squash
 from . import gradescope, plain
 from .archive import Entry
 from .items import Context, Item, Part, list_items
@@ -15,6 +15,7 @@ from .names import read_names
 
 RENAME = "Name it after its student's id."
 APART = "If it is a student's work, name it after their id and grade it by itself."
+GROUPS = "Group work needs groups=True, and a roster with a `group` column."
 LOAD = "Load a roster that has this student (autograder roster FILE), or name it after their id."
 
 
@@ -38,7 +39,8 @@ def sort_download(
     entries: list[Entry], assignment: str, roster: list[Student], config: Config
 ) -> Download:
     """Recognise an LMS's download, or else the plain layout, and give each file to its student."""
-    context = Context(assignment, Directory(roster), config)
+    groups = groups_of(roster, assignment) if config.settings(assignment).groups else []
+    context = Context(assignment, Directory(roster, groups), config)
     items, inside, unmatched = _unwrap(list_items(entries), context)
     parts, problems = _read(items, inside, context)
     matches = context.directory.match(part.person for part in parts)
@@ -49,7 +51,7 @@ def sort_download(
     for part in parts:
         owner = matches.students.get(part.person)
         if owner is None:
-            problems.append((part.item, _why_not(part.person, matches.doubts)))
+            problems.append((part.item, _why_not(part.person, matches.doubts, context)))
         elif len(twins := spellings[fold(owner)]) > 1:
             ids = " and ".join(sorted(twins))
             problems.append((part.item, f"is unclear: {ids} differ only in case. {RENAME}"))
@@ -115,9 +117,11 @@ def _stray(item: Item) -> str:
     return "does not look like a student's work, and was left out."
 
 
-def _why_not(person: Person, doubts: dict[Person, str]) -> str:
+def _why_not(person: Person, doubts: dict[Person, str], context: Context) -> str:
     if person in doubts:
         return f"{doubts[person]}. {RENAME}"
+    if several := context.directory.named_together(person.id):
+        return f"names {' and '.join(sorted(several))}, who are not one group. {GROUPS}"
     if person.lms == "canvas" and person.id.startswith("anon_"):
         return "is anonymous, so no roster can match it. Download it with names shown."
     who = f"{person.id} ({person.name})" if person.name else person.id

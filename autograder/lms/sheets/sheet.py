@@ -27,6 +27,9 @@ NAMES = ("name", "fullname", "studentname", "vollstandigername", "student")
 FIRST_NAMES = ("firstname", "givenname", "forename", "first")
 LAST_NAMES = ("lastname", "surname", "familyname", "last")
 EMAILS = ("email", "emailaddress", "emailadresse", "studentemail", "mail")
+GROUP = re.compile(r"(?:project)?(?:group|team|gruppe)(?:name|number|no|id)?")
+OWN_GROUP = re.compile(r"group\W+(?!(?:name|number|no|id)\b)(\w+)", re.IGNORECASE)
+NO_GROUP = ("", "na", "none", "defaultgroup", "standardgruppe", "notamemberofanygroup")
 FOOTERS = ("", "total", "totals", "average", "mean")  # a rule such as ---- squashes to ""
 ID_HEADINGS = {heading for headings in IDS.values() for heading in headings} | {"student"}
 HEADINGS = {*ID_HEADINGS, *NAMES, *FIRST_NAMES, *LAST_NAMES, *EMAILS}
@@ -62,6 +65,18 @@ class Sheet:
     def email(self, row: Row) -> str:
         return self.cell(row, *EMAILS)
 
+    def groups(self, row: Row) -> dict[str, str]:
+        """As `Student.groups`. A column `group project2` is for that assignment alone."""
+        groups: dict[str, str] = {}
+        for heading, index in sorted(
+            self.columns.items(), key=lambda item: item[0] not in ("group", "groupname")
+        ):
+            own = OWN_GROUP.fullmatch(self.table.header[index])
+            if own or GROUP.fullmatch(heading):
+                name = "" if squash(row[index]) in NO_GROUP else row[index]
+                groups.setdefault(squash(own[1]) if own else "", name)
+        return groups
+
     def _name(self, row: Row) -> str:
         first, last = self.cell(row, *FIRST_NAMES), self.cell(row, *LAST_NAMES)
         if first and last:
@@ -85,9 +100,9 @@ class Sheet:
         return self.lms is None and {"idnumber", "emailaddress"} <= self.columns.keys()
 
 
-def read_sheet(path: Path, expected: Lms | None = None) -> Sheet:
+def read_sheet(path: Path, expected: Lms | None = None, encoding: str | None = None) -> Sheet:
     """Read a table of students. With `expected`, it must be that LMS's export."""
-    table = read_table(path, _rate)
+    table = read_table(path, _rate, encoding)
     headings = [squash(heading) for heading in table.header]
     lms = _recognise(table.header)
     if expected and lms not in (None, expected):

@@ -11,13 +11,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from charset_normalizer import from_bytes
-
 from ...errors import UserError
 
-# A class list is too short to tell one 8-bit code page from another: offered all of them,
-# the library reads "Lefèvre" as Czech or Chinese.
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 DELIMITERS = ",;\t|"
 ROWS_ABOVE_HEADER = 30
 
@@ -44,6 +39,7 @@ class Table:
     text: str = ""
     encoding: str = ""
     delimiter: str = ""
+    warnings: tuple[str, ...] = ()
 
     def with_cells(self, column: int, values: list[tuple[Row, str]]) -> bytes:
         """The file with these cells of one column replaced, and every other byte as it was."""
@@ -58,7 +54,7 @@ class Table:
         return "".join([*pieces, self.text[done:]]).encode(self.encoding)
 
 
-def read_table(path: Path, rate: Rating) -> Table:
+def read_table(path: Path, rate: Rating, encoding: str | None = None) -> Table:
     """Read a table. Its header is the row, under any delimiter or sheet, that `rate` likes best."""
     try:
         data = path.read_bytes()
@@ -68,7 +64,7 @@ def read_table(path: Path, rate: Rating) -> Table:
         raise UserError(f"{path} is an old or locked Excel workbook. Save it as CSV or xlsx.")
     if data.startswith(b"PK\x03\x04"):
         return _read_workbook(path, data, rate)
-    return _read_text(path, data, rate)
+    return _read_text(path, data, rate, encoding)
 
 
 def _best_header(rows: list[Row], rate: Rating) -> tuple[int, int]:
@@ -85,14 +81,27 @@ def _split(path: Path, rows: list[Row], rate: Rating) -> tuple[list[str], list[R
     return header, [row for row in rows[top + 1 :] if row.cells != header]
 
 
-def _read_text(path: Path, data: bytes, rate: Rating) -> Table:
-    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=1, preemptive_behaviour=False).best()
-    if match is None or "\0" in str(match):
-        raise UserError(f'{path} is not a table in a known encoding. Save it as "CSV UTF-8".')
-    encoding = match.encoding
-    if encoding == "utf_16":  # naming the byte order keeps the mark in the text, to be written back
-        encoding += "_be" if data.startswith(codecs.BOM_UTF16_BE) else "_le"
-    text = data.decode(encoding)
+def _decode(path: Path, data: bytes, other: str | None) -> tuple[str, str, tuple[str, ...]]:
+    """The text, its encoding, and warnings. Nothing in a file tells code pages apart."""
+    # Naming the byte order keeps the mark in the text, to be written back.
+    marked = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+    unicode, page = marked.get(data[:2], "utf-8"), other or "cp1252"
+    advice = 'Give its encoding, as in --encoding cp1250, or save it as "CSV UTF-8".'
+    for encoding in (unicode, page):
+        try:
+            text = data.decode(encoding)
+        except LookupError:
+            raise UserError(f"--encoding {encoding} is not the name of a text encoding.") from None
+        except UnicodeError:
+            continue
+        if "\0" not in text:
+            guess = f"{path} is not Unicode, and was read as Windows-1252. Wrong names? {advice}"
+            return text, encoding, (guess,) if encoding == page and not other else ()
+    raise UserError(f"{path} is not a table in a known encoding: not Unicode, nor {page}. {advice}")
+
+
+def _read_text(path: Path, data: bytes, rate: Rating, other: str | None) -> Table:
+    text, encoding, remarks = _decode(path, data, other)
 
     def rating(delimiter: str) -> int:
         return _best_header(list(islice(_rows(text, delimiter), ROWS_ABOVE_HEADER)), rate)[0]
@@ -108,7 +117,7 @@ def _read_text(path: Path, data: bytes, rate: Rating) -> Table:
                 f"{path}, line {row.line}: there are more cells than headings. "
                 f"Put quotation marks around a value that holds {delimiter!r}."
             )
-    return Table(header, rows, text, encoding, delimiter)
+    return Table(header, rows, text, encoding, delimiter, remarks)
 
 
 def _rows(text: str, delimiter: str) -> Iterator[Row]:

@@ -24,21 +24,27 @@ def fill_template(
     marks: list[Mark],
     roster: list[Student],
     column: str | None = None,
+    encoding: str | None = None,
 ) -> tuple[bytes, list[str]]:
     """The file to upload, and warnings. Only graded students' cells in one column change."""
     if lms not in FORMATS:
         raise UserError(f"There is no format {lms}. Choose from {', '.join(FORMATS)}.")
-    sheet = read_sheet(template, lms)
+    sheet = read_sheet(template, lms, encoding)
     if not sheet.table.text:
         raise UserError(f"{template} is a workbook, which {lms.title()} cannot import. Use CSV.")
     target = choose_column(sheet, assignment, column)
     maximum = read_maximum(sheet, target)
     rows, warnings = _find_rows(sheet, marks, roster)
+    warnings += sheet.table.warnings
     if maximum is None:
         warnings.append(f"{template.name} gives no maximum for {target.title}: nothing is scaled.")
     decimal_mark, changes = _decimal_mark(sheet, target), []
     for row, mark in rows:
         old = row[target.index]
+        if mark.excused:
+            if squash(old) not in EXCUSED:
+                warnings.append(f"{mark.student} is excused, so the cell is as it was.")
+            continue
         if mark.status != "graded" or mark.score is None:
             if mark.status != "missing":
                 warnings.append(f"{mark.student} could not be graded, so the cell is as it was.")
