@@ -20,6 +20,7 @@ app = typer.Typer(
 )
 Assignment = Annotated[str, Argument(metavar="ASSIGNMENT")]
 OneOrAll = Annotated[str | None, Argument(metavar="[ASSIGNMENT]", help="All, if left out.")]
+OneOrTerm = Annotated[str | None, Argument(metavar="[ASSIGNMENT]", help="The term, if left out.")]
 Encoding = Annotated[
     str | None, Option(metavar="NAME", help="Of a table that is not Unicode, such as cp1250.")
 ]
@@ -33,6 +34,11 @@ class Format(StrEnum):
     brightspace = "brightspace"
     feedback = "feedback"
     gradescope = "gradescope"
+
+
+class Post(StrEnum):
+    papers = "papers"
+    feedback = "feedback"
 
 
 @app.callback(invoke_without_command=True)
@@ -136,8 +142,8 @@ def formgrader(
 
 @app.command()
 def export(
-    assignment: Assignment,
     output: Annotated[Path, Option(metavar="FILE")],
+    assignment: OneOrTerm = None,
     kind: Annotated[Format, Option("--format")] = Format.csv,
     template: Annotated[Path | None, Option(metavar="FILE", help="The LMS's own export.")] = None,
     column: Annotated[str | None, Option(help="The template's column to fill in.")] = None,
@@ -150,11 +156,33 @@ def export(
 
 
 @app.command()
-def report(assignment: Assignment) -> None:
-    """Write a page on what the class got wrong, and who needs a person."""
+def report(assignment: OneOrTerm = None) -> None:
+    """Write a page on what the class got wrong, or on each student across the term."""
     from .commands.report import run
 
     run(assignment)
+
+
+@app.command()
+def status() -> None:
+    """Show what is done and what waits, for every assignment."""
+    from .commands.status import run
+
+    run()
+
+
+@app.command()
+def send(
+    assignment: Assignment,
+    what: Annotated[Post, Argument(metavar="papers|feedback")],
+    yes: Annotated[
+        bool, Option("--yes", help="Send. Without it, only show what would go.")
+    ] = False,
+) -> None:
+    """Mail each student their own paper or feedback."""
+    from .commands.send import run
+
+    run(assignment, what.value, yes)
 
 
 def main() -> None:

@@ -1,7 +1,7 @@
 """The settings that `grading_config.py` is written with. This module is public."""
 
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo
 
 from pydantic import (
@@ -17,7 +17,7 @@ from pydantic import (
     field_validator,
 )
 
-__all__ = ["Assignment", "Category", "Config", "Exercise", "LatePolicy", "Limits"]
+__all__ = ["Assignment", "Category", "Config", "Exercise", "LatePolicy", "Limits", "Mail"]
 
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$", max_length=50)]
 Percent = Annotated[float, Field(ge=0, le=100)]
@@ -120,6 +120,20 @@ class Limits(Settings):
     zip_mb: PositiveInt = 500
 
 
+class Mail(Settings):
+    """The SMTP server that `send` uses. Its password is never a setting."""
+
+    host: str
+    sender: Annotated[str, StringConstraints(pattern=r"^[^@\r\n]+@[^@\s]+$")]
+    port: Annotated[int, Field(ge=1, le=65535)] = 587
+    username: str = ""
+    tls: Literal["starttls", "implicit"] | None = None
+
+    @property
+    def starts_plain(self) -> bool:
+        return self.tls == "starttls" if self.tls else self.port != 465
+
+
 class Config(Settings):
     """A kit's settings."""
 
@@ -130,6 +144,7 @@ class Config(Settings):
     one_mistake_costs_once: bool = True
     require_sandbox: bool = False
     term: dict[str, Category] = {}
+    mail: Mail | None = None
 
     def settings(self, assignment: str) -> Assignment:
         """The defaults, for one of nbgrader's own that is not listed."""

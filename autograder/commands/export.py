@@ -6,26 +6,32 @@ from .. import files
 from ..errors import UserError
 from ..gradescope.bundle import autograder_zip
 from ..output.export import export_marks
+from ..output.spreadsheet import term_csv
 from ..release.current import current_release
 from .grade import grade_first
+from .term import settle_term
 from .terminal import course_in, tell, warn
 
 
 def run(
-    assignment: str,
+    assignment: str | None,
     output: Path,
     kind: str,
     template: Path | None,
     column: str | None,
     encoding: str | None,
 ) -> None:
+    if assignment is None and kind != "csv":
+        raise UserError(f"--format {kind} needs an assignment. The term is written as CSV.")
     is_lms = kind not in ("csv", "feedback", "gradescope")
     if is_lms != (template is not None):
         raise UserError(f"--format {kind} {'needs' if is_lms else 'takes no'} --template.")
     if output.is_dir():
         raise UserError(f"--output must name a file, and {output} is a folder.")
     with course_in() as course:
-        if kind == "gradescope":
+        if assignment is None:
+            content, warnings = term_csv(settle_term(course))
+        elif kind == "gradescope":
             release, warnings = current_release(course, assignment, tell)
             warn(warnings)
             content, warnings = autograder_zip(course, release)

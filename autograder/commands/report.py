@@ -1,12 +1,17 @@
 """`autograder report`."""
 
 from ..output.report.page import write_report
+from ..output.report.term import write_term_report
 from .grade import grade_first
+from .term import settle_term
 from .terminal import course_in, short
 
 
-def run(assignment: str) -> None:
+def run(assignment: str | None) -> None:
     with course_in() as course:
-        batch = grade_first(course, assignment)
-        page = write_report(course, batch.release, batch.marks, batch.warnings)
+        if assignment is None:
+            page = write_term_report(course, settle_term(course))
+        else:
+            batch = grade_first(course, assignment)
+            page = write_report(course, batch.release, batch.marks, batch.warnings)
     print(f"Wrote {short(page)}.")

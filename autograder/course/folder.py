@@ -56,6 +56,13 @@ class Course:
     def students_in(self, step: str, assignment: str) -> list[str]:
         return sorted(path.parent.name for path in self.root.glob(f"{step}/*/{assignment}"))
 
+    def handed_in(self, assignment: str) -> set[str]:
+        """Who has any work here, graded or not."""
+        return {
+            *self.students_in("originals", assignment),
+            *self.students_in("submitted", assignment),
+        }
+
     def feedback_page(self, student: str, assignment: str) -> Path:
         return self.folder("feedback", student, assignment) / f"{assignment}.html"
 

@@ -2,7 +2,9 @@
 
 import csv
 import io
+from collections import defaultdict
 
+from ..course.term import Term
 from ..records import Mark
 
 COLUMNS = ["student", "name", "status", "score", "max_score", "late_penalty"]
@@ -10,16 +12,37 @@ COLUMNS = ["student", "name", "status", "score", "max_score", "late_penalty"]
 
 def own_csv(marks: list[Mark], exercises: list[str]) -> bytes:
     """A row for each student. What has no score is blank, never 0."""
-    out = io.StringIO()
-    writer = csv.writer(out)
-    writer.writerow([*COLUMNS, *map(_text, exercises)])
+    rows = [[*COLUMNS, *map(_text, exercises)]]
     for mark in marks:
         scores = {name: answer.score for name, answer in mark.exercises.items()}
         numbers = [mark.score, mark.max_score, mark.late_penalty, *map(scores.get, exercises)]
         if mark.status != "graded":
             numbers = [None, mark.max_score, None, *(None for _ in exercises)]
         name = mark.name or mark.origin.name
-        writer.writerow([_text(mark.student), _text(name), mark.status, *map(_number, numbers)])
+        rows.append([_text(mark.student), _text(name), mark.status, *map(_number, numbers)])
+    return _csv(rows)
+
+
+def term_csv(term: Term) -> tuple[bytes, list[str]]:
+    """The table, and why totals are blank. A category may share its one assignment's column."""
+    categories = [name for name in term.categories if name not in term.assignments]
+    rows = [["student", "name", *map(_text, [*term.assignments, *categories]), "total"]]
+    blank = defaultdict(list)
+    for row in term.rows:
+        entries = row.entries.values()
+        marks = [
+            "excused" if each.state == "excused" else _number(each.percent) for each in entries
+        ]
+        sums = [*(row.categories[name] for name in categories), row.total]
+        rows.append([_text(row.student), _text(row.name), *marks, *map(_number, sums)])
+        for reason in row.reasons:
+            blank[reason].append(row.student)
+    return _csv(rows), [f"No total for {', '.join(who)}: {why}." for why, who in blank.items()]
+
+
+def _csv(rows: list[list[str]]) -> bytes:
+    out = io.StringIO()
+    csv.writer(out).writerows(rows)
     text = out.getvalue()
     # Excel needs the byte-order mark to show accents. Scripts are happier without one.
     return text.encode("ascii" if text.isascii() else "utf-8-sig", errors="replace")

@@ -7,16 +7,24 @@ from ..course.folder import Course
 from .record import Release, fingerprint, load_release
 
 
+def stored_release(course: Course, assignment: str) -> Release | None:
+    """None unless it is up to date."""
+    stored = load_release(course, assignment)
+    is_current = stored and stored.fingerprint == fingerprint(course.kit, assignment)
+    return stored if is_current and has_assignment(course.gradebook, assignment) else None
+
+
 def current_release(
     course: Course, assignment: str, tell: Callable[[str], None] = lambda news: None
 ) -> tuple[Release, list[str]]:
     """The release and its warnings. It is made again first if the kit has changed since."""
     course.kit.assignments(assignment)
-    stored = load_release(course, assignment)
-    is_current = stored and stored.fingerprint == fingerprint(course.kit, assignment)
-    is_listed = has_assignment(course.gradebook, assignment)
-    if stored and is_current and is_listed:
-        return stored, []
+    if release := stored_release(course, assignment):
+        return release, []
+    stored, is_listed = (
+        load_release(course, assignment),
+        has_assignment(course.gradebook, assignment),
+    )
     from .publish import publish  # which takes seconds to import
 
     release, warnings = publish(course, assignment)

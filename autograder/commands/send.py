@@ -1,0 +1,59 @@
+"""`autograder send`."""
+
+from ..config import Mail
+from ..errors import UserError, printable
+from ..output.mail.letters import Letter, Outbox
+from ..output.mail.post import compose, connect, deliver, subject
+from ..release.current import current_release
+from ..release.record import Release
+from .grade import grade_first
+from .terminal import course_in, short, tell, warn
+
+
+def run(assignment: str, kind: str, yes: bool) -> None:
+    with course_in() as course:
+        mail = course.kit.config.mail
+        course.kit.assignments(assignment)
+        if not course.roster():
+            raise UserError("Addresses come from the roster. Run: autograder roster FILE")
+        if yes and mail is None:
+            raise UserError(_NO_SERVER)
+        if kind == "feedback":
+            batch = grade_first(course, assignment)
+            release, outbox = batch.release, Outbox(course, batch.release)
+            letters = outbox.feedback(batch.marks)
+        else:
+            release, warnings = current_release(course, assignment, tell)
+            warn(warnings)
+            outbox = Outbox(course, release)
+            letters = outbox.papers()
+        held = [each for each in letters if each.held]
+        due = [each for each in letters if not each.held and not outbox.has_gone(each)]
+        warn([f"Held back for {each.student.id}: {each.held}." for each in held])
+        rest = f"{len(letters) - len(held) - len(due)} had already gone, and {len(held)} held back."
+        if yes and mail:
+            sent = _send(mail, release, outbox, due) if due else 0
+            print(f"Sent {sent}. {len(due) - sent} refused, {rest}")
+            return
+        for letter in due:
+            title = subject(letter, release.manifest, len(outbox.history(letter)))
+            print(printable(f'{letter.student.email}: "{title}", with {short(letter.file)}'))
+        print(f"Would send {len(due)}. {rest} Nothing was sent: add --yes.")
+        warn([] if mail else [_NO_SERVER])
+
+
+_NO_SERVER = 'To send, set mail=Mail(host="...", sender="...") in grading_config.py.'
+
+
+def _send(mail: Mail, release: Release, outbox: Outbox, letters: list[Letter]) -> int:
+    sent = 0
+    with connect(mail) as server:
+        for letter in letters:
+            message = compose(letter, release.manifest, mail, len(outbox.history(letter)))
+            if refusal := deliver(server, mail, letter, message):
+                warn([f"{letter.student.email} ({letter.student.id}) was refused: {refusal}."])
+            else:
+                outbox.record(letter)
+                print(printable(f"Sent to {letter.student.email}."), flush=True)
+                sent += 1
+    return sent

@@ -1,0 +1,40 @@
+"""`autograder status`."""
+
+from ..course.folder import Course
+from ..course.groups import count_unmarked
+from ..grading.batch import survey
+from ..output.mail.letters import Outbox
+from ..output.status import Progress, print_status
+from ..release.current import stored_release
+from ..release.record import paper_path, release_path
+from .terminal import course_in
+
+
+def run() -> None:
+    with course_in() as course:
+        print_status([_progress(course, name) for name in course.kit.assignments()], course)
+
+
+def _progress(course: Course, name: str) -> Progress:
+    release = stored_release(course, name)
+    if release is None:
+        count = len(course.handed_in(name))
+        state = "out of date" if release_path(course, name).exists() else "no"
+        return Progress(name, state, handed_in=count, to_grade=count)
+    marks, stale = survey(course, release)
+    outbox, waiting = Outbox(course, release), sum(len(each.members) or 1 for each in stale)
+    handed_in = [mark for mark in marks if mark.status != "missing"]
+    return Progress(
+        name,
+        "yes",
+        handed_in=len(handed_in) + waiting,
+        to_grade=waiting,
+        graded=sum(mark.status == "graded" for mark in marks),
+        to_mark=count_unmarked(marks),
+        to_look_at=sum(bool(mark.attention) for mark in marks),
+        papers=outbox.tally(outbox.papers()),
+        feedback=outbox.tally(outbox.feedback(marks)),
+        is_personal=release.manifest.personal,
+        lacks_papers=release.manifest.personal
+        and any(not paper_path(course, name, s.id).exists() for s in course.roster()),
+    )

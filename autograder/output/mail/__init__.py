@@ -1,0 +1,1 @@
+"""Mailing each student their own paper or feedback."""

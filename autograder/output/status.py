@@ -1,0 +1,81 @@
+"""Where every assignment stands, on one screen."""
+
+import shlex
+from dataclasses import dataclass
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from ..course.folder import Course
+from ..errors import printable
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Counts are of students, but for `to_mark`, which is of answers."""
+
+    name: str
+    released: str
+    handed_in: int
+    to_grade: int
+    graded: int = 0
+    to_mark: int = 0
+    to_look_at: int = 0
+    papers: tuple[int, int] = (0, 0)
+    """How many were sent, and how many could go now."""
+    feedback: tuple[int, int] = (0, 0)
+    is_personal: bool = False
+    lacks_papers: bool = False
+
+
+def print_status(assignments: list[Progress], course: Course) -> None:
+    size = len(course.roster())
+    headings = (
+        "Handed\nin",
+        "Graded",
+        "Answers\nto mark",
+        "Needs a\nperson",
+        "Papers\nsent",
+        "Feedback\nsent",
+    )
+    table = Table(
+        "Assignment", "Released", *headings, box=None, pad_edge=False, padding=(0, 1, 0, 0)
+    )
+    table.columns[0].overflow = "fold"
+    for column in table.columns[2:]:
+        column.justify = "right"
+    for each in assignments:
+        counts = (each.graded, each.to_mark, each.to_look_at, each.papers[0], each.feedback[0])
+        handed_in = f"{each.handed_in}/{size}" if size else str(each.handed_in)
+        known = [handed_in, *map(str, counts)] if each.released == "yes" else [handed_in]
+        table.add_row(Text(printable(each.name)), each.released, *known)
+    Console(highlight=False).print(table)
+    print("\nNext:")
+    for step in _next(assignments, course):
+        print(f"  autograder {printable(step)}")
+
+
+def _next(assignments: list[Progress], course: Course) -> list[str]:
+    steps, can_send = [], course.kit.config.mail is not None
+    if not course.roster():
+        steps.append("roster FILE")
+    for each in assignments:
+        name = shlex.quote(each.name)
+        wanted = {
+            f"grade {name}": each.to_grade,
+            f"release {name}": each.lacks_papers
+            or (each.released == "out of date" and not each.handed_in),
+            f"send {name} papers": can_send
+            and each.is_personal
+            and each.papers[1]
+            and not each.handed_in,
+            f"grade {name} DOWNLOAD": each.released == "yes" and not each.handed_in,
+            f"mark {name}": each.to_mark,
+            f"report {name}": each.to_look_at,
+            f"send {name} feedback": can_send and each.feedback[1],
+        }
+        steps += [step for step, holds in wanted.items() if holds][:2]
+    unreleased = [each.name for each in assignments if each.released == "no" and not each.handed_in]
+    steps += [f"release {shlex.quote(name)}" for name in unreleased[:1]]
+    return steps or ["export --output term.csv"]
