@@ -5,7 +5,6 @@ The text may be a student's. No tag of theirs gets through, and nothing links or
 
 import html
 import re
-from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 from xml.etree.ElementTree import Element
@@ -32,14 +31,14 @@ _ATTRIBUTES = {
 _LENGTH = re.compile(r"[0-2](\.\d+)?em")
 
 
-def markdown(text: str, picture: Callable[[str], str] | None = None) -> Markup:
-    """What somebody typed, with its line breaks. `picture` gives a pasted picture's address."""
+def markdown(text: str, pictures: str = "") -> Markup:
+    """What somebody typed, with its line breaks. A picture is at `pictures` + its checksum."""
     page = _render(text, is_trusted=False)
     for checksum in dict.fromkeys(CHECKSUM.findall(text)):
         shown = Markup('<span class="faint">[picture]</span>')
-        if picture:
+        if pictures:
             shown = Markup('<img src="{}" alt="A pasted picture that cannot be shown">').format(
-                picture(checksum)
+                pictures + checksum
             )
         place = Markup("<!--{}-->").format(checksum)
         page = page.replace(place, shown) if place in page else page + shown
@@ -53,7 +52,9 @@ def lesson(text: str) -> Markup:
 
 def inline(text: str) -> Markup:
     """One line, with no paragraph around it."""
-    return Markup(re.sub(r"(?s)^<p>((?:(?!<p>).)*)</p>\n$", r"\1", markdown(text)))
+    page = str(markdown(text))
+    only = re.fullmatch(r"(?s)<p>(.*)</p>\n", page)
+    return Markup(only[1] if only and "<p>" not in only[1] else page)
 
 
 @lru_cache(maxsize=512)

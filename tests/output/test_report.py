@@ -12,6 +12,7 @@ import pytest
 from scipy.stats import pearsonr
 
 from autograder.checks.data.catalogue import Diagnosis
+from autograder.checks.data.repair import Edit, Repair
 from autograder.course.folder import open_course
 from autograder.kit.folder import open_kit
 from autograder.output.feedback import write_feedback
@@ -162,7 +163,7 @@ def test_the_command_reports_on_a_real_class(kit, page):
     groups = page.locator("#unexplained .card:has(h3 code:text-is('mse'))").all()
     members = [sorted(each.locator("a").all_inner_texts()) for each in groups]
     assert members == [["odd1", "odd2"], ["odder"]]
-    guide = "0.5 for writing v^T H v"
+    guide = "is written as a squared norm"
     assert guide in page.inner_text("#guides")
     for step in ("feedback", "autograded", "release"):
         files = [each for each in (kit.course / step).rglob(f"{A}.*") if each.is_file()]
@@ -227,3 +228,23 @@ def test_a_class_of_500_is_as_short_as_one_of_30_and_hides_nobody(show, page):
     assert fits(page)
     page.emulate_media(media="print")
     assert page.inner_text("#people .people").split() == [f"s{n}" for n in range(0, 500, 5)]
+
+
+def test_it_names_low_marks_and_groups_by_repair_and_shows_formulas(show, page):
+    def repaired(name):
+        edit = Edit(1, 2, f"return sum({name})", f"return mean({name})")
+        repair = Repair("", [edit], "`sum` to `mean`", 1)
+        return answer(0, 3, source=edit.was, behaviour=name, repair=repair)
+
+    waiting = answer(None, 9, state="written", source="So.", waits="unmarked")
+    show(
+        [
+            mark("weak", {"predict": answer(1, 1), "mse": repaired("r")}),
+            mark("weaker", {"predict": answer(0, 1), "mse": repaired("errors")}),
+            mark("waits", {"predict": answer(1, 1), "mse": waiting}, unmarked=["mse"]),
+        ]
+    )
+    assert page.locator("#low a").all_inner_texts() == ["weaker", "weak"]
+    group = page.inner_text("#unexplained article")
+    assert "2 of 3" in group and "+ return mean(r)" in group
+    assert page.locator("#guides math").count() and "$" not in page.text_content("#guides")

@@ -12,7 +12,7 @@ from ...records import Answer, Mark
 class Group:
     exercise: str
     key: str
-    """The mistake's id, or the behaviour that the answers share."""
+    """The mistake's id, or the repair or behaviour that the answers share."""
     marks: list[Mark]
     """The first has the answer that serves as the example."""
 
@@ -31,7 +31,12 @@ def mistakes(marks: list[Mark]) -> list[Group]:
 
 
 def unexplained(marks: list[Mark]) -> list[Group]:
-    return _groups(marks, lambda answer: [] if answer.diagnoses else [answer.behaviour])
+    def keys(answer: Answer) -> list[str]:
+        if answer.diagnoses:
+            return []
+        return [answer.repair.change if answer.repair else answer.behaviour]
+
+    return _groups(marks, keys)
 
 
 def _groups(marks: list[Mark], keys: Callable[[Answer], Iterable[str]]) -> list[Group]:
