@@ -9,11 +9,13 @@ from ..course.roster import Student
 from ..kit.solutions import load_solutions
 from ..release.current import current_release
 from ..release.record import as_json
+from .prose import photograph
 from .simulate import Simulator
 
 CLASS_SIZE = 30
 _FIRST = ["Ada", "Bo", "Cy", "Dée", "Eli", "Flo"]
 _LAST = ["Testwell", "Mockson", "Fakeley", "Sampleton", "Dummett"]
+_PHOTOGRAPHER = 7
 _MISHAPS = {
     3: "from google.colab import drive\ndrive.mount('/content/drive')",
     11: "!pip install seaborn\nname = input('Your name: ')",
@@ -35,11 +37,17 @@ def write_class(course: Course) -> tuple[str, Path]:
     catalogue = {name: load_solutions(course.kit.root, name) for name in course.kit.assignments()}
     ordinary = [each for each in catalogue.values() if not each.generators]
     solutions = max(ordinary, key=lambda each: len(each.mistakes))
-    simulator = Simulator(current_release(course, solutions.assignment)[0], solutions)
+    release = current_release(course, solutions.assignment)[0]
+    simulator = Simulator(release, solutions)
     folder = course.kit.root / "simulated_class"
     for number, student in enumerate(course.roster()):
         notebook = simulator.notebook(random.Random(number), {})
         if number in _MISHAPS:
             notebook["cells"].append(notebooks.cell("mishap", True, _MISHAPS[number]))
+        for cell in notebook["cells"]:
+            if number == _PHOTOGRAPHER and cell["id"] in release.written:
+                cell["source"] = "I did this one on paper:\n\n![photo.png](attachment:photo.png)"
+                picture = photograph(release.written[cell["id"]][0])
+                cell["attachments"] = {"photo.png": {"image/png": picture}}
         files.write(folder / f"{student.id}.ipynb", as_json(notebook))
     return solutions.assignment, folder

@@ -13,8 +13,7 @@ from ..checks.notebook.statements import Statement, split_statements
 from ..kit.model import literal, model_answers, needed, without_annotations
 from ..kit.solutions import Solutions
 from ..release.record import Release, fill_notebook
-
-_PROSE = "This is a simulated answer, written by no real student."
+from .prose import written_answer
 
 
 def with_answers(notebook: dict[str, Any], answers: Mapping[str, str]) -> dict[str, Any]:
@@ -55,7 +54,9 @@ class Simulator:
             if mistakes and rng.random() > skill:  # a few mistakes are much the commonest
                 chosen = rng.choices(mistakes, [n**-2 for n in range(1, len(mistakes) + 1)])[0]
             if exercise.kind == "written":
-                answers[name] = _PROSE
+                points = [comment for _, comment in self._release.rubrics.get(name, [])]
+                own, text = random.Random(f"{skill} {name}"), self._release.written[name][0]
+                answers[name] = written_answer(own, skill, text, points)
             else:
                 answers[name] = self.source(name, chosen, numbers) if chosen else model[name]
         return answers
