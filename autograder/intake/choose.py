@@ -32,7 +32,7 @@ def choose(files: tuple[Entry, ...], manifest: Manifest, limits: Limits) -> Choi
         raise Unreadable(f"it holds more than {limits.zip_entries} files (zip_entries)")
     problems: list[str] = []
     readable: dict[str, File] = {}
-    for count, entry in enumerate(_candidates(files, limits, problems), 1):
+    for count, entry in enumerate(candidates(files, limits, problems), 1):
         if count > _MAX_CANDIDATES:
             raise Unreadable(f"it holds more than {_MAX_CANDIDATES} notebooks and scripts")
         try:
@@ -64,7 +64,7 @@ def is_handout_code(path: PurePosixPath) -> bool:
     return "selfcheck" in path.parts[:-1] or "site-packages" in path.parts
 
 
-def _candidates(files: tuple[Entry, ...], limits: Limits, problems: list[str]) -> Iterator[Entry]:
+def candidates(files: tuple[Entry, ...], limits: Limits, problems: list[str]) -> Iterator[Entry]:
     for entry in files:
         inside = [entry]
         for _ in range(2):  # some systems zip a zip once more

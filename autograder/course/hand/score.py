@@ -7,12 +7,19 @@ from ...records import Answer, Item, MarkedAnswer, Waits
 from .log import GRADEBOOK, HandLog, HandMark
 
 
-def total(mark: HandMark, rubric: dict[str, Item], out_of: float) -> float | None:
-    """Items are held within the range, since two may be alternatives. A typed mark is not."""
+def by_items(
+    items: tuple[str, ...], rubric: dict[str, Item], automatic: float | None, out_of: float
+) -> float:
+    """They add to the automatic mark, and stop at the range, since two may be alternatives."""
+    return min(max((automatic or 0) + sum(rubric[key].points for key in items), 0), out_of)
+
+
+def total(mark: HandMark, rubric: dict[str, Item], answer: Answer) -> float | None:
+    """A typed mark is not held within the range: outside it, it is a slip to correct."""
     if not mark.items:
         return mark.adjustment
-    points = min(max(sum(rubric[key].points for key in mark.items), 0), out_of)
-    return round(min(max(points + (mark.adjustment or 0), 0), out_of), 6)
+    points = by_items(mark.items, rubric, answer.score, answer.max_score)
+    return round(min(max(points + (mark.adjustment or 0), 0), answer.max_score), 6)
 
 
 def waits(mark: HandMark | None, given: float | None, answer: Answer) -> Waits:
@@ -30,7 +37,7 @@ def marked(log: HandLog, student: str, exercise: str, answer: Answer) -> MarkedA
     if change is None:
         return MarkedAnswer.model_construct(**fields, waits=waits(None, None, answer))
     mark, rubric = change.marks[student], log.rubric(exercise)
-    given = total(mark, rubric, answer.max_score)
+    given = total(mark, rubric, answer)
     reason = waits(mark, given, answer)
     fields |= {"waits": reason, "given": given, "referred": mark.referred}
     if mark.text == answer.digest and reason != "out_of_range":

@@ -1,0 +1,47 @@
+"""`autograder mark`."""
+
+import getpass
+import webbrowser
+
+from ..errors import UserError, printable
+from ..marking import server
+from ..marking.app import create_app
+from ..pages import render
+from .grade import grade_first
+from .terminal import course_in, warn
+
+
+def run(assignment: str | None, markers: list[str], host: str, port: int, browser: bool) -> None:
+    names = [" ".join(printable(each).split()) for each in markers or [getpass.getuser()]]
+    if len(set(names) - {""}) < len(names):
+        raise UserError("Each --marker needs a name of their own.")
+    with course_in() as course:
+        handed_in = [
+            name
+            for name in course.kit.assignments(assignment)
+            if course.students_in("originals", name) or course.students_in("submitted", name)
+        ]
+        if not handed_in:
+            raise UserError("There is nothing to mark yet. Run `autograder grade` first.")
+        listener, tokens = server.listen(course, host, port, names)
+        for name in handed_in:
+            grade_first(course, name)
+    # The course is unlocked from here on, so that grading can go on.
+    app = create_app(course, assignment, tokens)
+    if not server.is_loopback(listener):
+        warn(
+            [
+                f"The page is served on {host} without TLS, so anyone on the network can read its "
+                "links and students' work. Use SSH or a TLS proxy, as docs/marking.md shows."
+            ]
+        )
+    links = {name: f"{server.address(listener)}/{token}/" for token, name in tokens.items()}
+    for name, link in links.items():
+        print(f"{name}: {link}")
+    print("Keep each link secret. Press Ctrl-C when done: every mark is saved as it is given.")
+    print("The next grade, report or export writes them into the feedback.", flush=True)
+    if browser:  # through a file, since other users of this machine can read a command line
+        page = course.store / "marking.html"
+        server.write_private(page, render("marking/open.html", link=links[names[0]]))
+        webbrowser.open(page.resolve().as_uri())
+    server.serve(app, listener)

@@ -1,0 +1,168 @@
+"""The page's addresses, and who may use them.
+
+A marker's token is in every address, and there is no cookie that another site could ride on.
+"""
+
+import hmac
+import threading
+from collections import defaultdict
+from typing import Any
+from urllib.parse import urlencode, urlsplit
+from zoneinfo import ZoneInfo
+
+from flask import Flask, Response, abort, g, request
+
+from ..course import history
+from ..course.folder import Course
+from ..errors import UserError
+from ..pages import render
+from . import handed_in
+from .desk import Desk
+from .question import Question
+from .turns import Turns
+
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
+    "img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
+    "frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+_MAX_FOUND = 50
+
+
+def create_app(course: Course, only: str | None, markers: dict[str, str]) -> Flask:
+    """`markers` has each one's name by their token."""
+    app = Flask(__name__, static_url_path="/<token>/static")
+    lock = threading.Lock()
+    desks: dict[str, Desk] = {}
+    turns: dict[tuple[str, str], Turns] = defaultdict(Turns)
+
+    def all_desks() -> list[Desk]:
+        for path in sorted((course.store / "results").iterdir()):
+            is_wanted = only in (None, path.name) and path.name in course.kit.config.assignments
+            if is_wanted and path.name not in desks:
+                desks[path.name] = Desk(course, path.name)
+        return [desks[name] for name in course.kit.config.assignments if name in desks]
+
+    def desk() -> Desk:
+        found = desks.get(request.values.get("a", "")) or abort(404)
+        found.refresh()
+        return found
+
+    def student(desk: Desk) -> str:
+        return desk.students.get(request.values.get("s", "")) or abort(404)
+
+    def question() -> Question:
+        found, name = desk(), request.values.get("e", "")
+        if name not in found.release.manifest.exercises:
+            abort(404)
+        return Question(found, name, g.marker, turns[found.name, name])
+
+    def names(desk: Desk) -> dict[str, str]:
+        listed = {each.id: each.name for each in course.roster()}
+        return {s: listed.get(s) or receipt.origin.name for s, receipt in desk.receipts.items()}
+
+    def page(template: str, **values: Any) -> str:
+        zone = ZoneInfo(course.kit.config.timezone)
+        return render(f"marking/{template}.html", marker=g.marker, link=_link, zone=zone, **values)
+
+    @app.url_value_preprocessor
+    def admit(endpoint: str | None, values: dict[str, Any] | None) -> None:
+        given = (values or {}).pop("token", "").encode()
+        admitted = [
+            name for token, name in markers.items() if hmac.compare_digest(token.encode(), given)
+        ]
+        if not admitted or (request.method == "POST" and _is_cross_site()):
+            abort(
+                Response("Use the link that `autograder mark` printed.", 403, mimetype="text/plain")
+            )
+        g.marker = admitted[0]
+        g.has_lock = lock.acquire()
+
+    @app.teardown_request
+    def release(error: BaseException | None) -> None:
+        if g.pop("has_lock", False):
+            lock.release()
+
+    @app.after_request
+    def protect(response: Response) -> Response:
+        response.headers.update(_HEADERS)
+        return response
+
+    @app.errorhandler(OSError)
+    @app.errorhandler(UserError)
+    def cannot(error: Exception) -> Response:
+        return Response(str(error), 503, mimetype="text/plain")
+
+    @app.get("/<token>/")
+    def overview() -> str:
+        for each in all_desks():
+            each.refresh()
+        return page("overview", desks=all_desks())
+
+    @app.get("/<token>/question")
+    def show() -> str:
+        return page("question", **question().show(request.args))
+
+    @app.post("/<token>/question")
+    def act() -> tuple[str, int]:
+        values = question().act(request.form)
+        return page("question", **values), 409 if values["refusal"] else 200
+
+    @app.get("/<token>/answers")
+    def answers() -> str:
+        return page("answers", **question().listing(request.args))
+
+    @app.get("/<token>/names")
+    def who() -> str:
+        asked = question()
+        return page(
+            "names", desk=asked.desk, pile=asked.find(request.args), names=names(asked.desk)
+        )
+
+    @app.get("/<token>/search")
+    def search() -> str:
+        words, found = request.args.get("q", "").casefold().split(), []
+        for each in all_desks():
+            each.refresh()
+            for key, name in sorted(names(each).items()):
+                if words and all(word in f"{key} {name}".casefold() for word in words):
+                    found.append((each, key, name))
+        return page("search", found=found[:_MAX_FOUND], count=len(found), query=" ".join(words))
+
+    @app.get("/<token>/student")
+    def whole_work() -> str:
+        found = desk()
+        key, standings = student(found), history.journal(course.store, found.name).read_new()
+        theirs = [each for each in standings if each.student == key]
+        return page("student", desk=found, student=key, name=names(found)[key], standings=theirs)
+
+    @app.get("/<token>/file")
+    def file() -> str:
+        found = desk()
+        key = student(found)
+        return page("file", desk=found, student=key, files=list(handed_in.notebooks(found, key)))
+
+    @app.get("/<token>/picture")
+    def picture() -> Response:
+        found = desk()
+        shown = handed_in.picture(found, student(found), request.args.get("p", "")) or abort(404)
+        return Response(shown[0], mimetype=shown[1])
+
+    for each in all_desks():  # so that the first marker does not wait
+        for name in each.release.manifest.exercises:
+            each.piles(name)
+    return app
+
+
+def _link(page: str, **query: Any) -> str:
+    return f"{page}?{urlencode({key: value for key, value in query.items() if value})}"
+
+
+def _is_cross_site() -> bool:
+    if site := request.headers.get("Sec-Fetch-Site"):
+        return site != "same-origin"
+    return urlsplit(request.headers.get("Origin", request.host_url)).netloc != request.host

@@ -1,0 +1,228 @@
+"""What a marker can do: save a mark, edit the rubric, and undo either."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from ..bridge.gradebook import Gradebook, transaction
+from ..course.hand.log import Change, HandMark
+from ..course.hand.mirror import take_in, write_out
+from ..course.hand.rubric import new_id
+from ..course.hand.score import by_items
+from ..pages import number
+from ..records import Item
+from .desk import Desk
+from .piles import Pile, Sheet
+
+_NUMBER = re.compile(r"([+-]?) *(?:(?:(\d+) +)?(\d+) */ *(0*[1-9]\d*)|(\d+\.?\d*|\.\d+))")
+_SPELLINGS = str.maketrans({",": ".", "−": "-", "½": " 1/2", "¼": " 1/4", "¾": " 3/4"})
+
+
+class Refused(Exception):
+    """Nothing was saved. The message says why."""
+
+
+class Overtaken(Refused):
+    """What the marker had open has changed."""
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A decision as it stands in the form."""
+
+    items: tuple[str, ...] = ()
+    mark: str = ""
+    adjustment: str = ""
+    comment: str = ""
+    referred: str = ""
+
+    @classmethod
+    def of(cls, sheet: Sheet) -> "Draft":
+        if (mark := sheet.mark) is None:
+            return cls()
+        typed = "" if mark.adjustment is None else f"{mark.adjustment:.10g}"
+        draft = cls(mark.items, comment=mark.comment, referred=mark.referred)
+        return replace(draft, adjustment=typed) if mark.items else replace(draft, mark=typed)
+
+
+def read_number(text: str) -> float | None:
+    """`0.5`, `0,5`, `1/2` and `½` are all a half. Nothing else is guessed at."""
+    if not text.strip():
+        return None
+    found = len(text) < 20 and _NUMBER.fullmatch(text.translate(_SPELLINGS).strip())
+    if not found:
+        raise Refused(f"“{text}” is not a number. Write it as 0.5, 0,5 or 1/2.")
+    sign, whole, above, below, decimal = found.groups()
+    value = float(decimal) if decimal else int(whole or 0) + Fraction(int(above), int(below))
+    return round(float(-value if sign == "-" else value), 6) + 0
+
+
+def save(desk: Desk, marker: str, exercise: str, pile: Pile, seal: str, draft: Draft) -> bool:
+    """Give a pile a decision, unless it has changed since `seal`. False if it had that already."""
+    with _writing(desk, exercise, pile.students):
+        pile = Pile([s for each in pile.students if (s := desk.sheet(each, exercise))])
+        if pile.seal != seal and not _is_repeat(desk, marker, exercise, pile, draft):
+            raise Overtaken(_what_changed(pile, marker))
+        marks = {each.student: _decide(desk, exercise, each, draft) for each in pile.sheets}
+        if all(marks[each.student] == (each.mark or _nothing(each)) for each in pile.sheets):
+            return False
+        desk.log.append(Change(by=marker, exercise=exercise, marks=marks))
+    return True
+
+
+def edit_item(
+    desk: Desk, marker: str, exercise: str, key: str, was: str, points: str, comment: str
+) -> Item | None:
+    """Add an item if there is no `key`, and drop one that has no comment. `was` is its `stamp`."""
+    out_of, comment = desk.release.manifest.exercises[exercise].points, " ".join(comment.split())
+    value = read_number(points) or 0
+    if abs(value) > out_of:
+        raise Refused(f"An item's points must be between −{number(out_of)} and {number(out_of)}.")
+    students = _holders(desk, exercise, key)
+    with _writing(desk, exercise, students):
+        rubric = desk.log.rubric(exercise)
+        old = rubric.get(key)
+        if old is None:
+            if not comment:
+                raise Refused("An item needs a comment.")
+            for each in rubric.values():  # a request may come twice
+                if (each.points, each.comment, each.retired) == (value, comment, False):
+                    return each
+            new = Item(id=new_id(desk.log), points=value, comment=comment)
+        elif comment:
+            new = old.model_copy(update={"points": value, "comment": comment})
+        elif students:
+            raise Refused(f"That item is in use ({len(students)} in all). Set its points to 0.")
+        else:
+            new = old.model_copy(update={"retired": True})
+        if old and new != old and stamp(old) != was:
+            raise Refused(f"Somebody has just changed that item. It is now: {stamp(old)}")
+        if new != old:
+            desk.log.append(Change(by=marker, exercise=exercise, item=new))
+    return None if old else new
+
+
+def stamp(item: Item) -> str:
+    return f"{item.points:.10g}, {item.comment}"
+
+
+def last_change(desk: Desk, marker: str, exercise: str) -> int:
+    """The number of what `undo` would take back, or 0."""
+    log = desk.log
+    for n in range(len(log.changes), 0, -1):
+        change = log.changes[n - 1]
+        is_theirs = (change.by, change.exercise) == (marker, exercise)
+        if is_theirs and not change.undoes and n not in log.undone:
+            return n
+    return 0
+
+
+def undo(desk: Desk, marker: str, exercise: str, n: int) -> Change:
+    log = desk.log
+    if not 0 < n <= len(log.changes) or not (
+        n in log.undone or n == last_change(desk, marker, exercise)
+    ):
+        raise Refused("You have nothing to undo on this question.")
+    change = log.changes[n - 1]
+    students = _holders(desk, exercise, change.item.id) if change.item else list(change.marks)
+    with _writing(desk, exercise, students):
+        if n in log.undone:  # a request may come twice
+            return change
+        for later, other in enumerate(log.changes[n:], n + 1):
+            if other.exercise == exercise and later not in log.undone and _rests_on(other, change):
+                raise Refused(f"That cannot be undone, because {other.by} has built on it since.")
+        log.append(Change(by=marker, exercise=exercise, undoes=n))
+    return change
+
+
+def _rests_on(later: Change, change: Change) -> bool:
+    if item := change.item:
+        is_used = any(item.id in each.items for each in later.marks.values())
+        return is_used or bool(later.item and later.item.id == item.id)
+    return not later.marks.keys().isdisjoint(change.marks)
+
+
+@contextmanager
+def _writing(desk: Desk, exercise: str, students: list[str]) -> Iterator[None]:
+    """Alone in the gradebook, with what was entered there taken in before, and written after."""
+    refusal = None
+    with transaction(desk.course.gradebook) as connection:
+        desk.refresh()
+        book, results = Gradebook(connection, desk.name), desk.results
+        answers = {
+            each: results[each].exercises[exercise]
+            for each in students
+            if each in results and exercise in results[each].exercises
+        }
+        take_in(desk.log, book, exercise, answers)
+        try:
+            yield
+        except Refused as error:
+            refusal = error
+        for student, answer in answers.items():
+            write_out(desk.log, book, student, exercise, answer)
+    if refusal:
+        raise refusal
+
+
+def _holders(desk: Desk, exercise: str, item: str) -> list[str]:
+    sheets = (desk.sheet(each, exercise) for each in desk.results)
+    return [each.student for each in sheets if each and each.mark and item in each.mark.items]
+
+
+def _nothing(sheet: Sheet) -> HandMark:
+    answer = sheet.answer
+    return HandMark(
+        text=answer.digest,
+        source=answer.source,
+        automatic=answer.automatic,
+        out_of=answer.max_score,
+    )
+
+
+def _decide(desk: Desk, exercise: str, sheet: Sheet, draft: Draft) -> HandMark:
+    answer, rubric = sheet.answer, desk.log.rubric(exercise)
+    if set(draft.items) - rubric.keys():
+        raise Refused("One of those items has just been taken out of the rubric.")
+    items = tuple(key for key in rubric if key in draft.items)
+    start = by_items(items, rubric, answer.automatic, answer.max_score)
+    mark, adjustment = read_number(draft.mark), read_number(draft.adjustment)
+    if mark is None and (items or adjustment is not None):
+        mark = round(start + (adjustment or 0), 6)
+    if mark is not None and not 0 <= mark <= answer.max_score:
+        raise Refused(f"{mark:g} is out of range: give from 0 to {number(answer.max_score)}.")
+    comment, referred = (
+        draft.comment.replace("\r\n", "\n").strip(),
+        " ".join(draft.referred.split()),
+    )
+    is_override = answer.automatic is not None and mark not in (None, answer.automatic)
+    if is_override and not (items or comment):
+        raise Refused("Give a reason for changing an automatic mark: a comment or a rubric item.")
+    decision = {
+        "items": items,
+        "adjustment": (round((mark or 0) - start, 6) or None) if items else mark,
+        "extra_credit": sheet.mark.extra_credit if sheet.mark else 0,
+        "comment": comment,
+        "referred": referred,
+    }
+    return _nothing(sheet).model_copy(update=decision)
+
+
+def _is_repeat(desk: Desk, marker: str, exercise: str, pile: Pile, draft: Draft) -> bool:
+    """Of a save that was kept, though the marker never heard so."""
+    return bool(pile.sheets) and all(
+        each.change
+        and each.change.by == marker
+        and each.mark == _decide(desk, exercise, each, draft)
+        for each in pile.sheets
+    )
+
+
+def _what_changed(pile: Pile, marker: str) -> str:
+    change = pile.first.change if pile.sheets else None
+    if change and pile.answer.waits != "changed":
+        who = "You, in another tab," if change.by == marker else change.by
+        return f"{who} saved this answer while you had it open."
+    return "This answer, or the set of students who gave it, changed while you had it open."

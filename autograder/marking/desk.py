@@ -1,0 +1,117 @@
+"""An assignment as markers see it, kept in memory and up to date with what `grade` stores."""
+
+import hmac
+import os
+import statistics
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..course.folder import Course
+from ..course.hand.log import HandLog
+from ..errors import UserError
+from ..records import Answer, Receipt, Result
+from ..release.record import load_release, release_path
+from .piles import Pile, Sheet, gather, sheet
+from .similar import chain
+
+
+@dataclass(frozen=True)
+class Progress:
+    states: Counter[str]
+    """How many students' answers are in each state."""
+    to_read: int
+    groups: int
+    """Of wrong code."""
+    markers: list[tuple[str, int, float]]
+    """Each one's name, how many answers they marked, and their mean."""
+
+
+class Desk:
+    def __init__(self, course: Course, name: str) -> None:
+        release = load_release(course, name)
+        if release is None:
+            raise UserError(f"{name} is not released. Run: autograder grade {name}")
+        self.course, self.name, self.release = course, name, release
+        self.log = HandLog(course.store, name)
+        self.results: dict[str, Result] = {}
+        self.receipts: dict[str, Receipt] = {}
+        self.students: dict[str, str] = {}
+        """By handle, in the order of the handles."""
+        self._seen: dict[Path | str, tuple[int, int]] = {}
+        self._sheets: dict[tuple[str, str], tuple[Answer, object, Sheet]] = {}
+        self._ranks: dict[str, dict[str, int]] = defaultdict(dict)
+        self.refresh()
+
+    def handle(self, student: str) -> str:
+        """Stands for a student in addresses and forms, which show no names."""
+        return hmac.new(self.course.secret.encode(), student.encode(), "sha256").hexdigest()[:16]
+
+    def refresh(self) -> None:
+        course, name = self.course, self.name
+        self.log.refresh()
+        if self._has_changed(release_path(course, name)):
+            self.release = load_release(course, name) or self.release
+        folder, before = course.store / "results" / name, set(self.results)
+        found = set()
+        for entry in os.scandir(folder) if folder.is_dir() else []:
+            student, _, ending = entry.name.rpartition(".")
+            if ending == "json":
+                found.add(student)
+                if self._has_changed(entry.path):
+                    self._load(student)
+        for student in before - found:
+            del self.results[student]
+        if self.results.keys() != before:
+            self.students = dict(sorted((self.handle(each), each) for each in self.results))
+
+    def sheet(self, student: str, exercise: str) -> Sheet | None:
+        answer = self.results[student].exercises.get(exercise)
+        if answer is None:
+            return None
+        rubric, kept = self.log.rubric(exercise), self._sheets.get((student, exercise))
+        is_kept = kept and kept[0] is answer and (kept[1] is rubric or not kept[2].change)
+        if kept and is_kept and kept[2].version == self.log.version(student, exercise):
+            return kept[2]
+        new = sheet(self.log, student, exercise, answer, self.release.manifest.personal)
+        self._sheets[student, exercise] = answer, rubric, new
+        return new
+
+    def piles(self, exercise: str) -> list[Pile]:
+        sheets = [s for each in self.students.values() if (s := self.sheet(each, exercise))]
+        rank = self._ranks[exercise]
+        if self.release.manifest.exercises[exercise].kind == "written":
+            # Answers that arrive meanwhile go last, so that nobody loses their place.
+            new = {each.answer.source for each in sheets} - rank.keys()
+            rank |= {text: n for n, text in enumerate(chain(new) if new else [], len(rank))}
+        return gather(sheets, rank)
+
+    def progress(self, exercise: str) -> Progress:
+        piles, given = self.piles(exercise), defaultdict(list)
+        states: Counter[str] = Counter()
+        for pile in piles:
+            states[pile.state] += len(pile.sheets)
+            for each in pile.sheets:
+                if each.answer.by_hand and each.change:
+                    given[each.change.by].append(each.answer.given or 0)
+        return Progress(
+            states,
+            sum(pile.waits for pile in piles),
+            sum(pile.state == "failed" for pile in piles),
+            [(by, len(marks), statistics.fmean(marks)) for by, marks in sorted(given.items())],
+        )
+
+    def _load(self, student: str) -> None:
+        result = self.course.result(student, self.name)
+        receipt = self.course.receipt(student, self.name)
+        if result and receipt:
+            self.results[student], self.receipts[student] = result, receipt
+
+    def _has_changed(self, path: Path | str) -> bool:
+        try:
+            status = os.stat(path)  # noqa: PTH116, since making 2,000 paths takes longer than this
+        except FileNotFoundError:
+            return False
+        stamp, before = (status.st_mtime_ns, status.st_ino), self._seen.get(path)
+        self._seen[path] = stamp
+        return stamp != before

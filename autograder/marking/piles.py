@@ -1,0 +1,131 @@
+"""Answers to one question that are read, and marked, as one."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+from ..course.hand.log import Change, HandLog, HandMark
+from ..course.hand.score import marked
+from ..files import digest
+from ..records import Answer, MarkedAnswer
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """One student's answer, and the decision that stands on it."""
+
+    student: str
+    answer: MarkedAnswer
+    change: Change | None
+    version: int
+    likeness: tuple[str, ...]
+    decision: Hashable
+
+    @property
+    def mark(self) -> HandMark | None:
+        return self.change.marks[self.student] if self.change else None
+
+    @property
+    def state(self) -> str:
+        answer = self.answer
+        if answer.referred or answer.waits:
+            return "referred" if answer.referred else answer.waits
+        return "marked" if answer.by_hand else "blank" if answer.is_blank else answer.state
+
+
+@dataclass(frozen=True)
+class Pile:
+    """Its sheets are alike and have the same decision, so a save overwrites no exception."""
+
+    sheets: list[Sheet]
+
+    @property
+    def first(self) -> Sheet:
+        return self.sheets[0]
+
+    @property
+    def answer(self) -> MarkedAnswer:
+        return self.first.answer
+
+    @property
+    def students(self) -> list[str]:
+        return [each.student for each in self.sheets]
+
+    @property
+    def seal(self) -> str:
+        """Changes with anything that a marker who has this open should see before saving."""
+        facts = (f"{s.student} {s.version} {s.answer.digest} {s.likeness}" for s in self.sheets)
+        return digest(*facts)[:16]
+
+    @property
+    def state(self) -> str:
+        return self.first.state
+
+    @property
+    def waits(self) -> bool:
+        return self.state in ("unmarked", "changed", "out_of_range")
+
+    @property
+    def versions(self) -> list[list[Sheet]]:
+        """Its sheets by their text, which differs only for code. The shortest is first."""
+        alike = defaultdict(list)
+        for each in self.sheets:
+            alike[each.answer.source].append(each)
+        return list(alike.values())
+
+
+def sheet(log: HandLog, student: str, exercise: str, answer: Answer, is_personal: bool) -> Sheet:
+    change, now = (
+        log.standing(student, exercise, answer.digest),
+        marked(log, student, exercise, answer),
+    )
+    decision: Hashable = None
+    if change:
+        mark = change.marks[student]
+        old = "" if mark.text == answer.digest else f"was {mark.text}"
+        decision = (
+            old,
+            mark.items,
+            mark.adjustment,
+            mark.extra_credit,
+            mark.comment,
+            mark.referred,
+        )
+    likeness = _likeness(student, answer, is_personal)
+    return Sheet(student, now, change, log.version(student, exercise), likeness, decision)
+
+
+def _likeness(student: str, answer: Answer, is_personal: bool) -> tuple[str, ...]:
+    """On a personal paper, equal words or numbers may answer different questions."""
+    if answer.is_blank:
+        return ("blank",)
+    if answer.state == "written":
+        text = "\n".join(line.rstrip() for line in answer.source.splitlines())
+        return ("text", text, student if is_personal or not answer.source else "")
+    score = str(answer.score)  # so that part marks mean the same to every member
+    if answer.diagnoses:
+        return ("mistake", score, *sorted(each.id for each in answer.diagnoses))
+    if answer.repair:
+        return ("repair", score, answer.repair.change)
+    if answer.behaviour and not is_personal:
+        return ("behaviour", score, answer.behaviour)
+    return ("code", score, answer.source, student if is_personal else "")
+
+
+def gather(sheets: list[Sheet], rank: dict[str, int]) -> list[Pile]:
+    """Written answers go by `rank`, and code by how common it is. Marking moves nothing."""
+    together = defaultdict(list)
+    for each in sheets:
+        together[each.likeness, each.decision].append(each)
+    counts = Counter(each.likeness for each in sheets)
+
+    def place(pile: Pile) -> tuple[int, tuple[str, ...]]:
+        likeness = pile.first.likeness
+        return rank[pile.answer.source] if rank else -counts[likeness], likeness
+
+    piles = [Pile(sorted(each, key=_length)) for each in together.values()]
+    return sorted(piles, key=place)
+
+
+def _length(each: Sheet) -> int:
+    return len(each.answer.source) or 10**9
