@@ -5,6 +5,8 @@ import inspect
 import os
 import sys
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from types import CodeType
 from typing import Any
 
@@ -17,6 +19,8 @@ from .judge.submission import listing, with_pointer
 from .notebook.history import steps_run
 from .output import say
 from .practice import practice
+from .repair.finder import Finder
+from .repair.work import Live
 
 __all__ = ["check", "hint", "practice", "ready"]
 
@@ -32,7 +36,8 @@ def check(name: str) -> None:
     if exercise.kind == "written":
         say(f"{name}: a written answer, marked by hand.")
         return
-    forbidden = forbidden_use(handout.manifest(), name, steps_run(sys._getframe(1)))
+    steps = steps_run(sys._getframe(1))
+    forbidden = forbidden_use(handout.manifest(), name, steps)
     verdict = forbidden or _judge(name, names)
     if verdict.state == "failed" and not (forbidden or handout.manifest().personal):
         helpers = [
@@ -41,6 +46,11 @@ def check(name: str) -> None:
             if name not in _uses(other, names) and not _passes(other, names)
         ]
         verdict = with_pointer(verdict, helpers)
+        if not helpers:
+            with _interruptible():
+                verdict = Finder(handout.checker()).explain(Live(names, steps), {name: verdict})[
+                    name
+                ]
     say(f"{name}: {handout.status(verdict.state)}")
     if verdict.state == "failed":
         for label, passed in verdict.checks if len(verdict.checks) > 1 else []:
@@ -81,8 +91,14 @@ def _passes(name: str, names: dict[str, Any]) -> bool:
 
 
 def _judge(name: str, names: dict[str, Any]) -> Verdict:
-    try:
+    with _interruptible():
         return handout.checker().judge(name, Namespace(names))
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    try:
+        yield
     except KeyboardInterrupt:
         handout.checker.cache_clear()  # pytest was left in the middle of a check
         raise

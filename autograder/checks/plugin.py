@@ -14,6 +14,8 @@ from .judge.checker import Verdict
 from .judge.submission import Submission, with_pointer
 from .notebook.cells import Unreadable, read_cells
 from .notebook.files import File, pick
+from .repair.finder import Finder
+from .repair.work import Saved
 from .worker.processes import Confinement, Workers
 
 _COLOURS = {"passed": "green", "failed": "red", "not_attempted": "yellow"}
@@ -81,6 +83,9 @@ class SelfCheck:
                     h for h in self.submission.uses(name) if self.verdict(h).state != "passed"
                 ]
                 verdict = with_pointer(verdict, helpers)
+                if not helpers:
+                    work = Saved(self.submission)
+                    verdict = Finder(handout.checker()).explain(work, {name: verdict})[name]
             self.verdicts[name] = verdict
         return self.verdicts[name]
 

@@ -6,6 +6,9 @@ from dataclasses import replace
 from ..checks.data.manifest import ExerciseSpec
 from ..checks.judge.checker import Verdict
 from ..checks.judge.submission import Submission
+from ..checks.notebook.cells import Cell
+from ..checks.repair.finder import Finder
+from ..checks.repair.work import Saved
 from ..kit.proof import build_checker, build_keys, open_suite
 from ..kit.solutions import load_public_checks, load_solutions
 from ..records import Answer, Result
@@ -36,6 +39,9 @@ class Grader:
             self._checker = build_checker(
                 manifest, self._solutions, suite, job.secret, job.specimen
             )
+            cells = [Cell(True, source, n) for n, source in enumerate(job.model_functions, 1)]
+            self._finder = Finder(self._checker, lambda: Submission(cells, manifest, workers))
+            self._finds_slips = not (public and manifest.personal)
             self.unprotected = workers.unprotected
             require_protection(workers, job.require_sandbox)
             self.close = stack.pop_all().close
@@ -62,21 +68,25 @@ class Grader:
                 stack,
             )
             written = find_written(task.cells, manifest)
+            verdicts = {name: judge.verdict(name) for name in manifest.automatic}
+            notes, is_out_of_time = submission.notes(), submission.seconds_left <= 0
+            if self._finds_slips:
+                verdicts = self._finder.explain(Saved(submission), verdicts)
             answers = {
                 name: _written(exercise, written[name])
                 if exercise.kind == "written"
-                else _automatic(exercise, judge.verdict(name), submission.source(name))
+                else _automatic(exercise, verdicts[name], submission.source(name))
                 for name, exercise in manifest.exercises.items()
             }
             concerns = _concerns(submission, answers)
-            notes = concerns + submission.notes()
+            notes = concerns + notes
             concerns += judge.concerns()
             doubts = submission.doubts.items()
             concerns += [doubt for name, doubt in doubts if answers[name].state != "passed"]
         for name, answer in answers.items():
             if any(each.id == "missing_library" for each in answer.diagnoses):
                 concerns.append(f"`{name}` needs a library that is not installed here.")
-        if submission.allowance.seconds <= 0:
+        if is_out_of_time:
             concerns.append("It used up `submission_seconds`, so right answers may have been lost.")
         return Result(
             student=task.student,

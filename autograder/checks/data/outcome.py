@@ -111,7 +111,7 @@ def invoke(
     before = dict(enumerate(original)) | original_kwargs
 
     def run() -> Any:
-        with _figures_kept() as figures:
+        with figures_kept() as figures:
             result = _find(names, name)(*args, **kwargs)
             drew = _is_drawing(result) and read_figures(figures(result))
         return drew or result
@@ -203,7 +203,7 @@ def _first(result: Any) -> Any:
 
 
 @contextlib.contextmanager
-def _figures_kept() -> Iterator[Callable[[Any], list[Any]]]:
+def figures_kept() -> Iterator[Callable[[Any], list[Any]]]:
     """Give a call an empty canvas, and keep what it draws even if it shows or closes it."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")

@@ -18,12 +18,7 @@ def diagnose(
     exercise: ExerciseSpec, evidence: Evidence, outcomes: list[Outcome]
 ) -> list[Diagnosis]:
     tolerance = exercise.tolerance
-    may_change = may_change_arguments(exercise, evidence)
-    known = [
-        diagnosis
-        for diagnosis, theirs in evidence.mistakes
-        if _behaves_as(outcomes, theirs, evidence.expected, tolerance, may_change)
-    ]
+    known = known_mistakes(exercise, evidence, outcomes)
     wrong = [a for a, e in zip(outcomes, evidence.expected) if not _same(a, e, tolerance)]
     diagnoses = known or (_explain(exercise, evidence, outcomes, wrong) if wrong else [])
     changed = changed_argument(exercise, evidence, outcomes)
@@ -39,6 +34,17 @@ def diagnose(
         )
         diagnoses.insert(0, Diagnosis("changed_argument", advice))
     return diagnoses
+
+
+def known_mistakes(
+    exercise: ExerciseSpec, evidence: Evidence, outcomes: list[Outcome]
+) -> list[Diagnosis]:
+    may_change = may_change_arguments(exercise, evidence)
+    return [
+        diagnosis
+        for diagnosis, theirs in evidence.mistakes
+        if _behaves_as(outcomes, theirs, evidence.expected, exercise.tolerance, may_change)
+    ]
 
 
 def changed_argument(exercise: ExerciseSpec, evidence: Evidence, outcomes: list[Outcome]) -> str:

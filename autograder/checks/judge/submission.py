@@ -84,6 +84,14 @@ class Submission:
         """The statement that is an exercise's answer, if one ran."""
         return self.answers.history.definitions.get(name)
 
+    @property
+    def seconds_left(self) -> float:
+        return self.allowance.seconds - sum(x.seconds_used for x in self._sessions.values())
+
+    def followed_by(self, steps: list[Step]) -> Session:
+        """The notebook run afresh, with more statements at its end."""
+        return self._session(self.program.steps + steps, {}, None)
+
     def uses(self, name: str) -> list[str]:
         """The other exercises that this answer is built on, and that are not built on it."""
         return [

@@ -141,10 +141,10 @@ class _Reader:
         inner = {n: self._resolved(o) for n, o in _bindings(node.args, *body).items()}
         inner |= {name: place.variables[name] for name in place.variables.keys() & {"self", "cls"}}
         inside = replace(place, now=place.later, variables=place.variables | inner)
-        self._read_parts(ast.Module(body, []), inside)
+        self._read_parts(ast.Module([*body], []), inside)
 
     def _read_dotted(self, node: ast.expr, place: _Place) -> None:
-        line, attributes, origins = node.end_lineno or 1, [], set[str]()
+        line, attributes, origins = node.end_lineno or 1, list[str](), set[str]()
         if isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
             return self._read_parts(node, place)
         while taken := _attribute(node):

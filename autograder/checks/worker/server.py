@@ -15,6 +15,7 @@ from ..data.values import decode
 from .runner import run_statement
 from .state import MAIN, MOVED, SKIPPED
 from .surroundings import furnish, get_ipython, pool_threads, reseed
+from .trials import run_trials
 
 OUT_OF_MEMORY = 77
 _MISSING = object()
@@ -118,6 +119,8 @@ class _Worker:
         if "run" in request:
             return self._run(request["run"])
         reseed()
+        if "trial" in request:
+            return {**attempt(lambda: None, {}, 0), "trials": run_trials(self.names, request)}
         if "call" in request:
             return invoke(self.names, request["name"], request["call"], self.output_limit)
         return look_up(self.names, request["name"], self.output_limit)

@@ -62,6 +62,11 @@ class Session:
             self.open()
         return self._history
 
+    @property
+    def seconds_used(self) -> float:
+        """By the worker that is running, and so not yet taken from the allowance."""
+        return self._channel.seconds_used if self._channel else 0.0
+
     def call(self, name: str, call: Call, remember: bool = True) -> Outcome:
         outcome = self._outcome(name, call)
         if not remember:
@@ -74,6 +79,14 @@ class Session:
         if broken and (name not in self.history.definitions or outcome.error):
             return Outcome(error=self.first_cause(self.history.failures[broken[-1]]))
         return outcome
+
+    def ask(self, message: dict[str, Any]) -> dict[str, Any]:
+        """Any other request. The reply is empty if the worker had to be ended."""
+        try:
+            return self._request(message, "call_seconds")[1]
+        except Stopped:
+            self.close()
+            return {}
 
     def first_cause(self, failure: Failure) -> Failure:
         """A name is often undefined only because the statement that defines it failed."""

@@ -1,0 +1,133 @@
+"""Edits that supply something missing around an expression: a sign, a call, a factor, a 1."""
+
+import ast
+from collections.abc import Iterator
+
+from .code import ATOM, NOT, OR, POWER, PRODUCT, SIGN, SUM, TOKEN, Change, Code
+from .names import is_called, is_module
+
+
+def edits(code: Code, node: ast.expr) -> Iterator[Change]:
+    is_part = isinstance(node, ast.Slice | ast.Starred | ast.Constant | ast.Lambda)
+    is_stored = not isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
+    if is_part or is_stored or is_called(code, node) or is_module(code, node):
+        return
+    role = _role(code, node)
+    if role == "test":
+        yield code.put(node, f"not {code.text(node, NOT)}", "condition", NOT)
+        for name in sorted(code.setting.empty):
+            yield code.put(node, f"not {name} or {code.text(node, OR)}", "empty", OR)
+            yield code.put(node, f"{name} and {code.text(node, NOT)}", "empty", OR)
+    elif role == "sequence":
+        for form in ("range({})", "range(len({}))", "enumerate({})", "{}[::-1]", "{}[1:]"):
+            yield code.put(node, form.format(code.text(node, ATOM * form.startswith("{"))), "loop")
+        yield code.put(node, f"{code.text(node, ATOM)}[:]", "shrinking")
+    elif not isinstance(node, ast.Tuple | ast.List | ast.Compare | ast.BoolOp):
+        yield from _counting(code, node, role)
+        yield from (_numerical if code.setting.is_numerical else _plain)(code, node, role)
+
+
+def _role(code: Code, node: ast.expr) -> str:
+    match parent := code.parents[node]:
+        case ast.If(test) | ast.While(test) | ast.IfExp(test) if node is test:
+            return "test"
+        case ast.For(iter=sequence) | ast.comprehension(iter=sequence):
+            return "sequence" if node is sequence else "test"
+        case ast.Return() | ast.Lambda():
+            return "result"
+        case ast.Assign() | ast.AugAssign() | ast.ListComp() | ast.GeneratorExp():
+            return "value"
+        case ast.Call(ast.Attribute(attr="append" | "extend" | "remove" | "pop")):
+            return "value"
+        case ast.Subscript(value=owner) | ast.Attribute(value=owner):
+            return "owner" if node is owner else "count"
+        case ast.Slice() | ast.Call(ast.Name("range")) | ast.BinOp(op=ast.Pow() | ast.Div()):
+            is_left = node is getattr(parent, "left", None)
+            return "operand" if is_left else "count"
+        case ast.Compare():
+            return "side"
+        case ast.Expr():
+            return "owner"
+    return "operand" if isinstance(parent, ast.BinOp) else "argument"
+
+
+def _counting(code: Code, node: ast.expr, role: str) -> Iterator[Change]:
+    if role not in ("owner", "operand") or code.text(node).startswith("len("):
+        for sign in "+-":
+            yield code.put(node, f"{code.text(node, SUM)} {sign} 1", "off_by_one", SUM)
+    if isinstance(node, ast.Name) and role != "owner":
+        yield code.put(node, f"len({node.id})", "count")
+        # A position where the item at that position is meant, or the reverse.
+        if role != "operand" or _is_counter(code, node):
+            for name in code.variables(node) if _is_counter(code, node) else code.parameters(node):
+                if name != node.id:
+                    yield code.put(node, f"{name}[{node.id}]", "position")
+    if role == "result" and isinstance(node, ast.Call):
+        for name in code.parameters(node):
+            yield code.put(node, f"{name}[{code.text(node)}]", "position")
+
+
+def _is_counter(code: Code, node: ast.Name) -> bool:
+    headers = [x.target for x in code.above(node) if isinstance(x, ast.For)]
+    headers += [x.test for x in code.above(node) if isinstance(x, ast.While)]
+    return any(node.id in TOKEN.findall(code.text(each)) for each in headers)
+
+
+def _numerical(code: Code, node: ast.expr, role: str) -> Iterator[Change]:
+    text, atom, factor = code.text(node), code.text(node, ATOM), code.text(node, PRODUCT)
+    is_whole, np = role in ("result", "value"), code.numpy
+    if role != "count":
+        yield code.put(node, f"{atom}.T", "shape")
+    if role in ("count", "owner"):
+        return
+    yield code.put(
+        node, f"-{code.text(node, PRODUCT)}", "sign", PRODUCT if factor != atom else SIGN
+    )
+    yield code.put(node, f"1 - {factor}", "step", SUM)
+    if role != "operand":
+        yield code.put(node, f"{atom} ** 2", "step", POWER)
+        yield code.put(node, f"abs({text})", "step")
+    if isinstance(node, ast.Name | ast.Call) and role != "side":
+        yield code.put(node, f"{np}sum({text})", "step")
+    read = {x.id for x in ast.walk(code.tree) if isinstance(getattr(x, "ctx", 0), ast.Load)
+            if isinstance(x, ast.Name)}  # fmt: skip
+    for name in code.variables(node):
+        if name not in read or (is_whole and name not in text):
+            for operator in ("*", "/", "-", "+", "@") if name not in read else "-+":
+                binds = SUM if operator in "+-" else PRODUCT
+                kind = "term" if name in read else "unused"
+                yield code.put(
+                    node, f"{code.text(node, binds)} {operator} {name}", kind, binds, name
+                )
+    if not is_whole:
+        return
+    for form in ("2 * {}", "{} / 2", *(f"{{}} / len({name})" for name in code.parameters(node))):
+        yield code.put(node, form.replace("{}", factor), "factor", PRODUCT)
+    usual = [np + each for each in ("sqrt", "mean", "log", "exp", "sort")]
+    for function in (*usual, *code.setting.functions):
+        yield code.put(node, f"{function}({text})", "step")
+    for suffix, kind in (("[0]", "part"), ("[::-1]", "direction"), (".copy()", "copy")):
+        yield code.put(node, atom + suffix, kind)
+
+
+def _plain(code: Code, node: ast.expr, role: str) -> Iterator[Change]:
+    text, atom = code.text(node), code.text(node, ATOM)
+    if role in ("value", "operand"):
+        yield code.put(node, f"[{text}]", "type")
+        yield code.put(node, f"({text},)", "type")
+    if role in ("side", "value", "argument", "result"):
+        for index in (0, 1, -1):
+            yield code.put(node, f"{atom}[{index}]", "part")
+    if role in ("result", "value"):
+        for function in ("list", "tuple"):
+            yield code.put(node, f"{function}({text})", "type")
+        yield code.put(node, f"{atom}[::-1]", "direction")
+        yield code.put(node, f"{atom}[:]", "copy")
+    if role == "result":
+        yield code.put(node, f"sorted({text})", "step")
+        for name in code.parameters(node):
+            yield code.put(node, f"{atom}[:{name}]", "part")
+    if role == "side" and isinstance(node, ast.Name):
+        for name in code.variables(node):
+            if name != node.id and _is_counter(code, node):
+                yield code.put(node, f"{node.id}[:{name}]", "slice")

@@ -1,0 +1,78 @@
+"""Every small edit of some code, the smallest first."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import replace
+
+from . import additions, names, operators, statements
+from .code import Change, Code, Setting
+from .questions import QUESTIONS
+
+_RANKS = {kind: rank for rank, kind in enumerate(QUESTIONS)}
+_COUNTS = ("off_by_one", "constant", "fixed", "extra", "options", "variable", "count", "boundary")
+
+
+def small_edits(source: str, setting: Setting) -> dict[str, Change]:
+    """Each new source, with the change that makes it. `source` ends in a line break."""
+    found: dict[str, Change] = {}
+    changes = _changes(Code(source, setting))
+    for change in sorted(changes, key=lambda each: (each.tokens, _RANKS[each.kind])):
+        found.setdefault(change.apply(source), change)
+    found.pop(source, None)
+    return found
+
+
+def _changes(code: Code) -> Iterator[Change]:
+    for statement in ast.walk(code.tree):
+        if isinstance(statement, ast.stmt) and _has_run(code, statement):
+            yield from statements.edits(code, statement)
+            for node in _expressions(statement):
+                for family in (operators, names, additions):
+                    for change in family.edits(code, node):
+                        yield _in_context(code, node, change)
+
+
+def _has_run(code: Code, node: ast.stmt) -> bool:
+    match node:
+        case ast.Expr(ast.Constant()) | ast.Raise() | ast.Assert() | ast.ClassDef():
+            return False
+    body = getattr(node, "body", None)
+    last = max(node.lineno, body[0].lineno - 1) if body else node.end_lineno or 0
+    lines = code.setting.lines
+    is_function = isinstance(node, ast.FunctionDef)
+    return is_function or not lines or any(node.lineno <= each <= last for each in lines)
+
+
+def _expressions(node: ast.AST) -> Iterator[ast.expr]:
+    """A statement's own, without what is only shown to a reader."""
+    for label, parts in ast.iter_fields(node):
+        for part in parts if isinstance(parts, list) else [parts]:
+            match part:
+                case ast.stmt() | ast.JoinedStr() | ast.pattern():
+                    continue
+                case ast.Call(ast.Name("print")) if isinstance(node, ast.Expr):
+                    continue
+                case ast.AST() if label not in ("annotation", "returns", "decorator_list"):
+                    yield from [part] if isinstance(part, ast.expr) else []
+                    yield from _expressions(part)
+
+
+def _in_context(code: Code, node: ast.expr, change: Change) -> Change:
+    """The same change to a number is another slip in a loop's range, an index or a divisor."""
+    if change.kind not in _COUNTS:
+        return change
+    for child, parent in zip([node, *code.above(node)], code.above(node)):
+        match parent:
+            case ast.For(iter=header) | ast.comprehension(iter=header) | ast.While(test=header):
+                is_count = change.kind != "variable" or "range" in code.text(header)
+                return replace(change, kind="loop") if child is header and is_count else change
+            case ast.keyword(arg="axis"):
+                return replace(change, kind="axis")
+            case ast.Subscript(slice=index) if child is index:
+                kind = "slice" if ":" in code.text(index) else "index"
+                return replace(change, kind=kind, subject=code.text(parent))
+            case ast.BinOp(op=ast.Div(), right=divisor) if child is divisor:
+                return replace(change, kind="divisor", subject=code.text(divisor))
+            case ast.stmt():
+                break
+    return change

@@ -1,0 +1,199 @@
+"""Edits to operators, constants, brackets and indices."""
+
+import ast
+from collections.abc import Iterator
+from itertools import combinations
+from typing import Any
+
+from .code import ATOM, COMPARISON, LEVELS, NOT, POWER, SIGN, SUM, Change, Code, level, symbol
+
+OTHER_OPERATORS = {
+    "+": "- *",
+    "-": "+ * /",
+    "*": "/ @ ** + -",
+    "/": "* // -",
+    "//": "/ %",
+    "%": "// /",
+    "**": "*",
+    "@": "*",
+    "^": "**",
+    "&": "|",
+    "|": "&",
+}
+_ORDERS = ["<", "<=", ">", ">=", "==", "!="]
+_OTHER_COMPARISONS = dict.fromkeys(_ORDERS, _ORDERS) | {
+    "==": [*_ORDERS, "in"],
+    "!=": [*_ORDERS, "not in"],
+    "in": ["not in", "=="],
+    "not in": ["in", "!="],
+    "is": ["==", "is not", "in"],
+    "is not": ["!=", "is", "not in"],
+}
+
+
+def edits(code: Code, node: ast.expr) -> Iterator[Change]:
+    match node:
+        case ast.BinOp():
+            yield from _arithmetic(code, node)
+            yield from _regrouped(code, node)
+        case ast.Compare():
+            yield from _comparison(code, node)
+        case ast.BoolOp(op=operator, values=[left, right, *_]):
+            other = "or" if isinstance(operator, ast.And) else "and"
+            yield code.put_between(left, right, symbol(operator), other, "condition")
+            for left_out in node.values:
+                rest = [code.text(x, level(node)) for x in node.values if x is not left_out]
+                yield code.put(node, f" {symbol(operator)} ".join(rest), "condition", level(node))
+            yield code.swap(left, right, "condition")
+            if code.setting.is_numerical:
+                parts = [code.text(each, SUM) for each in node.values]
+                joiner = " & " if other == "or" else " | "
+                yield code.put(node, joiner.join(parts), "operator", COMPARISON, symbol(operator))
+        case ast.UnaryOp(op=operator, operand=operand):
+            kind = "sign" if isinstance(operator, ast.USub) else "condition"
+            yield code.put(node, code.text(operand), kind, level(operand))
+        case ast.IfExp(body=body, orelse=otherwise):
+            yield code.swap(body, otherwise, "condition")
+        case ast.Constant():
+            yield from _constant(code, node)
+        case ast.Subscript():
+            yield from _index(code, node)
+        case ast.Tuple() | ast.List():
+            yield from _collection(code, node)
+        case ast.Dict(keys=[]):
+            yield code.put(node, "[]", "type")
+
+
+def _arithmetic(code: Code, node: ast.BinOp) -> Iterator[Change]:
+    left, right, old = node.left, node.right, symbol(node.op)
+    for new in OTHER_OPERATORS.get(old, "").split():
+        if new != "@" or code.setting.is_numerical:
+            kind = "sign" if {old, new} == {"+", "-"} else "operator"
+            yield code.put_between(left, right, old, new, kind)
+    for kept, dropped in ((left, right), (right, left)):
+        yield code.put(node, code.text(kept), "extra", level(kept), code.text(dropped))
+    if old != "*" and (old != "+" or not code.setting.is_numerical):
+        text = f"{code.text(right, level(node))} {old} {code.text(left, level(node) + 1)}"
+        yield code.put(node, text, "order", level(node), old)
+
+
+def _regrouped(code: Code, node: ast.BinOp) -> Iterator[Change]:
+    """The same operands in the same order, with the brackets elsewhere."""
+    left, right, outer = node.left, node.right, symbol(node.op)
+    if isinstance(left, ast.BinOp):
+        inner = f"{code.text(left.right, level(node))} {outer} {code.text(right, level(node) + 1)}"
+        inner = inner if level(node) > level(left) else f"({inner})"
+        text = f"{code.text(left.left, level(left))} {symbol(left.op)} {inner}"
+        yield code.put(node, text, "brackets", level(left))
+    if isinstance(right, ast.BinOp):
+        inner = f"{code.text(left, level(node))} {outer} {code.text(right.left, level(node) + 1)}"
+        inner = inner if level(node) >= level(right) else f"({inner})"
+        text = f"{inner} {symbol(right.op)} {code.text(right.right, level(right) + 1)}"
+        yield code.put(node, text, "brackets", level(right))
+    match left:
+        case ast.Call(function, [argument], []):
+            inner = (
+                f"{code.text(argument, level(node))} {outer} {code.text(right, level(node) + 1)}"
+            )
+            yield code.put(node, f"{code.text(function)}({inner})", "brackets")
+        case ast.UnaryOp(ast.USub(), operand) if level(node) == SUM:
+            text = f"-({code.text(operand)} {outer} {code.text(right, SUM + 1)})"
+            yield code.put(node, text, "brackets", SIGN)
+    match right:
+        case ast.Call(function, [argument], []):
+            inner = f"{code.text(left, level(node))} {outer} {code.text(argument, level(node) + 1)}"
+            yield code.put(node, f"{code.text(function)}({inner})", "brackets")
+    match call := code.parents[node]:
+        case ast.Call(function, [argument], []) if argument is node:
+            name = code.text(function)
+            for text in (
+                f"{name}({code.text(left)}) {outer} {code.text(right, level(node) + 1)}",
+                f"{code.text(left, level(node))} {outer} {name}({code.text(right)})",
+            ):
+                yield code.put(call, text, "brackets", LEVELS[outer])
+
+
+def _comparison(code: Code, node: ast.Compare) -> Iterator[Change]:
+    sides = [node.left, *node.comparators]
+    for left, operator, right in zip(sides, node.ops, sides[1:]):
+        old = symbol(operator)
+        for new in _OTHER_COMPARISONS[old]:
+            kind = "boundary" if {old, new} in ({"<", "<="}, {">", ">="}) else "comparison"
+            yield code.put_between(left, right, old, new, kind)
+        if old in ("in", "not in"):
+            yield code.swap(left, right, "comparison")
+    start = code.span(node)[0]
+    if len(sides) > 2:  # `a in b == True` is a chain too
+        yield code.put(node, code.source[start : code.span(sides[-2])[1]], "condition", COMPARISON)
+    elif code.setting.is_numerical:
+        yield code.put(node, code.text(sides[0]), "extra", level(sides[0]), symbol(node.ops[0]))
+    else:
+        match sides[1]:
+            case ast.List([]) | ast.Tuple([]) | ast.Constant("" | None | False | 0):
+                yield code.put(node, f"not {code.text(sides[0], NOT)}", "empty", NOT)
+                yield code.put(node, code.text(sides[0]), "empty", level(sides[0]))
+
+
+def _constant(code: Code, node: ast.Constant) -> Iterator[Change]:
+    others: list[Any] = []
+    match node.value:
+        case bool(value):
+            others = [not value]
+        case int(value):
+            others = [value - 1, value + 1, 0, 1, -1, 2, -value]
+        case float(value):
+            others = [value - 1, value + 1, 2 * value, value / 2, 1, -value, 0]
+        case str():
+            texts = [x.value for x in ast.walk(code.tree) if isinstance(x, ast.Constant)]
+            others = [x for x in texts if isinstance(x, str) and len(x) < 20 and x.isidentifier()]
+    for other in dict.fromkeys(others):
+        if other != node.value:
+            yield code.put(node, repr(other), "constant", SIGN if "-" in repr(other) else ATOM)
+    if type(node.value) is int:
+        for name in code.variables(node):
+            yield code.put(node, name, "fixed")
+        for name in code.parameters(node) if node.value > 1 else []:
+            yield code.put(node, f"len({name})", "fixed")
+
+
+def _index(code: Code, node: ast.Subscript) -> Iterator[Change]:
+    owner, index = code.text(node.value, ATOM), node.slice
+    if isinstance(node.ctx, ast.Load):
+        yield code.put(node, owner, "index")
+        if not isinstance(index, ast.Slice | ast.Tuple):
+            yield code.put(node, code.text(index), "position", level(index))
+            yield code.put(node, f"{owner}({code.text(index)})", "call")
+    match node:
+        case ast.Subscript(ast.Subscript(slice=first), second):
+            yield code.swap(first, second, "order")
+    for part in index.elts if isinstance(index, ast.Tuple) else [index]:
+        if isinstance(part, ast.Slice):
+            low, high = (code.text(x) if x else "" for x in (part.lower, part.upper))
+            step = f":{code.text(part.step)}" if part.step else ""
+            options = [(high, low), ("", high), (low, ""), (low or "1", high), (low, high or "-1")]
+            for start, stop in options:
+                yield code.put(part, f"{start}:{stop}{step}", "slice")
+    if not isinstance(index, ast.Slice | ast.Tuple):
+        forms = [":, {}", ":{}", "{}:"] if code.setting.is_numerical else [":{}", "{}:"]
+        for form in forms:
+            yield code.put(index, form.format(code.text(index)), "index", subject=code.text(node))
+
+
+def _collection(code: Code, node: ast.Tuple | ast.List) -> Iterator[Change]:
+    parts, text = node.elts, code.text(node)
+    for one, other in combinations(parts[:5], 2):
+        yield code.swap(one, other, "sequence")
+    if isinstance(node.ctx, ast.Store):
+        return
+    match parts:
+        case [ast.List([*_, one]), ast.List([other, *_])]:  # a table's two off-diagonal entries
+            yield code.swap(one, other, "sequence")
+    inner = ", ".join(map(code.text, parts))
+    if isinstance(node, ast.Tuple) and text.startswith("("):
+        yield code.put(node, f"[{inner}]", "type")
+    elif isinstance(node, ast.List) and not code.setting.is_numerical:
+        yield code.put(node, f"({inner}{',' * (len(parts) == 1)})", "type")
+        yield code.put(node, "[]", "start")
+    for part in parts if len(parts) <= 2 else []:
+        if not isinstance(part, ast.Slice):
+            yield code.put(node, code.text(part), "type", min(level(part), POWER))

@@ -1,0 +1,62 @@
+"""Where a student's code can be tried: in a worker, or in their own kernel."""
+
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from ..data.outcome import Namespace
+from ..judge.checker import Checker
+from ..judge.submission import Submission
+from ..notebook.cells import Cell
+from ..notebook.program import Step
+from ..notebook.statements import split_statements
+from ..worker.trials import borrowed, run_trials
+
+
+class Work(Protocol):
+    @property
+    def steps(self) -> list[Step]:
+        """Those that have run."""
+
+    def trials(self, request: dict[str, Any]) -> Any:
+        """What `run_trials` makes of a request, or None if the worker is lost."""
+
+    def passes(self, name: str, source: str, checkers: list[Checker]) -> bool:
+        """Whether the answer passes once `source` has run after everything else."""
+
+
+@dataclass(frozen=True)
+class Saved:
+    """Try it only once every mark is settled: the search tells a worker which results are right."""
+
+    submission: Submission
+
+    @property
+    def steps(self) -> list[Step]:
+        failed = self.submission.answers.history.failures
+        return [step for step in self.submission.program.steps if step not in failed]
+
+    def trials(self, request: dict[str, Any]) -> Any:
+        return self.submission.answers.ask(request).get("trials")
+
+    def passes(self, name: str, source: str, checkers: list[Checker]) -> bool:
+        """In a new worker, which has learnt nothing from the search."""
+        steps = [Step(each, Cell(True, source, 0)) for each in split_statements(source)]
+        session = self.submission.followed_by(steps)
+        try:
+            return all(each.judge(name, session).state == "passed" for each in checkers)
+        finally:
+            session.close()
+
+
+@dataclass(frozen=True)
+class Live:
+    names: dict[str, Any]
+    steps: list[Step]
+
+    def trials(self, request: dict[str, Any]) -> Any:
+        return run_trials(self.names, request)
+
+    def passes(self, name: str, source: str, checkers: list[Checker]) -> bool:
+        with borrowed(self.names, source, source):
+            answers = Namespace(self.names)
+            return all(each.judge(name, answers).state == "passed" for each in checkers)

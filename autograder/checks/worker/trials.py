@@ -1,0 +1,142 @@
+"""The half of the search that runs beside the student's code. It is never told what is right."""
+
+import __future__
+
+import contextlib
+import copy
+import pickle
+import re
+import sys
+import time
+from collections.abc import Iterator
+from functools import lru_cache
+from json import dumps
+from types import CodeType, FrameType
+from typing import Any
+
+import numpy as np
+
+from ..data.outcome import figures_kept, invoke, unpack
+from ..data.values import encode
+
+FILE = "<trial>"
+_LARGEST = 1 << 20
+"""Bytes in one variable. An edit may double a list, or square a number, at every step."""
+
+
+class _Spent(BaseException):
+    pass
+
+
+class _Meter:
+    """Counts the lines that a call runs, and ends it when they are too many."""
+
+    def __init__(self, limit: int) -> None:
+        self.limit = limit
+        self.lines: list[int] = []
+
+    def __call__(self, frame: FrameType, event: str, argument: Any) -> Any:
+        return self._line if frame.f_code.co_filename == FILE else None
+
+    def _line(self, frame: FrameType, event: str, argument: Any) -> Any:
+        if event == "line":
+            self.lines.append(frame.f_lineno)
+            count = len(self.lines)
+            if not count % 12 and (
+                count > self.limit or any(map(_is_huge, frame.f_locals.values()))
+            ):
+                raise _Spent
+        return self._line
+
+
+def run_trials(names: dict[str, Any], request: dict[str, Any]) -> list[list[Any]]:
+    """Each source's result on one input, with its cost and the last line that it ran."""
+    arguments, sources = pickle.dumps(unpack(request["call"])), request["sources"]
+    deadline, results = time.process_time() + request["seconds"], []
+    with borrowed(names, request["prelude"], sources[0]) as data, figures_kept():
+        for source in sources:
+            if time.process_time() > deadline:
+                break
+            meter = _Meter(request["steps"])
+            names.update(copy.deepcopy(data) if data else {})
+            result = _run(source, names, request, arguments, meter)
+            lines = sorted(set(meter.lines)) if request["lines"] else []
+            results.append([result, len(meter.lines), lines + meter.lines[-1:]])
+    return results
+
+
+@contextlib.contextmanager
+def borrowed(names: dict[str, Any], prelude: str, source: str) -> Iterator[dict[str, Any]]:
+    """Run `prelude`, and leave the notebook as it was. Gives the data that `source` could spoil."""
+    saved = dict(names)
+    words = set(re.findall(r"\w+", source)) & names.keys()
+    data = {name: names[name] for name in words if _is_data(names[name]) and name[0] != "_"}
+    try:
+        with np.errstate(all="ignore"), contextlib.redirect_stdout(None):
+            names.update(copy.deepcopy(data))
+            with contextlib.suppress(Exception):
+                exec(_compiled(prelude) or "", names)
+            yield data
+    finally:
+        for name in names.keys() - saved.keys():
+            del names[name]
+        names.update(saved)
+
+
+def _run(
+    source: str, scope: dict[str, Any], request: dict[str, Any], arguments: bytes, meter: _Meter
+) -> str:
+    """The outcome as JSON, or after `!` the kind of error."""
+    name, tracer = request["trial"], sys.gettrace()
+
+    def metered(*args: Any, **kwargs: Any) -> Any:
+        sys.settrace(meter)
+        try:
+            return scope[name](*args, **kwargs)
+        finally:
+            sys.settrace(tracer)
+
+    try:
+        if (code := _compiled(source)) is None:
+            return "!SyntaxError"
+        exec(code, scope)
+        if request["draws"]:
+            reply = invoke({name: metered}, name, request["call"], 0)
+            return f"!{reply['error'][0]}" if "error" in reply else dumps(reply)
+        args, kwargs = given = pickle.loads(arguments)
+        value = metered(*args, **kwargs)
+        if _is_huge(value) or (isinstance(value, range) and len(value) > _LARGEST):
+            raise _Spent
+        changed = ["?"] if request["guard"] and _differs(given, pickle.loads(arguments)) else []
+        text = dumps({"value": encode(value), "printed": "", "changed": changed})
+        return text if len(text) < 4 * len(request["call"]) + 20_000 else "!_Spent"
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
+        return f"!{type(error).__name__}"
+
+
+@lru_cache(maxsize=2048)
+def _compiled(source: str) -> CodeType | None:
+    # A bare `except` would catch the end of its steps, and carry on unmetered.
+    source = re.sub(r"except( +BaseException)? *:", "except Exception:", source)
+    try:
+        return compile(source, FILE, "exec", __future__.annotations.compiler_flag)
+    except (SyntaxError, ValueError):
+        return None
+
+
+def _differs(one: Any, other: Any) -> bool:
+    return pickle.dumps(one) != pickle.dumps(other) and dumps(encode(one)) != dumps(encode(other))
+
+
+def _is_huge(value: Any) -> bool:
+    if isinstance(value, int):
+        return value.bit_length() > 4096
+    if isinstance(value, np.ndarray):
+        return value.nbytes > 8 * _LARGEST
+    return isinstance(value, list | tuple | str) and len(value) > _LARGEST // 64
+
+
+def _is_data(value: Any) -> bool:
+    return isinstance(value, list | dict | set | np.ndarray) or hasattr(type(value), "iloc")
