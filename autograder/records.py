@@ -5,7 +5,7 @@ A `Log` is never rewritten, only added to. `Receipt`, `Result` and `Mark` are wo
 
 from typing import Any, Literal
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 
 from .checks.data.catalogue import Diagnosis
 from .checks.data.repair import Repair, Slip
@@ -172,6 +172,10 @@ class Result(Record):
     unprotected: list[str] = []
     """What the sandbox could not protect on the machine that graded this."""
     exercises: dict[str, Answer] = {}
+    unanswered: list[str] = []
+    """An ordinary assignment's solution cells that were left as they were."""
+    files: dict[str, bytes] = Field(default={}, exclude=True)
+    """What it leaves in `autograded/`, which is where they are stored."""
 
 
 class Item(Record):

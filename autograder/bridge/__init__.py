@@ -33,7 +33,12 @@ def configure(c: Any, config_file: str) -> None:
     c.GenerateAssignment.preprocessors = steps
     # Stock sanitising stops at a duplicated cell, and stock scoring gives silence full marks.
     c.Autograde.sanitize_preprocessors = ["autograder.commands.stock_autograde.RunChecks"]
-    c.Autograde.autograde_preprocessors = ["nbgrader.preprocessors.CheckCellMetadata"]
+    c.Autograde.autograde_preprocessors = ["autograder.bridge.stock.Autograde"]
+
+
+def is_ordinary(source: Path) -> bool:
+    """Whether a folder of `source/` is a lecturer's own. One that a kit made has a self-check."""
+    return any(source.glob("*.ipynb")) and not (source / "selfcheck").is_dir()
 
 
 def answer_cell_id(exercise: str) -> str:

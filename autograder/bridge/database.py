@@ -34,6 +34,11 @@ def _transaction(path: Path) -> Iterator[sql.Connection]:
         engine.dispose()
 
 
+def create_gradebook(path: Path) -> None:
+    with _transaction(path):
+        return
+
+
 def _create(connection: sql.Connection) -> None:
     """As nbgrader does, which needs the `alembic` command on the path and is not atomic."""
     api.Base.metadata.create_all(connection)
@@ -43,21 +48,29 @@ def _create(connection: sql.Connection) -> None:
     connection.exec_driver_sql("INSERT INTO course VALUES (?)", (COURSE_ID,))
 
 
-def align_cells(path: Path, assignment: str, cells: list[dict[str, Any]]) -> list[str]:
+def align_cells(path: Path, assignment: str, name: str, cells: list[dict[str, Any]]) -> list[str]:
     """Add and remove cells, which nbgrader refuses to do once there are submissions."""
     warnings = []
     with _transaction(path) as connection, Session(connection) as session:
-        notebook = session.query(api.Notebook).filter_by(name=assignment).one_or_none()
+        notebook = (
+            session.query(api.Notebook)
+            .filter_by(name=name)
+            .join(api.Assignment)
+            .filter_by(name=assignment)
+            .one_or_none()
+        )
         if notebook is None:
             return []
-        marked = [cell for cell in cells if "nbgrader" in cell["metadata"]]
+        roles = ("grade", "solution", "locked", "task")
+        marked = [c for c in cells if any(map(c["metadata"].get("nbgrader", {}).get, roles))]
         wanted = {
             (kind, cell["metadata"]["nbgrader"]["grade_id"]): cell
             for cell in marked
             for kind, role in _ROLES.items()
-            if cell["metadata"]["nbgrader"][role]
+            if cell["metadata"]["nbgrader"].get(role)
         }
         rows = [*notebook.grade_cells, *notebook.solution_cells, *notebook.source_cells]
+        rows += notebook.task_cells
         gone = [row for row in rows if wanted.pop((type(row), row.name), None) is None]
         entries = [entry for row in gone for entry in _entries(row)]
         if any(_is_by_hand(entry) for entry in entries):
@@ -65,16 +78,21 @@ def align_cells(path: Path, assignment: str, cells: list[dict[str, Any]]) -> lis
             warnings.append(f"A removed exercise had marks or comments. They are in {backup}.")
         for row in [*entries, *gone]:
             session.delete(row)
-        for (kind, name), cell in wanted.items():
+        for (kind, identity), cell in wanted.items():
             details = {} if kind is api.SolutionCell else {"cell_type": cell["cell_type"]}
-            if kind is api.GradeCell:
+            if kind in (api.GradeCell, api.TaskCell):
                 details["max_score"] = cell["metadata"]["nbgrader"]["points"]
-            session.add(kind(name=name, notebook=notebook, **details))
+            session.add(kind(name=identity, notebook=notebook, **details))
         session.flush()
     return warnings
 
 
-_ROLES = {api.GradeCell: "grade", api.SolutionCell: "solution", api.SourceCell: "grade_id"}
+_ROLES = {
+    api.GradeCell: "grade",
+    api.SolutionCell: "solution",
+    api.TaskCell: "task",
+    api.SourceCell: "grade_id",
+}
 
 
 def _entries(cell: Any) -> list[Any]:

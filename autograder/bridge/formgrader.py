@@ -24,9 +24,11 @@ _ALERT = (
 )
 
 
-def serve(root: Path, port: int, browser: bool, saved: Callable[[str], None]) -> None:
+def serve(
+    root: Path, gradebook: Path, port: int, browser: bool, saved: Callable[[str], None]
+) -> None:
     """Runs until Ctrl-C, and calls `saved` with the id of each grade or comment that is saved."""
-    if not (root / "gradebook.db").exists():
+    if not gradebook.exists():
         raise UserError("There is nothing to mark yet. Run `autograder grade` first.")
     port, token = _free(port), secrets.token_hex(24)
     os.chdir(root)  # nbgrader reads its configuration from here

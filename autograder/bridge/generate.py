@@ -8,6 +8,7 @@ from typing import Any
 from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import NbGraderPreprocessor
+from traitlets import TraitError
 from traitlets.config import Config
 
 from ..errors import UserError
@@ -25,14 +26,24 @@ class RestoreStubs(NbGraderPreprocessor):
 def generate_release(root: Path, assignment: str) -> None:
     config = Config()
     configure(config, str(root / "nbgrader_config.py"))
+    generate(config, assignment)
+
+
+def generate(config: Config, assignment: str, elsewhere: Path | None = None) -> None:
+    """Into `release/`, or `elsewhere`."""
+
+    class Generate(GenerateAssignment):
+        def _format_dest(self, *args: Any, **kwargs: Any) -> str:
+            return str(elsewhere or super()._format_dest(*args, **kwargs))
+
     config.CourseDirectory.assignment_id = assignment
     complaints = io.StringIO()
     log = logging.Logger(__name__, logging.ERROR)
     log.addHandler(logging.StreamHandler(complaints))
     folders = CourseDirectory(config=config, log=log)
     try:
-        GenerateAssignment(coursedir=folders, config=config, log=log, force=True).start()
-    except NbGraderException as error:
+        Generate(coursedir=folders, config=config, log=log, force=True).start()
+    except (NbGraderException, TraitError) as error:
         lines = complaints.getvalue().splitlines()
         cause = next((line for line in reversed(lines) if "Error: " in line), error)
-        raise UserError(f"nbgrader could not release {assignment}: {cause}") from None
+        raise UserError(f"nbgrader could not read the source of {assignment}: {cause}") from None

@@ -7,7 +7,7 @@ import json
 import re
 import sqlite3
 import uuid
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import astuple, dataclass
 from datetime import UTC, datetime, timedelta
@@ -61,7 +61,8 @@ class Row:
 
 def locate(assignment: str, exercise: str) -> tuple[str, str, str]:
     """An exercise's notebook and grade cell, and the cell of its comment if the grade has none."""
-    return assignment, exercise, answer_cell_id(exercise)
+    notebook, _, cell = exercise.partition("/")  # as an ordinary assignment's are named
+    return (notebook, cell, cell) if cell else (assignment, exercise, answer_cell_id(exercise))
 
 
 @contextmanager
@@ -85,6 +86,14 @@ def has_assignment(path: Path, assignment: str) -> bool:
             "SELECT 1 FROM notebook n JOIN assignment a ON a.id = n.assignment_id AND a.name = ?"
         )
         return connection.execute(query, [assignment]).fetchone() is not None
+
+
+def due_date(path: Path, assignment: str) -> datetime | None:
+    if not has_assignment(path, assignment):
+        return None
+    with transaction(path) as connection:
+        query = "SELECT duedate FROM assignment WHERE name = ?"
+        return _time(connection.execute(query, [assignment]).fetchone()[0])
 
 
 def owner(path: Path, row: str) -> tuple[str, str] | None:
@@ -160,13 +169,32 @@ class Gradebook:
         rows = self._notebooks_of(student).values()
         return float(sum(row["late_submission_penalty"] or 0 for row in rows))
 
-    def set_penalty(self, student: str, penalty: float) -> None:
-        """nbgrader adds up the penalties of an assignment's notebooks."""
-        for row in self._notebooks_of(student).values():
-            self._put(
-                "submitted_notebook", {"id": row["id"]}, late_submission_penalty=penalty or None
+    def set_penalty(self, student: str, penalties: Mapping[str, float]) -> None:
+        """By notebook."""
+        for name, notebook in self._notebooks.items():
+            if row := self._notebooks_of(student).get(notebook):
+                penalty = penalties.get(name) or None
+                self._put("submitted_notebook", {"id": row["id"]}, late_submission_penalty=penalty)
+
+    def known(self, student: str) -> tuple[str, datetime | None, timedelta | None]:
+        """The name, time of submission and extension that the gradebook has for a student."""
+        person = self._find("student", id=student)
+        name = " ".join(filter(None, [person["first_name"], person["last_name"]] if person else []))
+        row = self._find("submitted_assignment", assignment_id=self._assignment, student_id=student)
+        at, extension = (_time(row[key]) if row else None for key in ("timestamp", "extension"))
+        return name, at, extension - _EPOCH if extension else None
+
+    def set_unanswered(self, student: str, exercises: Collection[str]) -> None:
+        """With the words that nbgrader's feedback shows under such a cell."""
+        places = [locate(self._name, each) for each in exercises]
+        blank = {(self._notebooks[notebook], cell) for notebook, cell, _ in places}
+        for key, cell in self._commented.items():
+            said, theirs = "No response." if key in blank else None, self._notebooks_of(student)
+            self._sql(
+                "UPDATE comment SET auto_comment = ?1"
+                " WHERE notebook_id = ?2 AND cell_id = ?3 AND auto_comment IS NOT ?1",
+                [said, theirs[key[0]]["id"], cell],
             )
-            penalty = 0
 
     def read(self, student: str, exercise: str) -> Row | None:
         if not (place := self._place(student, exercise)):
@@ -226,7 +254,7 @@ class Gradebook:
 
     def withdraw(self, student: str) -> None:
         """Clear the automatic marks of an attempt that an ungraded one has replaced."""
-        self.set_penalty(student, 0)
+        self.set_penalty(student, {})
         for row in self._notebooks_of(student).values():
             self._sql(
                 "UPDATE grade SET auto_score = NULL,"
@@ -277,6 +305,10 @@ class Gradebook:
 
 def _new_id() -> str:
     return uuid.uuid4().hex
+
+
+def _time(stored: str | None) -> datetime | None:
+    return datetime.fromisoformat(stored).replace(tzinfo=UTC) if stored else None
 
 
 def _stored(time: datetime | None) -> str | None:

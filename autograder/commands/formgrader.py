@@ -10,4 +10,4 @@ from .terminal import course_in
 def run(port: int, browser: bool) -> None:
     with course_in() as course:
         saved = partial(log_edit, course)
-    serve(course.root, port, browser, saved)  # with the course unlocked, so that grading can go on
+    serve(course.root, course.gradebook, port, browser, saved)  # unlocked, so grading can go on

@@ -8,7 +8,10 @@ from .terminal import course_in, short, warn
 def run(assignment: str | None, reissue: bool) -> None:
     with course_in() as course:
         for name in course.kit.assignments(assignment):
-            release_one(course, name, reissue)
+            if name not in course.ordinary:
+                release_one(course, name, reissue)
+            else:
+                warn([f"{name} is nbgrader's own. Run: nbgrader generate_assignment {name}"])
 
 
 def release_one(course: Course, name: str, reissue: bool = False) -> None:

@@ -5,9 +5,8 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
-from nbconvert.preprocessors import Preprocessor
-from traitlets import Bool
 
+from ..bridge.stock import Sanitise
 from ..course.folder import open_course
 from ..course.marks import settle
 from ..errors import UserError
@@ -19,12 +18,10 @@ from ..kit.folder import open_kit
 from ..release.current import current_release
 
 
-class RunChecks(Preprocessor):
+class RunChecks(Sanitise):
     """Grades as `autograder grade` does, and hands nbgrader the rebuilt notebook."""
 
-    enabled = Bool(True)
-
-    def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
+    def from_the_kit(self, nb: Any, resources: Any) -> tuple[Any, Any]:
         student, assignment = (resources["nbgrader"][key] for key in ("student", "assignment"))
         # nbgrader works from the course's folder.
         with open_course(open_kit(Path.cwd().parent)) as course:

@@ -8,14 +8,13 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from ..course.folder import Course, open_course
+from ..course.folder import Course, find_course
 from ..errors import printable
-from ..kit.folder import open_kit
 
 
 @contextmanager
 def course_in(folder: Path = Path()) -> Iterator[Course]:
-    with open_course(open_kit(folder)) as course:
+    with find_course(folder) as course:
         yield course
 
 

@@ -4,8 +4,8 @@ import json
 import secrets
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,8 +13,19 @@ import filelock
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from .. import files
+from ..bridge import is_ordinary
+from ..bridge.gradebook import due_date
+from ..bridge.settings import (
+    NBGRADER_STEPS,
+    SETTINGS,
+    Layout,
+    read_layout,
+    read_limits,
+    read_settings,
+)
+from ..config import Config
 from ..errors import UserError
-from ..kit.folder import Kit
+from ..kit.folder import CONFIG, Kit, open_kit
 from ..records import Log, Receipt, Result
 from .migrate import LOG, STEPS
 from .roster import Student
@@ -38,23 +49,27 @@ _ROSTER = TypeAdapter(list[Student])
 class Course:
     kit: Kit
     root: Path
+    """The folder of `nbgrader_config.py`."""
     secret: str
+    layout: Layout
+    store: Path
+    """Where we keep what nbgrader does not know of."""
+    ordinary: tuple[str, ...]
+    """The assignments that are nbgrader's own, and not made from the kit."""
 
     @property
     def gradebook(self) -> Path:
-        return self.root / "gradebook.db"
-
-    @property
-    def store(self) -> Path:
-        """Where we keep what nbgrader does not know of."""
-        return self.root
+        return self.layout.gradebook
 
     def folder(self, step: str, student: str, assignment: str) -> Path:
-        """In nbgrader's layout. A step is submitted, autograded, feedback or originals."""
-        return self.root / step / student / assignment
+        """A step is one of nbgrader's, such as submitted, or our own originals."""
+        return self._layout_of(step).folder(step, student, assignment)
 
     def students_in(self, step: str, assignment: str) -> list[str]:
-        return sorted(path.parent.name for path in self.root.glob(f"{step}/*/{assignment}"))
+        return self._layout_of(step).students(step, assignment)
+
+    def _layout_of(self, step: str) -> Layout:
+        return self.layout if step in NBGRADER_STEPS else Layout(self.store, self.gradebook)
 
     def handed_in(self, assignment: str) -> set[str]:
         """Who has any work here, graded or not."""
@@ -64,7 +79,9 @@ class Course:
         }
 
     def feedback_page(self, student: str, assignment: str) -> Path:
-        return self.folder("feedback", student, assignment) / f"{assignment}.html"
+        # `nbgrader generate_feedback` passes over a student whose folder exists.
+        step = "pages" if assignment in self.ordinary else "feedback"
+        return self.folder(step, student, assignment) / f"{assignment}.html"
 
     def log(self, student: str, assignment: str) -> Log:
         return load(Log, self.folder("originals", student, assignment) / LOG) or Log()
@@ -92,14 +109,14 @@ class Course:
         store(result, self.store / "results" / assignment / f"{result.student}.json")
 
     def roster(self) -> list[Student]:
-        path = self.root / "roster.json"
+        path = self.store / "roster.json"
         try:
             return _ROSTER.validate_json(path.read_bytes()) if path.exists() else []
         except ValidationError:
             raise UserError(f"{path} is damaged. Delete it, and load the roster again.") from None
 
     def keep_roster(self, students: list[Student]) -> None:
-        files.write(self.root / "roster.json", _ROSTER.dump_json(students, indent=1))
+        files.write(self.store / "roster.json", _ROSTER.dump_json(students, indent=1))
 
 
 def load(kind: type[Stored], path: Path) -> Stored | None:
@@ -129,19 +146,47 @@ class _Identity(BaseModel):
     secret: str = ""
 
 
-@contextmanager
-def open_course(kit: Kit) -> Iterator[Course]:
-    """The kit's course, made if need be, and held against other writers."""
+def find_course(folder: Path) -> AbstractContextManager[Course]:
+    """That of the kit in or around this folder, or else the ordinary nbgrader course in it."""
+    folder = folder.resolve()
+    if folder.name == "course" and (folder.parent / CONFIG).is_file():
+        return open_course(open_kit(folder.parent))
+    if (folder / CONFIG).exists() or not (folder / SETTINGS).is_file():
+        return open_course(open_kit(folder))
+    settings = read_settings(folder)
+    layout = read_layout(settings, folder)
+    kit = Kit(folder, Config(assignments={}, limits=read_limits(settings)))
+    return _held(kit, folder, layout, layout.root / "autograder_data")
+
+
+def open_course(kit: Kit) -> AbstractContextManager[Course]:
+    """The kit's course, made if need be."""
     root = kit.root / "course"
     (root / "exchange").mkdir(parents=True, exist_ok=True)
-    lock = filelock.FileLock(root / ".lock")
+    if not (root / SETTINGS).exists():
+        files.write(root / SETTINGS, NBGRADER_CONFIG)
+    return _held(kit, root, Layout(root, root / "gradebook.db"), root)
+
+
+@contextmanager
+def _held(kit: Kit, root: Path, layout: Layout, store: Path) -> Iterator[Course]:
+    """Against other writers."""
+    store.mkdir(exist_ok=True)
+    lock = filelock.FileLock(store / ".lock")
     try:
         lock.acquire(blocking=False)
     except filelock.Timeout:
         print("Waiting for another autograder command on this course.", file=sys.stderr)
         lock.acquire()
     try:
-        yield Course(kit, root, _identify(root).secret)
+        secret, config = _identify(store).secret, kit.config
+        ordinary = {
+            name: config.settings(name).model_copy(update={"due": due_date(layout.gradebook, name)})
+            for name in layout.assignments()
+            if name not in config.assignments and is_ordinary(layout.folder("source", ".", name))
+        }
+        config = config.model_copy(update={"assignments": config.assignments | ordinary})
+        yield Course(replace(kit, config=config), root, secret, layout, store, tuple(ordinary))
     finally:
         lock.release()
 
@@ -160,8 +205,6 @@ def _identify(root: Path) -> _Identity:
         STEPS[old](root)
         identity = _Identity(format=old + 1, secret=identity.secret)
         _keep_identity(identity, path)
-    if not (root / "nbgrader_config.py").exists():
-        files.write(root / "nbgrader_config.py", NBGRADER_CONFIG)
     return identity
 
 

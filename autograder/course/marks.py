@@ -11,7 +11,7 @@ from .hand.mirror import take_in, write_out
 from .hand.rubric import Rubrics, adopt
 from .hand.score import concerns
 from .history import start_history
-from .lateness import due_time, lateness
+from .policy import Policy, policy_for
 from .roster import Student
 
 
@@ -23,14 +23,14 @@ def settle(
     results = [result for _, result in graded if result.status == "graded"]
     with transaction(course.gradebook) as connection:
         book, log = Gradebook(connection, manifest.name), HandLog(course.store, manifest.name)
-        book.set_due(due_time(course.kit.config, manifest.name))
+        policy = policy_for(course, manifest.name, book)
         start_history(course.store, manifest.name, book, results)
         warnings = _lost(course, manifest, book, log, results)
         for name in manifest.exercises:
             adopt(log, name, rubrics.get(name, []))
             take_in(log, book, name, {each.student: each.exercises[name] for each in results})
         marks = [
-            _mark(course, manifest, book, log, roster.get(receipt.student), receipt, result)
+            _mark(manifest, book, log, policy, roster.get(receipt.student), receipt, result)
             for receipt, result in graded
         ]
     return marks, warnings
@@ -48,18 +48,18 @@ def log_edit(course: Course, row: str) -> None:
 
 
 def _mark(
-    course: Course,
     manifest: Manifest,
     book: Gradebook,
     log: HandLog,
+    policy: Policy,
     student: Student | None,
     receipt: Receipt,
     result: Result,
 ) -> Mark:
-    config, origin = course.kit.config, receipt.origin
+    origin = receipt.origin
     mark = Mark(
         student=receipt.student,
-        name=(student.name if student else "") or origin.name,
+        name=(student.name if student else "") or origin.name or book.known(receipt.student)[0],
         email=student.email if student else "",
         origin=origin,
         status=result.status,
@@ -71,20 +71,16 @@ def _mark(
     if result.status != "graded":
         book.withdraw(mark.student)
         return mark
-    usual, own = (
-        due_time(config, manifest.name),
-        due_time(config, manifest.name, mark.student, *receipt.members),
-    )
-    extension = own - usual if own and usual and own != usual else None
-    book.submit(mark.student, mark.name, mark.email, origin.submitted_at, extension)
+    policy.submit(mark, receipt)
+    book.set_unanswered(mark.student, result.unanswered)
     answers = {
         name: write_out(log, book, mark.student, name, answer)
         for name, answer in result.exercises.items()
     }
     earned = sum(answer.score or 0 for answer in answers.values())
-    late = lateness(config, manifest.name, mark.student, origin, *receipt.members)
-    penalty = round(max(earned, 0) * late.share, 2)
-    book.set_penalty(mark.student, penalty)
+    penalties, late = policy.charge(receipt, answers)
+    book.set_penalty(mark.student, penalties)
+    penalty = round(sum(penalties.values()), 6)
     attention = [each for name, answer in answers.items() for each in concerns(name, answer)]
     attention += ["A marker flagged this in formgrader."] * book.is_flagged(mark.student)
     return mark.model_copy(

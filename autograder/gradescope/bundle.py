@@ -24,6 +24,8 @@ _GRADER_MB = 400
 
 def autograder_zip(course: Course, release: Release) -> tuple[bytes, list[str]]:
     assignment, warnings = release.manifest.name, []
+    if release.ordinary:
+        raise UserError(f"{assignment} is nbgrader's own. Only a kit's can run on Gradescope.")
     if release.manifest.personal:
         raise UserError(
             f"{assignment} gives each student their own paper, which a Gradescope autograder "

@@ -20,7 +20,7 @@ from ..intake.originals import open_originals
 from ..intake.receipts import Intake
 from ..intake.receive import receive_download, receive_submitted
 from ..intake.submitted import TIMESTAMP
-from ..intake.work import kit_reader
+from ..intake.work import kit_reader, ordinary_reader
 from ..output.feedback import write_feedback
 from ..records import Mark, Receipt, Result
 from ..release import libraries
@@ -33,7 +33,7 @@ from ..release.record import (
 from .autograded import rebuild
 from .cluster import grade_on_cluster
 from .lanes import cores, grade_locally
-from .tasks import Task, job_for
+from .tasks import Task, files_for, job_for
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ def grade(
     job, tasks = job_for(course, release), _tasks(course, release, stale)
     results: Any = grade_locally(job, tasks, jobs or cores())
     if scheduler:
-        results = grade_on_cluster(scheduler, job, course.kit.files(assignment), tasks)
+        results = grade_on_cluster(scheduler, job, files_for(course, job), tasks)
     with closing(results):
         progress(0, len(stale))
         for done, (task, result) in enumerate(results, 1):
@@ -115,13 +115,14 @@ def take_in(course: Course, assignment: str, submissions: Path | None = None) ->
     warnings = []
     for student in course.students_in("submitted", assignment):
         warnings += receive_submitted(course, assignment, student)
-    if submissions and submissions.resolve() != course.root / "submitted":
+    if submissions and submissions.resolve() != course.folder("submitted", ".", "."):
         warnings += receive_download(course, assignment, submissions)
     return warnings
 
 
 def intake_for(course: Course, release: Release) -> Intake:
-    read = kit_reader(release.manifest, course.kit.config.limits)
+    limits, ordinary = course.kit.config.limits, release.ordinary
+    read = ordinary_reader(ordinary, limits) if ordinary else kit_reader(release.manifest, limits)
     return Intake(course, release.manifest.name, read, release.fingerprint)
 
 
@@ -134,6 +135,10 @@ def prepare(course: Course, release: Release, receipt: Receipt) -> Task | Result
     if not refusal and not fault:
         try:
             entries = open_originals(course, receipt.files)
+            if release.ordinary:
+                return Task(
+                    student, [], {}, current, intake_for(course, release).read(entries).files
+                )
             choice = choose(entries, release.manifest, course.kit.config.limits)
         except Unreadable as error:
             refusal = str(error)
@@ -161,13 +166,18 @@ def keep(course: Course, release: Release, task: Task | None, result: Result) ->
     folder, notebook = course.folder("autograded", result.student, name), {}
     if task and result.status == "graded":
         result = _with_libraries(task, result)
-        notebook = rebuild(fill_notebook(release.notebook, task.numbers), result, task.cells)
-        files.write(folder / f"{name}.ipynb", as_json(notebook))
-        timestamp = course.folder("submitted", result.student, name) / TIMESTAMP
-        if timestamp.is_file() and not timestamp.is_symlink():
-            files.write(folder / TIMESTAMP, timestamp.read_bytes())
+        if release.ordinary:
+            content = files_for(course, job_for(course, release)) | result.files
         else:
-            (folder / TIMESTAMP).unlink(missing_ok=True)
+            notebook = rebuild(fill_notebook(release.notebook, task.numbers), result, task.cells)
+            content = {f"{name}.ipynb": as_json(notebook).encode(errors="replace")}
+        for stamp in (TIMESTAMP, "submission_secret.txt"):
+            path = course.folder("submitted", result.student, name) / stamp
+            if path.is_file() and not path.is_symlink():
+                content[stamp] = path.read_bytes()
+        shutil.rmtree(folder, ignore_errors=True)
+        for file, data in content.items():
+            files.write(folder / file, data)
     else:
         shutil.rmtree(folder, ignore_errors=True)
     course.keep_result(name, result)
@@ -178,7 +188,8 @@ def _with_libraries(task: Task, result: Result) -> Result:
     texts = [cell.source for cell in task.cells if cell.is_code]
     texts += [each.decode(errors="replace") for each in task.helpers.values()]
     names = libraries.named_in(texts)
-    if any(d.id == "missing_library" for each in result.exercises.values() for d in each.diagnoses):
+    said = str([(each.diagnoses, each.messages) for each in result.exercises.values()])
+    if "missing_library" in said or "ModuleNotFoundError" in said + str(result.attention):
         names.append(libraries.ANY)
     return result.model_copy(update={"libraries": names, "installed": libraries.installed(names)})
 
@@ -208,8 +219,8 @@ def _is_current(course: Course, release: Release, receipt: Receipt) -> bool:
     result = course.result(receipt.student, name)
     if result is None or result.fingerprint != _fingerprint(course, release, receipt):
         return False
-    notebook = course.folder("autograded", receipt.student, name) / f"{name}.ipynb"
-    is_whole = notebook.exists() and result.installed == libraries.installed(result.libraries)
+    notebooks = course.folder("autograded", receipt.student, name).glob("*.ipynb")
+    is_whole = any(notebooks) and result.installed == libraries.installed(result.libraries)
     return result.status != "graded" or is_whole
 
 

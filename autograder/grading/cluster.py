@@ -111,11 +111,9 @@ def _grade(sealed: _Sealed) -> Result:
 
 @contextmanager
 def _grader(versions: dict[str, str], job: Job, kit: dict[str, bytes]) -> Iterator[Any]:
-    from .grader import Grader
-
     _compare("A Dask worker", _versions(), versions)  # it may have joined late
     with tempfile.TemporaryDirectory(prefix="autograder-kit-") as root:
         for path, content in kit.items():
             files.write(Path(root, path), content)
-        with closing(Grader(replace(job, root=Path(root)))) as grader:
+        with closing(kept.open_grader(replace(job, root=Path(root)))) as grader:
             yield grader

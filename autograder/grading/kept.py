@@ -1,4 +1,4 @@
-"""Graders kept warm for callers that bring one submission at a time and can hold nothing.
+"""Opening a grader, and keeping it warm for callers that can hold nothing between submissions.
 
 Those are a Dask worker's tasks and the steps of stock `nbgrader autograde`. A grader takes
 seconds to start, and this is the one place where any outlives its call.
@@ -11,10 +11,21 @@ from contextlib import AbstractContextManager, ExitStack
 from typing import Any
 
 from ..records import Result
-from .tasks import Task
+from .tasks import Job, Task
 
 _ONE_AT_A_TIME = threading.Lock()  # pytest and pyplot keep global state
 _KEPT: dict[str, tuple[Any, ExitStack]] = {}
+
+
+def open_grader(job: Job) -> Any:
+    """Each kind imports large libraries that the other, and the main process, do not need."""
+    if job.ordinary:
+        from .ordinary import OrdinaryGrader
+
+        return OrdinaryGrader(job, job.ordinary)
+    from .grader import Grader
+
+    return Grader(job)
 
 
 def grade(batch: str, start: Callable[[], AbstractContextManager[Any]], task: Task) -> Result:

@@ -11,6 +11,7 @@ from typing import Any
 
 from ..errors import UserError
 from ..records import Result
+from .kept import open_grader
 from .tasks import Job, Task, failure
 
 _CONTEXT = multiprocessing.get_context("spawn")
@@ -76,11 +77,9 @@ def _lane(line: Any) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ["MPLBACKEND"] = "Agg"
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    from .grader import Grader
-
     with suppress(EOFError, ConnectionError):
         try:
-            with closing(Grader(line.recv())) as grader:
+            with closing(open_grader(line.recv())) as grader:
                 while True:
                     line.send(grader.grade(line.recv()))
         except UserError as error:

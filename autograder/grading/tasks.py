@@ -10,6 +10,7 @@ from ..checks.data.manifest import Manifest
 from ..checks.notebook.cells import Cell
 from ..course.folder import Course
 from ..errors import UserError
+from ..ordinary.master import Ordinary
 from ..records import Result
 from ..release.record import Release, inputs_secret
 
@@ -25,6 +26,8 @@ class Job:
     secret: str
     costs_once: bool
     require_sandbox: bool
+    ordinary: Ordinary | None = None
+    """Then `root` is the folder of its source."""
 
 
 @dataclass(frozen=True)
@@ -34,20 +37,28 @@ class Task:
     numbers: dict[str, Any]
     fingerprint: str = ""
     helpers: dict[str, bytes] = field(default_factory=dict)
-    """The student's own modules, by their paths beside the notebook."""
+    """The student's own modules, by their paths. For an ordinary assignment, all their files."""
 
 
 def job_for(course: Course, release: Release) -> Job:
-    config = course.kit.config
+    config, source = course.kit.config, course.folder("source", ".", release.manifest.name)
     return Job(
-        course.kit.root,
+        source if release.ordinary else course.kit.root,
         release.manifest,
         release.functions,
         release.specimen,
         inputs_secret(course, release.manifest.name),
         config.one_mistake_costs_once,
         config.require_sandbox,
+        release.ordinary,
     )
+
+
+def files_for(course: Course, job: Job) -> dict[str, bytes]:
+    """What a machine that cannot see `job.root` needs of it."""
+    if job.ordinary:
+        return {name: (job.root / name).read_bytes() for name in job.ordinary.files}
+    return course.kit.files(job.manifest.name)
 
 
 def tried(grade: Callable[[Task], Result], task: Task) -> Result:

@@ -8,6 +8,8 @@ from ..checks.data.manifest import Manifest
 from ..checks.notebook.program import build_program
 from ..config import Limits
 from ..lms.downloads.archive import Entry
+from ..ordinary.master import Ordinary
+from ..ordinary.reader import read_files
 from ..release.record import as_json
 from .choose import choose
 
@@ -48,3 +50,7 @@ def kit_reader(manifest: Manifest, limits: Limits) -> Reader:
         )
 
     return read
+
+
+def ordinary_reader(ordinary: Ordinary, limits: Limits) -> Reader:
+    return lambda entries: Work(*read_files(entries, ordinary, limits))

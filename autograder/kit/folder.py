@@ -27,7 +27,7 @@ class Kit:
         """The one that is named, or all of them."""
         names = list(self.config.assignments)
         if name is not None and name not in names:
-            raise UserError(f"There is no assignment {name!r}. {CONFIG} has: {', '.join(names)}.")
+            raise UserError(f"There is no assignment {name!r}. The course has: {', '.join(names)}.")
         return [name] if name else names
 
     def files(self, assignment: str) -> dict[str, bytes]:

@@ -4,13 +4,17 @@ from collections.abc import Callable
 
 from ..bridge.gradebook import has_assignment
 from ..course.folder import Course
+from .ordinary import ordinary_fingerprint, publish_ordinary
 from .record import Release, fingerprint, load_release
 
 
 def stored_release(course: Course, assignment: str) -> Release | None:
     """None unless it is up to date."""
     stored = load_release(course, assignment)
-    is_current = stored and stored.fingerprint == fingerprint(course.kit, assignment)
+    if assignment in course.ordinary:
+        is_current = stored and stored.fingerprint == ordinary_fingerprint(course, assignment)
+    else:
+        is_current = stored and stored.fingerprint == fingerprint(course.kit, assignment)
     return stored if is_current and has_assignment(course.gradebook, assignment) else None
 
 
@@ -25,15 +29,18 @@ def current_release(
         load_release(course, assignment),
         has_assignment(course.gradebook, assignment),
     )
-    from .publish import publish  # which takes seconds to import
+    if assignment in course.ordinary:
+        release, warnings = publish_ordinary(course, assignment)
+        tell(f"Read the tests of {assignment} from its source{' again' if stored else ''}.")
+    else:
+        from .publish import publish  # which takes seconds to import
 
-    release, warnings = publish(course, assignment)
-    tell(
-        f"Released {assignment} first" + (", since its release was out of date." if stored else ".")
-    )
+        release, warnings = publish(course, assignment)
+        why = ", since its release was out of date" if stored else ""
+        tell(f"Released {assignment} first{why}.")
     if stored and not is_listed:
         warnings.append(
             f"{course.gradebook.name} was missing or had lost {assignment}, and is made again. "
-            "Hand marks come back from course/marks/, except any that no autograder command saw."
+            "Hand marks come back from our own log, except any that no autograder command saw."
         )
     return release, warnings

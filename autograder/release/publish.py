@@ -44,7 +44,7 @@ def publish(course: Course, name: str, reissue: bool = False) -> tuple[Release, 
     shutil.rmtree(folder, ignore_errors=True)
     for path, content in (support | {file: as_json(source).encode()}).items():
         files.write(folder / path, content)
-    warnings += align_cells(course.gradebook, name, source["cells"])
+    warnings += align_cells(course.gradebook, name, name, source["cells"])
     generate_release(course.root, name)
     released_file = course.root / "release" / name / file
     notebook = json.loads(released_file.read_bytes())

@@ -14,6 +14,7 @@ from ..checks.data.manifest import Manifest
 from ..course.folder import Course, load
 from ..errors import UserError
 from ..kit.folder import PACKAGE, Kit
+from ..ordinary.master import Ordinary
 from ..records import Record
 from .libraries import installed, named_in
 
@@ -32,6 +33,8 @@ class Release(Record):
     written: dict[str, tuple[str, str]]
     """Each written question's model answer and marking guide."""
     rubrics: dict[str, list[tuple[float, str]]] = {}
+    ordinary: Ordinary | None = None
+    """For an assignment that is nbgrader's own."""
 
 
 class Paper(Record):
@@ -42,7 +45,7 @@ class Paper(Record):
 
 
 def release_path(course: Course, assignment: str) -> Path:
-    return course.root / "manifests" / f"{assignment}.json"
+    return course.store / "manifests" / f"{assignment}.json"
 
 
 def load_release(course: Course, assignment: str) -> Release | None:
@@ -58,7 +61,7 @@ def inputs_secret(course: Course, assignment: str) -> str:
 
 
 def paper_path(course: Course, assignment: str, student: str) -> Path:
-    return course.root / "papers" / assignment / f"{student}.json"
+    return course.store / "papers" / assignment / f"{student}.json"
 
 
 def load_numbers(course: Course, assignment: str, student: str) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """The instructor's page on a class."""
 
+import os
 from collections import Counter, defaultdict
 from pathlib import Path
 from urllib.parse import quote
@@ -23,8 +24,8 @@ def write_report(course: Course, release: Release, marks: list[Mark], warnings: 
     low = sorted(filter(_is_low, graded), key=lambda mark: mark.score or 0)
 
     def feedback(student: str) -> str:
-        page = course.feedback_page(student, manifest.name).relative_to(course.root)
-        return f"../{quote(page.as_posix())}"
+        page = course.feedback_page(student, manifest.name)
+        return quote(Path(os.path.relpath(page, course.store / "reports")).as_posix())
 
     page = render(
         "report.html",
@@ -53,7 +54,7 @@ def write_report(course: Course, release: Release, marks: list[Mark], warnings: 
         low_percent=LOW_PERCENT,
         feedback=feedback,
     )
-    path = course.root / "reports" / f"{manifest.name}.html"
+    path = course.store / "reports" / f"{manifest.name}.html"
     files.write(path, page)
     return path
 

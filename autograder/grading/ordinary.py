@@ -1,0 +1,121 @@
+"""Grading one submission of an ordinary nbgrader assignment after another."""
+
+import json
+from functools import cached_property
+
+from ..checks.notebook.cells import read_cells
+from ..checks.notebook.pictures import pictures_in
+from ..ordinary import autograded, score
+from ..ordinary.align import Placed, align
+from ..ordinary.master import Ordinary, exercise_name
+from ..ordinary.run import Ran, Runner
+from ..records import Answer, Result
+from .sandbox.workers import confined_workers, require_protection
+from .tasks import Job, Task, tried
+
+_KERNEL = "autograder.ordinary.kernel"
+_SURROUNDINGS = (
+    "PermissionError",
+    "OSError",
+    "FileNotFoundError",
+    "ModuleNotFoundError",
+    "URLError",
+)
+"""Errors that may come of what the sandbox or this machine lacks."""
+
+
+class OrdinaryGrader:
+    def __init__(self, job: Job, ordinary: Ordinary) -> None:
+        self._job, self._ordinary = job, ordinary
+        self._source = {name: (job.root / name).read_bytes() for name in ordinary.files}
+        self._fixed = {n: data for n, data in self._source.items() if n not in ordinary.editable}
+        limits = job.manifest.limits
+        self._workers = confined_workers(
+            limits, self._fixed, [job.root], libraries=ordinary.libraries, program=_KERNEL
+        )
+        self.close = self._workers.close
+        require_protection(self._workers, job.require_sandbox)
+
+    def grade(self, task: Task) -> Result:
+        return tried(self._grade, task)
+
+    def _grade(self, task: Task) -> Result:
+        theirs = {name: data for name, data in task.helpers.items() if not self._is_fixed(name)}
+        runner, made = self._runner(theirs), {}
+        answers: dict[str, Answer] = {}
+        notes, concerns, unanswered = [], [], []
+        for name, master in self._ordinary.notebooks.items():
+            file = f"{name}.ipynb"
+            if file not in theirs:
+                notes.append(f"{file} was not handed in.")
+                concerns.append(notes[-1])
+                answers |= {exercise_name(name, c): x for c, x in score.not_handed_in(master)}
+                continue
+            cells = read_cells(file, theirs[file], self._job.manifest.limits["code_kb"])
+            placed, repairs = align(cells, master)
+            ran = runner.run(placed)
+            notes += [f"{file}: {note}" for note in repairs + _stops(ran)]
+            for cell, answer, doubt in score.answers(placed, ran, self._ordinary.ignored_stderr):
+                answers[exercise_name(name, cell)] = answer
+                concerns += [f"The test `{cell}` of {file} {doubt}"] * bool(doubt)
+            unanswered += [exercise_name(name, cell) for cell in score.unanswered(placed)]
+            if any(ran[each].error for each in placed if each.role == "test"):
+                concerns += self._not_theirs(name, ran)
+            notebook = autograded.rebuild(master, placed, ran, pictures_in(theirs[file]))
+            made[file] = json.dumps(notebook, indent=1, ensure_ascii=False).encode()
+        if runner.seconds <= 0:
+            concerns.append("It used up `submission_seconds`, so right answers may have been lost.")
+        left = {name: data for name, data in (theirs | runner.written).items() if _is_inert(name)}
+        return Result(
+            student=task.student,
+            status="graded",
+            fingerprint=task.fingerprint,
+            notes=notes[:20],
+            attention=concerns,
+            unprotected=self._workers.unprotected,
+            exercises={name: answers[name] for name in self._job.manifest.exercises},
+            unanswered=unanswered,
+            files=left | made,
+        )
+
+    def _is_fixed(self, name: str) -> bool:
+        """The source's file wins, also over a student's file or folder that is in its way."""
+        return any(f"{name}/".startswith(f"{x}/") or x.startswith(f"{name}/") for x in self._fixed)
+
+    def _runner(self, files: dict[str, bytes]) -> Runner:
+        modules = [name for name in files if name.endswith(".py")]
+        seconds = self._job.manifest.limits["submission_seconds"]
+        return Runner(self._workers, self._ordinary.cell_seconds, files, modules, seconds)
+
+    def _not_theirs(self, notebook: str, ran: dict[Placed, Ran]) -> list[str]:
+        """Errors that may be the fault of this machine or of the sandbox, and not the student's."""
+        return [
+            f"{notebook}.ipynb may have lost marks to something that is missing or not allowed "
+            f"here: {kind}: {message[:200]}"
+            for kind, message in dict.fromkeys(
+                each.error[:2] for each in ran.values() if each.error
+            )
+            if kind in _SURROUNDINGS
+            and (kind != "FileNotFoundError" or kind in self._errors_of_the_model[notebook])
+        ][:3]
+
+    @cached_property
+    def _errors_of_the_model(self) -> dict[str, set[str]]:
+        runner, errors = self._runner(self._source), {}
+        for name, master in self._ordinary.notebooks.items():
+            ran = runner.run([Placed(cell.is_code, cell.model, cell) for cell in master.cells])
+            errors[name] = {each.error[0] for each in ran.values() if each.error}
+        return errors
+
+
+def _stops(ran: dict[Placed, Ran]) -> list[str]:
+    return [
+        f"Code cell {number} was stopped, because {each.error[1]}."
+        for number, each in enumerate(ran.values(), 1)
+        if each.error[:1] in (("Stopped",), ("CellTimeoutError",))
+    ]
+
+
+def _is_inert(name: str) -> bool:
+    """nbgrader would take a notebook for a graded one, and a timestamp for the submission's."""
+    return not name.endswith(".ipynb") and name != "timestamp.txt"
