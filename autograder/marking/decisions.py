@@ -39,9 +39,14 @@ class Draft:
     referred: str = ""
 
     @classmethod
-    def of(cls, sheet: Sheet) -> "Draft":
-        if (mark := sheet.mark) is None:
-            return cls()
+    def on(cls, sheet: Sheet) -> "Draft":
+        """A changed answer starts empty, so that no stray Enter confirms its old mark."""
+        if sheet.mark and sheet.mark.text == sheet.answer.digest:
+            return cls.of(sheet.mark)
+        return cls(referred=sheet.answer.referred)
+
+    @classmethod
+    def of(cls, mark: HandMark) -> "Draft":
         typed = "" if mark.adjustment is None else f"{mark.adjustment:.10g}"
         draft = cls(mark.items, comment=mark.comment, referred=mark.referred)
         return replace(draft, adjustment=typed) if mark.items else replace(draft, mark=typed)

@@ -1,6 +1,6 @@
 """One marker at one question: from what their browser sends to what the page shows next."""
 
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from werkzeug.datastructures import MultiDict
@@ -64,15 +64,20 @@ class Question:
             if action == "rubric":
                 added = self._edit_rubric(form)
                 kept["draft"] = replace(draft, items=draft.items + added)
-                return self._page(self.find(form), news="The rubric is saved.", **kept)
+                return self._again(form, news="The rubric is saved.", **kept)
             if action == "skip":
                 return self._next(pile, news="Skipped. It comes back at the end.")
             return self._save(pile, form, draft)
         except Overtaken as error:
-            return self._page(self.find(form), refusal=str(error), mine=draft, alone=alone)
+            return self._again(form, refusal=str(error), mine=draft, alone=alone)
         except Refused as error:
             is_editing = action == "rubric"
-            return self._page(self.find(form), refusal=str(error), is_editing=is_editing, **kept)
+            return self._again(form, refusal=str(error), is_editing=is_editing, **kept)
+
+    def _again(self, form: Fields, **more: Any) -> Page:
+        if pile := self.find(form):
+            return self._page(pile, **more)
+        return self._next(None, refusal=more.get("refusal", ""))
 
     def _save(self, pile: Pile, form: Fields, draft: Draft) -> Page:
         action, student = form.get("action"), pile.first.student
@@ -81,8 +86,7 @@ class Question:
         if action == "save" and is_unmarked and is_undecided and not draft.referred.strip():
             raise Refused("This has no mark yet. Press an item's number, 0 for none, or S to skip.")
         news = ""
-        # Only Enter confirms an old mark for a changed answer. Browsing past it does not.
-        is_meant, seal = action == "save" or draft != Draft.of(pile.first), form.get("seal", "")
+        is_meant, seal = action == "save" or draft != Draft.on(pile.first), form.get("seal", "")
         if is_meant and decisions.save(self.desk, self.marker, self.name, pile, seal, draft):
             news = self._saved(pile)
         if form.get("alone"):
@@ -174,14 +178,15 @@ class Question:
         first, is_personal = pile.first, desk.release.manifest.personal
         numbers = load_numbers(desk.course, desk.name, first.student) if is_personal else {}
         twins = (p for p in piles if p.first.likeness == first.likeness and p.state == "marked")
-        twin = next(twins, None) if pile.waits else None
+        like = first if pile.answer.waits == "changed" else next((p.first for p in twins), None)
+        offer = like.mark if like and pile.waits else None
         return (
             values
             | {
                 "question": question(desk.release, self.name, numbers),
-                "draft": Draft.of(first),
+                "draft": Draft.on(first),
                 "seal": pile.seal,
-                "twin": twin and (twin.answer, Draft.of(twin.first)),
+                "twin": like and offer and (like.answer, asdict(Draft.of(offer))),
                 "holder": next((others[each] for each in pile.students if each in others), ""),
             }
             | more

@@ -26,8 +26,20 @@ function fill(draft) {
   edited();
 }
 
+// None, or full. Items that add up to it are used, since they tell the student why.
+function giveExactly(mark) {
+  const boxes = $$("#panel [name=item]");
+  const earning = Number(mark) ? boxes.filter((box) => box.dataset.points > 0) : [];
+  const sum = earning.reduce((total, box) => total + Number(box.dataset.points), 0);
+  const addsUp = sum && Math.abs(sum - mark) < 1e-6 && !$("#panel").dataset.automatic;
+  const comments = boxes.filter((box) => box.checked && !Number(box.dataset.points));
+  const items = [...comments, ...(addsUp ? earning : [])].map((box) => box.value);
+  fill({ items, mark: addsUp ? "" : mark, adjustment: "" });
+}
+
 function edited() {
   isEdited = true;
+  $("#marking > #refusal:not(:has(button))")?.remove();
   showTotal();
 }
 
@@ -179,7 +191,7 @@ document.addEventListener("input", ({ target }) => {
   if (!target.closest("#panel")) return;
   // A typed mark is the whole mark, so it and the other ways of giving one take turns.
   if (target.name === "mark") field("adjustment").value = "";
-  if (target.name === "item" || target.name === "adjustment") field("mark").value = "";
+  if (Number(target.dataset.points) || target.name === "adjustment") field("mark").value = "";
   edited();
 });
 
@@ -188,8 +200,7 @@ document.addEventListener("click", async (event) => {
   if (!button) return;
   const { mark, opens, focus, toggles, closes } = button.dataset;
   if (event.detail) $("#answer")?.focus({ preventScroll: true }); // so that Enter saves
-  if (mark === "0") fill({ items: readDraft().items.filter(earnsNothing), mark, adjustment: "" });
-  else if (mark) fill({ items: readDraft().items, mark, adjustment: "" });
+  if (mark) giveExactly(mark);
   if (button.dataset.fill) fill(JSON.parse(button.dataset.fill));
   if (button.id === "same") fill(lastSaved);
   if (opens) $(`#${opens}`).showModal();
@@ -202,8 +213,6 @@ document.addEventListener("click", async (event) => {
     names.hidden = !names.hidden;
   }
 });
-
-const earnsNothing = (id) => $(`#panel [name=item][value="${id}"]`).dataset.points <= 0;
 
 addEventListener("beforeunload", (event) => (isEdited || sending) && event.preventDefault());
 addEventListener("popstate", () => location.reload());
