@@ -130,6 +130,22 @@ def attempts(
 
 
 @app.command()
+def mark(
+    assignment: OneOrAll = None,
+    marker: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Gets a secret link. Repeat it for each.")
+    ] = None,
+    host: Annotated[str, Option(metavar="ADDRESS", help="Where to listen.")] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535, help="By default, any that is free.")] = 0,
+    browser: Annotated[bool, Option(help="Open a browser.")] = True,
+) -> None:
+    """Mark answers by hand in the browser: question by question, with a rubric."""
+    from .commands.mark import run
+
+    run(assignment, marker or [], host, port, browser)
+
+
+@app.command()
 def formgrader(
     port: Annotated[int, Option(min=0, max=65535, help="By default, any that is free.")] = 0,
     browser: Annotated[bool, Option(help="Open a browser.")] = True,
