@@ -28,13 +28,7 @@ def run(assignment: str | None, markers: list[str], host: str, port: int, browse
             grade_first(course, name)
     # The course is unlocked from here on, so that grading can go on.
     app = create_app(course, assignment, tokens)
-    if not server.is_loopback(listener):
-        warn(
-            [
-                f"The page is served on {host} without TLS, so anyone on the network can read its "
-                "links and students' work. Use SSH or a TLS proxy, as docs/marking.md shows."
-            ]
-        )
+    warn(server.exposure(listener))
     links = {name: f"{server.address(listener)}/{token}/" for token, name in tokens.items()}
     for name, link in links.items():
         print(f"{name}: {link}")

@@ -61,10 +61,6 @@ def create_app(course: Course, only: str | None, markers: dict[str, str]) -> Fla
             abort(404)
         return Question(found, name, g.marker, turns[found.name, name])
 
-    def names(desk: Desk) -> dict[str, str]:
-        listed = {each.id: each.name for each in course.roster()}
-        return {s: listed.get(s) or receipt.origin.name for s, receipt in desk.receipts.items()}
-
     def page(template: str, **values: Any) -> str:
         zone = ZoneInfo(course.kit.config.timezone)
         return render(f"marking/{template}.html", marker=g.marker, link=_link, zone=zone, **values)
@@ -120,7 +116,7 @@ def create_app(course: Course, only: str | None, markers: dict[str, str]) -> Fla
     def who() -> str:
         asked = question()
         return page(
-            "names", desk=asked.desk, pile=asked.find(request.args), names=names(asked.desk)
+            "names", desk=asked.desk, pile=asked.find(request.args), names=asked.desk.names()
         )
 
     @app.get("/<token>/search")
@@ -128,7 +124,7 @@ def create_app(course: Course, only: str | None, markers: dict[str, str]) -> Fla
         words, found = request.args.get("q", "").casefold().split(), []
         for each in all_desks():
             each.refresh()
-            for key, name in sorted(names(each).items()):
+            for key, name in sorted(each.names().items()):
                 if words and all(word in f"{key} {name}".casefold() for word in words):
                     found.append((each, key, name))
         return page("search", found=found[:_MAX_FOUND], count=len(found), query=" ".join(words))
@@ -137,8 +133,9 @@ def create_app(course: Course, only: str | None, markers: dict[str, str]) -> Fla
     def whole_work() -> str:
         found = desk()
         key, standings = student(found), history.journal(course.store, found.name).read_new()
-        theirs = [each for each in standings if each.student == key]
-        return page("student", desk=found, student=key, name=names(found)[key], standings=theirs)
+        members = found.receipts[key].members or [key]
+        theirs = [each for each in standings if each.student in members]
+        return page("student", desk=found, student=key, name=found.names()[key], standings=theirs)
 
     @app.get("/<token>/file")
     def file() -> str:

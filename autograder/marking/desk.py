@@ -1,8 +1,8 @@
 """An assignment as markers see it, kept in memory and up to date with what `grade` stores."""
 
 import hmac
-import os
 import statistics
+import time
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -38,7 +38,7 @@ class Desk:
         self.receipts: dict[str, Receipt] = {}
         self.students: dict[str, str] = {}
         """By handle, in the order of the handles."""
-        self._seen: dict[Path | str, tuple[int, int]] = {}
+        self._seen: dict[Path, int | None] = {}
         self._sheets: dict[tuple[str, str], tuple[Answer, object, Sheet]] = {}
         self._ranks: dict[str, dict[str, int]] = defaultdict(dict)
         self.refresh()
@@ -52,18 +52,28 @@ class Desk:
         self.log.refresh()
         if self._has_changed(release_path(course, name)):
             self.release = load_release(course, name) or self.release
-        folder, before = course.store / "results" / name, set(self.results)
-        found = set()
-        for entry in os.scandir(folder) if folder.is_dir() else []:
-            student, _, ending = entry.name.rpartition(".")
-            if ending == "json":
-                found.add(student)
-                if self._has_changed(entry.path):
-                    self._load(student)
-        for student in before - found:
-            del self.results[student]
-        if self.results.keys() != before:
-            self.students = dict(sorted((self.handle(each), each) for each in self.results))
+        results, receipts = (course.store / kind / name for kind in ("results", "receipts"))
+        if not self._has_changed(results) | self._has_changed(receipts):
+            return
+        counting = {path.stem for path in receipts.glob("*.json")}
+        for student in counting:
+            file = f"{student}.json"
+            if self._has_changed(results / file) | self._has_changed(receipts / file):
+                self._load(student)
+        for student in self.results.keys() - counting:
+            del self.results[student], self.receipts[student]
+        self.students = dict(sorted((self.handle(each), each) for each in self.results))
+
+    def names(self) -> dict[str, str]:
+        """Of whoever handed each piece of work in. A group's includes its members."""
+        listed, names = {each.id: each.name for each in self.course.roster()}, {}
+        for student, receipt in self.receipts.items():
+            members = ", ".join(
+                f"{listed.get(each, '')} {each}".strip() for each in receipt.members
+            )
+            name = listed.get(student) or receipt.origin.name
+            names[student] = f"{name}: {members}" if members else name
+        return names
 
     def sheet(self, student: str, exercise: str) -> Sheet | None:
         answer = self.results[student].exercises.get(exercise)
@@ -107,11 +117,12 @@ class Desk:
         if result and receipt:
             self.results[student], self.receipts[student] = result, receipt
 
-    def _has_changed(self, path: Path | str) -> bool:
+    def _has_changed(self, path: Path) -> bool:
+        """A file's clock is coarse, so a time that is very recent proves nothing next time."""
         try:
-            status = os.stat(path)  # noqa: PTH116, since making 2,000 paths takes longer than this
+            changed = path.stat().st_mtime_ns
         except FileNotFoundError:
             return False
-        stamp, before = (status.st_mtime_ns, status.st_ino), self._seen.get(path)
-        self._seen[path] = stamp
-        return stamp != before
+        before = self._seen.get(path)
+        self._seen[path] = changed if abs(time.time_ns() - changed) > 2e9 else None
+        return changed != before

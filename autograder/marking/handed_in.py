@@ -35,8 +35,9 @@ def notebooks(desk: Desk, student: str) -> Iterator[tuple[str, list[Cell]]]:
 
 def picture(desk: Desk, student: str, checksum: str) -> tuple[bytes, str] | None:
     """Its bytes and media type. An earlier attempt may hold it."""
-    limits, attempts = desk.course.kit.config.limits, desk.course.log(student, desk.name).attempts
-    for originals in [desk.receipts[student].files, *(each.files for each in attempts)]:
+    limits, receipt = desk.course.kit.config.limits, desk.receipts[student]
+    logs = (desk.course.log(each, desk.name) for each in [student, *receipt.members])
+    for originals in [receipt.files, *(each.files for log in logs for each in log.attempts)]:
         for name, data in _files(desk, originals, limits):
             if encoded := _pictures(name, data, limits).get(checksum):
                 with suppress(binascii.Error, ValueError):

@@ -52,8 +52,15 @@ def address(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def is_loopback(listener: socket.socket) -> bool:
-    return ipaddress.ip_address(listener.getsockname()[0]).is_loopback
+def exposure(listener: socket.socket) -> list[str]:
+    """A warning, if other machines can connect."""
+    host = listener.getsockname()[0]
+    if ipaddress.ip_address(host).is_loopback:
+        return []
+    return [
+        f"The page is served on {host} without TLS, so anyone on the network can read its links "
+        "and students' work. Use SSH or a TLS proxy, as docs/marking.md shows."
+    ]
 
 
 def write_private(path: Path, text: str) -> None:
