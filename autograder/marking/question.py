@@ -177,6 +177,8 @@ class Question:
         self.turns.take(self.marker, pile)
         first, is_personal = pile.first, desk.release.manifest.personal
         numbers = load_numbers(desk.course, desk.name, first.student) if is_personal else {}
+        code = next((each for each in desk.release.functions if f"def {self.name}(" in each), "")
+        model, guide = desk.release.written.get(self.name, (code, ""))
         twins = (p for p in piles if p.first.likeness == first.likeness and p.state == "marked")
         like = first if pile.answer.waits == "changed" else next((p.first for p in twins), None)
         offer = like.mark if like and pile.waits else None
@@ -184,6 +186,8 @@ class Question:
             values
             | {
                 "question": question(desk.release, self.name, numbers),
+                "model": model,
+                "guide": guide,
                 "draft": Draft.on(first),
                 "seal": pile.seal,
                 "twin": like and offer and (like.answer, asdict(Draft.of(offer))),

@@ -197,6 +197,9 @@ document.addEventListener("input", ({ target }) => {
 
 document.addEventListener("click", async (event) => {
   const button = event.target.closest("button[type=button]");
+  if (event.target.matches("#answer img") || button?.id === "zoom") {
+    $("#answer").classList.toggle("zoomed");
+  }
   if (!button) return;
   const { mark, opens, focus, toggles, closes } = button.dataset;
   if (event.detail) $("#answer")?.focus({ preventScroll: true }); // so that Enter saves
