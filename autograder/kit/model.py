@@ -13,8 +13,9 @@ from .solutions import Solutions
 
 
 def model_answers(
-    manifest: Manifest, solutions: Solutions, numbers: Mapping[str, Any]
+    manifest: Manifest, solutions: Solutions, numbers: Mapping[str, Any], rounded: bool = False
 ) -> dict[str, str]:
+    """With `rounded`, a typed answer has the decimals that its question asks for."""
     path = solutions.root / "solutions" / manifest.name / "reference.py"
     statements = [
         each
@@ -29,7 +30,8 @@ def model_answers(
         exercise = manifest.exercises[name]
         own = [each for each in statements if name in each.names.binds | each.names.alters]
         if exercise.kind == "value" and callable(solutions.reference[name]):
-            answers[name] = f"{name} = {literal(solutions.answer(name, numbers))}"
+            typed = literal(solutions.answer(name, numbers), exercise.decimals if rounded else 10)
+            answers[name] = f"{name} = {typed}"
             continue
         source = "\n".join(each.source for each in own)
         if exercise.kind == "function" and own[-1].kind == "definition":
@@ -65,23 +67,28 @@ def without_annotations(source: str) -> str:
     return ast.unparse(tree)
 
 
-def literal(value: Any) -> str:
+def literal(value: Any, decimals: int = 10) -> str:
     """A typed answer as Python."""
     if hasattr(value, "__array__"):
         value = np.asarray(value).tolist()
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{key!r}: {literal(x)}" for key, x in value.items()) + "}"
+        return "{" + ", ".join(f"{key!r}: {literal(x, decimals)}" for key, x in value.items()) + "}"
     if isinstance(value, list | tuple):
-        return "[" + ", ".join(map(literal, value)) + "]"
+        return "[" + ", ".join(literal(x, decimals) for x in value) + "]"
     if isinstance(value, str | int):
         return repr(value)
-    return repr(round(float(value), 10)) if np.isfinite(float(value)) else f'float("{value}")'
+    return (
+        repr(round(float(value), decimals) + 0.0)
+        if np.isfinite(float(value))
+        else f'float("{value}")'
+    )
 
 
 def _under_stubs_header(exercise: ExerciseSpec, definition: str) -> str:
     """The stub's signature and docstring, and the reference's body."""
     stub, function = find_stub(exercise.stub, exercise.name), ast.parse(definition).body[0]
-    assert isinstance(stub, ast.FunctionDef) and isinstance(function, ast.FunctionDef)
+    if not (isinstance(stub, ast.FunctionDef) and isinstance(function, ast.FunctionDef)):
+        return without_annotations(definition)
     if function.decorator_list or function.body[0].lineno == function.lineno:
         return without_annotations(definition)
     header = exercise.stub.split("\n")[stub.lineno - 1 : _body_starts(stub) - 1]
