@@ -114,13 +114,19 @@ def _exercise(name: Any) -> ExerciseSpec | None:
     return None
 
 
+def _code(thing: Any) -> list[Any]:
+    """Of a function, or of a class's methods."""
+    parts = vars(thing).values() if inspect.isclass(thing) else [thing]
+    return [each.__code__ for each in parts if inspect.isfunction(each)]
+
+
 def _uses(name: str, names: dict[str, Any]) -> list[str]:
     found: set[str] = set()
-    pending = [getattr(names.get(name), "__code__", None)]
+    pending = _code(names.get(name))
     while pending:
         if isinstance(code := pending.pop(), CodeType):
             new = set(code.co_names) - found
             found |= new
             pending += code.co_consts
-            pending += [names[n].__code__ for n in new if inspect.isfunction(names.get(n))]
+            pending += [each for n in new for each in _code(names.get(n))]
     return [other for other in handout.manifest().automatic if other in found and other != name]

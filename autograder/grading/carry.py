@@ -6,12 +6,11 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from ..checks.data.values import encode
+from ..checks.data.view import View
 from ..checks.judge.checker import Checker, Verdict
 from ..checks.judge.submission import Submission, listing, with_pointer
 from ..checks.notebook.cells import Cell
 from ..checks.worker.processes import Workers
-from ..checks.worker.session import Session
 from ..kit.solutions import Solutions
 from .follow import Chains
 
@@ -61,19 +60,12 @@ class Judge:
 
     def _with_right_helpers(self, name: str, own: Verdict, wrong: list[str]) -> Verdict:
         stand_ins = {
-            other: {"value": encode(self.solutions.answer(other, self.paper))}
+            other: self.solutions.answer(other, self.paper)
             if other in self.checker.keys
-            else {}
+            else self._model.function(other)
             for other in wrong
         }
-
-        def oracle(helper: str, call: str) -> dict[str, Any]:
-            if stand_ins.get(helper) != {}:
-                return {}
-            outcome = self._model.call(helper, call, remember=False)
-            return {} if outcome.error else {"value": outcome.encoded}
-
-        carried = self.submission.judge(self.checker, name, stand_ins, oracle)
+        carried = self.submission.judge(self.checker, name, stand_ins)
         same = carried.state == "failed" and carried.behaviour == own.behaviour
         if same or carried.fraction < own.fraction:
             return own
@@ -94,11 +86,11 @@ class Judge:
         )
 
     @cached_property
-    def _model(self) -> Session:
+    def _model(self) -> View:
         """The student chooses the arguments, so the model answers run in a worker of their own."""
         cells = [Cell(True, source, n) for n, source in enumerate(self.model_functions, 1)]
         model = Submission(cells, self.submission.manifest, self.workers)
-        return self.stack.enter_context(model).answers
+        return View(self.stack.enter_context(model).answers, None, is_check=False)
 
     def concerns(self) -> list[str]:
         """Following through trusts the student's own answers, so much of it needs a person."""

@@ -9,6 +9,7 @@ from ..checks.judge.submission import Submission
 from ..checks.notebook.cells import Cell
 from ..checks.repair.finder import Finder
 from ..checks.repair.work import Saved
+from ..kit.beside import given_files, libraries_of
 from ..kit.proof import build_checker, build_keys, open_suite
 from ..kit.solutions import load_public_checks, load_solutions
 from ..records import Answer, Result
@@ -25,9 +26,9 @@ class Grader:
         if public:
             job = replace(job, secret="", costs_once=False)
         self._job, manifest = job, job.manifest
-        data = {f"data/{x}": (job.root / "datasets" / x).read_bytes() for x in manifest.datasets}
+        data, libraries = given_files(job.root, manifest), libraries_of(job.root, manifest)
         with ExitStack() as stack:
-            workers = confined_workers(manifest.limits, data, [job.root], guard)
+            workers = confined_workers(manifest.limits, data, [job.root], guard, libraries)
             self._workers = stack.enter_context(closing(workers))
             self._solutions = load_solutions(job.root, manifest.name)
             if public:

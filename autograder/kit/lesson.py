@@ -10,6 +10,7 @@ import jupytext
 from ..checks.data.catalogue import Written
 from ..checks.data.manifest import ExerciseSpec, Manifest, Tolerance
 from ..errors import UserError
+from .beside import files_beside
 from .folder import CONFIG, Kit
 from .solutions import Solutions, parameters
 
@@ -53,7 +54,11 @@ def read_lesson(kit: Kit, solutions: Solutions) -> Lesson:
         cells.append(LessonCell(cell.cell_type == "code", cell.source, exercise))
     for exercise in kit.config.assignments[name].exercises.keys() - exercises.keys():
         raise UserError(f"{CONFIG}: {name} lists {exercise}, and {file} has no cell for it.")
-    datasets = sorted(set(re.findall(r"""["']data/([\w.-]+)["']""", text)))
+    beside = files_beside(kit.root, name)
+    modules = [kit.root / "exercises" / name / path for path in beside if path.endswith(".py")]
+    code = "\n".join([text, *(path.read_text("utf-8-sig", "replace") for path in modules)])
+    read = set(re.findall(r"""["']data/([\w.-]+)["']""", code))
+    datasets = sorted(each for each in read if f"data/{each}" not in beside)
     for dataset in datasets:
         if not (kit.root / "datasets" / dataset).is_file():
             raise UserError(f"{file} reads {dataset}, which is not in datasets/.")
@@ -71,6 +76,7 @@ def read_lesson(kit: Kit, solutions: Solutions) -> Lesson:
         datasets=datasets,
         limits=kit.config.limits.model_dump(),
         personal=is_personal,
+        beside=beside,
     )
     return Lesson(cells, manifest)
 
@@ -91,7 +97,12 @@ def _exercise(kit: Kit, solutions: Solutions, name: str, cell: Any, file: str) -
     names: list[str] = []
     if cell.cell_type == "code":
         stub = find_stub(cell.source, name, file)
-        kind = "function" if isinstance(stub, ast.FunctionDef) else "value"
+        kind = "value" if isinstance(stub, ast.Assign) else "function"
+        if isinstance(stub, ast.ClassDef):
+            if not isinstance(model, type):
+                raise UserError(f"{name} is a class in {file}, and not in {reference}.")
+            _require_methods(stub, model, f"in {reference} than in {file}")
+            names = parameters(model) if model.__init__ is not object.__init__ else []  # type: ignore[misc]
         if isinstance(stub, ast.FunctionDef):
             names = [each.arg for each in stub.args.args + stub.args.kwonlyargs]
             if not callable(model) or parameters(model) != names:
@@ -115,6 +126,19 @@ def _exercise(kit: Kit, solutions: Solutions, name: str, cell: Any, file: str) -
     )
 
 
+def _require_methods(stub: ast.ClassDef, model: type, where: str) -> None:
+    for each in stub.body:
+        if isinstance(each, ast.FunctionDef) and not each.decorator_list:
+            method, given = getattr(model, each.name, None), each.args
+            names = [
+                x.arg for x in (*given.args, given.vararg, *given.kwonlyargs, given.kwarg) if x
+            ]
+            if not callable(method) or parameters(method) != names:
+                raise UserError(
+                    f"{stub.name}.{each.name} is missing or has other parameters {where}."
+                )
+
+
 def find_stub(source: str, name: str, file: str = "the lesson") -> ast.stmt:
     try:
         statements = ast.parse(source).body
@@ -122,7 +146,13 @@ def find_stub(source: str, name: str, file: str = "the lesson") -> ast.stmt:
         raise UserError(f"{file}: the cell for {name} has a syntax error: {error.msg}.") from None
     for node in statements:
         match node:
-            case ast.FunctionDef(name=found) | ast.Assign(targets=[ast.Name(id=found)]):
+            case (
+                ast.FunctionDef(name=found)
+                | ast.ClassDef(name=found)
+                | ast.Assign(targets=[ast.Name(id=found)])
+            ):
                 if found == name:
                     return node
-    raise UserError(f"{file}: the cell for {name} needs `def {name}(...)` or `{name} = ...`.")
+    raise UserError(
+        f"{file}: the cell for {name} needs `def {name}(...)`, `class {name}` or `{name} = ...`."
+    )

@@ -61,6 +61,8 @@ def without_annotations(source: str) -> str:
             node.annotation = None
         elif isinstance(node, ast.FunctionDef):
             node.returns = None
+        elif isinstance(node, ast.AnnAssign):  # a dataclass needs one, but never looks into it
+            node.annotation = ast.Constant(ast.unparse(node.annotation))
     match tree.body:
         case [ast.AnnAssign(target=target, value=ast.expr() as value)]:
             return f"{ast.unparse(target)} = {ast.unparse(value)}"

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..checks.data.compare import WrongForm
 from ..checks.data.manifest import Manifest
-from ..checks.data.outcome import Namespace
+from ..checks.data.outcome import Namespace, Outcome
 from ..checks.diagnose.evidence import Evidence
 from ..checks.judge.checker import Checker
 from ..checks.judge.suite import BrokenChecks, Suite
@@ -29,12 +29,12 @@ def build_checker(
 ) -> Checker:
     """Fails unless the reference passes every check, so a broken check never costs a student."""
     answers = reference_answers(manifest, solutions, numbers)
-    calls = {}
+    proofs = {}
     for name in manifest.automatic:
         if manifest.exercises[name].kind == "function" and not suite.covers(name):
             raise UserError(f"{manifest.name}: {name} needs public and hidden checks.")
         try:
-            runs = suite.run(name, answers, secret)
+            runs = suite.run(name, answers, secret, None)
         except BrokenChecks as error:
             raise UserError(f"{manifest.name}: {error}") from None
         for run in runs:
@@ -43,15 +43,26 @@ def build_checker(
                     f"{manifest.name}: the reference's {name} fails the check {run.label!r}: "
                     f"{explain(run.error, solutions.root)}"
                 )
-        calls[name] = list(dict.fromkeys(c for run in runs for n, c in run.calls if n == name))
+        proofs[name] = runs
 
     @cache
     def evidence(name: str) -> Evidence:
-        mistakes = [
-            (each.diagnosis, [Namespace({name: each.function}).call(name, c) for c in calls[name]])
-            for each in solutions.mistakes_of(name)
-        ]
-        return Evidence(calls[name], [answers.call(name, call) for call in calls[name]], mistakes)
+        runs = proofs[name]
+        objects = sorted({label for run in runs for label in run.found})
+        is_live = Evidence([], [], [], objects).is_live
+        made = (call for run in runs for called, call in run.calls if called == name)
+        calls = [] if is_live else list(dict.fromkeys(made))
+
+        def outcomes(function: Any) -> list[Outcome]:
+            theirs = Namespace(answers.names | {name: function})
+            if is_live:
+                return [run.last for run in suite.run(name, theirs, secret, objects)]
+            return [theirs.call(name, call) for call in calls]
+
+        if manifest.exercises[name].kind == "value":
+            return Evidence([], [], [], objects)
+        mistakes = [(x.diagnosis, outcomes(x.function)) for x in solutions.mistakes_of(name)]
+        return Evidence(calls, outcomes(answers.names[name]), mistakes, objects)
 
     return Checker(manifest, suite, secret, evidence, build_keys(manifest, solutions, numbers))
 

@@ -80,6 +80,7 @@ def load_solutions(root: Path, assignment: str) -> Solutions:
     for name in ("reference", "mistakes", "test_hidden"):
         if not (folder / f"{name}.py").is_file():
             raise UserError(f"solutions/{assignment}/{name}.py is missing.")
+    _LESSON.use(root / "exercises" / assignment)
     package = as_package(folder)
     reference, mistakes = _import(root, package, "reference"), _import(root, package, "mistakes")
     return Solutions(
@@ -115,6 +116,33 @@ class _FreshLoader(importlib.machinery.SourceFileLoader):
 
     def get_code(self, fullname: str) -> Any:
         return self.source_to_code(self.get_data(self.path), self.path)
+
+
+class _LessonModules:
+    """Lets the kit's code say `import labutils`, as a notebook does, for a module beside a lesson.
+
+    Two lessons may each have one of that name, so it means that of the assignment loaded last.
+    """
+
+    def __init__(self) -> None:
+        self._finder: importlib.machinery.FileFinder | None = None
+        self._found: set[str] = set()
+
+    def use(self, folder: Path) -> None:
+        for name in [name for name in sys.modules if name.partition(".")[0] in self._found]:
+            del sys.modules[name]
+        self._finder = importlib.machinery.FileFinder(str(folder), (_FreshLoader, [".py"]))
+        self._found = set()
+        if self not in sys.meta_path:
+            sys.meta_path.append(self)
+
+    def find_spec(self, name: str, path: Any, target: Any = None) -> Any:
+        spec = self._finder.find_spec(name) if self._finder and path is None else None
+        self._found |= {name} if spec else set()
+        return spec
+
+
+_LESSON = _LessonModules()
 
 
 @contextmanager

@@ -9,8 +9,10 @@ from dataclasses import asdict
 from typing import Any
 
 from ..checks.data.manifest import Manifest
+from ..checks.diagnose.evidence import Evidence
 from ..checks.handout import DATA_FILE
 from ..course.folder import FORMAT
+from ..kit.beside import given_files
 from ..kit.folder import PACKAGE
 from ..kit.practice import practice_bank
 from ..kit.proof import build_checker, open_suite
@@ -41,8 +43,8 @@ def support_files(
     }
     package = PACKAGE / "checks"
     return (
-        {path: text.encode() for path, text in texts.items()}
-        | {f"data/{each}": (root / "datasets" / each).read_bytes() for each in manifest.datasets}
+        given_files(root, manifest)
+        | {path: text.encode() for path, text in texts.items()}
         | {
             f"selfcheck/{path.relative_to(package).as_posix()}": path.read_bytes()
             for path in sorted(package.rglob("*"))
@@ -57,16 +59,17 @@ def _self_check_data(
     suite = open_suite(load_public_checks(solutions.root, manifest.name), manifest)
     try:
         checker = build_checker(manifest, solutions, suite, "", numbers)
+        evidence = {name: checker.evidence(name) for name in manifest.automatic}
     finally:
         suite.close()
-    functions = [name for name, each in manifest.exercises.items() if each.kind == "function"]
-    keys, evidence = checker.keys, {name: checker.evidence(name).to_json() for name in functions}
+    keys = checker.keys
     if manifest.personal:
-        keys, evidence = {name: key.forms_only() for name, key in keys.items()}, {}
+        keys = {name: key.forms_only() for name, key in keys.items()}
+        evidence = {name: Evidence([], [], [], each.objects) for name, each in evidence.items()}
     return {
         "format": FORMAT,
         "manifest": asdict(manifest),
-        "evidence": evidence,
+        "evidence": {name: each.to_json() for name, each in evidence.items()},
         "practice": practice_bank(solutions),
         "keys": {name: asdict(key) for name, key in keys.items()},
     }

@@ -138,7 +138,7 @@ def _mistakes(
         answer = _answer(checker, solutions, numbers, each.exercise, each.function)
         subject = f"{each.exercise}: the mistake {each.diagnosis.id}"
         if is_personal and is_public:
-            runs = checker.suite.run(each.exercise, answer, checker.secret)
+            runs = checker.run(each.exercise, answer)
             if any(type(run.error) is AssertionError for run in runs):
                 yield f"{subject} fails a check, and an exam's self-check may look at form only"
             continue

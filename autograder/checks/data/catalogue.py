@@ -102,4 +102,8 @@ def dataset(module_file: str, name: str) -> Path:
     """The path of a data set, from a module in `solutions/<assignment>/`."""
     if Path(module_file).name == "test_public.py":
         raise ValueError("a handout has no datasets/, so a public check must hold its own data")
-    return Path(module_file).parents[2] / "datasets" / name
+    folder = Path(module_file).parent
+    beside_the_lesson = folder.parents[1] / "exercises" / folder.name / name
+    return (
+        beside_the_lesson if beside_the_lesson.is_file() else folder.parents[1] / "datasets" / name
+    )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -134,18 +135,32 @@ def _compare(actual: Any, expected: Any, tolerance: Tolerance) -> None:
 
 
 def _compare_by_name(actual: Any, expected: Any, tolerance: Tolerance) -> None:
-    if not hasattr(actual, "items"):
+    if not _has_names(actual):
         raise WrongForm(
-            f"got {describe(actual)}, expected results named {show([*expected.keys()])}"
+            f"got {describe(actual)}, expected results named {show([*expected.keys()][:50])}"
         )
-    given, wanted = dict(actual.items()), dict(expected.items())
+    given, wanted = _by_name(actual, len(expected.keys())), _by_name(expected, len(expected.keys()))
     if given.keys() != wanted.keys():
-        raise WrongForm(f"got the names {show([*given])}, expected {show([*wanted])}")
-    for key, part in wanted.items():
+        names = show([*actual.keys()][:50]), show([*wanted])
+        raise WrongForm("got the names {}, expected {}".format(*names))
+    for key, parts in wanted.items():
         try:
-            _compare(given[key], list(part) if hasattr(expected, "columns") else part, tolerance)
+            if len(given[key]) != len(parts):
+                raise WrongForm(f"got {len(given[key])} of that name, expected {len(parts)}")
+            for one, part in zip(given[key], parts):
+                # A table's rows go by position unless they have labels of their own.
+                is_column = hasattr(expected, "columns") and not _has_names(part)
+                _compare(one, list(part) if is_column else part, tolerance)
         except AssertionError as error:
             raise type(error)(f"{show(key)}: {error}") from None
+
+
+def _by_name(named: Any, most: int) -> dict[Any, list[Any]]:
+    """pandas lets a label stand twice. One entry too many is enough to tell a result is wrong."""
+    parts: dict[Any, list[Any]] = {}
+    for key, part in islice(named.items(), most + 1):
+        parts.setdefault(key if key == key else None, []).append(part)  # NaN is a label too
+    return parts
 
 
 def shaped_like(result: Any, target: np.ndarray) -> np.ndarray:
@@ -206,9 +221,13 @@ def is_flat(array: np.ndarray) -> bool:
 
 
 def _has_names(value: Any) -> bool:
-    """A dict, a DataFrame, or a Series that is labelled with text."""
-    labels = getattr(getattr(value, "index", None), "inferred_type", "")
-    return isinstance(value, dict) or hasattr(value, "columns") or labels == "string"
+    """A dict, a DataFrame, or a Series whose labels are not just 0, 1, 2 and so on."""
+    if isinstance(value, Opaque):
+        return False
+    index = getattr(value, "index", None)
+    if hasattr(index, "names") and not hasattr(value, "columns"):
+        return any(index.names) or list(index) != list(range(len(index)))  # type: ignore[union-attr,arg-type]
+    return isinstance(value, dict) or hasattr(value, "columns")
 
 
 def _has_parts(value: Any) -> bool:
@@ -267,11 +286,13 @@ def describe(value: Any) -> str:
 def show(value: Any, width: int = 160) -> str:
     """A value on one short line."""
     if isinstance(value, np.ndarray | np.generic):
-        value = value.tolist()
+        # No line has room for more, and a large array would take seconds to list.
+        value = np.asarray(value)[(*[slice(width)] * value.ndim, ...)].tolist()
     if isinstance(value, float | complex):
         return f"{value:.7g}"
     if isinstance(value, Opaque | Plot):
-        return "..." if value == Opaque("ellipsis") else describe(value)
+        short = {"ellipsis": "...", "function": "a function"}
+        return short.get(getattr(value, "type_name", "")) or describe(value)
     if isinstance(value, set | frozenset):
         return "{" + show(sorted(value, key=repr), width)[1:-1] + "}"
     if isinstance(value, list | tuple | dict):
@@ -286,7 +307,11 @@ def show(value: Any, width: int = 160) -> str:
         brackets = "{}" if isinstance(value, dict) else "[]" if isinstance(value, list) else "()"
         return brackets[0] + ", ".join(parts) + brackets[1]
     if hasattr(value, "columns"):
-        return f"table {show({name: list(column[:8]) for name, column in value.items()}, width)}"
+        columns = {name: list(column.iloc[:8]) for name, column in value.iloc[:, :40].items()}
+        return f"table {show(columns, width)}"
     if hasattr(value, "to_dict"):
-        return show(value.to_dict(), width)
+        start = value.iloc[:width]
+        return show(start.to_dict() if _has_names(start) else start.tolist(), width)
+    if hasattr(value, "names"):  # an index
+        return show(value[:width].tolist(), width)
     return repr(value[:width] if isinstance(value, str) else value)

@@ -38,6 +38,8 @@ class Manifest:
     datasets: list[str]
     limits: dict[str, Any]
     personal: bool
+    beside: list[str] = field(default_factory=list)
+    """The modules and data in the lesson's own folder."""
 
     @property
     def automatic(self) -> list[str]:
@@ -46,7 +48,7 @@ class Manifest:
     @property
     def files(self) -> list[str]:
         """What lies beside the notebook, in the handout and in a worker."""
-        return [f"data/{name}" for name in self.datasets]
+        return [f"data/{name}" for name in self.datasets] + self.beside
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Manifest":

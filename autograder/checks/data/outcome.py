@@ -1,13 +1,14 @@
 """Running a piece of a student's code, and reporting what came of it as plain data."""
 
 import contextlib
+import inspect
 import io
 import linecache
 import sys
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, wraps
 from json import dumps, loads
 from types import ModuleType
@@ -16,11 +17,12 @@ from typing import Any, Protocol
 import numpy as np
 
 from .compare import WrongForm, is_flat, numbers
+from .lending import Lent
 from .plots import read_figures
-from .values import decode, encode, text
+from .remote import OPERATIONS, Call, Kept, error_family, find, pack, unpack
+from .values import Refer, decode, encode, text
 
-Call = str
-"""A call's arguments as JSON. Each use decodes its own copy, which the function may then spoil."""
+__all__ = ["Call", "pack", "unpack"]
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class Failure:
     function: str = ""
     name: str = ""
     """The name that was not defined."""
+    family: str = ""
+    """The nearest built-in type of the exception."""
 
     def __str__(self) -> str:
         cause = self.text if self.kind == "Stopped" else f"{self.kind}: {self.text}".strip(": ")
@@ -48,6 +52,11 @@ class Outcome:
     changed: tuple[str, ...] = ()
     """The positions or keywords of the arguments that the call altered."""
     encoded: Any = None
+    """With nothing but a type's name for an object."""
+    sent: Any = None
+    """As it came, with a handle on each object."""
+    after: dict[str, Any] = field(default_factory=dict)
+    """The changed arguments, encoded."""
 
     @cached_property
     def array(self) -> np.ndarray | None:
@@ -62,71 +71,91 @@ class Outcome:
     def from_json(cls, data: Any) -> "Outcome":
         """Raises `ValueError` for anything that `attempt` would not have written."""
         match data:
-            case {"error": [_, _, _, _, _, _] as fields}:
-                return cls(error=Failure(*(text(field)[:400] for field in fields)))
-            case {"value": value, "printed": printed, "changed": list(changed)}:
-                return cls(decode(value), None, text(printed), tuple(map(text, changed)), value)
+            case {"error": [_, _, _, _, _, _, *_] as fields}:
+                return cls(error=Failure(*(text(each)[:400] for each in fields[:7])))
+            case {"value": sent, "printed": printed, "changed": list(changed)}:
+                objects: list[Any] = []
+                value = decode(sent, lambda each: objects.append(each) or decode(each))  # type: ignore[func-returns-value]
+                after = data["after"] if isinstance(data.get("after"), dict) else {}
+                encoded, keys = encode(value) if objects else sent, tuple(map(text, changed[:50]))
+                return cls(value, None, text(printed), keys, encoded, sent, after)
         raise ValueError("not an outcome")
 
 
 class Answers(Protocol):
     """A student's names, wherever they live."""
 
-    def call(self, name: str, call: Call) -> Outcome: ...
+    lent: Lent
+
+    def call(self, name: str, call: Call, remember: bool = True) -> Outcome: ...
 
     def value(self, name: str) -> Outcome: ...
 
 
-@dataclass(frozen=True)
 class Namespace:
     """Answers in this process: a live notebook's, or an author's own."""
 
-    names: dict[str, Any]
+    def __init__(self, names: dict[str, Any]) -> None:
+        self.names, self.lent = names, Lent()
+        self._kept = Kept(names, lambda call: loads(dumps(self.lent.answer(call))))
 
-    def call(self, name: str, call: Call) -> Outcome:
-        return Outcome.from_json(loads(dumps(invoke(self.names, name, call))))
+    def call(self, name: str, call: Call, remember: bool = True) -> Outcome:
+        return Outcome.from_json(loads(dumps(invoke(self.names, name, call, kept=self._kept))))
 
     def value(self, name: str) -> Outcome:
         return Outcome.from_json(loads(dumps(look_up(self.names, name))))
 
 
-def pack(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Call:
-    return dumps([encode(list(args)), {key: encode(value) for key, value in kwargs.items()}])
-
-
-def unpack(call: Call) -> tuple[list[Any], dict[str, Any]]:
-    args, kwargs = loads(call)
-    return decode(args), {key: decode(value) for key, value in kwargs.items()}
-
-
 def look_up(names: dict[str, Any], name: str, output_limit: int = 4096) -> dict[str, Any]:
-    return attempt(lambda: _find(names, name), names, output_limit)
+    return attempt(lambda: find(names, name), names, output_limit)
 
 
 def invoke(
-    names: dict[str, Any], name: str, call: Call, output_limit: int = 4096
+    names: dict[str, Any], name: str, call: Call, output_limit: int = 4096, kept: Kept | None = None
 ) -> dict[str, Any]:
-    args, kwargs = unpack(call)
-    given, (original, original_kwargs) = dict(enumerate(args)) | kwargs, loads(call)
-    before = dict(enumerate(original)) | original_kwargs
+    """Call an exercise, or operate on an object. With `kept`, objects in the result stay there."""
+    args, kwargs, *operation = loads(call)
+    kept = kept or Kept(names)
+    given: dict[Any, Any] = {}
+    target: Any = None
 
     def run() -> Any:
+        nonlocal target
+        target = decode(args.pop(0), kept.resolve) if operation else find(names, name)
+        given.update(enumerate(decode(args, kept.resolve)))
+        given.update({key: decode(value, kept.resolve) for key, value in kwargs.items()})
+        function = OPERATIONS[operation[0] if operation else "__call__"]
+        if function is not OPERATIONS["__call__"]:
+            return function(target, *given.values())
         with figures_kept() as figures:
-            result = _find(names, name)(*args, **kwargs)
+            positional = [given[position] for position in range(len(args))]
+            result = function(target, *positional, **{key: given[key] for key in kwargs})
             drew = _is_drawing(result) and read_figures(figures(result))
         return drew or result
 
-    reply = attempt(run, getattr(names.get(name), "__globals__", names), output_limit)
-    reply["changed"] = [str(key) for key in given if _changed(before[key], encode(given[key]))]
+    reply = attempt(run, getattr(names.get(name), "__globals__", names), output_limit, kept.refer)
+    before = dict(enumerate(args)) | kwargs
+    after = {key: encode(x) for key, x in given.items() if '"ref":' not in dumps(before[key])}
+    reply["after"] = {str(key): x for key, x in after.items() if _changed(before[key], x)}
+    reply["changed"] = [_parameter(target, key) if operation else key for key in reply["after"]]
     return reply
 
 
-def attempt(action: Callable[[], Any], names: dict[str, Any], output_limit: int) -> dict[str, Any]:
+def _parameter(method: Any, key: str) -> str:
+    """An exercise's parameters are known from its stub, and a method's are not."""
+    with contextlib.suppress(ValueError, TypeError, IndexError):
+        return list(inspect.signature(method).parameters)[int(key)]
+    return key
+
+
+def attempt(
+    action: Callable[[], Any], names: dict[str, Any], output_limit: int, refer: Refer | None = None
+) -> dict[str, Any]:
     """Run `action` quietly. Frames whose globals are `names` are the student's."""
     output = _Output(output_limit)
     try:
         with contextlib.redirect_stdout(output), contextlib.redirect_stderr(_Output(0)):
-            value = encode(action())
+            value = encode(action(), refer)
     except (MemoryError, KeyboardInterrupt):
         raise
     except BaseException as error:
@@ -144,12 +173,6 @@ class _Output(io.TextIOBase):
         if len(self.text) < self.limit:
             self.text += text[: self.limit - len(self.text)]
         return len(text)
-
-
-def _find(names: dict[str, Any], name: str) -> Any:
-    if name not in names:
-        raise NameError(f"name {name!r} is not defined", name=name)
-    return names[name]
 
 
 def _changed(before: Any, after: Any) -> bool:
@@ -178,6 +201,7 @@ def _describe_error(error: BaseException, names: dict[str, Any]) -> list[str]:
         line,
         function,
         missing or "",
+        error_family(error),
     ]
 
 

@@ -1,21 +1,33 @@
 """Values as JSON, which is the only form in which anything leaves a worker.
 
 `encode` runs beside the student's code, so `decode` trusts nothing: it builds only numbers, text,
-containers, arrays, tables and plots, and raises `ValueError` for anything else.
+dates, containers, arrays, tables and plots, and raises `ValueError` for anything else.
 """
 
+import re
 import sys
 from base64 import b64decode, b64encode
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from functools import partial
 from typing import Any
 
 from numpy import asarray, empty, frombuffer, generic, ndarray
 
 from .plots import Plot, Series
+from .tables import decode_pandas, encode_pandas
 
-_DTYPES = {"b": "|b1", "i": "<i8", "u": "<i8", "f": "<f8", "c": "<c16"}
+_DTYPES = re.compile(r"\|[biu]1|<[iu][248]|<f[248]|<c(8|16)|<[Mm]8\[[a-zA-Z]{1,2}\]")
+_WIDEST = {"b": "|b1", "i": "<i8", "u": "<u8", "f": "<f8", "c": "<c16"}
+_SCALARS = frozenset({float, bool, str, type(None)})
 _MAX_DEPTH = 20
+
+Refer = Callable[[Any, Any], Any]
+"""Given an object and its encoding as data, which may be opaque, what to send for it."""
+Resolve = Callable[[dict[str, Any]], Any]
+"""Given what a `Refer` sent, the object."""
 
 
 @dataclass(frozen=True)
@@ -25,10 +37,32 @@ class Opaque:
     type_name: str
 
 
-def encode(value: Any, depth: int = 0) -> Any:
+class Named(tuple[Any, ...]):
+    """A named tuple."""
+
+    _fields: tuple[str, ...] = ()
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in self._fields:
+            raise AttributeError(name)
+        return self[self._fields.index(name)]
+
+
+def encode(value: Any, refer: Refer | None = None, depth: int = 0) -> Any:
+    if type(value) in _SCALARS:
+        return value
     if depth > _MAX_DEPTH:
         return {"opaque": "deeply nested container"}
-    if isinstance(value, generic):
+    if type(value) is list and _SCALARS.issuperset(map(type, value)):
+        return list(value)
+    data = _encode(value, partial(encode, refer=refer, depth=depth + 1))
+    return refer(value, data) if refer and type(value) not in (int, list, ndarray) else data
+
+
+def _encode(value: Any, inner: Callable[[Any], Any]) -> Any:
+    if isinstance(value, Opaque):
+        return {"opaque": value.type_name}
+    if isinstance(value, generic) and value.dtype.kind not in "Mm":
         value = float(value) if value.dtype.kind == "f" else value.item()
     if value is None or isinstance(value, bool | str | float):
         return value
@@ -37,102 +71,110 @@ def encode(value: Any, depth: int = 0) -> Any:
     if isinstance(value, complex):
         return {"complex": [value.real, value.imag]}
     if isinstance(value, list | range):
-        return [encode(item, depth + 1) for item in value]
+        return list(map(inner, value))
     if isinstance(value, tuple):
-        return {"tuple": [encode(item, depth + 1) for item in value]}
+        fields = {"fields": list(value._fields)} if hasattr(value, "_fields") else {}
+        return {"tuple": list(map(inner, value)), **fields}
     if isinstance(value, set | frozenset):
-        return {"set": sorted((encode(item, depth + 1) for item in value), key=repr)}
+        return {"set": sorted(map(inner, value), key=repr)}
     if isinstance(value, dict):
-        return {"dict": [[encode(k, depth + 1), encode(v, depth + 1)] for k, v in value.items()]}
+        return {"dict": [[inner(key), inner(part)] for key, part in value.items()]}
     if isinstance(value, ndarray):
-        return _encode_array(asarray(value), depth)
-    return _encode_object(value, depth)
+        return _encode_array(asarray(value), inner)
+    return _encode_object(value, inner)
 
 
-def _encode_array(array: ndarray, depth: int) -> Any:
-    dtype = _DTYPES.get(array.dtype.kind)
+def _encode_array(array: ndarray, inner: Callable[[Any], Any]) -> Any:
+    kind = array.dtype.kind
+    dtype = array.dtype.str if _DTYPES.fullmatch(array.dtype.str) else _WIDEST.get(kind)
     if dtype is None:
-        return {"items": [array.shape, [encode(item, depth + 1) for item in array.flat]]}
+        items = array.reshape(-1).tolist() if kind != "O" else list(array.flat)
+        return {"items": [array.shape, inner(items)], **({"text": True} if kind == "U" else {})}
     return {"array": [array.shape, dtype, b64encode(array.astype(dtype).tobytes()).decode()]}
 
 
-def _encode_object(value: Any, depth: int) -> Any:
+def _encode_object(value: Any, inner: Callable[[Any], Any]) -> Any:
     if isinstance(value, Plot):
         labels = [value.xlabel, value.ylabel, value.title, value.xscale, value.yscale]
         series = [[each.label, each.x.tolist(), each.y.tolist()] for each in value.series]
         return {"plot": [labels, value.legend, series]}
-    if isinstance(value, Opaque):
-        return {"opaque": value.type_name}
-    pandas = sys.modules.get("pandas")
-    if pandas and isinstance(value, pandas.DataFrame):
-        columns = [[encode(name), encode(column, depth + 1)] for name, column in value.items()]
-        return {"table": [encode(value.index, depth + 1), columns]}
-    if pandas and isinstance(value, pandas.Series) and value.index.inferred_type == "string":
-        return {"series": [list(value.index), _encode_array(asarray(value), depth)]}
-    if not isinstance(value, type):
-        with suppress(TypeError, ValueError):
-            if hasattr(value, "toarray"):  # a sparse matrix
-                return _encode_array(value.toarray(), depth)
-            if hasattr(value, "__array__"):
-                return _encode_array(asarray(value), depth)
-            if hasattr(value, "__float__"):  # a Fraction, Decimal or sympy number
-                number = complex(value)
-                return encode(number if number.imag else number.real)
-    return {"opaque": type(value).__name__}
+    if "pandas" in sys.modules and (table := encode_pandas(value, inner)):
+        return {"pandas": table}
+    if isinstance(value, date):
+        return {"date": value.isoformat()}
+    if isinstance(value, timedelta):
+        return {"seconds": value.total_seconds()}
+    if isinstance(value, bytes):
+        return {"bytes": b64encode(value).decode()}
+    kind = type(value)
+    with suppress(TypeError, ValueError):
+        if hasattr(kind, "toarray"):  # a sparse matrix
+            return _encode_array(value.toarray(), inner)
+        if hasattr(kind, "__array__"):
+            return _encode_array(asarray(value), inner)
+        if hasattr(kind, "__float__"):  # a Fraction, Decimal or sympy number
+            number = complex(value)
+            return inner(number if number.imag else number.real)
+    return {"opaque": kind.__name__}
 
 
-def decode(data: Any) -> Any:
+def decode(data: Any, resolve: Resolve | None = None) -> Any:
+    """Without `resolve`, an object that stayed behind comes out as data or as `Opaque`."""
     try:
-        return _decode(data, 0)
-    except (TypeError, KeyError, IndexError, OverflowError, MemoryError) as error:
+        return _decode(data, resolve, 0)
+    except Exception as error:  # pandas raises many kinds
         raise ValueError(f"not an encoded value: {error}") from None
 
 
-def _decode(data: Any, depth: int) -> Any:
-    if depth > 2 * _MAX_DEPTH:
+def _decode(data: Any, resolve: Resolve | None, depth: int) -> Any:
+    if data is None or type(data) in (bool, float):
+        return data
+    if depth > 2 * _MAX_DEPTH + 5:
         raise ValueError("nested too deeply")
-    depth += 1
+    if type(data) is list and {float, bool}.issuperset(map(type, data)):
+        return list(data)
+    if type(data) is int and data.bit_length() < 63:
+        return data
+    inner = partial(_decode, resolve=resolve, depth=depth + 1)
     match data:
-        case None | bool() | float():
-            return data
         case str():
             return text(data)
-        case int() if data.bit_length() < 63:
-            return data
         case list():
-            return [_decode(item, depth) for item in data]
-        case {"array": [list(shape), dtype, str(content)]} if dtype in _DTYPES.values():
+            return list(map(inner, data))
+        case {"array": [list(shape), str(dtype), str(content)]} if _DTYPES.fullmatch(dtype):
             return _shaped(frombuffer(b64decode(content), dtype).copy(), shape)
+        case {"tuple": list(items), "fields": list(fields)} if len(fields) == len(items):
+            named = Named(inner(items))
+            named._fields = tuple(map(text, fields))
+            return named
         case {"tuple": list(items)}:
-            return tuple(_decode(items, depth))
+            return tuple(inner(items))
         case {"set": list(items)}:
-            return set(_decode(items, depth))
+            return set(inner(items))
         case {"dict": list(pairs)}:
-            return dict(_decode(pairs, depth))
+            return dict(inner(pairs))
         case {"complex": [float(real), float(imaginary)]}:
             return complex(real, imaginary)
         case {"items": [list(shape), list(items)]}:
-            array = empty(len(items), dtype=object)
-            for index, item in enumerate(items):
-                array[index] = _decode(item, depth)
-            return _shaped(array, shape)
+            return _shaped(_items(inner(items), "text" in data), shape)
+        case {"opaque": str(name), "ref": _}:
+            if resolve:
+                return resolve(data)
+            return inner(data["like"]) if "like" in data else Opaque(text(name[:80]))
         case {"opaque": str(name)}:
             return Opaque(text(name[:80]))
         case {"plot": [list(labels), list(legend), list(series)]} if len(labels) == 5:
             xlabel, ylabel, title, xscale, yscale = map(text, labels)
             lines = tuple(Series(text(label), _floats(x), _floats(y)) for label, x, y in series)
             return Plot(xlabel, ylabel, title, xscale, yscale, tuple(map(text, legend)), lines)
-        case {"series": [list(index), content]}:
-            import pandas
-
-            return pandas.Series(_column(content, depth), index=list(map(text, index)))
-        case {"table": [index, list(columns)]}:
-            import pandas
-
-            content = [_column(column, depth) for _, column in columns]
-            table = pandas.DataFrame(dict(enumerate(content)), index=_column(index, depth))
-            table.columns = [_decode(name, depth) for name, _ in columns]
-            return table
+        case {"pandas": table}:
+            return decode_pandas(table, inner)
+        case {"date": str(day)}:
+            return (datetime if "T" in day else date).fromisoformat(day)
+        case {"seconds": float(seconds)}:
+            return timedelta(seconds=seconds)
+        case {"bytes": str(content)}:
+            return b64decode(content)
     raise ValueError("not an encoded value")
 
 
@@ -141,6 +183,16 @@ def text(data: Any) -> str:
     if not isinstance(data, str):
         raise ValueError("not text")
     return data.encode(errors="replace").decode()
+
+
+def _items(items: list[Any], is_text: bool) -> ndarray:
+    # An array of text gives every entry the room of the longest.
+    if is_text and len(items) * max(map(len, map(text, items)), default=0) < 1 << 22:
+        return asarray(items, dtype=str)
+    array = empty(len(items), dtype=object)
+    for index, item in enumerate(items):
+        array[index] = item
+    return array
 
 
 def _shaped(array: ndarray, shape: list[Any]) -> ndarray:
@@ -154,7 +206,3 @@ def _shaped(array: ndarray, shape: list[Any]) -> ndarray:
 
 def _floats(data: Any) -> ndarray:
     return asarray(data, dtype=float).reshape(-1)
-
-
-def _column(data: Any, depth: int) -> list[Any]:
-    return asarray(_decode(data, depth)).reshape(-1).tolist()

@@ -1,10 +1,11 @@
 """How the reference and the known mistakes behave on the inputs that an exercise's checks use."""
 
-from dataclasses import asdict, astuple, dataclass
+from dataclasses import asdict, astuple, dataclass, field
 from typing import Any
 
 from ..data.catalogue import Diagnosis
 from ..data.outcome import Call, Outcome
+from ..data.view import IN_PLACE
 
 
 @dataclass(frozen=True)
@@ -12,10 +13,18 @@ class Evidence:
     calls: list[Call]
     expected: list[Outcome]
     mistakes: list[tuple[Diagnosis, list[Outcome]]]
+    objects: list[str] = field(default_factory=list)
+    """Where the checks met objects of the reference, or lent it their own."""
+
+    @property
+    def is_live(self) -> bool:
+        """Such checks cannot be replayed. There are no `calls`, and an outcome for each check."""
+        return any(not each.endswith(IN_PLACE) for each in self.objects)
 
     def to_json(self) -> dict[str, Any]:
         return {
             "calls": self.calls,
+            "objects": self.objects,
             "expected": _results_only(self.expected),
             "mistakes": [[asdict(f), _results_only(outcomes)] for f, outcomes in self.mistakes],
         }
@@ -26,7 +35,8 @@ class Evidence:
             (Diagnosis(**diagnosis), list(map(Outcome.from_json, outcomes)))
             for diagnosis, outcomes in data["mistakes"]
         ]
-        return cls(data["calls"], list(map(Outcome.from_json, data["expected"])), mistakes)
+        expected = list(map(Outcome.from_json, data["expected"]))
+        return cls(data["calls"], expected, mistakes, data["objects"])
 
 
 def _results_only(outcomes: list[Outcome]) -> list[dict[str, Any]]:

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import chain, repeat
 from typing import Any, Literal
 
 import numpy as np
@@ -13,10 +14,11 @@ from ..data.compare import WrongForm, numbers, show
 from ..data.manifest import ExerciseSpec, Manifest
 from ..data.outcome import Answers, Failure, Outcome, unpack
 from ..data.repair import Repair, Slip
+from ..data.view import StudentFailed
 from ..diagnose.causes import find_cause
 from ..diagnose.evidence import Evidence
 from ..diagnose.explain import changed_argument, diagnose, ignores_arguments
-from .suite import CheckRun, StudentFailed, Suite
+from .suite import CheckRun, Suite
 from .typed import Key, is_blank, judge_typed
 
 
@@ -67,14 +69,18 @@ class Checker:
             return NOT_ATTEMPTED
         return self._judge_value(exercise, found, answers)
 
+    def run(self, name: str, answers: Answers) -> list[CheckRun]:
+        return self.suite.run(name, answers, self.secret, self.evidence(name).objects)
+
     def _judge_function(self, exercise: ExerciseSpec, answers: Answers) -> Verdict:
         name = exercise.name
         evidence = self.evidence(name)
         outcomes = [answers.call(name, call) for call in evidence.calls]
-        if outcomes and all(_is_stub(name, each.error) for each in outcomes):
+        if outcomes and all(_is_stub(exercise, each.error) for each in outcomes):
             return NOT_ATTEMPTED
-        runs = self.suite.run(name, answers, self.secret)
-        if all(_is_stub(name, getattr(run.error, "failure", None)) for run in runs):
+        runs = self.run(name, answers)
+        outcomes = [run.last for run in runs] if evidence.is_live else outcomes
+        if all(_is_stub(exercise, run.last.error) for run in runs):
             return NOT_ATTEMPTED
         checks = [(run.label, run.error is None) for run in runs]
         if changed_argument(exercise, evidence, outcomes):
@@ -92,7 +98,7 @@ class Checker:
         parts = judge_typed(self.keys[exercise.name], found.value)
         diagnoses = list(dict.fromkeys(diagnosis for part in parts for diagnosis in part.diagnoses))
         if self.suite.covers(exercise.name):
-            runs = self.suite.run(exercise.name, answers, self.secret)
+            runs = self.run(exercise.name, answers)
             checks = [(run.label, run.error is None) for run in runs]
             messages = self._messages(diagnoses, runs)
         else:
@@ -119,12 +125,21 @@ class Checker:
         return [example, *advice] if crashed or ill_formed else [*advice, example]
 
     def _show_call(self, run: CheckRun) -> str:
-        if not run.calls:
-            return ""
-        name, call = run.calls[-1]
-        args, kwargs = unpack(call)
-        named = dict(zip(self.manifest.exercises[name].parameters, args)) | kwargs
-        return f"`{name}({', '.join(f'{key}={show(x, 90)}' for key, x in named.items())})`"
+        """The last call of an exercise, and what was then done with its result."""
+        starts = [n for n, (name, _) in enumerate(run.calls) if name in self.manifest.exercises]
+        calls = run.calls[starts[-1] :] if starts else []
+        if starts[1:] and '"ref":' in calls[0][1]:  # it was given something made before
+            calls = run.calls[starts[-2] :]
+        shown = []
+        for name, call in calls[:2] + calls[2:][-1:]:
+            args, kwargs = unpack(call)
+            exercise = self.manifest.exercises.get(name)
+            labels = [f"{each}=" for each in exercise.parameters] if exercise else []
+            given = [*zip(chain(labels, repeat("")), args if exercise else args[1:])]
+            given += [(f"{key}=", value) for key, value in kwargs.items()]
+            name = "" if name.endswith(")") else name
+            shown.append(f"`{name}({', '.join(key + show(x, 90) for key, x in given)})`")
+        return ", then ".join(shown)
 
 
 def _failed(exercise: ExerciseSpec, failure: Failure) -> Verdict:
@@ -135,8 +150,11 @@ def _failed(exercise: ExerciseSpec, failure: Failure) -> Verdict:
     return Verdict("failed", 0.0, diagnoses, messages, behaviour=failure.kind, crashed=1.0)
 
 
-def _is_stub(name: str, failure: Failure | None) -> bool:
-    return bool(failure and (failure.kind, failure.function) == ("NotImplementedError", name))
+def _is_stub(exercise: ExerciseSpec, failure: Failure | None) -> bool:
+    """Whether it came from the exercise's own function, or one of its class's methods."""
+    if failure is None or failure.kind != "NotImplementedError":
+        return False
+    return failure.function == exercise.name or f"    def {failure.function}(" in exercise.stub
 
 
 def _share(checks: list[tuple[str, bool]]) -> float:

@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +11,7 @@ from ..notebook.cells import Cell
 from ..notebook.program import Step, build_program, closure, reusing_names, up_to
 from ..worker.processes import Workers
 from ..worker.session import Allowance, Session
-from .checker import Checker, Verdict
+from .checker import NOT_ATTEMPTED, Checker, Verdict
 from .forbidden import forbidden_use
 
 _MAX_NOTES = 20
@@ -34,7 +34,7 @@ class Submission:
         self._repairs: list[str] = []
         self.doubts: dict[str, str] = {}
         """For a person: the answers that lose marks to a statement which may be an accident."""
-        self.answers = self._session(self.program.steps, {}, None)
+        self.answers = self._session(self.program.steps, {})
 
     def __enter__(self) -> "Submission":
         return self
@@ -48,7 +48,6 @@ class Submission:
         checker: Checker,
         name: str,
         stand_ins: dict[str, Any] | None = None,
-        oracle: Callable[[str, str], dict[str, Any]] | None = None,
     ) -> Verdict:
         """As Run All leaves it, unless a statement beside the answer makes it crash.
 
@@ -56,7 +55,7 @@ class Submission:
         """
 
         def after(steps: list[Step]) -> tuple[Verdict, float]:
-            session = self._session(steps, stand_ins or {}, oracle)
+            session = self._session(steps, stand_ins or {})
             verdict = checker.judge(name, session)
             failures = session.history.failures
             is_value = self.manifest.exercises[name].kind == "value"
@@ -65,6 +64,8 @@ class Submission:
                 verdict = replace(used, value=verdict.value, crashed=verdict.crashed)
             return verdict, verdict.crashed + len(failed)
 
+        if self._is_untouched(name):  # a class's stub may already pass a check
+            return NOT_ATTEMPTED
         verdict, errors = after(self.program.steps)
         repair = ""
         for steps, without in self._accidents(name) if verdict.state != "passed" else []:
@@ -90,7 +91,7 @@ class Submission:
 
     def followed_by(self, steps: list[Step]) -> Session:
         """The notebook run afresh, with more statements at its end."""
-        return self._session(self.program.steps + steps, {}, None)
+        return self._session(self.program.steps + steps, {})
 
     def uses(self, name: str) -> list[str]:
         """The other exercises that this answer is built on, and that are not built on it."""
@@ -131,6 +132,10 @@ class Submission:
         named = re.findall(r'ZipFile\("(\w+)\.zip"\) as handout', code)
         return "" if not named or self.manifest.name in named else named[0]
 
+    def _is_untouched(self, name: str) -> bool:
+        source = self.source(name)
+        return source.startswith(("class ", "@")) and source in self.manifest.exercises[name].stub
+
     def _accidents(self, name: str) -> Iterator[tuple[list[Step], str]]:
         """The notebook without each kind of statement that can break this answer by accident."""
         steps, definition = self.program.steps, self.definition(name)
@@ -158,13 +163,13 @@ class Submission:
             return replace(verdict, messages=[message])
         return verdict
 
-    def _session(self, steps: list[Step], stand_ins: dict[str, Any], oracle: Any) -> Session:
+    def _session(self, steps: list[Step], stand_ins: dict[str, Any]) -> Session:
         key = (*steps, *sorted(stand_ins))
         if key not in self._sessions:
             for other in list(self._sessions.values())[1:]:
                 other.close()  # so that a submission has two workers at most
             self._sessions[key] = Session(
-                self._workers, self.manifest, steps, self.allowance, stand_ins, oracle, self.helpers
+                self._workers, self.manifest, steps, self.allowance, stand_ins, self.helpers
             )
         return self._sessions[key]
 

@@ -2,9 +2,10 @@
 
 import hashlib
 import inspect
+import re
 import threading
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -14,13 +15,16 @@ import pytest
 
 from ..data.compare import WrongForm, usual_tolerance
 from ..data.manifest import ExerciseSpec
-from ..data.outcome import Answers, Call, Failure, Outcome, pack
-from ..data.values import decode
+from ..data.outcome import Answers, Call, Outcome
+from ..data.view import StudentFailed, View
 
 # These would capture output, install hooks or write files in the process that hosts the suite.
 _UNUSED_PLUGINS = (
     "terminal capture cacheprovider faulthandler logging warnings unraisableexception "
     "threadexception stepwise junitxml pastebin doctest unittest subtests terminalprogress"
+)
+_FROM_A_LIBRARY = re.compile(
+    r"(are|is) different( |$)|^(Not equal to tol|Arrays are not)|mismatch$"
 )
 
 
@@ -28,23 +32,26 @@ class BrokenChecks(Exception):
     """The checks are at fault, and not the student."""
 
 
-class StudentFailed(AssertionError):
-    def __init__(self, failure: Failure) -> None:
-        super().__init__(str(failure))
-        self.failure = failure
-
-
 @dataclass(frozen=True)
 class CheckRun:
     label: str
     error: BaseException | None
     calls: list[tuple[str, Call]]
+    last: Outcome
+    """The last thing that the check saw of the student's code."""
+    found: set[str]
+    """Where it met objects."""
 
     @property
     def message(self) -> str:
         """Never the source of the check, which may be hidden."""
+        if isinstance(self.error, StudentFailed):
+            return str(self.error.failure)
         if isinstance(self.error, AssertionError | pytest.fail.Exception):
-            return str(self.error).strip().split("\n")[0]
+            # NumPy and pandas say what differs on the lines below their first.
+            lines = [" ".join(line.split()) for line in str(self.error).split("\n") if line.strip()]
+            is_library = bool(lines) and bool(_FROM_A_LIBRARY.search(lines[0]))
+            return "; ".join(lines[: 6 if is_library else 1])[:500]
         return "the result does not have the form that this check needs"
 
     @property
@@ -55,28 +62,14 @@ class CheckRun:
 class StudentFixture:
     """What a check sees of a student."""
 
-    def __init__(self, answers: Answers, exercises: dict[str, ExerciseSpec]) -> None:
-        self._answers, self._exercises = answers, exercises
-        self._calls: list[tuple[str, Call]] = []
+    def __init__(self, view: View, exercises: dict[str, ExerciseSpec]) -> None:
+        self._view, self._exercises = view, exercises
 
     def __getattr__(self, name: str) -> Any:
         if name not in self._exercises:
             raise AttributeError(f"there is no exercise called {name}")
-        if self._exercises[name].kind == "value":
-            return _result(self._answers.value(name))
-
-        def call(*args: Any, **kwargs: Any) -> Any:
-            packed = pack(args, kwargs)
-            self._calls.append((name, packed))
-            return _result(self._answers.call(name, packed))
-
-        return call
-
-
-def _result(outcome: Outcome) -> Any:
-    if outcome.error:
-        raise StudentFailed(outcome.error)
-    return decode(outcome.encoded)  # a copy, which the check may alter
+        is_value = self._exercises[name].kind == "value"
+        return self._view.value(name) if is_value else self._view.function(name)
 
 
 class Suite:
@@ -119,16 +112,33 @@ class Suite:
     def covers(self, name: str) -> bool:
         return name in self._checks
 
-    def run(self, name: str, answers: Answers, secret: str) -> list[CheckRun]:
-        """`secret` seeds the `rng` fixture."""
+    def run(
+        self, name: str, answers: Answers, secret: str, expected: Collection[str] | None = ()
+    ) -> list[CheckRun]:
+        """`secret` seeds the `rng` fixture. `expected` is a `View`'s."""
         self._plugin.secret = secret
         with usual_tolerance(self._exercises[name].tolerance):
-            return list(self._run(self._checks.get(name, []), answers))
+            return list(self._run(self._checks.get(name, []), answers, expected))
 
-    def _run(self, items: list[Any], answers: Answers) -> Iterator[CheckRun]:
+    def first_failure(
+        self, name: str, answers: Answers, secret: str, expected: Collection[str], start: int
+    ) -> CheckRun | None:
+        """The checks in turn from the one at `start`, no further than the first that fails."""
+        self._plugin.secret, items = secret, self._checks[name]
+        with usual_tolerance(self._exercises[name].tolerance):
+            for item in items[start:] + items[:start]:
+                (run,) = self._run([item], answers, expected)
+                if run.error:
+                    return run
+        return None
+
+    def _run(
+        self, items: list[Any], answers: Answers, expected: Collection[str] | None
+    ) -> Iterator[CheckRun]:
         plugin = self._plugin
         for item, following in zip(items, [*items[1:], None]):
-            plugin.student = student = StudentFixture(answers, self._exercises)
+            view = View(answers, expected)
+            plugin.student = StudentFixture(view, self._exercises)
             # A mark is given only for a recorded pass.
             plugin.error = AssertionError("the check did not run")
             with np.errstate(all="ignore"):
@@ -136,7 +146,9 @@ class Suite:
             if plugin.problem:
                 problem, plugin.problem = plugin.problem, ""
                 raise BrokenChecks(f"{item.name}: {problem}")
-            yield CheckRun(_label(item), plugin.error, student._calls)
+            error = StudentFailed(view.stopped) if view.stopped else plugin.error
+            last = replace(view.last, changed=view.changed)
+            yield CheckRun(_label(item), error, view.calls, last, view.found)
 
     def close(self) -> None:
         self._plugin.finished.set()
@@ -190,11 +202,12 @@ class _Plugin:
     def pytest_runtest_makereport(self, item: Any, call: Any) -> Any:
         """pytest's own report would spend most of the time on a traceback that nobody sees."""
         error = call.excinfo.value if call.excinfo else None
-        if call.when == "call" or isinstance(error, AssertionError):
+        is_students = isinstance(error, AssertionError | StudentFailed)
+        if call.when == "call" or is_students:
             self.error = error
         if isinstance(error, pytest.skip.Exception):
             self.problem = "a check may not be skipped"
-        elif error and call.when != "call" and not isinstance(error, AssertionError):
+        elif error and call.when != "call" and not is_students:
             self.problem = f"a fixture failed: {error!r}"
         elif isinstance(error, BrokenChecks):
             self.problem = str(error)

@@ -8,6 +8,7 @@ from itertools import islice
 from typing import Any
 
 from ..data.catalogue import Diagnosis
+from ..data.lending import Lent
 from ..data.manifest import ExerciseSpec
 from ..data.outcome import Call, Outcome
 from ..data.repair import Repair, Slip
@@ -17,6 +18,7 @@ from ..judge.checker import Checker, Verdict
 from ..judge.submission import Submission
 from ..judge.suite import BrokenChecks
 from ..notebook.program import Step, closure
+from .checked import single_repairs
 from .code import TOKEN, Change, Setting
 from .excerpt import Excerpt
 from .nearby import digest, results_nearby
@@ -112,8 +114,7 @@ class Finder:
         setting: Setting,
         verdict: Verdict,
     ) -> Found | None:
-        name, probes = exercise.name, self._probes_of(exercise)[0]
-        prober = self._prober(work, exercise, prelude)
+        name = exercise.name
         banned = {rule.rpartition(".")[2] for rule in exercise.forbid}
 
         def is_allowed(change: Change) -> bool:
@@ -124,12 +125,27 @@ class Finder:
         def is_near(probe: Probe, outcome: Outcome) -> bool:
             return digest(outcome) in self._results_nearby(exercise, probe)
 
+        checkers = [self.checker, replace(self.checker, secret=f"{self.checker.secret} again")]
+
+        def is_confirmed(version: Version) -> bool:
+            return work.passes(name, prelude + excerpt.repair(version.source).source, checkers)
+
+        if self.checker.evidence(name).is_live:
+            failing = [passed for _, passed in verdict.checks].index(False)
+            setting = replace(setting, is_numerical=True)
+            versions = single_repairs(
+                work, self.checker, name, failing, prelude, excerpt.source, setting, is_allowed
+            )
+            with suppress(RecursionError, BrokenChecks):
+                for version in filter(is_confirmed, islice(versions, _CONFIRMATIONS)):
+                    return Found(version, [])
+            return None
+        probes, prober = self._probes_of(exercise)[0], self._prober(work, exercise, prelude)
         setting = replace(setting, is_numerical=_is_numerical(probes, excerpt))
         search = Search(prober, probes, setting, is_allowed, is_near)
-        checkers = [self.checker, replace(self.checker, secret=f"{self.checker.secret} again")]
         with suppress(Exhausted, RecursionError, BrokenChecks):
             for version in islice(search.repairs(excerpt.source), _CONFIRMATIONS):
-                if work.passes(name, prelude + excerpt.repair(version.source).source, checkers):
+                if is_confirmed(version):
                     prober.budget = BUDGET
                     named = [] if verdict.diagnoses else self._mistakes(exercise, search, version)
                     return Found(version, list(named))
@@ -188,17 +204,18 @@ class Finder:
         return self._probes[name]
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Retyped:
     """The right results, with a tuple for a list and a list for a tuple."""
 
     expected: dict[Call, Outcome]
+    lent: Lent = field(default_factory=Lent)
 
-    def call(self, name: str, call: Call) -> Outcome:
+    def call(self, name: str, call: Call, remember: bool = True) -> Outcome:
         value = decode(self.expected[call].encoded)
         if isinstance(value, list | tuple):
             value = tuple(value) if isinstance(value, list) else list(value)
-        return Outcome(encoded=encode(value))
+        return Outcome(sent=encode(value))
 
     def value(self, name: str) -> Outcome:
         return Outcome()

@@ -1,15 +1,17 @@
 """Where a student's code can be tried: in a worker, or in their own kernel."""
 
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from ..data.outcome import Namespace
+from ..data.outcome import Answers, Namespace
 from ..judge.checker import Checker
 from ..judge.submission import Submission
 from ..notebook.cells import Cell
 from ..notebook.program import Step
 from ..notebook.statements import split_statements
-from ..worker.trials import borrowed, run_trials
+from ..worker.trials import borrowed, metered, run_trials
 
 
 class Work(Protocol):
@@ -19,6 +21,9 @@ class Work(Protocol):
 
     def trials(self, request: dict[str, Any]) -> Any:
         """What `run_trials` makes of a request, or None if the worker is lost."""
+
+    def edited(self, source: str) -> AbstractContextManager[Answers]:
+        """The answers once `source` has run, with a limit on the lines that they may run."""
 
     def passes(self, name: str, source: str, checkers: list[Checker]) -> bool:
         """Whether the answer passes once `source` has run after everything else."""
@@ -38,6 +43,14 @@ class Saved:
     def trials(self, request: dict[str, Any]) -> Any:
         return self.submission.answers.ask(request).get("trials")
 
+    @contextmanager
+    def edited(self, source: str) -> Iterator[Answers]:
+        self.submission.answers.edit(source)
+        try:
+            yield self.submission.answers
+        finally:
+            self.submission.answers.edit("")
+
     def passes(self, name: str, source: str, checkers: list[Checker]) -> bool:
         """In a new worker, which has learnt nothing from the search."""
         steps = [Step(each, Cell(True, source, 0)) for each in split_statements(source)]
@@ -55,6 +68,11 @@ class Live:
 
     def trials(self, request: dict[str, Any]) -> Any:
         return run_trials(self.names, request)
+
+    @contextmanager
+    def edited(self, source: str) -> Iterator[Answers]:
+        with metered(self.names, source):
+            yield Namespace(self.names)
 
     def passes(self, name: str, source: str, checkers: list[Checker]) -> bool:
         with borrowed(self.names, source, source):

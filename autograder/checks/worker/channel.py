@@ -18,7 +18,8 @@ _UNWIND_SECONDS = 3
 _BUSY_FACTOR = 20
 """However busy the machine is, a limit stretches no further than this."""
 
-Oracle = Callable[[str, str], dict[str, Any]]
+Answer = Callable[[str], dict[str, Any]]
+"""Replies to what a worker asks of the functions and objects that it was lent."""
 
 
 class Stopped(Exception):
@@ -27,10 +28,10 @@ class Stopped(Exception):
 
 class Channel:
     def __init__(
-        self, workers: Workers, oracle: Oracle | None = None, files: dict[str, bytes] | None = None
+        self, workers: Workers, answer: Answer | None = None, files: dict[str, bytes] | None = None
     ) -> None:
         """`files` go into this worker's folder, beside those that every worker has."""
-        self._limits, self._oracle = workers.limits, oracle
+        self._limits, self._reply_to = workers.limits, answer
         given = sum(map(len, (workers.files | (files or {})).values()))
         self._disk = (self._limits["disk_mb"] << 20) + given
         self._process: Process = workers.start(files or {})
@@ -42,6 +43,7 @@ class Channel:
         self._buffer = bytearray()
         self._count, self._may_interrupt, self.was_interrupted = 0, False, False
         self._status: int | None = None
+        self._why_stopped = ""
         self._began, self._queued = time.monotonic(), 0.0
         self._deadline, self._wall_deadline, self._too_slow = 0.0, 0.0, ""
         self._allow(_START_SECONDS, "it did not start in time")
@@ -63,13 +65,14 @@ class Channel:
     ) -> dict[str, Any]:
         """With `interrupt`, a worker that runs out of time gets a Ctrl-C before it is ended."""
         self._count += 1
+        number = self._count
         self._may_interrupt, self.was_interrupted = interrupt and os.name == "posix", False
         self._allow(seconds, too_slow)
         sent = time.monotonic()
-        self._send({**message, "id": self._count})
+        self._send({**message, "id": number})
         while "ask" in (reply := self._receive()):
             self._answer(reply)
-        if reply.get("id") != self._count:
+        if reply.get("id") != number:
             self.reject()
         if time.monotonic() - sent > 0.002:  # nothing quicker fills a disk or starts a process
             self._inspect()
@@ -88,12 +91,16 @@ class Channel:
         return self._status
 
     def _answer(self, question: dict[str, Any]) -> None:
-        name, call = question["ask"], question.get("call")
-        if not (self._oracle and isinstance(name, str) and isinstance(call, str)):
+        if not (self._reply_to and isinstance(call := question["ask"], str)):
             self.reject()
-        asked = time.monotonic()
-        answer = self._oracle(name, call)
-        self._deadline += time.monotonic() - asked  # that time was not the student's
+        asked, limits = time.monotonic(), (self._deadline, self._wall_deadline, self._too_slow)
+        computed = time.thread_time()
+        answer = self._reply_to(call)  # which may make requests of its own
+        if self._why_stopped:
+            raise Stopped(self._why_stopped)
+        self._deadline, self._wall_deadline, self._too_slow = limits
+        # Only the work of a check's own function counts, or calling it could go on for ever.
+        self._deadline += time.monotonic() - asked - (time.thread_time() - computed)
         self._check_time()
         self._send(answer)
 
@@ -172,6 +179,7 @@ class Channel:
 
     def _stop(self, reason: str) -> NoReturn:
         self.close()
+        self._why_stopped = reason
         raise Stopped(reason)
 
 

@@ -4,18 +4,19 @@ import importlib
 import os
 import sys
 import warnings
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Iterable
+from contextlib import ExitStack, suppress
 from json import dumps, loads
 from pathlib import Path
 from typing import IO, Any, NoReturn
 
-from ..data.outcome import attempt, invoke, look_up, pack
+from ..data.outcome import attempt, invoke, look_up
+from ..data.remote import Call, Kept
 from ..data.values import decode
 from .runner import run_statement
 from .state import MAIN, MOVED, SKIPPED
 from .surroundings import furnish, get_ipython, pool_threads, reseed
-from .trials import run_trials
+from .trials import metered, run_trials
 
 OUT_OF_MEMORY = 77
 _MISSING = object()
@@ -95,7 +96,9 @@ class _Worker:
         self.output_limit = limits["output_kb"] * 1024
         self.names = vars(MAIN)
         self.watched: list[str] = []
-        self.stand_ins: dict[str, Callable[[], Any]] = {}
+        self.stand_ins: dict[str, Any] = {}
+        self.editing = ExitStack()
+        self.kept, self.is_asking = Kept(self.names, self._ask), False
 
     def send(self, message: dict[str, Any]) -> None:
         line = dumps(message)
@@ -110,19 +113,24 @@ class _Worker:
             self.watched = request["watch"]
             if request.get("draws"):  # what it draws can be kept only if pyplot is there first
                 importlib.import_module("matplotlib.pyplot")
-            self.stand_ins = {
-                name: self._stand_in(name, stand_in)
-                for name, stand_in in request["stand_ins"].items()
-            }
-            self.names.update({name: stand_in() for name, stand_in in self.stand_ins.items()})
+            self.stand_ins = request["stand_ins"]
+            self._stand_in(self.stand_ins)
             return {}
         if "run" in request:
             return self._run(request["run"])
-        reseed()
+        if request.get("reseed") and not self.is_asking:
+            reseed()
+        if "edit" in request:
+            self.editing.close()
+            if request["edit"]:
+                self.editing.enter_context(metered(self.names, request["edit"]))
+            return attempt(lambda: None, {}, 0)
         if "trial" in request:
             return {**attempt(lambda: None, {}, 0), "trials": run_trials(self.names, request)}
         if "call" in request:
-            return invoke(self.names, request["name"], request["call"], self.output_limit)
+            return invoke(
+                self.names, request["name"], request["call"], self.output_limit, self.kept
+            )
         return look_up(self.names, request["name"], self.output_limit)
 
     def _run(self, statement: dict[str, Any]) -> dict[str, Any]:
@@ -132,19 +140,21 @@ class _Worker:
         reply = attempt(lambda: run_statement(**statement), self.names, 0)
         after = {name: self.names.get(name, _MISSING) for name in self.watched}
         bound = {name: callable(x) for name, x in after.items() if x is not before[name]}
-        self.names.update(
-            {name: stand_in() for name, stand_in in self.stand_ins.items() if name in bound}
-        )
+        self._stand_in(bound)
         return {**reply, "bound": bound, "skipped": SKIPPED[:1], "moved": MOVED[:1]}
 
-    def _stand_in(self, name: str, stand_in: dict[str, Any]) -> Callable[[], Any]:
-        """A right answer to use in place of the student's. A function's code stays elsewhere."""
+    def _stand_in(self, names: Iterable[str]) -> None:
+        """Put right answers in place of the student's. A function's code stays elsewhere."""
+        for name in self.stand_ins.keys() & names:
+            self.names[name] = decode(self.stand_ins[name], self.kept.resolve)
 
-        def ask(*args: Any, **kwargs: Any) -> Any:
-            self.send({"ask": name, "call": pack(args, kwargs)})
-            reply = loads(self.requests.readline())
-            if "value" not in reply:
-                raise ValueError(f"{name} cannot take these arguments")
-            return decode(reply["value"])
-
-        return lambda: decode(stand_in["value"]) if "value" in stand_in else ask
+    def _ask(self, call: Call) -> dict[str, Any]:
+        """Have the trusted side use something that it lent, which may use our objects in turn."""
+        was_asking, self.is_asking = self.is_asking, True
+        try:
+            self.send({"ask": call})
+            while "id" in (message := loads(self.requests.readline())):
+                self.send({**self.handle(message), "id": message["id"]})
+            return message
+        finally:
+            self.is_asking = was_asking

@@ -4,11 +4,13 @@ import re
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from ..data.lending import Lent
 from ..data.manifest import Manifest
 from ..data.outcome import Call, Failure, Outcome
-from ..data.values import text
+from ..data.values import encode, text
+from ..data.view import View
 from ..notebook.program import RESTORED, Step, closure
-from .channel import Channel, Oracle, Stopped
+from .channel import Channel, Stopped
 from .processes import Workers
 
 _MAX_CHAIN = 30
@@ -45,11 +47,10 @@ class Session:
         steps: list[Step],
         allowance: Allowance,
         stand_ins: dict[str, Any] | None = None,
-        oracle: Oracle | None = None,
         files: dict[str, bytes] | None = None,
     ) -> None:
         self._workers, self._manifest, self.steps = workers, manifest, steps
-        self._allowance, self._stand_ins, self._oracle = allowance, stand_ins or {}, oracle
+        self._allowance, self._stand_ins, self.lent = allowance, stand_ins or {}, Lent()
         self._channel: Channel | None = None
         self._outcomes: dict[tuple[str, Call | None], Outcome] = {}
         self._stopped: dict[str, Outcome] = {}
@@ -68,13 +69,18 @@ class Session:
         return self._channel.seconds_used if self._channel else 0.0
 
     def call(self, name: str, call: Call, remember: bool = True) -> Outcome:
-        outcome = self._outcome(name, call)
-        if not remember:
-            self._outcomes.pop((name, call), None)
+        if remember and (name, call) in self._outcomes:
+            return self._outcomes[name, call]
+        # An object that draws random numbers must not draw the same ones at every step.
+        outcome = self._ask(name, {"call": call, "reseed": call.endswith("}]")})
+        if remember and outcome.sent is outcome.encoded:
+            self._outcomes[name, call] = outcome
         return outcome
 
     def value(self, name: str) -> Outcome:
-        outcome = self._outcome(name, None)
+        if (name, None) not in self._outcomes:
+            self._outcomes[name, None] = self._ask(name, {"reseed": True})
+        outcome = self._outcomes[name, None]
         broken = [step for step in self.history.failures if name in step.binds]
         if broken and (name not in self.history.definitions or outcome.error):
             return Outcome(error=self.first_cause(self.history.failures[broken[-1]]))
@@ -88,6 +94,11 @@ class Session:
             self.close()
             return {}
 
+    def edit(self, source: str) -> None:
+        """Try other definitions in place of the student's, until the next edit."""
+        self._outcomes, self._stopped = {}, {}
+        self.ask({"edit": source})
+
     def first_cause(self, failure: Failure) -> Failure:
         """A name is often undefined only because the statement that defines it failed."""
         for _ in range(_MAX_CHAIN):
@@ -100,13 +111,14 @@ class Session:
 
     def open(self) -> Channel:
         while self._channel is None:
-            self._channel = Channel(self._workers, self._oracle, self._files)
+            self._channel = Channel(self._workers, self.lent.answer, self._files)
             self._history, self._has_run = History(), True
-            watch: dict[str, Any] = {
+            lend = View(self, None, is_check=False).refer
+            watch = {
                 "watch": self._manifest.automatic,
-                "stand_ins": self._stand_ins,
+                "stand_ins": {name: encode(x, lend) for name, x in self._stand_ins.items()},
+                "draws": any(_DRAWS.search(step.statement.source) for step in self.steps),
             }
-            watch["draws"] = any(_DRAWS.search(step.statement.source) for step in self.steps)
             self._channel.request(watch, 60, "the worker did not answer")
             try:
                 for step in self.steps:
@@ -121,22 +133,17 @@ class Session:
             channel.close()
             self._allowance.seconds -= channel.seconds_used
 
-    def _outcome(self, name: str, call: Call | None) -> Outcome:
+    def _ask(self, name: str, message: dict[str, Any]) -> Outcome:
         if name in self._stopped:  # trying again would cost the whole limit again
             return self._stopped[name]
-        if (name, call) not in self._outcomes:
-            message = {"name": name} if call is None else {"name": name, "call": call}
-            self.open()
-            try:
-                outcome, _ = self._request(message, "call_seconds")
-            except Stopped as stopped:
-                self.close()
-                self._stopped[name] = Outcome(error=Failure("Stopped", str(stopped)))
-                return self._stopped[name]
-            if outcome.error:
-                outcome = replace(outcome, error=self.first_cause(outcome.error))
-            self._outcomes[name, call] = outcome
-        return self._outcomes[name, call]
+        self.open()
+        try:
+            outcome, _ = self._request({"name": name, **message}, "call_seconds")
+        except Stopped as stopped:
+            self.close()
+            self._stopped[name] = Outcome(error=Failure("Stopped", str(stopped)))
+            return self._stopped[name]
+        return replace(outcome, error=self.first_cause(outcome.error)) if outcome.error else outcome
 
     def _request(self, message: dict[str, Any], limit: str) -> tuple[Outcome, dict[str, Any]]:
         channel, limits = self.open(), self._manifest.limits

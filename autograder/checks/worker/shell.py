@@ -4,6 +4,7 @@ Importing this module takes half a second, so a forked worker inherits the shell
 and a spawned one makes it only if the notebook needs it.
 """
 
+import atexit
 import re
 import sys
 import tempfile
@@ -81,6 +82,7 @@ def make_shell(kind: type[Shell], config: Config) -> Any:
     with tempfile.TemporaryDirectory() as profile:
         made = kind.instance(config=config, ipython_dir=profile, user_module=MAIN)
     made.db = {}
+    atexit.unregister(made.atexit_operations)  # it would look for folders that are gone
     for name in ("run", "cd", "pylab"):  # IPython loads each group of magics on first use
         made.find_magic(name)
     made.user_ns.pop("open", None)  # its own would not find a data file that has moved

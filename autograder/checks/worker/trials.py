@@ -20,6 +20,7 @@ from ..data.outcome import figures_kept, invoke, unpack
 from ..data.values import encode
 
 FILE = "<trial>"
+_LINES_FOR_CHECKS = 30_000
 _LARGEST = 1 << 20
 """Bytes in one variable. An edit may double a list, or square a number, at every step."""
 
@@ -81,6 +82,18 @@ def borrowed(names: dict[str, Any], prelude: str, source: str) -> Iterator[dict[
         for name in names.keys() - saved.keys():
             del names[name]
         names.update(saved)
+
+
+@contextlib.contextmanager
+def metered(names: dict[str, Any], source: str) -> Iterator[None]:
+    """While it lasts, `source` is in place of the student's own, for a limited number of lines."""
+    tracer = sys.gettrace()
+    with borrowed(names, source, source):
+        sys.settrace(_Meter(_LINES_FOR_CHECKS))
+        try:
+            yield
+        finally:
+            sys.settrace(tracer)
 
 
 def _run(

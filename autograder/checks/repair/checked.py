@@ -1,0 +1,38 @@
+"""The search where checks use objects or callbacks, so that each edit must face the checks."""
+
+from collections.abc import Callable, Iterator
+
+from ..judge.checker import Checker
+from .code import Change, Setting
+from .edits import small_edits
+from .search import MAX_TOKENS, Version
+from .work import Work
+
+_CANDIDATES = 600
+_MESSAGES = 8000
+"""Between the checks and the student's code, for one answer."""
+
+
+def single_repairs(
+    work: Work,
+    checker: Checker,
+    name: str,
+    failing: int,
+    prelude: str,
+    source: str,
+    setting: Setting,
+    is_allowed: Callable[[Change], bool],
+) -> Iterator[Version]:
+    """The versions, one edit away, that pass every check. `failing` counts one that it fails."""
+    edits = small_edits(source, setting).values()
+    expected, budget = checker.evidence(name).objects, _MESSAGES
+    for change in [x for x in edits if x.tokens <= MAX_TOKENS and is_allowed(x)][:_CANDIDATES]:
+        version = Version(source).then(change)
+        with work.edited(prelude + version.source) as answers:
+            budget += answers.lent.messages
+            run = checker.suite.first_failure(name, answers, checker.secret, expected, failing)
+            budget -= answers.lent.messages
+        if run is None:
+            yield version
+        elif budget < 0 or (run.last.error and run.last.error.kind == "Stopped"):
+            return

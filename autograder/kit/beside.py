@@ -1,0 +1,59 @@
+"""What a lesson brings with it: the modules and data in its folder, and its libraries."""
+
+import importlib.util
+from pathlib import Path
+
+from ..checks.data.manifest import Manifest
+from ..checks.notebook.statements import split_statements
+
+_NOT_GIVEN = ("lesson.py", "test_public.py")
+_NOT_FOR_WORKERS = (__name__.partition(".")[0], "pytest", "selfcheck")
+
+
+def files_beside(root: Path, assignment: str) -> list[str]:
+    """By their paths from the lesson. nbgrader would take a notebook for a second lesson."""
+    folder = root / "exercises" / assignment
+    paths = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
+    return [
+        path.as_posix()
+        for path in paths
+        if str(path) not in _NOT_GIVEN
+        and not path.name.endswith((".ipynb", "~"))
+        and not any(part.startswith(".") or part == "__pycache__" for part in path.parts)
+    ]
+
+
+def given_files(root: Path, manifest: Manifest) -> dict[str, bytes]:
+    """What lies beside the notebook, in the handout and in a worker."""
+    places = {f"data/{name}": root / "datasets" / name for name in manifest.datasets}
+    places |= {path: root / "exercises" / manifest.name / path for path in manifest.beside}
+    return {path: place.read_bytes() for path, place in places.items()}
+
+
+def libraries_of(root: Path, manifest: Manifest) -> list[str]:
+    """The installed modules that the lesson, its modules or its reference import."""
+    paths = [root / "exercises" / manifest.name / x for x in manifest.beside if x.endswith(".py")]
+    paths += root.glob(f"solutions/{manifest.name}/reference.py")
+    sources = [*manifest.provided, *(path.read_text("utf-8-sig", "replace") for path in paths)]
+    sources += [each.stub for each in manifest.exercises.values() if each.kind != "written"]
+    modules = set()
+    for line in (line.strip() for source in sources for line in source.split("\n")):
+        if line.startswith("from ") and line.endswith("("):
+            line = f"import {line.split()[1]}"
+        for statement in split_statements(line) if line.startswith(("import ", "from ")) else ():
+            match statement.source.split():
+                case ["from", module, "import", name, *_]:
+                    modules |= {module, f"{module}.{name}"}
+                case ["import", module, *_]:
+                    modules.add(module)
+    return sorted(each for each in modules if _is_installed(each.partition(".")[0]))
+
+
+def _is_installed(name: str) -> bool:
+    if not name.isidentifier() or name in _NOT_FOR_WORKERS:
+        return False
+    try:
+        spec = importlib.util.find_spec(name)
+    except ValueError:
+        return False
+    return bool(spec and "-packages" in (spec.origin or ""))
