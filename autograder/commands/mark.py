@@ -16,11 +16,7 @@ def run(assignment: str | None, markers: list[str], host: str, port: int, browse
     if len(set(names) - {""}) < len(names):
         raise UserError("Each --marker needs a name of their own.")
     with course_in() as course:
-        handed_in = [
-            name
-            for name in course.kit.assignments(assignment)
-            if course.students_in("originals", name) or course.students_in("submitted", name)
-        ]
+        handed_in = [name for name in course.kit.assignments(assignment) if course.handed_in(name)]
         if not handed_in:
             raise UserError("There is nothing to mark yet. Run `autograder grade` first.")
         listener, tokens = server.listen(course, host, port, names)

@@ -93,12 +93,18 @@ def with_moves(root: Path, assignment: str, marks: list[Mark]) -> list[Mark]:
         if new != old and (old or mark.status != "missing"):
             reasons = _reasons(old, new, mark) if old else []
             added.append(new.model_copy(update={"at": time, "reasons": reasons}))
-            if old and reasons:
+            if old and _points(old) != _points(new):
                 move = Move(before=old.score, after=new.score, reasons=reasons)
                 mark = mark.model_copy(update={"moved": move})
         told.append(mark)
     history.append(added)
     return told
+
+
+def _points(standing: Standing) -> object:
+    """A first hand mark of 0 is kept in the history, and moves nothing."""
+    earned = {name: each.score for name, each in standing.exercises.items() if each.score}
+    return standing.status, standing.score, earned
 
 
 def _reasons(old: Standing, new: Standing, mark: Mark) -> list[str]:

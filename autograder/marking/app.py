@@ -24,7 +24,7 @@ from .turns import Turns
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
-    "img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
+    "img-src 'self' data:; connect-src 'self'; form-action 'self'; base-uri 'none'; "
     "frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
@@ -142,7 +142,7 @@ def create_app(course: Course, only: str | None, markers: dict[str, str]) -> Fla
     def file() -> str:
         found = desk()
         key = student(found)
-        return page("file", desk=found, student=key, files=list(handed_in.notebooks(found, key)))
+        return page("file", desk=found, student=key, files=handed_in.notebooks(found, key))
 
     @app.get("/<token>/picture")
     def picture() -> Response:

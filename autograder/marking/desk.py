@@ -83,7 +83,7 @@ class Desk:
         is_kept = kept and kept[0] is answer and (kept[1] is rubric or not kept[2].change)
         if kept and is_kept and kept[2].version == self.log.version(student, exercise):
             return kept[2]
-        new = sheet(self.log, student, exercise, answer, self.release.manifest.personal)
+        new = sheet(self.log, student, exercise, answer, self.release)
         self._sheets[student, exercise] = answer, rubric, new
         return new
 

@@ -1,14 +1,12 @@
-"""What only a student's own files hold: their pictures, and the rest of their notebook."""
+"""What only a student's own files hold: pictures, outputs, and the rest of their notebook."""
 
 import base64
-import binascii
 import json
 from collections.abc import Iterator
 from contextlib import suppress
 
 from ..checks.notebook.cells import Cell, Unreadable, read_cells
-from ..checks.notebook.pictures import name_pictures
-from ..config import Limits
+from ..checks.notebook.pictures import pictures_in
 from ..intake.choose import candidates
 from ..intake.counting import Damaged
 from ..intake.originals import open_originals
@@ -25,22 +23,33 @@ _KINDS = {
 """SVG is not among them, since it can hold a script."""
 
 
-def notebooks(desk: Desk, student: str) -> Iterator[tuple[str, list[Cell]]]:
+def notebooks(desk: Desk, student: str) -> list[tuple[str, list[Cell]]]:
     """Each readable file of the attempt that counts."""
-    limits = desk.course.kit.config.limits
-    for name, data in _files(desk, desk.receipts[student].files, limits):
-        with suppress(Unreadable):
-            yield name, read_cells(name, data, limits.code_kb)
+    return [(name, cells) for name, _, cells in _files(desk, desk.receipts[student].files)]
+
+
+def outputs(desk: Desk, student: str, source: str) -> Iterator[dict[str, str]]:
+    """What code that is marked by hand gave when it was graded: a `text`, or a `png` in base64."""
+    for path in sorted(desk.course.folder("autograded", student, desk.name).glob("*.ipynb")):
+        for cell in json.loads(path.read_bytes())["cells"]:
+            code = "".join(cell["source"]).strip()
+            for output in (
+                cell.get("outputs", []) if code and f"\n{code}\n" in f"\n{source}\n" else []
+            ):
+                forms = output.get("data", {})
+                error = f"{output.get('ename')}: {output.get('evalue')}"
+                text = output.get("text", forms.get("text/plain", error))
+                yield {"text": "".join(text), "png": "".join(forms.get("image/png", ""))}
 
 
 def picture(desk: Desk, student: str, checksum: str) -> tuple[bytes, str] | None:
     """Its bytes and media type. An earlier attempt may hold it."""
-    limits, receipt = desk.course.kit.config.limits, desk.receipts[student]
+    receipt = desk.receipts[student]
     logs = (desk.course.log(each, desk.name) for each in [student, *receipt.members])
     for originals in [receipt.files, *(each.files for log in logs for each in log.attempts)]:
-        for name, data in _files(desk, originals, limits):
-            if encoded := _pictures(name, data, limits).get(checksum):
-                with suppress(binascii.Error, ValueError):
+        for _, data, _ in _files(desk, originals):
+            if encoded := pictures_in(data).get(checksum):
+                with suppress(ValueError):
                     content = base64.b64decode(encoded)
                     for start, kind in _KINDS.items():
                         if content.startswith(start):
@@ -49,18 +58,10 @@ def picture(desk: Desk, student: str, checksum: str) -> tuple[bytes, str] | None
     return None
 
 
-def _files(desk: Desk, originals: list[Original], limits: Limits) -> Iterator[tuple[str, bytes]]:
+def _files(desk: Desk, originals: list[Original]) -> Iterator[tuple[str, bytes, list[Cell]]]:
+    limits = desk.course.kit.config.limits
     with suppress(Damaged, Unreadable):
         for entry in candidates(open_originals(desk.course, originals), limits, []):
             with suppress(Unreadable):
-                yield entry.path.name, entry.read(limits)
-
-
-def _pictures(name: str, data: bytes, limits: Limits) -> dict[str, str]:
-    found: dict[str, str] = {}
-    with suppress(Unreadable, ValueError):
-        read_cells(name, data, limits.code_kb)  # which refuses a file that is too costly to parse
-        text = data.decode(json.detect_encoding(data), errors="replace")
-        for cell in json.loads(text, strict=False)["cells"]:
-            found |= name_pictures("".join(cell.get("source") or ""), cell.get("attachments"))[1]
-    return found
+                data = entry.read(limits)
+                yield entry.path.name, data, read_cells(entry.path.name, data, limits.code_kb)

@@ -8,6 +8,7 @@ from ..course.hand.log import Change, HandLog, HandMark
 from ..course.hand.score import marked
 from ..files import digest
 from ..records import Answer, MarkedAnswer
+from ..release.record import Release
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ class Pile:
         return list(alike.values())
 
 
-def sheet(log: HandLog, student: str, exercise: str, answer: Answer, is_personal: bool) -> Sheet:
+def sheet(log: HandLog, student: str, exercise: str, answer: Answer, release: Release) -> Sheet:
     change, now = (
         log.standing(student, exercise, answer.digest),
         marked(log, student, exercise, answer),
@@ -91,12 +92,16 @@ def sheet(log: HandLog, student: str, exercise: str, answer: Answer, is_personal
             mark.comment,
             mark.referred,
         )
-    likeness = _likeness(student, answer, is_personal)
+    likeness = _likeness(student, answer, release)
     return Sheet(student, now, change, log.version(student, exercise), likeness, decision)
 
 
-def _likeness(student: str, answer: Answer, is_personal: bool) -> tuple[str, ...]:
-    """On a personal paper, equal words or numbers may answer different questions."""
+def _likeness(student: str, answer: Answer, release: Release) -> tuple[str, ...]:
+    """On a personal paper, equal words or numbers may answer different questions.
+
+    An ordinary assignment's test shows only its first error, which unlike answers often share.
+    """
+    is_personal = release.manifest.personal
     if answer.is_blank:
         return ("blank",)
     if answer.state == "written":
@@ -107,7 +112,7 @@ def _likeness(student: str, answer: Answer, is_personal: bool) -> tuple[str, ...
         return ("mistake", score, *sorted(each.id for each in answer.diagnoses))
     if answer.repair:
         return ("repair", score, answer.repair.change)
-    if answer.behaviour and not is_personal:
+    if answer.behaviour and not is_personal and not release.ordinary:
         return ("behaviour", score, answer.behaviour)
     return ("code", score, answer.source, student if is_personal else "")
 

@@ -11,6 +11,7 @@ from ..release.record import load_numbers
 from . import decisions
 from .decisions import Draft, Overtaken, Refused
 from .desk import Desk
+from .handed_in import outputs
 from .piles import Pile
 from .turns import Turns
 
@@ -178,7 +179,8 @@ class Question:
         first, is_personal = pile.first, desk.release.manifest.personal
         numbers = load_numbers(desk.course, desk.name, first.student) if is_personal else {}
         code = next((each for each in desk.release.functions if f"def {self.name}(" in each), "")
-        model, guide = desk.release.written.get(self.name, (code, ""))
+        model, guide = desk.release.written.get(self.name, (code and f"```\n{code}\n```", ""))
+        ran = outputs(desk, first.student, pile.answer.source) if pile.answer.is_code else []
         twins = (p for p in piles if p.first.likeness == first.likeness and p.state == "marked")
         like = first if pile.answer.waits == "changed" else next((p.first for p in twins), None)
         offer = like.mark if like and pile.waits else None
@@ -186,6 +188,7 @@ class Question:
             values
             | {
                 "question": question(desk.release, self.name, numbers),
+                "outputs": list(ran),
                 "model": model,
                 "guide": guide,
                 "draft": Draft.on(first),
