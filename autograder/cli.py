@@ -45,7 +45,7 @@ class Post(StrEnum):
 def options(
     version: Annotated[bool, Option("--version", help="Show the version.")] = False,
 ) -> None:
-    """Release, grade and explain auto-graded notebooks. Commands act on the kit in this folder."""
+    """Release, grade and explain auto-graded notebooks. Commands act on the current folder."""
     if version:
         print(__version__)
         raise typer.Exit

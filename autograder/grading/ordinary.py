@@ -71,7 +71,7 @@ class OrdinaryGrader:
             status="graded",
             fingerprint=task.fingerprint,
             notes=notes[:20],
-            attention=concerns,
+            attention=list(dict.fromkeys(concerns)),
             unprotected=self._workers.unprotected,
             exercises={name: answers[name] for name in self._job.manifest.exercises},
             unanswered=unanswered,
@@ -90,8 +90,8 @@ class OrdinaryGrader:
     def _not_theirs(self, notebook: str, ran: dict[Placed, Ran]) -> list[str]:
         """Errors that may be the fault of this machine or of the sandbox, and not the student's."""
         return [
-            f"{notebook}.ipynb may have lost marks to something that is missing or not allowed "
-            f"here: {kind}: {message[:200]}"
+            "It may have lost marks to something that is missing or not allowed here: "
+            f"{kind}: {message[:200]}"
             for kind, message in dict.fromkeys(
                 each.error[:2] for each in ran.values() if each.error
             )

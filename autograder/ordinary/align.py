@@ -23,6 +23,11 @@ class Placed:
     def role(self) -> str:
         return self.master.role if self.master else "own"
 
+    @property
+    def is_gone(self) -> bool:
+        """An answer's cell that was deleted, and has been put back empty."""
+        return self.role in ("answer", "written") and not self.is_edited and not self.source
+
 
 def recognise(cells: list[Cell], master: Master) -> list[int | None]:
     """Each cell's place in the master: by its metadata, else its id, else what it holds."""
@@ -92,12 +97,11 @@ def _counting(copies: list[Cell], known: MasterCell) -> Cell:
 def written_answer(placed: list[Placed], index: int) -> str:
     """What is in a written answer's cell, and the student's own cells of its kind beside it."""
     cell, around = placed[index], []
-    is_gone = not cell.is_edited and not cell.source
-    for step in (-1, 1) if is_gone or cell.is_edited else (1,):
+    for step in (-1, 1) if cell.is_gone or cell.is_edited else (1,):
         at = index + step
-        while 0 <= at < len(placed) and placed[at].role == "own":
-            around.append(at)
+        while 0 <= at < len(placed) and (placed[at].role == "own" or placed[at].is_gone):
+            around += [at] * (not placed[at].is_gone)
             at += step
-    kept = [at for at in around if placed[at].is_code == cell.is_code or is_gone]
+    kept = [at for at in around if placed[at].is_code == cell.is_code] or around * cell.is_gone
     kept += [index] * cell.is_edited
     return "\n\n".join(filter(None, (placed[at].source.strip() for at in sorted(kept))))

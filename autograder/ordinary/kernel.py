@@ -16,6 +16,7 @@ from IPython.core.displaypub import DisplayPublisher
 from IPython.core.error import StdinNotImplementedError
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.text import SList
+from traitlets import Type
 from traitlets.config import Config
 
 from ..checks.worker.shell import Shell, make_shell
@@ -71,6 +72,7 @@ class _Display(DisplayPublisher):
 
 class Kernel(Shell):
     idle, skipped = "autoreload aimport config pdb pinfo pinfo2", "pip uv conda mamba micromamba"
+    displayhook_class, display_pub_class = Type(_Result), Type(_Display)
     students_code: set[str]
     """The names under which their cells and modules were compiled."""
 
@@ -139,9 +141,7 @@ class Kernel(Shell):
 
 
 def warm_up() -> Any:
-    config = Config({"InteractiveShell": {"displayhook_class": _Result}})
-    config.InteractiveShell.display_pub_class = _Display
-    kernel = make_shell(Kernel, config)
+    kernel = make_shell(Kernel, Config())
     forms = ["text/plain", "text/markdown", "text/latex", "image/png", "image/jpeg"]
     kernel.display_formatter.active_types = forms
     kernel.begin()
