@@ -1,14 +1,19 @@
 """One mistake costs once: an answer is judged as if the answers that it builds on were right."""
 
 from collections.abc import Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
+from ..checks.data.compare import WrongForm, numbers
+from ..checks.data.values import encode
 from ..checks.data.view import View
 from ..checks.judge.checker import Checker, Verdict
 from ..checks.judge.submission import Submission, listing, with_pointer
+from ..checks.judge.typed import entry
 from ..checks.notebook.cells import Cell
 from ..checks.worker.processes import Workers
 from ..kit.solutions import Solutions
@@ -48,8 +53,9 @@ class Judge:
             verdict = self._with_right_helpers(name, verdict, wrong)
         if verdict.state == "failed" and name in self.checker.keys:
             followed = self._chains.follow(name).verdict
-            if followed.fraction > verdict.fraction or not (verdict.diagnoses or verdict.fraction):
-                self._followed.append(name)
+            self._followed.append(name)
+            explains = followed.diagnoses and not (verdict.diagnoses or verdict.fraction)
+            if followed.fraction > verdict.fraction or explains:
                 verdict = followed
         return verdict
 
@@ -59,15 +65,15 @@ class Judge:
         return self._own[name]
 
     def _with_right_helpers(self, name: str, own: Verdict, wrong: list[str]) -> Verdict:
-        stand_ins = {
-            other: self.solutions.answer(other, self.paper)
-            if other in self.checker.keys
-            else self._model.function(other)
-            for other in wrong
-        }
-        carried = self.submission.judge(self.checker, name, stand_ins)
+        # Their code may rely on their helper's form, as `+` does on a list, or be broken by it.
+        ours = {other: self._right(other) for other in wrong}
+        theirs = {other: self._as_theirs(other, right) for other, right in ours.items()}
+        carried = self.submission.judge(self.checker, name, theirs)
+        if carried.state != "passed" and any(theirs[each] is not ours[each] for each in wrong):
+            plain = self.submission.judge(self.checker, name, ours)
+            carried = max(carried, plain, key=lambda each: (each.fraction, -each.crashed))
         same = carried.state == "failed" and carried.behaviour == own.behaviour
-        if same or carried.fraction < own.fraction:
+        if same or carried.fraction < own.fraction or carried.crashed > own.crashed:
             return own
         faulty = listing([x for x in wrong if self.verdict(x).state != "passed"] or wrong)
         if carried.state == "passed":
@@ -84,6 +90,25 @@ class Judge:
         return replace(
             carried, state="failed", diagnoses=diagnoses, messages=messages, value=own.value
         )
+
+    def _right(self, helper: str) -> Any:
+        if helper in self.checker.keys:
+            return self.solutions.answer(helper, self.paper)
+        return self._model.function(helper)
+
+    def _as_theirs(self, helper: str, right: Any) -> Any:
+        """The right helper with its result in the student's own form, or itself if they agree."""
+        answers = self.submission.answers
+        if helper in self.checker.keys:
+            formed = _in_form_of(answers.value(helper).value, right)
+            return right if encode(formed) == encode(right) else formed
+        evidence = self.checker.evidence(helper)
+        if not evidence.calls:
+            return right
+        theirs, ours = answers.call(helper, evidence.calls[0]).value, evidence.expected[0].value
+        if encode(_in_form_of(theirs, ours)) == encode(ours):
+            return right
+        return lambda *args, **kwargs: _in_form_of(theirs, right(*args, **kwargs))
 
     @cached_property
     def _model(self) -> View:
@@ -115,3 +140,18 @@ class Judge:
     @cached_property
     def _chains(self) -> Chains:
         return Chains(self.checker, self.solutions, self.paper, self.own)
+
+
+def _in_form_of(theirs: Any, right: Any) -> Any:
+    """A right result in the kind of container, and under the spellings, that the student chose."""
+    with suppress(WrongForm):
+        if isinstance(theirs, dict) and isinstance(right, dict):
+            spelt = {key: x for key in theirs if (x := entry(right, key)) is not None}
+            if len(spelt) == len(right):
+                return {key: _in_form_of(theirs[key], x) for key, x in spelt.items()}
+        elif isinstance(theirs, list | tuple | np.ndarray) and numbers(right).ndim:
+            array, shape = np.asarray(right), numbers(theirs).shape
+            if array.ndim == 1 and len(shape) == 2 and 1 in shape:
+                array = array.reshape((-1, 1) if shape[1] == 1 else (1, -1))
+            return array if isinstance(theirs, np.ndarray) else type(theirs)(array.tolist())
+    return right

@@ -110,6 +110,7 @@ def test_plot_errors_labels(student):
     """Shows both errors with axis labels, a logarithmic y axis and a legend."""
     errors = [4.0, 1.5, 0.9, 0.2], [4.5, 2.0, 2.6, 9.0]
     plot, training, validation = drawn_errors(student, [2, 3, 4, 5], *errors)
+    assert plot.panels == 1, "the lines are on several sets of axes. How many are asked for?"
     assert plot.xlabel and plot.ylabel, "an axis has no label. What does each one measure?"
     assert not (
         re.search("mse|loss|error", plot.xlabel.lower())

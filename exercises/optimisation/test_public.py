@@ -99,6 +99,7 @@ def test_plot_loss_curves_labels(student):
     rates = [0.2, 0.1, 0.9]
     curves = [[8.0, 5.0, 3.5], [8.0, 6.5, 5.5], [8.0, 20.0, 50.0]]
     plot, lines = drawn_curves(student, curves, rates)
+    assert plot.panels == 1, "the lines are on several sets of axes. How many are asked for?"
     assert plot.xlabel and plot.ylabel, "an axis has no label. What does each one measure?"
     assert not (
         re.search("mse|loss|error", plot.xlabel.lower())

@@ -150,6 +150,7 @@ def test_errors_are_drawn(student, rng):
 def test_errors_can_be_read(student, rng):
     """Shows both errors with axis labels, a logarithmic y axis and a legend."""
     plot, training, validation = drawn_errors(student, rng, [2, 3, 4, 5, 6])
+    assert plot.panels == 1, "the lines are on several sets of axes. How many are asked for?"
     assert plot.xlabel and plot.ylabel, "an axis has no label. What does each one measure?"
     assert not (
         re.search("mse|loss|error", plot.xlabel.lower())

@@ -131,6 +131,7 @@ def test_curves_can_be_read(student, rng):
     """Shows the curves with axis labels, a logarithmic y axis and a legend of the rates."""
     rates = [0.2, 0.5, 0.1]
     plot, lines = drawn_curves(student, rng, rates, 7)
+    assert plot.panels == 1, "the lines are on several sets of axes. How many are asked for?"
     assert plot.xlabel and plot.ylabel, "an axis has no label. What does each one measure?"
     assert not (
         re.search("mse|loss|error", plot.xlabel.lower())

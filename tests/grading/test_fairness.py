@@ -158,3 +158,33 @@ def test_the_setting_turns_it_off(released):
     assert {"predict", "mse"} <= lost(student)
     assert student["exercises"]["mse"]["mistakes"] == []
     assert "`predict`" in said(student, "mse")
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [
+        {
+            "children_weights": "children_weights = [30, 4, 0]",
+            "children_mse": "w = np.array(children_weights + [0])[:-1]\n"
+            "children_mse = mse(X_children, y_children, w)",
+        },
+        {
+            "predict": "def predict(X, w):\n    return list(X[:, 1:] @ w[1:])",
+            **function("mse", "return np.mean((np.array(predict(X, w) + []) - y) ** 2)"),
+        },
+        {
+            "predict": "def predict(X, w):\n    return (X[:, 1:] @ w[1:])[:, None]",
+            **function("mse", "return np.mean((predict(X, w)[:, 0] - y) ** 2)"),
+        },
+        {
+            "predict": WRONG_PREDICT,
+            "mse": "class Model:\n    def predict(self, X, w):\n        return predict(X, w)\n"
+            "def mse(X, y, w):\n    return np.mean((Model().predict(X, w) - y) ** 2)",
+        },
+    ],
+    ids=["list value", "list result", "column", "through a method"],
+)
+def test_a_right_helper_takes_the_students_own_form(released, grade, answers):
+    wrong, built_on_it = answers
+    student = grade(released.model_with(A, **answers))
+    assert built_on_it not in lost(student) and wrong in lost(student)

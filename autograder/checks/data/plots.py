@@ -30,6 +30,8 @@ class Plot:
     yscale: str
     legend: tuple[str, ...]
     series: tuple[Series, ...]
+    panels: int = 1
+    """How many sets of axes have something drawn on them."""
 
     def find(self, x: Any, y: Any, what: str = "the data") -> Series:
         for series in self.series:
@@ -58,6 +60,7 @@ def read_figures(figures: list[Any]) -> Plot | None:
         yscale=drawn.get_yscale(),
         legend=tuple(text.get_text() for each in legends if each for text in each.get_texts()),
         series=tuple(series),
+        panels=sum(axes.has_data() for axes in panels),
     )
 
 

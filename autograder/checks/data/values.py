@@ -97,7 +97,7 @@ def _encode_object(value: Any, inner: Callable[[Any], Any]) -> Any:
     if isinstance(value, Plot):
         labels = [value.xlabel, value.ylabel, value.title, value.xscale, value.yscale]
         series = [[each.label, each.x.tolist(), each.y.tolist()] for each in value.series]
-        return {"plot": [labels, value.legend, series]}
+        return {"plot": [labels, value.legend, series, value.panels]}
     if "pandas" in sys.modules and (table := encode_pandas(value, inner)):
         return {"pandas": table}
     if isinstance(value, date):
@@ -163,10 +163,12 @@ def _decode(data: Any, resolve: Resolve | None, depth: int) -> Any:
             return inner(data["like"]) if "like" in data else Opaque(text(name[:80]))
         case {"opaque": str(name)}:
             return Opaque(text(name[:80]))
-        case {"plot": [list(labels), list(legend), list(series)]} if len(labels) == 5:
+        case {"plot": [list(labels), list(legend), list(series), int(panels)]} if len(labels) == 5:
             xlabel, ylabel, title, xscale, yscale = map(text, labels)
             lines = tuple(Series(text(label), _floats(x), _floats(y)) for label, x, y in series)
-            return Plot(xlabel, ylabel, title, xscale, yscale, tuple(map(text, legend)), lines)
+            return Plot(
+                xlabel, ylabel, title, xscale, yscale, tuple(map(text, legend)), lines, panels
+            )
         case {"pandas": table}:
             return decode_pandas(table, inner)
         case {"date": str(day)}:
