@@ -23,6 +23,12 @@ def prose(text: str) -> Markup:
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
+def advice(text: str) -> Markup:
+    """A lecturer's message, which may also hold $formulas$. It is not Markdown."""
+    parts = re.split(r"(`[^`]+`|\$[^\s$][^$]*\$(?!\d))", text)
+    return Markup().join(inline(x) if n % 2 else escape(x) for n, x in enumerate(parts))
+
+
 def identifier(name: str) -> Markup:
     """A name as code, which a narrow column may break after an underscore."""
     return Markup("<code>{}</code>").format(Markup("_<wbr>").join(name.split("_")))
@@ -44,7 +50,9 @@ _TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.filters.update(excerpt=excerpt, identifier=identifier, number=number, prose=prose)
-_TEMPLATES.filters.update(inline=inline, lesson=lesson, markdown=markdown, signed=signed)
+_TEMPLATES.filters.update(
+    advice=advice, inline=inline, lesson=lesson, markdown=markdown, signed=signed
+)
 
 
 def render(template: str, **values: Any) -> str:

@@ -1,6 +1,5 @@
 """`autograder mark`."""
 
-import getpass
 import webbrowser
 
 from ..errors import UserError, printable
@@ -12,7 +11,7 @@ from .terminal import course_in, warn
 
 
 def run(assignment: str | None, markers: list[str], host: str, port: int, browser: bool) -> None:
-    names = [" ".join(printable(each).split()) for each in markers or [getpass.getuser()]]
+    names = [" ".join(printable(each).split()) for each in markers or ["Instructor"]]
     if len(set(names) - {""}) < len(names):
         raise UserError("Each --marker needs a name of their own.")
     with course_in() as course:

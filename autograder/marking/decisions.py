@@ -155,12 +155,7 @@ def _writing(desk: Desk, exercise: str, students: list[str]) -> Iterator[None]:
     refusal = None
     with transaction(desk.course.gradebook) as connection:
         desk.refresh()
-        book, results = Gradebook(connection, desk.name), desk.results
-        answers = {
-            each: results[each].exercises[exercise]
-            for each in students
-            if each in results and exercise in results[each].exercises
-        }
+        book, answers = Gradebook(connection, desk.name), desk.answers(exercise, students)
         take_in(desk.log, book, exercise, answers)
         try:
             yield
@@ -173,8 +168,8 @@ def _writing(desk: Desk, exercise: str, students: list[str]) -> Iterator[None]:
 
 
 def _holders(desk: Desk, exercise: str, item: str) -> list[str]:
-    sheets = (desk.sheet(each, exercise) for each in desk.results)
-    return [each.student for each in sheets if each and each.mark and item in each.mark.items]
+    sheets = desk.stack(exercise).sheets.values()
+    return [each.student for each in sheets if each.mark and item in each.mark.items]
 
 
 def _nothing(sheet: Sheet) -> HandMark:

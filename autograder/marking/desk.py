@@ -4,6 +4,7 @@ import hmac
 import statistics
 import time
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from ..course.hand.log import HandLog
 from ..errors import UserError
 from ..records import Answer, Receipt, Result
 from ..release.record import load_release, release_path
-from .piles import Pile, Sheet, gather, sheet
+from .piles import Pile, Sheet, Stack, sheet
 from .similar import chain
 
 
@@ -39,7 +40,8 @@ class Desk:
         self.students: dict[str, str] = {}
         """By handle, in the order of the handles."""
         self._seen: dict[Path, int | None] = {}
-        self._sheets: dict[tuple[str, str], tuple[Answer, object, Sheet]] = {}
+        self._stacks: dict[str, Stack] = {}
+        self._changes_seen = 0
         self._ranks: dict[str, dict[str, int]] = defaultdict(dict)
         self.refresh()
 
@@ -63,6 +65,7 @@ class Desk:
         for student in self.results.keys() - counting:
             del self.results[student], self.receipts[student]
         self.students = dict(sorted((self.handle(each), each) for each in self.results))
+        self._stacks.clear()
 
     def names(self) -> dict[str, str]:
         """Of whoever handed each piece of work in. A group's includes its members."""
@@ -75,26 +78,34 @@ class Desk:
             names[student] = f"{name}: {members}" if members else name
         return names
 
+    def stack(self, exercise: str) -> Stack:
+        """Only what the log's new changes touch is worked out again."""
+        log = self.log
+        for change in log.changes[self._changes_seen :]:
+            subject = log.changes[change.undoes - 1] if change.undoes else change
+            if subject.item:
+                self._stacks.pop(change.exercise, None)
+            elif change.exercise in self._stacks:
+                self._stacks[change.exercise].update(self._sheets(change.exercise, subject.marks))
+        self._changes_seen = len(log.changes)
+        if exercise not in self._stacks:
+            sheets, rank = self._sheets(exercise, self.students.values()), self._ranks[exercise]
+            if self.release.manifest.exercises[exercise].kind == "written":
+                # Answers that arrive meanwhile go last, so that nobody loses their place.
+                new = {each.answer.source for each in sheets} - rank.keys()
+                rank |= {text: n for n, text in enumerate(chain(new), len(rank))}
+            self._stacks[exercise] = Stack(sheets, rank)
+        return self._stacks[exercise]
+
     def sheet(self, student: str, exercise: str) -> Sheet | None:
-        answer = self.results[student].exercises.get(exercise)
-        if answer is None:
-            return None
-        rubric, kept = self.log.rubric(exercise), self._sheets.get((student, exercise))
-        is_kept = kept and kept[0] is answer and (kept[1] is rubric or not kept[2].change)
-        if kept and is_kept and kept[2].version == self.log.version(student, exercise):
-            return kept[2]
-        new = sheet(self.log, student, exercise, answer, self.release)
-        self._sheets[student, exercise] = answer, rubric, new
-        return new
+        return self.stack(exercise).sheets.get(student)
 
     def piles(self, exercise: str) -> list[Pile]:
-        sheets = [s for each in self.students.values() if (s := self.sheet(each, exercise))]
-        rank = self._ranks[exercise]
-        if self.release.manifest.exercises[exercise].kind == "written":
-            # Answers that arrive meanwhile go last, so that nobody loses their place.
-            new = {each.answer.source for each in sheets} - rank.keys()
-            rank |= {text: n for n, text in enumerate(chain(new) if new else [], len(rank))}
-        return gather(sheets, rank)
+        return self.stack(exercise).piles
+
+    def answers(self, exercise: str, students: Iterable[str]) -> dict[str, Answer]:
+        results = (self.results[each] for each in students if each in self.results)
+        return {r.student: r.exercises[exercise] for r in results if exercise in r.exercises}
 
     def progress(self, exercise: str) -> Progress:
         piles, given = self.piles(exercise), defaultdict(list)
@@ -110,6 +121,10 @@ class Desk:
             sum(pile.state == "failed" for pile in piles),
             [(by, len(marks), statistics.fmean(marks)) for by, marks in sorted(given.items())],
         )
+
+    def _sheets(self, exercise: str, students: Iterable[str]) -> list[Sheet]:
+        answers = self.answers(exercise, students).items()
+        return [sheet(self.log, each, exercise, answer, self.release) for each, answer in answers]
 
     def _load(self, student: str) -> None:
         result = self.course.result(student, self.name)

@@ -1,14 +1,18 @@
 """Answers to one question that are read, and marked, as one."""
 
-from collections import Counter, defaultdict
+import math
+from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import cached_property
 
 from ..course.hand.log import Change, HandLog, HandMark
 from ..course.hand.score import marked
 from ..files import digest
 from ..records import Answer, MarkedAnswer
 from ..release.record import Release
+
+Likeness = tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -19,7 +23,7 @@ class Sheet:
     answer: MarkedAnswer
     change: Change | None
     version: int
-    likeness: tuple[str, ...]
+    likeness: Likeness
     decision: Hashable
 
     @property
@@ -48,7 +52,7 @@ class Pile:
     def answer(self) -> MarkedAnswer:
         return self.first.answer
 
-    @property
+    @cached_property
     def students(self) -> list[str]:
         return [each.student for each in self.sheets]
 
@@ -62,7 +66,7 @@ class Pile:
     def state(self) -> str:
         return self.first.state
 
-    @property
+    @cached_property
     def waits(self) -> bool:
         return self.state in ("unmarked", "changed", "out_of_range")
 
@@ -96,7 +100,7 @@ def sheet(log: HandLog, student: str, exercise: str, answer: Answer, release: Re
     return Sheet(student, now, change, log.version(student, exercise), likeness, decision)
 
 
-def _likeness(student: str, answer: Answer, release: Release) -> tuple[str, ...]:
+def _likeness(student: str, answer: Answer, release: Release) -> Likeness:
     """On a personal paper, equal words or numbers may answer different questions.
 
     An ordinary assignment's test shows only its first error, which unlike answers often share.
@@ -117,20 +121,38 @@ def _likeness(student: str, answer: Answer, release: Release) -> tuple[str, ...]
     return ("code", score, answer.source, student if is_personal else "")
 
 
-def gather(sheets: list[Sheet], rank: dict[str, int]) -> list[Pile]:
-    """Written answers go by `rank`, and code by how common it is. Marking moves nothing."""
-    together = defaultdict(list)
-    for each in sheets:
-        together[each.likeness, each.decision].append(each)
-    counts = Counter(each.likeness for each in sheets)
+class Stack:
+    """One question's piles. Written answers go by `rank`, and code by how common it is."""
 
-    def place(pile: Pile) -> tuple[int, tuple[str, ...]]:
-        likeness = pile.first.likeness
-        return rank[pile.answer.source] if rank else -counts[likeness], likeness
+    def __init__(self, sheets: list[Sheet], rank: dict[str, int]) -> None:
+        self.sheets = {each.student: each for each in sheets}
+        alike = defaultdict(list)
+        for each in sorted(sheets, key=lambda each: len(each.answer.source) or math.inf):
+            alike[each.likeness].append(each.student)
 
-    piles = [Pile(sorted(each, key=_length)) for each in together.values()]
-    return sorted(piles, key=place)
+        def place(likeness: Likeness) -> tuple[int, Likeness]:
+            students = alike[likeness]
+            source = self.sheets[students[0]].answer.source
+            return rank[source] if rank else -len(students), likeness
 
+        self._alike = alike
+        self._piles = {each: self._split(each) for each in sorted(alike, key=place)}
 
-def _length(each: Sheet) -> int:
-    return len(each.answer.source) or 10**9
+    def update(self, sheets: list[Sheet]) -> None:
+        """With new decisions on the same answers. No pile loses its place."""
+        self.sheets |= {each.student: each for each in sheets}
+        self._piles |= {key: self._split(key) for key in {each.likeness for each in sheets}}
+
+    @property
+    def piles(self) -> list[Pile]:
+        return [pile for piles in self._piles.values() for pile in piles]
+
+    def like(self, student: str) -> list[Pile]:
+        """The student's own pile, and those that differ from it only in their decision."""
+        return self._piles[self.sheets[student].likeness]
+
+    def _split(self, likeness: Likeness) -> list[Pile]:
+        together = defaultdict(list)
+        for student in self._alike[likeness]:
+            together[self.sheets[student].decision].append(self.sheets[student])
+        return [Pile(each) for each in together.values()]

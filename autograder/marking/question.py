@@ -132,10 +132,10 @@ class Question:
         return self._page(self._pile_of(student, alone), alone=alone, news="Undone.")
 
     def _pile_of(self, student: str, alone: bool = False) -> Pile | None:
-        sheet = self.desk.sheet(student, self.name) if student in self.desk.results else None
+        sheet = self.desk.sheet(student, self.name)
         if sheet is None or alone:
             return Pile([sheet]) if sheet else None
-        return next(each for each in self.desk.piles(self.name) if student in each.students)
+        return next(p for p in self.desk.stack(self.name).like(student) if student in p.students)
 
     def _listed(self) -> list[Pile]:
         piles = self.desk.piles(self.name)
@@ -181,20 +181,17 @@ class Question:
         code = next((each for each in desk.release.functions if f"def {self.name}(" in each), "")
         model, guide = desk.release.written.get(self.name, (code and f"```\n{code}\n```", ""))
         ran = outputs(desk, first.student, pile.answer.source) if pile.answer.is_code else []
-        twins = (p for p in piles if p.first.likeness == first.likeness and p.state == "marked")
+        twins = (p for p in desk.stack(self.name).like(first.student) if p.state == "marked")
         like = first if pile.answer.waits == "changed" else next((p.first for p in twins), None)
         offer = like.mark if like and pile.waits else None
-        return (
-            values
-            | {
-                "question": question(desk.release, self.name, numbers),
-                "outputs": list(ran),
-                "model": model,
-                "guide": guide,
-                "draft": Draft.on(first),
-                "seal": pile.seal,
-                "twin": like and offer and (like.answer, asdict(Draft.of(offer))),
-                "holder": next((others[each] for each in pile.students if each in others), ""),
-            }
-            | more
-        )
+        values |= {
+            "question": question(desk.release, self.name, numbers),
+            "outputs": list(ran),
+            "model": model,
+            "guide": guide,
+            "draft": Draft.on(first),
+            "seal": pile.seal,
+            "twin": like and offer and (like.answer, asdict(Draft.of(offer))),
+            "holder": next((others[each] for each in pile.students if each in others), ""),
+        }
+        return values | more

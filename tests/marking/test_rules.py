@@ -8,7 +8,7 @@ import pytest
 
 from autograder.course.hand.log import HandLog
 from autograder.marking.decisions import Refused, read_number
-from autograder.marking.piles import gather, sheet
+from autograder.marking.piles import Stack, sheet
 from autograder.marking.server import exposure
 from autograder.marking.similar import chain
 from autograder.markup import inline, markdown
@@ -52,7 +52,7 @@ def test_only_answers_that_deserve_one_mark_share_a_pile(tmp_path):
         release = SimpleNamespace(manifest=SimpleNamespace(personal=is_personal), ordinary=ordinary)
         log = HandLog(tmp_path, "a")
         sheets = [sheet(log, str(n), "q", each, release) for n, each in enumerate(answers)]
-        return [len(each.sheets) for each in gather(sheets, {})]
+        return [len(each.sheets) for each in Stack(sheets, {}).piles]
 
     def written(source, messages=()):
         return Answer(state="written", score=None, max_score=1, source=source, messages=messages)
