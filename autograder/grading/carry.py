@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -35,6 +35,7 @@ class Judge:
     stack: ExitStack
     _own: dict[str, Verdict] = field(default_factory=dict)
     _final: dict[str, Verdict] = field(default_factory=dict)
+    _stand_ins: dict[str, tuple[Any, Any]] = field(default_factory=dict)
     _followed: list[str] = field(default_factory=list)
 
     def verdict(self, name: str) -> Verdict:
@@ -66,8 +67,7 @@ class Judge:
 
     def _with_right_helpers(self, name: str, own: Verdict, wrong: list[str]) -> Verdict:
         # Their code may rely on their helper's form, as `+` does on a list, or be broken by it.
-        ours = {other: self._right(other) for other in wrong}
-        theirs = {other: self._as_theirs(other, right) for other, right in ours.items()}
+        ours, theirs = ({each: self._right(each)[n] for each in wrong} for n in (0, 1))
         carried = self.submission.judge(self.checker, name, theirs)
         if carried.state != "passed" and any(theirs[each] is not ours[each] for each in wrong):
             plain = self.submission.judge(self.checker, name, ours)
@@ -91,24 +91,23 @@ class Judge:
             carried, state="failed", diagnoses=diagnoses, messages=messages, value=own.value
         )
 
-    def _right(self, helper: str) -> Any:
-        if helper in self.checker.keys:
-            return self.solutions.answer(helper, self.paper)
-        return self._model.function(helper)
-
-    def _as_theirs(self, helper: str, right: Any) -> Any:
-        """The right helper with its result in the student's own form, or itself if they agree."""
-        answers = self.submission.answers
-        if helper in self.checker.keys:
-            formed = _in_form_of(answers.value(helper).value, right)
-            return right if encode(formed) == encode(right) else formed
-        evidence = self.checker.evidence(helper)
-        if not evidence.calls:
-            return right
-        theirs, ours = answers.call(helper, evidence.calls[0]).value, evidence.expected[0].value
-        if encode(_in_form_of(theirs, ours)) == encode(ours):
-            return right
-        return lambda *args, **kwargs: _in_form_of(theirs, right(*args, **kwargs))
+    def _right(self, helper: str) -> tuple[Any, Any]:
+        """The right helper, and the same with its result in the student's form if that differs."""
+        if helper not in self._stand_ins:
+            answers = self.submission.answers
+            if helper in self.checker.keys:
+                right = result = self.solutions.answer(helper, self.paper)
+                formed = _in_form_of(theirs := answers.value(helper).value, right)
+            else:
+                evidence, theirs, result = self.checker.evidence(helper), None, None
+                if evidence.calls:
+                    theirs = answers.call(helper, evidence.calls[0]).value
+                    result = evidence.expected[0].value
+                right = self._model.function(helper)
+                formed = self._model.function(helper, partial(_in_form_of, theirs))
+            differs = encode(_in_form_of(theirs, result)) != encode(result)
+            self._stand_ins[helper] = right, formed if differs else right
+        return self._stand_ins[helper]
 
     @cached_property
     def _model(self) -> View:

@@ -1,7 +1,7 @@
 """A student's code as one check sees it: as if it were in the same process."""
 
 import sys
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import lru_cache
 from types import GeneratorType
@@ -58,8 +58,11 @@ class View:
         self.stopped: Failure | None = None
         """No check may catch this one."""
 
-    def function(self, name: str) -> Remote:
-        return make_remote("function", _OF_A_NAME, Link(name, self._answers.lent, self._do, name))
+    def function(self, name: str, then: Callable[[Any], Any] = lambda result: result) -> Remote:
+        def do(*args: Any, **kwargs: Any) -> Any:
+            return then(self._do(*args, **kwargs))
+
+        return make_remote("function", _OF_A_NAME, Link(name, self._answers.lent, do, name))
 
     def value(self, name: str) -> Any:
         return self._do(self.function(name), "value")

@@ -7,7 +7,6 @@ from dataclasses import replace
 from typing import Any
 
 from ..data.manifest import Manifest
-from ..data.values import encode
 from ..notebook.cells import Cell
 from ..notebook.program import Step, build_program, closure, reusing_names, up_to
 from ..worker.processes import Workers
@@ -165,8 +164,7 @@ class Submission:
         return verdict
 
     def _session(self, steps: list[Step], stand_ins: dict[str, Any]) -> Session:
-        forms = {(n, repr(type(x) if callable(x) else encode(x))) for n, x in stand_ins.items()}
-        key = (*steps, *sorted(forms))
+        key = (*steps, *sorted((name, id(each)) for name, each in stand_ins.items()))
         if key not in self._sessions:
             for other in list(self._sessions.values())[1:]:
                 other.close()  # so that a submission has two workers at most
