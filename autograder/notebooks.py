@@ -5,6 +5,8 @@ from typing import Any
 WRITTEN_STUB = "YOUR ANSWER HERE"
 LESSON_CELL = "lesson-"
 """How the ids of a lesson's own cells begin."""
+OWNER = "**Paper of** "
+"""How the cell begins that says whose a personal paper is."""
 
 
 def notebook(cells: list[dict[str, Any]]) -> dict[str, Any]:

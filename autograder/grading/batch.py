@@ -24,6 +24,7 @@ from ..intake.work import kit_reader, ordinary_reader
 from ..output.feedback import write_feedback
 from ..records import Mark, Receipt, Result
 from ..release import libraries
+from ..release.owner import concern, other_paper
 from ..release.record import (
     Release,
     as_json,
@@ -166,6 +167,11 @@ def keep(course: Course, release: Release, task: Task | None, result: Result) ->
     folder, notebook = course.folder("autograded", result.student, name), {}
     if task and result.status == "graded":
         result = _with_libraries(task, result)
+        if release.manifest.personal and (
+            paper := other_paper(course, release, task.student, task.cells)
+        ):
+            attention = [concern(paper), *result.attention]
+            result = result.model_copy(update={"paper": paper, "attention": attention})
         if release.ordinary:
             content = files_for(course, job_for(course, release)) | result.files
         else:

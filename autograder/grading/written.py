@@ -7,7 +7,7 @@ from itertools import takewhile
 from ..checks.data.manifest import ExerciseSpec, Manifest
 from ..checks.notebook.cells import Cell
 from ..checks.notebook.statements import split_statements
-from ..notebooks import LESSON_CELL, WRITTEN_STUB
+from ..notebooks import LESSON_CELL, OWNER, WRITTEN_STUB
 
 _TEXT_IN_QUOTES = re.compile(r"""(\w+ *= *|print\()[rf]?["']""")
 _SENTENCE_WORDS = 5
@@ -21,7 +21,7 @@ def find_written(cells: list[Cell], manifest: Manifest) -> dict[str, str | None]
     def is_own_prose(cell: Cell) -> bool:
         if cell.source.strip() in lesson or cell.id.startswith(LESSON_CELL):
             return False
-        if cell.id in manifest.exercises:
+        if cell.id in manifest.exercises or cell.source.startswith(OWNER):
             return False
         return not cell.is_code or all(
             s.syntax_error or (_TEXT_IN_QUOTES.match(s.source) and s.names.reads <= {"print"})

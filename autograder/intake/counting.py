@@ -16,6 +16,9 @@ class Damaged(Exception):
     """A stored original is not as it was received. The message is a clause."""
 
 
+Reading = Work | Unreadable | Damaged
+
+
 @dataclass(frozen=True)
 class Counted:
     number: int
@@ -23,7 +26,7 @@ class Counted:
     timed_by: int
     """The attempt in which the same work first arrived."""
     files: list[Original]
-    work: Work | Unreadable | Damaged
+    work: Reading
     notes: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
     """What a choice by the instructor would settle."""
@@ -34,71 +37,86 @@ def which_counts(
 ) -> Counted:
     """The instructor's choice, or else the latest attempt that can be read."""
 
-    def reading(files: list[Original]) -> Work | Unreadable | Damaged:
+    def reading(files: list[Original]) -> Reading:
         try:
             return read(files)
         except (Unreadable, Damaged) as error:
             return error
 
-    order, alone = Order(attempts), [reading(attempt.files) for attempt in attempts]
-    works = {n: each for n, each in enumerate(alone) if isinstance(each, Work)}
-    live = [n for n, attempt in enumerate(attempts) if attempt.kind != "earlier"]
-    owners = _supplements({n: works[n] for n in live if n in works}, order)
-    candidates = [n for n in live if n in works and n not in owners]
+    order = Order(attempts)
+    alone = {n: reading(a.files) for n, a in enumerate(attempts) if a.kind != "earlier"}
+    works = {n: each for n, each in alone.items() if isinstance(each, Work)}
+    owners = _supplements(works, order)
+    latest = order.latest([n for n in works if n not in owners] or alone)
     picked = _picked(attempts, chosen)
-    number = order.latest(candidates or live)[-1] if picked is None else picked
-    rivals = [n for n in live if n != number and owners.get(n) != number]
-    if chosen and picked is not None:
-        rivals = [n for n in rivals if attempts[n].received_at > chosen.at]
-    else:
-        for n in rivals:
-            if isinstance(alone[n], Damaged) and not order.is_behind(n, number):
-                return Counted(n, n, attempts[n].files, alone[n])
+    number = latest[-1] if picked is None else picked
+    for n, each in alone.items() if picked is None else []:
+        if isinstance(each, Damaged) and not order.is_behind(n, number):
+            return Counted(n, n, attempts[n].files, each)
 
-    parts = [number, *(n for n, owner in owners.items() if owner == number)]
-    parts.sort(key=lambda a: sum(order.precedes(b, a) for b in [number, *owners]))
-    files = list({each.name: each for n in parts for each in attempts[n].files}.values())
-    if len(parts) == 1:
-        files = attempts[number].files
-    work = reading(files) if len(parts) > 1 else alone[number]
+    parts = order.in_turn([number, *(n for n, owner in owners.items() if owner == number)])
+    files, work = attempts[number].files, alone.get(number)
+    if len(parts) > 1:  # a later file takes the place of one with its name
+        files = list({each.name: each for n in parts for each in attempts[n].files}.values())
+    if len(parts) > 1 or work is None:
+        work = reading(files)
     if not isinstance(work, Work):
         return Counted(number, number, files, work)
 
-    twins = [n for n in live if n in works and works[n].digest == work.digest]
-    twins += [
-        n for n in live if attempts[n].checksums == attempts[number].checksums and len(parts) == 1
+    checksums = {each.sha256 for each in files}
+    same = [
+        n
+        for n in alone
+        if attempts[n].checksums == checksums or (n in works and works[n].digest == work.digest)
     ]
-    timed_by = min([parts[-1], *twins], key=lambda n: _earliness(attempts[n]))
-    if attempts[number].kind == "repair":
-        timed_by = number
-    notes, doubts = _notes(attempts, number, parts, timed_by, picked is not None), []
-    for n in rivals:
-        other = alone[n]
-        if isinstance(other, Damaged):
-            doubts.append(f"Attempt {n + 1} no longer counts, but {other}.")
-        elif order.precedes(n, number) or n in twins or n in owners:
-            continue
-        elif isinstance(other, Unreadable):
-            if not order.is_behind(n, number):
-                notes.append(f"A later attempt could not be read: {other}.")
-                doubts.append(
-                    f"Attempt {n + 1} could not be read ({other}), so attempt {number + 1} counts."
-                )
-        elif picked is not None:
-            doubts.append(f"Attempt {n + 1} arrived after attempt {number + 1} was chosen.")
-        elif n in order.latest(candidates):
-            doubts.append(
-                f"The order of attempts {min(n, number) + 1} and {max(n, number) + 1} cannot be "
-                f"known. Attempt {number + 1} counts, because it was taken in last."
-            )
-    if picked is None and attempts[number].kind != "repair":
-        agreed = {attempts[n].student for n in [*parts, *twins]}
-        if others := sorted({attempts[n].student for n in candidates} - agreed):
-            doubts.append(
-                f"Members of the group handed in different work. That of "
-                f"{attempts[number].student} counts as the latest, not that of {', '.join(others)}."
-            )
+    is_repair = attempts[number].kind == "repair"
+    timed_by = (
+        number if is_repair else min([parts[-1], *same], key=lambda n: _earliness(attempts[n]))
+    )
+    notes = _notes(attempts, number, parts, timed_by, picked is not None)
+    rivals = {n: each for n, each in alone.items() if n not in [*parts, *same, *owners]}
+    if chosen and picked is not None:
+        doubts = [
+            f"Attempt {n + 1} arrived after attempt {number + 1} was chosen."
+            for n in rivals
+            if attempts[n].received_at > chosen.at and not order.precedes(n, number)
+        ]
+        return Counted(number, timed_by, files, work, notes + work.notes, doubts)
+    lost = {
+        n: each
+        for n, each in rivals.items()
+        if isinstance(each, Unreadable) and not order.is_behind(n, number)
+    }
+    notes += [f"A later attempt could not be read: {cause}." for cause in lost.values()]
+    doubts = _doubts(number, lost, rivals, [n for n in latest if n in rivals])
+    agreed = {attempts[n].student for n in [*parts, *same]}
+    if not is_repair and (others := {attempts[n].student for n in rivals if n in works} - agreed):
+        doubts.append(
+            f"Members of the group handed in different work. That of {attempts[number].student} "
+            f"counts as the latest, not that of {', '.join(sorted(others))}."
+        )
     return Counted(number, timed_by, files, work, notes + work.notes, doubts)
+
+
+def _doubts(
+    number: int, lost: dict[int, Unreadable], rivals: dict[int, Reading], unordered: list[int]
+) -> list[str]:
+    doubts = [
+        f"Attempt {n + 1} could not be read ({cause}), so attempt {number + 1} counts."
+        for n, cause in lost.items()
+    ]
+    doubts += [
+        f"Attempt {n + 1} no longer counts, but {each}."
+        for n, each in rivals.items()
+        if isinstance(each, Damaged)
+    ]
+    if unordered:
+        *some, last = (str(n + 1) for n in sorted([*unordered, number]))
+        doubts.append(
+            f"The order of attempts {', '.join(some)} and {last} cannot be known. "
+            f"Attempt {number + 1} counts, because it was taken in last."
+        )
+    return doubts
 
 
 def _picked(attempts: Sequence[Attempt], chosen: Chosen | None) -> int | None:

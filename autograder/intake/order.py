@@ -31,6 +31,9 @@ class Order:
         last = [a for a in numbers if not any(self.precedes(a, b) for b in numbers)]
         return sorted(last or numbers, key=self._first_seen)
 
+    def in_turn(self, numbers: list[int]) -> list[int]:
+        return sorted(numbers, key=lambda a: sum(self.precedes(b, a) for b in numbers))
+
     def is_behind(self, a: int, b: int) -> bool:
         """Whether `b` would count in place of `a`, if both could be read."""
         return self.latest([a, b])[-1] == b
@@ -43,9 +46,15 @@ class Order:
         """A repair stands over all that was known when it was made, and all that is no newer."""
         if a <= repair or self._attempts[a].kind == "repair":
             return a < repair
-        return any(
-            self.precedes(a, n) or self._attempts[a].checksums == self._attempts[n].checksums
-            for n in self._repaired(repair)
+        return any(self.precedes(a, n) or self._repeats(a, n) for n in self._repaired(repair))
+
+    def _repeats(self, a: int, b: int) -> bool:
+        """Whether `a` is `b` again, with no other hand-in between them."""
+        again, first = self._attempts[a], self._attempts[b]
+        return again.checksums == first.checksums and not any(
+            _made_before(first.origin, other.origin) and _made_before(other.origin, again.origin)
+            for other in self._attempts
+            if other.kind == "hand-in" and other.checksums != first.checksums
         )
 
     def _latest_before(self, repair: int) -> list[int]:

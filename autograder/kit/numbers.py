@@ -37,7 +37,7 @@ def draw_numbers(
             unclear = {
                 name: mistake
                 for name in unchecked
-                if (mistake := _harmless_mistake(manifest, solutions, name, numbers))
+                if (mistake := harmless_mistake(manifest, solutions, name, numbers))
             }
             if not unclear:
                 return numbers
@@ -77,7 +77,7 @@ def _joined(manifest: Manifest, drawn: Mapping[str, Mapping[str, Any]]) -> dict[
     return numbers
 
 
-def _harmless_mistake(
+def harmless_mistake(
     manifest: Manifest, solutions: Solutions, name: str, numbers: Mapping[str, Any]
 ) -> str:
     """The id of a mistake that gives the right answer on these numbers, if there is one."""

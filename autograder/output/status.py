@@ -75,7 +75,7 @@ def _next(assignments: list[Progress], course: Course) -> list[str]:
             f"report {name}": each.to_look_at,
             f"send {name} feedback": can_send and each.feedback[1],
         }
-        steps += [step for step, holds in wanted.items() if holds][:2]
+        steps += [step for step, holds in wanted.items() if holds]
     unreleased = [each.name for each in assignments if each.released == "no" and not each.handed_in]
     steps += [f"release {shlex.quote(name)}" for name in unreleased[:1]]
     return steps or ["export --output term.csv"]

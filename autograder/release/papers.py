@@ -12,6 +12,7 @@ from ..kit.numbers import draw_numbers, inputs
 from ..kit.proof import typed_names
 from ..kit.solutions import Solutions
 from .handout import zipped
+from .owner import with_owner
 from .printable import printable
 from .record import Paper, as_json, fill, fill_notebook, paper_path, unfilled
 from .source import source_notebook
@@ -45,7 +46,7 @@ def plan_papers(
     A released paper changes only on `reissue`, and even then not the numbers of work handed in.
     """
     name = lesson.manifest.name
-    handed_in = {*course.students_in("originals", name), *course.students_in("submitted", name)}
+    handed_in = course.handed_in(name)
     papers, kept, changed = {}, 0, 0
     for student in course.roster():
         numbers = draw_numbers(lesson.manifest, solutions, course.secret, student.id)
@@ -90,21 +91,24 @@ def write_papers(
     support: Mapping[str, bytes],
 ) -> None:
     manifest, name = lesson.manifest, lesson.manifest.name
-    names = {student.id: student.name for student in course.roster()}
+    roster = {student.id: student for student in course.roster()}
     handouts, keys = course.root / "handouts" / name, course.root / "keys" / name
     shared = zipped(support)
     for student, paper in papers.items():
         store(paper, paper_path(course, name, student))
-        model = model_answers(manifest, solutions, paper.numbers)
+        model = model_answers(manifest, solutions, paper.numbers, rounded=True)
         questions = fill_notebook(notebook, paper.numbers)
         key = fill_notebook(source_notebook(lesson, solutions, model), paper.numbers)
-        page = printable(questions, manifest, student, names[student], is_key=False)
-        own = {f"{name}.ipynb": as_json(questions).encode(), f"{name}.html": page.encode()}
+        page = printable(questions, manifest, roster[student], is_key=False)
+        named = as_json(with_owner(questions, roster[student], is_key=False))
+        own = {f"{name}.ipynb": named.encode(), f"{name}.html": page.encode()}
         files.write(handouts / f"{student}.zip", zipped(own, onto=shared))
         files.write(handouts / f"{student}.html", page)
-        files.write(keys / f"{student}.ipynb", as_json(key))
         files.write(
-            keys / f"{student}.html", printable(key, manifest, student, names[student], is_key=True)
+            keys / f"{student}.ipynb", as_json(with_owner(key, roster[student], is_key=True))
+        )
+        files.write(
+            keys / f"{student}.html", printable(key, manifest, roster[student], is_key=True)
         )
 
 

@@ -1,6 +1,7 @@
 """A paper or its key as a page to print. Its maths is MathML, so it needs no script or network."""
 
 import ast
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,8 +10,13 @@ from markupsafe import Markup
 from ..bridge import answer_cell_id
 from ..checks.data.manifest import ExerciseSpec, Manifest
 from ..kit.lesson import find_stub, is_setup
+from ..lms.students import Student
 from ..markup import lesson
 from ..pages import render
+
+_ON_SCREEN = re.compile(
+    r"`(check|hint|practice)\(|`pytest`|NotImplementedError|`\.\.\.`|YOUR ANSWER HERE"
+)
 
 
 @dataclass(frozen=True)
@@ -27,9 +33,7 @@ class Block:
     """The keys of a dict to fill in."""
 
 
-def printable(
-    notebook: dict[str, Any], manifest: Manifest, student: str, name: str, is_key: bool
-) -> str:
+def printable(notebook: dict[str, Any], manifest: Manifest, student: Student, is_key: bool) -> str:
     answers = {
         each.name if each.kind == "written" else answer_cell_id(each.name): each
         for each in manifest.exercises.values()
@@ -45,18 +49,29 @@ def printable(
             if source.startswith("#") and text:  # a heading stays with what follows it
                 blocks.append(Block(text))
                 text = []
-            text.append(lesson(source))
+            text.append(lesson(_for_paper(source)))
         elif cell["id"] not in manifest.exercises and not is_setup(source):
             text.append(Markup("<pre>{}</pre>").format(source))
     return render(
         "paper.html",
         title=manifest.title,
-        student=student,
-        name=name,
+        owner=f"{student.name} ({student.id})" if student.name else student.id,
         is_key=is_key,
         total=sum(each.points for each in manifest.exercises.values()),
         blocks=[*blocks, Block(text)],
     )
+
+
+def _for_paper(markdown: str) -> str:
+    """Without the sentences that make sense only in a notebook."""
+    pieces = re.split(r"(\n\n+|\n(?=[-*] |#))", markdown)
+    for number, piece in enumerate(pieces):
+        if _ON_SCREEN.search(piece):
+            bullet = piece[:2] if piece.startswith(("- ", "* ")) else ""
+            sentences = re.split(r"(?<=[.?!])\s+", piece.removeprefix(bullet))
+            kept = " ".join(each for each in sentences if not _ON_SCREEN.search(each))
+            pieces[number] = kept and bullet + kept
+    return re.sub(r"(?m)(^|^[-*] |\. )Type (?=an? |the |your )", r"\1Write ", "".join(pieces))
 
 
 def _question(text: list[Markup], exercise: ExerciseSpec, source: str, is_key: bool) -> Block:

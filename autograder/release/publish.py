@@ -14,12 +14,10 @@ from ..kit.numbers import draw_numbers
 from ..kit.proof import build_checker, open_suite
 from ..kit.solutions import load_solutions
 from .handout import support_files, zipped
+from .owner import SPECIMEN
 from .papers import check_placeholders, plan_papers, specimen, write_papers
 from .record import Release, as_json, fill_notebook, fingerprint, inputs_secret, release_path
 from .source import source_notebook
-
-SPECIMEN = "/specimen"
-"""Whose numbers the source of a personal assignment has. No student can have this id."""
 
 
 def publish(course: Course, name: str, reissue: bool = False) -> tuple[Release, list[str]]:

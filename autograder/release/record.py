@@ -18,7 +18,7 @@ from ..ordinary.master import Ordinary
 from ..records import Record
 from .libraries import installed, named_in
 
-_PLACEHOLDER = re.compile(r"\{\{ *(\w+)((?:\[\d+\])*) *\}\}")
+PLACEHOLDER = re.compile(r"\{\{ *(\w+)((?:\[\d+\])*) *\}\}")
 
 
 class Release(Record):
@@ -106,12 +106,12 @@ def fill(source: str, numbers: Mapping[str, Any], is_code: bool) -> str:
             return repr(number)
         return ", ".join(map(str, number)) if isinstance(number, list) else str(number)
 
-    return _PLACEHOLDER.sub(value, source)
+    return PLACEHOLDER.sub(value, source)
 
 
 def unfilled(source: str, numbers: Mapping[str, Any]) -> list[str]:
     """Placeholders that have no number. With no spaces, `{{x}}` may be LaTeX or an f-string."""
-    left = _PLACEHOLDER.finditer(fill(source, numbers, is_code=False))
+    left = PLACEHOLDER.finditer(fill(source, numbers, is_code=False))
     return [found[0] for found in left if " " in found[0]]
 
 

@@ -16,8 +16,8 @@ from autograder.checks.data.repair import Edit, Repair
 from autograder.course.folder import open_course
 from autograder.kit.folder import open_kit
 from autograder.output.feedback import write_feedback
-from autograder.output.report.copying import Match, Suspicion
 from autograder.output.report.page import write_report
+from autograder.output.report.sitting import Match, Suspicion
 from autograder.output.report.statistics import distribution, items
 from autograder.records import Mark, MarkedAnswer
 from autograder.release.record import load_release

@@ -25,6 +25,7 @@ from autograder.output.report.copying import find_copying
 from autograder.records import Mark, MarkedAnswer
 from autograder.release.publish import publish
 from autograder.release.record import Paper, load_release, paper_path
+from benchmarks.copying import SECTIONS, honest_answers, right_answers
 from tests import exam_candidate, lms_samples
 from tests.kits import REPOSITORY, Kit, lost, run, scores
 
@@ -213,7 +214,7 @@ def test_the_handout_reveals_and_confirms_nothing(sitting, tmp_path):
     parts = [part for each in data["keys"].values() for part in each["parts"]]
     assert not any(p["right"] or p["mistakes"] or re.search(r"\d", p["form"]) for p in parts)
     assert not data["evidence"] and not any(data["practice"].values())
-    weight = f"{SOLUTIONS.answer('best_weights', draw(kit, 's000'))[0]:.6f}"[:-1]
+    weight = f"{SOLUTIONS.answer('best_weights', draw(kit, 's000'))[0]:.2f}".rstrip("0")
     assert weight in json.dumps(key(kit, "s000"))
     assert not any(weight in (mine / path).read_text() for path in files)
 
@@ -247,7 +248,7 @@ def test_an_ill_formed_answer_is_told_so(right, answer, message):
     assert (verdict.passed, verdict.message) == (False, message)
 
 
-def test_the_printable_paper_and_key(sitting, browser):
+def test_the_printable_paper_and_key(sitting, browser, tmp_path):
     kit, _ = sitting
     page, requests = browser.new_page(), []
     page.on("request", lambda request: requests.append(request.url))
@@ -259,7 +260,18 @@ def test_the_printable_paper_and_key(sitting, browser):
         rows = page.locator("math mtable").first.locator("mtr").all_text_contents()
         assert [int(row.replace("−", "-")) for row in rows] == draw(kit, "s000")["vector"]
         assert ("vector_norm = " in text) == is_key == (page.locator(".room").count() == 0)
+        assert not re.search(r"check\(|NotImplementedError", text) and "Round only at" in text
+        assert re.findall(r"Question (\d+)", text) == [str(n) for n in range(1, 30)]
+        assert ("in ink" in text) != is_key and not re.search(r"\.\d{4}", text)
+        if shutil.which("pdftotext"):
+            page.pdf(path=tmp_path / "paper.pdf")
+            *sheets, _ = run("pdftotext", "paper.pdf", "-", cwd=tmp_path).stdout.split("\f")
+            assert len(sheets) > 3
+            for number, sheet in enumerate(sheets, 1):
+                assert f"Page {number} of {len(sheets)}" in sheet and "Testwell (s000)" in sheet
+                assert ("Key: not for students" in sheet) == is_key
     assert len(requests) == 2
+    assert "`<i>s000</i> Testwell (s000)`" in paper(kit, "s000")["cells"][0]["source"]
 
 
 def test_a_paper_is_rebuilt_exactly_whoever_else_is_enrolled(kit):
@@ -316,38 +328,6 @@ def test_a_bad_edit_is_refused_and_changes_nothing(kit, edits, message):
     assert issued(kit) == before
 
 
-def honest_answers(rng, numbers):
-    """With catalogued mistakes, miscounts, guesses and the slides' answers, often carried on."""
-    skill, known, answers = rng.uniform(0.1, 1), dict(numbers), {}
-    for name in typed_names(MANIFEST):
-        slip = rng.choice(SOLUTIONS.mistakes_of(name)).function
-        try:
-            answer, wrong = SOLUTIONS.answer(name, known), SOLUTIONS.evaluate(slip, known)
-        except np.linalg.LinAlgError:  # which sends the student back to the paper's numbers
-            answer, wrong = SOLUTIONS.answer(name, numbers), SOLUTIONS.evaluate(slip, numbers)
-        if rng.random() > skill:
-            is_mistake = rng.random() < 0.5
-            wrong = answer | wrong if isinstance(answer, dict) else wrong
-            answer = wrong if is_mistake else miscounted(rng, answer)
-        if np.shape(answer) == np.shape(SOLUTIONS.answer(name, numbers)) and rng.random() < 0.7:
-            known[name] = answer
-        answers[name] = answer
-    return answers
-
-
-def miscounted(rng, value):
-    if isinstance(value, dict):
-        return {label: miscounted(rng, each) for label, each in value.items()}
-    if np.asarray(value).dtype.kind == "U":
-        return value
-    slipped = np.array(value, dtype=float)
-    at = rng.randrange(slipped.size)
-    step = 1 if abs(slipped.flat[at]) >= 1 else 0.01
-    guess = rng.choice([11, 13]) if slipped.size == 1 and step == 1 else -slipped.flat[at]
-    slipped.flat[at] = rng.choice([guess, *(slipped.flat[at] + n * step for n in (-2, -1, 1, 2))])
-    return slipped[()]
-
-
 def suspicions(kit, papers, answers):
     """Copying is found from typed values alone, so these marks need no workers."""
     with open_course(open_kit(kit.root)) as course:
@@ -376,6 +356,40 @@ def test_500_honest_students_raise_no_flag_and_a_partial_copy_does(kit, papers):
     sizes = next(each for each in found.matches if each.exercise == "class_sizes")
     assert json.loads(sizes.given) == copier["class_sizes"].tolist()
     assert json.loads(sizes.own_right) == own["class_sizes"].tolist()
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_two_copied_sections_and_a_weak_classmates_answers_are_found_among_300(kit, papers):
+    answers = [honest_answers(random.Random(n), papers[n]) for n in range(298)]
+    theirs, own = right_answers(papers[7]), right_answers(papers[298])
+    names = [name for section in SECTIONS if len(section.names) > 3 for name in section.names]
+    assert (len(names), sum(MANIFEST.exercises[name].points for name in names)) == (11, 19)
+    answers[9] = honest_answers(random.Random(0), papers[9], skill=0.1)
+    found = suspicions(kit, papers, [*answers, own | {n: theirs[n] for n in names}, answers[9]])
+    assert sorted((s.student, s.classmate) for s in found) == [("s298", "s007"), ("s299", "s009")]
+
+
+def test_two_students_who_type_the_same_foreign_answers_are_not_each_others(kit, papers):
+    assert suspicions(kit, papers, [right_answers(papers[99])] * 2) == []
+
+
+def test_the_wrong_paper_is_noticed_and_a_copied_file_is_reported(kit):
+    issue(kit, "s002", "s003", "s004")
+    weak = with_answers(paper(kit, "s001"), {"vector_norm": "vector_norm = 1"})
+    unnamed = weak | {
+        "cells": [{"cell_type": c["cell_type"], "source": c["source"]} for c in weak["cells"][1:]]
+    }
+    work = {"s000": kit.model("exam"), "s001": weak, "s002": weak, "s003": unnamed}
+    work["s004"] = key(kit, "s004")
+    work["s004"]["cells"][3]["source"] += "\nMy working: 3 + 4."
+    marks = kit.grade("exam", kit.submit({f"{s}.ipynb": each for s, each in work.items()}))
+    said = {student: " ".join(each["attention"]) for student, each in marks.items()}
+    assert "the specimen" in said["s000"] and said["s001"] == said["s004"] == ""
+    assert "another student's paper" in said["s002"] and said["s003"] == said["s002"]
+    kit.run("report", "exam")
+    report = re.sub("<[^>]+>", "", (kit.course / "reports/exam.html").read_text())
+    assert re.search(r"s002\s+and\s+s001\s+handed in the same file", report)
+    assert re.search(r"notebook of\s+s003\s+are those of the paper of\s+s001", report)
 
 
 def test_a_class_of_two_can_show_copying_whatever_else_is_typed(kit, papers):

@@ -12,14 +12,18 @@ from collections.abc import Iterator
 import numpy as np
 
 
-def unlikely_papers(hits: np.ndarray, limit: float) -> Iterator[tuple[int, float]]:
-    """Each paper whose chance is within `limit`, with that chance.
+def unlikely_papers(
+    hits: np.ndarray, limit: float, among: int | None = None
+) -> Iterator[tuple[int, float]]:
+    """Each of the first `among` papers whose chance is within `limit`, with that chance.
 
     `hits[section, paper]` counts the wrong answers in that section that are right for that paper.
     """
+    if not hits.any():
+        return
     shares = [np.bincount(row) / len(row) for row in hits]
     surprises = [-np.log(share[::-1].cumsum()[::-1]) for share in shares]
-    totals = np.sum([surprise[row] for surprise, row in zip(surprises, hits)], axis=0)
+    totals = np.sum([surprise[row] for surprise, row in zip(surprises, hits[:, :among])], axis=0)
     # A chance is never below exp(-total), so few papers need the exact sum.
     for paper in np.flatnonzero(totals >= -math.log(limit)):
         if (chance := _tail(shares, surprises, totals[paper])) <= limit:
