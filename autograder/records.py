@@ -129,7 +129,8 @@ class Answer(Record):
     source: str = ""
     """The student's definition, or written answer."""
     behaviour: str = ""
-    """Equal for wrong answers that gave equal results on every hidden input."""
+    """Equal for wrong answers that gave equal results on every hidden input. For a written answer
+    that was not found, a digest of the whole file, which the marker reads instead."""
     value: Any = None
     """A typed answer, as `checks.values.encode` gives it."""
     slips: list[Slip] = []
@@ -151,7 +152,8 @@ class Answer(Record):
     @property
     def digest(self) -> str:
         """By which a hand mark names the text that it was given for."""
-        return digest(self.source)
+        is_lost = self.state == "written" and self.behaviour
+        return digest(self.source, self.behaviour) if is_lost else digest(self.source)
 
 
 class Result(Record):

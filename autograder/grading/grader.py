@@ -9,6 +9,7 @@ from ..checks.judge.submission import Submission
 from ..checks.notebook.cells import Cell
 from ..checks.repair.finder import Finder
 from ..checks.repair.work import Saved
+from ..files import digest
 from ..kit.beside import given_files, libraries_of
 from ..kit.proof import build_checker, build_keys, open_suite
 from ..kit.solutions import load_public_checks, load_solutions
@@ -74,7 +75,7 @@ class Grader:
             if self._finds_slips:
                 verdicts = self._finder.explain(Saved(submission), verdicts)
             answers = {
-                name: _written(exercise, written[name])
+                name: _written(exercise, written[name], task.cells)
                 if exercise.kind == "written"
                 else _automatic(exercise, verdicts[name], submission.source(name))
                 for name, exercise in manifest.exercises.items()
@@ -117,7 +118,7 @@ def _automatic(exercise: ExerciseSpec, verdict: Verdict, source: str) -> Answer:
     )
 
 
-def _written(exercise: ExerciseSpec, text: str | None) -> Answer:
+def _written(exercise: ExerciseSpec, text: str | None, cells: list[Cell]) -> Answer:
     lost = ["No answer was found in its place. The marker can read the whole file."]
     return Answer(
         state="written",
@@ -125,6 +126,7 @@ def _written(exercise: ExerciseSpec, text: str | None) -> Answer:
         max_score=exercise.points,
         source=text or "",
         messages=lost if text is None else [],
+        behaviour=digest(*(each.source for each in cells)) if text is None else "",
     )
 
 

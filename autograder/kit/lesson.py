@@ -1,6 +1,7 @@
 """An assignment's lesson: its cells, held against its settings and its solutions."""
 
 import ast
+import math
 import re
 from dataclasses import dataclass
 from typing import Any
@@ -109,6 +110,11 @@ def _exercise(kit: Kit, solutions: Solutions, name: str, cell: Any, file: str) -
                 raise UserError(f"{name} has other parameters in {reference} than in {file}.")
     elif not isinstance(model, Written):
         raise UserError(f"{reference}: {name} must be Written(answer, guide=...).")
+    elif not _is_rubric(model.rubric):
+        raise UserError(
+            f'{reference}: the rubric of {name} must be like [(0.5, "A comment."), ...], '
+            "with no comment twice."
+        )
     hints = solutions.hints.get(name, [])
     return ExerciseSpec(
         name=name,
@@ -137,6 +143,17 @@ def _require_methods(stub: ast.ClassDef, model: type, where: str) -> None:
                 raise UserError(
                     f"{stub.name}.{each.name} is missing or has other parameters {where}."
                 )
+
+
+def _is_rubric(rubric: Any) -> bool:
+    comments = set()
+    for item in rubric if isinstance(rubric, list | tuple) else [None]:
+        match item:
+            case (int(points) | float(points), str(comment)) if comment and math.isfinite(points):
+                comments.add(comment)
+            case _:
+                return False
+    return len(comments) == len(rubric)
 
 
 def find_stub(source: str, name: str, file: str = "the lesson") -> ast.stmt:

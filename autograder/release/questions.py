@@ -1,5 +1,6 @@
 """What each exercise asked, in the lesson's words."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,7 +9,7 @@ from .record import Release, fill
 
 
 def question(release: Release, name: str, numbers: Mapping[str, Any]) -> str:
-    """As Markdown. For code, it is the last text before the answer's cell."""
+    """As Markdown. For code, it is the text before the answer's cell, from its last heading."""
     exercise, text = release.manifest.exercises[name], ""
     if exercise.kind != "written":
         for cell in release.notebook.get("cells", []):
@@ -17,5 +18,5 @@ def question(release: Release, name: str, numbers: Mapping[str, Any]) -> str:
                 stub = f"\n\n```\n{fill(exercise.stub, numbers, True)}\n```" * has_comments
                 return fill(text, numbers, is_code=False) + stub
             if cell["cell_type"] == "markdown" and cell.get("id") not in release.manifest.exercises:
-                text = "".join(cell["source"])
+                text = re.split(r"\n(?=##+ )", "".join(cell["source"]))[-1]
     return fill(exercise.stub, numbers, is_code=False)

@@ -8,12 +8,15 @@ from contextlib import closing, contextmanager
 import pytest
 from nbgrader.api import Gradebook, MissingEntry
 
+from autograder import notebooks
 from autograder.course.folder import open_course
 from autograder.course.hand.log import Change, HandLog, HandMark
 from autograder.course.history import with_moves
 from autograder.course.marks import settle
 from autograder.errors import UserError
 from autograder.kit.folder import open_kit
+from autograder.kit.lesson import read_lesson
+from autograder.kit.solutions import load_solutions
 from autograder.output.feedback import write_feedback
 from autograder.records import Answer, Receipt, Result
 from autograder.release.record import load_release
@@ -210,3 +213,25 @@ def test_format_1_hand_marks_outlive_their_gradebook(tmp_path):
         assert book.find_submission("temperature", "ada").score == 3.5
         comment = book.find_comment("why_offset", "temperature", "temperature", "ada")
         assert comment.comment == "Name the scale that has a true zero."
+
+
+def test_a_mark_for_an_answer_that_was_not_found_names_the_whole_file(kit):
+    def hand_in(prose):
+        notebook = kit.model_with(A, **{Q: ""})
+        notebook["cells"].insert(0, notebooks.cell("stray", False, prose))
+        return kit.grade(A, kit.submit({"ada.ipynb": notebook}), "--jobs", "1")["ada"]
+
+    assert (
+        "No answer was found"
+        in hand_in("The columns are linearly dependent.")["exercises"][Q]["messages"][0]
+    )
+    with open_course(open_kit(kit.root)) as course:
+        Desk(course).enter(2)
+    assert Q in hand_in("On reflection, they are all independent.")["unmarked"]
+
+
+@pytest.mark.parametrize("wrong", ['("More.", 1)', '"More."', '(1, "A"), (2, "A")', '(1e999, "A")'])
+def test_a_rubric_of_another_form_is_named(kit, wrong):
+    kit.edit(f"solutions/{A}/reference.py", "rubric=[", f"rubric=[{wrong},")
+    with pytest.raises(UserError, match="the rubric of why_global_minimum must be like"):
+        read_lesson(open_kit(kit.root), load_solutions(kit.root, A))

@@ -103,8 +103,9 @@ async function send(form, button) {
   form.ariaBusy = "true";
   const { text, isRefused } = await post(body);
   if (button.value === "save" && !isRefused) lastSaved = { ...draft, referred: null };
-  isEdited = isEdited && (isRefused || button.value === "rubric");
-  show(new DOMParser().parseFromString(text, "text/html"));
+  const page = new DOMParser().parseFromString(text, "text/html");
+  isEdited &&= (isRefused || button.value === "rubric") && !$("#refusal button", page);
+  show(page);
   if ($("#editor[data-open]")) reopenEditor(editor);
   const keys = isRefused || performance.now() - sending > TYPED_AHEAD_MS ? [] : typedAhead;
   [sending, typedAhead] = [null, []];
