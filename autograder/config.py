@@ -114,7 +114,7 @@ class Limits(Settings):
     disk_mb: PositiveInt = 50
     output_kb: PositiveInt = 16
     result_mb: PositiveInt = 8
-    file_mb: PositiveInt = 200
+    file_mb: PositiveInt = 100
     code_kb: PositiveInt = 1024
     zip_entries: PositiveInt = 5000
     zip_mb: PositiveInt = 500

@@ -294,7 +294,7 @@ def in_the_file(kit):
         "pdf": one(b"%PDF-1.7\n\xff\xfe", None, "is a PDF"),
         "web_page": one("\n<!DOCTYPE html><html>", None, "is a web page"),
         "other_json": one("[1, 2]", None, "no list of cells"),
-        "nested": one("[" * 1_000_000, None, "nested too deeply"),
+        "nested": one("[" * 400_000, None, "nested too deeply"),
         "only_a_pdf": Case({"answers.pdf": b"%PDF"}, None, "only answers.pdf"),
         "too_much_code": Case({"a.py": "x = 1\n" * 200_000}, None, "code_kb"),
         "many_entries": Case(

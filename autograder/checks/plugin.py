@@ -51,7 +51,7 @@ class SelfCheck:
         self.file, needed = pick(found, self.manifest)
         helpers = {place: found[path].data for place, path in needed.items()}
         self.to_hand_in = sorted(set(needed.values()) - set(given))
-        workers = Workers(self.manifest.limits, given, Confinement())
+        self._workers = workers = Workers(self.manifest.limits, given, Confinement())
         stack.callback(workers.close)
         handout.checker()  # while the worker warms up
         cells = found[self.file].cells
@@ -86,6 +86,8 @@ class SelfCheck:
                 if not helpers:
                     work = Saved(self.submission)
                     verdict = Finder(handout.checker()).explain(work, {name: verdict})[name]
+            if self._workers.faults:
+                pytest.exit(f"Cannot check your work: {self._workers.faults[0]}.", returncode=2)
             self.verdicts[name] = verdict
         return self.verdicts[name]
 

@@ -1,7 +1,9 @@
 """Grading one submission after another, with the checks collected once."""
 
+from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from itertools import islice
 
 from ..checks.data.manifest import ExerciseSpec
 from ..checks.judge.checker import Verdict
@@ -15,6 +17,7 @@ from ..kit.proof import build_checker, build_keys, open_suite
 from ..kit.solutions import load_public_checks, load_solutions
 from ..records import Answer, Result
 from ..release.record import fill_manifest
+from . import versions
 from .carry import Judge
 from .sandbox.workers import GUARD, confined_workers, require_protection
 from .tasks import Job, Task, tried
@@ -49,7 +52,7 @@ class Grader:
             self.close = stack.pop_all().close
 
     def grade(self, task: Task) -> Result:
-        return tried(self._grade, task)
+        return tried(self._grade, task, self._workers)
 
     def _grade(self, task: Task) -> Result:
         job, checker, manifest = self._job, self._checker, self._job.manifest
@@ -72,7 +75,8 @@ class Grader:
             written = find_written(task.cells, manifest)
             verdicts = {name: judge.verdict(name) for name in manifest.automatic}
             notes, is_out_of_time = submission.notes(), submission.seconds_left <= 0
-            if self._finds_slips:
+            doubts = list(_doubts(submission, verdicts))
+            if self._finds_slips and not self._workers.faults:
                 verdicts = self._finder.explain(Saved(submission), verdicts)
             answers = {
                 name: _written(exercise, written[name], task.cells)
@@ -82,9 +86,7 @@ class Grader:
             }
             concerns = _concerns(submission, answers)
             notes = concerns + notes
-            concerns += judge.concerns()
-            doubts = submission.doubts.items()
-            concerns += [doubt for name, doubt in doubts if answers[name].state != "passed"]
+            concerns += judge.concerns() + doubts
         for name, answer in answers.items():
             if any(each.id == "missing_library" for each in answer.diagnoses):
                 concerns.append(f"`{name}` needs a library that is not installed here.")
@@ -99,6 +101,15 @@ class Grader:
             unprotected=self.unprotected,
             exercises=answers,
         )
+
+
+def _doubts(submission: Submission, verdicts: dict[str, Verdict]) -> Iterator[str]:
+    """Lost marks that may not be the student's fault."""
+    for name in (name for name, verdict in verdicts.items() if verdict.state != "passed"):
+        if name in submission.doubts:
+            yield submission.doubts[name]
+        for error in islice(filter(versions.may_be_the_version, submission.errors(name)), 1):
+            yield versions.concern(name, error)
 
 
 def _automatic(exercise: ExerciseSpec, verdict: Verdict, source: str) -> Answer:

@@ -3,13 +3,14 @@
 import json
 from functools import cached_property
 
-from ..checks.notebook.cells import read_cells
-from ..checks.notebook.pictures import pictures_in
+from ..checks.data.outcome import Failure
+from ..checks.notebook.cells import pictures_in, read_cells
 from ..ordinary import autograded, score
 from ..ordinary.align import Placed, align
 from ..ordinary.master import Ordinary, exercise_name
 from ..ordinary.run import Ran, Runner
 from ..records import Answer, Result
+from . import versions
 from .sandbox.workers import confined_workers, require_protection
 from .tasks import Job, Task, tried
 
@@ -37,7 +38,7 @@ class OrdinaryGrader:
         require_protection(self._workers, job.require_sandbox)
 
     def grade(self, task: Task) -> Result:
-        return tried(self._grade, task)
+        return tried(self._grade, task, self._workers)
 
     def _grade(self, task: Task) -> Result:
         theirs = {name: data for name, data in task.helpers.items() if not self._is_fixed(name)}
@@ -60,7 +61,7 @@ class OrdinaryGrader:
                 concerns += [f"The test `{cell}` of {file} {doubt}"] * bool(doubt)
             unanswered += [exercise_name(name, cell) for cell in score.unanswered(placed)]
             if any(ran[each].error for each in placed if each.role == "test"):
-                concerns += self._not_theirs(name, ran)
+                concerns += self._not_theirs(name, ran) + _of_the_version(file, ran)
             notebook = autograded.rebuild(master, placed, ran, pictures_in(theirs[file]))
             made[file] = json.dumps(notebook, indent=1, ensure_ascii=False).encode()
         if runner.seconds <= 0:
@@ -106,6 +107,15 @@ class OrdinaryGrader:
             ran = runner.run([Placed(cell.is_code, cell.model, cell) for cell in master.cells])
             errors[name] = {each.error[0] for each in ran.values() if each.error}
         return errors
+
+
+def _of_the_version(file: str, ran: dict[Placed, Ran]) -> list[str]:
+    for cell, each in ran.items():
+        kind, text, *_ = each.error or ("", "")
+        for line in cell.source.split("\n") if kind == "SyntaxError" else [""]:
+            if versions.may_be_the_version(error := Failure(kind, text[:200], line=line[:200])):
+                return [versions.concern(file, error)]
+    return []
 
 
 def _stops(ran: dict[Placed, Ran]) -> list[str]:

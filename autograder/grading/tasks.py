@@ -8,11 +8,14 @@ from typing import Any
 
 from ..checks.data.manifest import Manifest
 from ..checks.notebook.cells import Cell
+from ..checks.worker.processes import Workers
 from ..course.folder import Course
 from ..errors import UserError
 from ..ordinary.master import Ordinary
 from ..records import Result
 from ..release.record import Release, inputs_secret
+
+_TRIES = 3
 
 
 @dataclass(frozen=True)
@@ -61,13 +64,19 @@ def files_for(course: Course, job: Job) -> dict[str, bytes]:
     return course.kit.files(job.manifest.name)
 
 
-def tried(grade: Callable[[Task], Result], task: Task) -> Result:
-    try:
-        return grade(task)
-    except UserError:
-        raise
-    except Exception as error:
-        return failure(task, traceback.format_exception_only(error)[-1].strip())
+def tried(grade: Callable[[Task], Result], task: Task, workers: Workers) -> Result:
+    """A result that no fault of the machine has touched, or else an error."""
+    for _ in range(_TRIES):
+        try:
+            workers.recover()
+            result = grade(task)
+        except UserError:
+            raise
+        except Exception as error:
+            result = failure(task, traceback.format_exception_only(error)[-1].strip())
+        if not workers.faults:
+            return result
+    return failure(task, f"{workers.faults[0]}. It was tried {_TRIES} times.")
 
 
 def failure(task: Task, cause: str) -> Result:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from ..checks.data.manifest import Manifest
-from ..checks.notebook.cells import Cell, Unreadable, read_cells
+from ..checks.notebook.cells import Cell, Unreadable, read_cells, require_small
 from ..checks.notebook.files import File, pick
 from ..config import Limits
-from ..lms.downloads.archive import Entry, list_students_zip
+from ..lms.downloads.archive import MB, Entry, list_students_zip
 
 _MAX_CANDIDATES = 50
 _HANDOUT_FILES = ("conftest.py", "test_public.py")
@@ -32,9 +32,17 @@ def choose(files: tuple[Entry, ...], manifest: Manifest, limits: Limits) -> Choi
         raise Unreadable(f"it holds more than {limits.zip_entries} files (zip_entries)")
     problems: list[str] = []
     readable: dict[str, File] = {}
+    size = 0
     for count, entry in enumerate(candidates(files, limits, problems), 1):
         if count > _MAX_CANDIDATES:
             raise Unreadable(f"it holds more than {_MAX_CANDIDATES} notebooks and scripts")
+        size += entry.size if entry.size <= limits.file_mb * MB else 0
+        if size > limits.file_mb * MB:
+            problems.append(
+                f"{entry.path.name} takes its notebooks over {limits.file_mb} MB (file_mb)"
+            )
+            size -= entry.size
+            continue
         try:
             data = entry.read(limits)
             cells = read_cells(entry.path.name, data, limits.code_kb)
@@ -47,6 +55,8 @@ def choose(files: tuple[Entry, ...], manifest: Manifest, limits: Limits) -> Choi
         names = ", ".join(entry.path.name for entry in files[:5])
         nothing = f"there is no notebook or script, only {names}" if names else "there is no file"
         raise Unreadable("; ".join(problems[:5]) or nothing)
+    together = [cell for file in readable.values() for cell in file.cells]
+    require_small("it", together, 2 * limits.code_kb)
     best, helpers = pick(readable, manifest)
     name = PurePosixPath(best).name
     others = [PurePosixPath(p).name for p in readable if p != best and p not in helpers.values()]

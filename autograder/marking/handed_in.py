@@ -5,8 +5,7 @@ import json
 from collections.abc import Iterator
 from contextlib import suppress
 
-from ..checks.notebook.cells import Cell, Unreadable, read_cells
-from ..checks.notebook.pictures import pictures_in
+from ..checks.notebook.cells import Cell, Unreadable, pictures_in, read_cells
 from ..intake.choose import candidates
 from ..intake.counting import Damaged
 from ..intake.originals import open_originals

@@ -47,7 +47,7 @@ def test_a_zip_that_expands_too_far_is_refused_unopened():
 
 
 def test_links_large_files_and_unsafe_ids_cost_only_that_submission(kit):
-    kit.edit("grading_config.py", "file_mb=200", "file_mb=1")
+    kit.edit("grading_config.py", "file_mb=100", "file_mb=1")
     model = json.dumps(kit.model(A))
     folder = kit.submit({"<b>'x.ipynb": model, "large.ipynb": model + " " * 2**20})
     (folder / "link.ipynb").symlink_to(kit.course / "source" / A / f"{A}.ipynb")

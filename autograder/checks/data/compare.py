@@ -135,7 +135,8 @@ def _compare(actual: Any, expected: Any, tolerance: Tolerance) -> None:
 
 
 def _compare_by_name(actual: Any, expected: Any, tolerance: Tolerance) -> None:
-    if not _has_names(actual):
+    is_series = hasattr(actual, "to_frame") and not isinstance(actual, Opaque)
+    if not (_has_names(actual) or (is_series and 0 in expected and hasattr(actual, "items"))):
         raise WrongForm(
             f"got {describe(actual)}, expected results named {show([*expected.keys()][:50])}"
         )
@@ -287,7 +288,8 @@ def show(value: Any, width: int = 160) -> str:
     """A value on one short line."""
     if isinstance(value, np.ndarray | np.generic):
         # No line has room for more, and a large array would take seconds to list.
-        value = np.asarray(value)[(*[slice(width)] * value.ndim, ...)].tolist()
+        corner: Any = (*[slice(width)] * value.ndim, ...)
+        value = np.asarray(value)[corner].tolist()
     if isinstance(value, float | complex):
         return f"{value:.7g}"
     if isinstance(value, Opaque | Plot):

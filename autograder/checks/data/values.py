@@ -96,7 +96,7 @@ def _encode_array(array: ndarray, inner: Callable[[Any], Any]) -> Any:
 def _encode_object(value: Any, inner: Callable[[Any], Any]) -> Any:
     if isinstance(value, Plot):
         labels = [value.xlabel, value.ylabel, value.title, value.xscale, value.yscale]
-        series = [[each.label, each.x.tolist(), each.y.tolist()] for each in value.series]
+        series = [[each.label, inner(each.x), inner(each.y)] for each in value.series]
         return {"plot": [labels, value.legend, series, value.panels]}
     if "pandas" in sys.modules and (table := encode_pandas(value, inner)):
         return {"pandas": table}
@@ -165,7 +165,9 @@ def _decode(data: Any, resolve: Resolve | None, depth: int) -> Any:
             return Opaque(text(name[:80]))
         case {"plot": [list(labels), list(legend), list(series), int(panels)]} if len(labels) == 5:
             xlabel, ylabel, title, xscale, yscale = map(text, labels)
-            lines = tuple(Series(text(label), _floats(x), _floats(y)) for label, x, y in series)
+            lines = tuple(
+                Series(text(label), *map(_floats, inner([x, y]))) for label, x, y in series
+            )
             return Plot(
                 xlabel, ylabel, title, xscale, yscale, tuple(map(text, legend)), lines, panels
             )

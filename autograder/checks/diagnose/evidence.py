@@ -1,6 +1,8 @@
 """How the reference and the known mistakes behave on the inputs that an exercise's checks use."""
 
+import json
 from dataclasses import asdict, astuple, dataclass, field
+from functools import cached_property
 from typing import Any
 
 from ..data.catalogue import Diagnosis
@@ -20,6 +22,11 @@ class Evidence:
     def is_live(self) -> bool:
         """Such checks cannot be replayed. There are no `calls`, and an outcome for each check."""
         return any(not each.endswith(IN_PLACE) for each in self.objects)
+
+    @cached_property
+    def results(self) -> bytes:
+        """The reference's, as a worker would send them."""
+        return json.dumps([(each.encoded, each.after) for each in self.expected]).encode()
 
     def to_json(self) -> dict[str, Any]:
         return {

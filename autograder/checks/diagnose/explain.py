@@ -109,8 +109,10 @@ def _wrong_type(results: list[Any], expected: list[Any], tolerance: Tolerance) -
     if all(
         isinstance(x, Opaque | set) and type(x) is not type(e) for x, e in zip(results, expected)
     ):
+        # What is in a set could be hidden inputs that the function has kept.
+        kind = "a set" if isinstance(results[0], set) else describe(results[0])
         advice = (
-            f"It returns {describe(results[0])}, which is not the kind of result asked for. "
+            f"It returns {kind}, which is not the kind of result asked for. "
             "Is a call missing its brackets, or a result still to be made into a list or array?"
         )
         return Diagnosis("wrong_type", advice)

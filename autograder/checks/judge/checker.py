@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, repeat
 from typing import Any, Literal
 
@@ -37,6 +37,8 @@ class Verdict:
     repair: Repair | None = None
     crashed: float = 0.0
     """The share of the checks in which the student's code raised, or was stopped."""
+    example: tuple[int, str] | None = None
+    """The position of the check that the messages show, and that message."""
 
 
 NOT_ATTEMPTED = Verdict("not_attempted", messages=["Not attempted."], crashed=1.0)
@@ -89,10 +91,19 @@ class Checker:
             return Verdict("passed", 1.0, checks=checks)
         diagnoses = diagnose(exercise, evidence, outcomes)
         fraction = 0.0 if ignores_arguments(evidence, outcomes) else _share(checks)
-        messages = self._messages(diagnoses, runs)
+        messages, example = self._messages(diagnoses, runs)
         crashed = sum(isinstance(run.error, StudentFailed) for run in runs) / len(runs)
         behaviour = _behaviour(outcomes)
-        return Verdict("failed", fraction, diagnoses, messages, checks, behaviour, crashed=crashed)
+        return Verdict(
+            "failed",
+            fraction,
+            diagnoses,
+            messages,
+            checks,
+            behaviour,
+            crashed=crashed,
+            example=example,
+        )
 
     def _judge_value(self, exercise: ExerciseSpec, found: Outcome, answers: Answers) -> Verdict:
         parts = judge_typed(self.keys[exercise.name], found.value)
@@ -100,29 +111,45 @@ class Checker:
         if self.suite.covers(exercise.name):
             runs = self.run(exercise.name, answers)
             checks = [(run.label, run.error is None) for run in runs]
-            messages = self._messages(diagnoses, runs)
+            messages, example = self._messages(diagnoses, runs)
         else:
             checks = [(part.label or "The answer", part.passed) for part in parts]
             texts = [" ".join([part.message, *map(str, part.diagnoses)]) for part in parts]
-            messages = list(dict.fromkeys(filter(None, texts)))
+            messages, example = list(dict.fromkeys(filter(None, texts))), None
         value = found.encoded if len(str(found.encoded)) < 4000 else None
         if all(passed for _, passed in checks):
             return Verdict("passed", 1.0, checks=checks, value=value)
         behaviour = _behaviour([found])
-        return Verdict("failed", _share(checks), diagnoses, messages, checks, behaviour, value)
+        return Verdict(
+            "failed", _share(checks), diagnoses, messages, checks, behaviour, value, example=example
+        )
 
-    def _messages(self, diagnoses: list[Diagnosis], runs: list[CheckRun]) -> list[str]:
+    def _messages(
+        self, diagnoses: list[Diagnosis], runs: list[CheckRun]
+    ) -> tuple[list[str], tuple[int, str] | None]:
         """An error or a wrong form comes before the advice, and a wrong value after it."""
         advice = list(map(str, diagnoses))
         failed = [run for run in runs if run.error]
         if not failed:
-            return advice
+            return advice, None
         crashed = [run for run in failed if isinstance(run.error, StudentFailed)]
         ill_formed = [run for run in failed if run.is_about_form]
         run = min(crashed or ill_formed or failed, key=lambda r: sum(len(c) for _, c in r.calls))
+        example = self._example(run)
+        messages = [example, *advice] if crashed or ill_formed else [*advice, example]
+        return messages, (runs.index(run), example)
+
+    def retold(self, name: str, verdict: Verdict, answers: Answers) -> Verdict:
+        """With its example as these answers give it."""
+        assert verdict.example
+        position, old = verdict.example
+        run = self.suite.run_one(name, position, answers, self.secret, self.evidence(name).objects)
+        new = self._example(run) if run.error else f"After other calls, it fails: {run.label}"
+        return replace(verdict, messages=[new if x == old else x for x in verdict.messages])
+
+    def _example(self, run: CheckRun) -> str:
         example = f"{self._show_call(run)}: {run.message or 'fails the check: ' + run.label}"
-        example = example.removeprefix(": ")
-        return [example, *advice] if crashed or ill_formed else [*advice, example]
+        return example.removeprefix(": ")
 
     def _show_call(self, run: CheckRun) -> str:
         """The last call of an exercise, and what was then done with its result."""

@@ -7,8 +7,10 @@ from dataclasses import replace
 from typing import Any
 
 from ..data.manifest import Manifest
+from ..data.outcome import Failure
 from ..notebook.cells import Cell
 from ..notebook.program import Step, build_program, closure, reusing_names, up_to
+from ..worker.channel import weight
 from ..worker.processes import Workers
 from ..worker.session import Allowance, Session
 from .checker import NOT_ATTEMPTED, Checker, Verdict
@@ -31,6 +33,7 @@ class Submission:
         self.program = build_program(cells, manifest)
         self.allowance = Allowance(manifest.limits["submission_seconds"])
         self._sessions: dict[Any, Session] = {}
+        self._shown: Session | None = None
         self._repairs: list[str] = []
         self.doubts: dict[str, str] = {}
         """For a person: the answers that lose marks to a statement which may be an accident."""
@@ -40,7 +43,7 @@ class Submission:
         return self
 
     def __exit__(self, *error: object) -> None:
-        for session in self._sessions.values():
+        for session in filter(None, [*self._sessions.values(), self._shown]):
             session.close()
 
     def judge(
@@ -54,32 +57,65 @@ class Submission:
         Only errors decide between two runs of the notebook. If marks did, each would be a guess.
         """
 
-        def after(steps: list[Step]) -> tuple[Verdict, float]:
-            session = self._session(steps, stand_ins or {})
-            verdict = checker.judge(name, session)
-            failures = session.history.failures
-            is_value = self.manifest.exercises[name].kind == "value"
-            failed = [s for s in failures if is_value and name in s.statement.names.writes]
-            if used := forbidden_use(self.manifest, name, steps, failures, stand_ins or ()):
-                verdict = replace(used, value=verdict.value, crashed=verdict.crashed)
-            return verdict, verdict.crashed + len(failed)
-
         if self._is_untouched(name):  # a class's stub may already pass a check
             return NOT_ATTEMPTED
-        verdict, errors = after(self.program.steps)
-        repair = ""
-        for steps, without in self._accidents(name) if verdict.state != "passed" else []:
-            other, fewer = after(steps)
+        steps, repair = self.program.steps, ""
+        verdict, errors = self._judged(checker, name, steps, stand_ins or {})
+        for others, without in self._accidents(name) if errors or verdict.fraction < 1 else []:
+            other, fewer = self._judged(checker, name, others, stand_ins or {})
             if fewer < errors and other.crashed < 1:
-                verdict, errors, repair = other, fewer, without
+                steps, verdict, errors, repair = others, other, fewer, without
                 self.doubts.pop(name, None)
             elif other.fraction > verdict.fraction:
                 self.doubts[name] = f"`{name}` would earn more {without}."
-            if verdict.state == "passed":
+            if verdict.state == "passed" and not errors:
                 break
         if repair:
             self._repairs.append(f"`{name}` was judged {repair}.")
+        is_shown = verdict.example and checker.secret and not stand_ins
+        if is_shown and not self._session(steps, {}).is_stopped(name):
+            verdict = checker.retold(name, verdict, self._witness(steps))
         return self._explained(name, verdict) if verdict.state == "not_attempted" else verdict
+
+    def _judged(
+        self, checker: Checker, name: str, steps: list[Step], stand_ins: dict[str, Any]
+    ) -> tuple[Verdict, float]:
+        """The verdict after these steps, and how much went wrong on the way to it."""
+        session = self._session(steps, stand_ins)
+        session.room[name] = 4 * weight(checker.evidence(name).results)
+        verdict, failures = checker.judge(name, session), session.history.failures
+        if used := forbidden_use(self.manifest, name, steps, failures, stand_ins):
+            verdict = replace(used, value=verdict.value, crashed=verdict.crashed)
+        if self.manifest.exercises[name].kind != "value":
+            return verdict, verdict.crashed
+        # A statement that was to set a value has still failed if it is left out.
+        ran = set(steps) - failures.keys()
+        failed = [s for s in self.answers.history.failures if name in s.statement.names.writes]
+        return verdict, verdict.crashed + sum(step not in ran for step in failed)
+
+    def _witness(self, steps: list[Step]) -> Session:
+        """Code may keep the hidden inputs, and give them back as its result or error.
+
+        So what feedback shows comes from a worker that is given only the checks that are shown.
+        """
+        if self._shown is None or self._shown.steps != steps:
+            if self._shown:
+                self._shown.close()
+            self._shown = Session(
+                self._workers, self.manifest, steps, self.allowance, {}, self.helpers
+            )
+            self._shown.room = self.answers.room
+        return self._shown
+
+    def errors(self, name: str) -> list[Failure]:
+        """Those met in running an answer, and in the statements that it needs."""
+        reads, failures = self._reads(name), self.answers.history.failures
+        needed = [
+            each
+            for step, each in failures.items()
+            if step.binds & reads or name in step.statement.names.writes
+        ]
+        return self.answers.errors.get(name, []) + needed
 
     def definition(self, name: str) -> Step | None:
         """The statement that is an exercise's answer, if one ran."""
@@ -167,7 +203,7 @@ class Submission:
         key = (*steps, *sorted((name, id(each)) for name, each in stand_ins.items()))
         if key not in self._sessions:
             for other in list(self._sessions.values())[1:]:
-                other.close()  # so that a submission has two workers at most
+                other.close()  # so that a submission has few workers at once
             self._sessions[key] = Session(
                 self._workers, self.manifest, steps, self.allowance, stand_ins, self.helpers
             )

@@ -32,7 +32,7 @@ class BrokenChecks(Exception):
     """The checks are at fault, and not the student."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class CheckRun:
     label: str
     error: BaseException | None
@@ -120,17 +120,12 @@ class Suite:
         with usual_tolerance(self._exercises[name].tolerance):
             return list(self._run(self._checks.get(name, []), answers, expected))
 
-    def first_failure(
-        self, name: str, answers: Answers, secret: str, expected: Collection[str], start: int
-    ) -> CheckRun | None:
-        """The checks in turn from the one at `start`, no further than the first that fails."""
-        self._plugin.secret, items = secret, self._checks[name]
+    def run_one(
+        self, name: str, position: int, answers: Answers, secret: str, expected: Collection[str]
+    ) -> CheckRun:
+        self._plugin.secret = secret
         with usual_tolerance(self._exercises[name].tolerance):
-            for item in items[start:] + items[:start]:
-                (run,) = self._run([item], answers, expected)
-                if run.error:
-                    return run
-        return None
+            return list(self._run([self._checks[name][position]], answers, expected))[0]
 
     def _run(
         self, items: list[Any], answers: Answers, expected: Collection[str] | None

@@ -2,12 +2,18 @@
 
 import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from .outputs import without_outputs
 from .pictures import name_pictures
 
 MAX_CELLS = 5000
+_MAX_JSON_MB, _MAX_JSON_VALUES = 30, 500_000
+"""Apart from the outputs."""
+_LINES_PER_KB, _WORDS_PER_KB = 10, 150
+_WORD = re.compile(r"\w+|\S")
 _DISGUISES = {b"%PDF": "a PDF", b"PK\x03\x04": "a zip file", b"<": "a web page"}
 _CELL_MARK = re.compile(r"^# ?(?:%%(?: .*)?|In ?\[[ \d]*\]:?)$", re.MULTILINE)
 _NOTEBOOK = re.compile(r'\s*\{\s*"(cells|nbformat|nbformat_minor|metadata|worksheets)"')
@@ -37,7 +43,7 @@ def looks_like_work(start: bytes) -> bool:
 
 
 def read_cells(name: str, data: bytes, code_kb: int) -> list[Cell]:
-    text = data.decode(json.detect_encoding(data), errors="replace")
+    text = _decoded(name, data)
     start = text[:2000].lstrip()
     if not text.strip():
         raise Unreadable(f"{name} is empty")
@@ -50,21 +56,68 @@ def read_cells(name: str, data: bytes, code_kb: int) -> list[Cell]:
         raise Unreadable(f"{name} is not a text file")
     if is_script and not is_named_script and not _PYTHON.search(text):
         raise Unreadable(f"{name} is neither a notebook nor Python")
+    too_much = Unreadable(f"{name} holds more than {code_kb} kB of code and text (code_kb)")
+    if is_script and len(text) > 2 * code_kb * 1024:
+        raise too_much
     cells = _script(_tidy(text)) if is_script else _notebook(name, text)
     if len(cells) > MAX_CELLS:
         raise Unreadable(f"{name} has more than {MAX_CELLS} cells")
     if sum(len(cell.source) for cell in cells) > code_kb * 1024:
-        raise Unreadable(f"{name} holds more than {code_kb} kB of code and text (code_kb)")
+        raise too_much
+    require_small(name, cells, code_kb)
     return cells
 
 
-def _notebook(name: str, text: str) -> list[Cell]:
+def require_small(name: str, cells: list[Cell], code_kb: int) -> None:
+    """Code costs time and memory by the statement and by the word, however short they are."""
+    code = "\n".join(
+        cell.source for cell in cells if cell.is_code or "=" in cell.source or "def " in cell.source
+    )
+    lines, words = _LINES_PER_KB * code_kb, _WORDS_PER_KB * code_kb
+    if code.count("\n") + code.count(";") > lines:
+        raise Unreadable(f"{name} holds more than {lines:,} lines of code (code_kb)")
+    if len(code) > words and sum(1 for _ in _WORD.finditer(code)) > words:
+        raise Unreadable(f"{name} holds more than {words:,} words and symbols of code (code_kb)")
+
+
+def pictures_in(notebook: bytes) -> dict[str, str]:
+    """Every picture in a saved notebook's prose, by its checksum."""
+    pictures: dict[str, str] = {}
+    if b"data:image" in notebook or b"attachment:" in notebook:
+        with suppress(Unreadable, KeyError, TypeError, AttributeError):
+            for cell in _document("it", _decoded("it", notebook))["cells"]:
+                source = "".join(cell.get("source") or "")
+                pictures |= name_pictures(source, cell.get("attachments"))[1]
+    return pictures
+
+
+def _decoded(name: str, data: bytes) -> str:
+    if len(data) > 1 << 18 and data[:200].lstrip(b"\xef\xbb\xbf \r\n\t")[:1] == b"{":
+        data = without_outputs(data)
+    if len(data) > _MAX_JSON_MB << 20:
+        for magic, kind in _DISGUISES.items():
+            if data.startswith(magic):
+                raise Unreadable(f"{name} is {kind}, not a notebook")
+        raise Unreadable(
+            f"{name} is cut short, or holds more than {_MAX_JSON_MB} MB apart from its outputs, "
+            "or millions of lines in them"
+        )
+    return data.decode(json.detect_encoding(data), errors="replace")
+
+
+def _document(name: str, text: str) -> Any:
+    if sum(map(text.count, ",[{")) > _MAX_JSON_VALUES:
+        raise Unreadable(f"{name} holds more than {_MAX_JSON_VALUES:,} values apart from outputs")
     try:
-        document = json.loads(text, strict=False)
+        return json.loads(text, strict=False)
     except RecursionError:
         raise Unreadable(f"{name} is nested too deeply to be a notebook") from None
     except ValueError as error:
         raise Unreadable(f"{name} is cut short or is not a notebook's JSON ({error})") from None
+
+
+def _notebook(name: str, text: str) -> list[Cell]:
+    document = _document(name, text)
     cells = _get(document, "cells")
     if isinstance(sheets := _get(document, "worksheets"), list):  # nbformat 3
         lists = [each for sheet in sheets if isinstance(each := _get(sheet, "cells"), list)]

@@ -5,9 +5,7 @@ pictures are different answers.
 """
 
 import hashlib
-import json
 import re
-from contextlib import suppress
 from functools import cache
 from typing import Any
 from urllib.parse import unquote
@@ -40,14 +38,3 @@ def name_pictures(source: str, attachments: Any) -> tuple[str, dict[str, str]]:
         return f"picture{keep(found[1])}" if found[1] else found[0] + attached(found[2])
 
     return _PICTURE.sub(named, source), pictures
-
-
-def pictures_in(notebook: bytes) -> dict[str, str]:
-    """Every picture in a saved notebook's prose, by its checksum."""
-    pictures: dict[str, str] = {}
-    if b"data:image" in notebook or b"attachment:" in notebook:
-        with suppress(ValueError, KeyError, TypeError, AttributeError):
-            for cell in json.loads(notebook, strict=False)["cells"]:
-                source = "".join(cell.get("source", ""))
-                pictures |= name_pictures(source, cell.get("attachments"))[1]
-    return pictures

@@ -4,6 +4,7 @@ import builtins
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
 
 from ..data.manifest import Manifest
 from ..data.outcome import place
@@ -14,6 +15,8 @@ from .statements import Statement, split_statements
 TOOLS = frozenset({"check", "hint", "practice", "ready"})
 RESTORED = -1
 """The number of a cell that was taken from the lesson."""
+_SPLIT: WeakKeyDictionary[Cell, tuple[Statement, ...]] = WeakKeyDictionary()
+"""So that a cell is parsed once, however many the notebook has."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,7 +134,9 @@ def _without_idle_imports(steps: list[Step], own: set[Cell]) -> list[Step]:
 
 
 def _steps(cell: Cell) -> list[Step]:
-    return [Step(statement, cell) for statement in split_statements(cell.source)]
+    if cell not in _SPLIT:
+        _SPLIT[cell] = split_statements(cell.source)
+    return [Step(statement, cell) for statement in _SPLIT[cell]]
 
 
 def _binds(cells: list[Cell]) -> set[str]:

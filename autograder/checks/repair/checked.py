@@ -17,20 +17,23 @@ def single_repairs(
     work: Work,
     checker: Checker,
     name: str,
-    failing: int,
+    order: list[int],
     prelude: str,
     source: str,
     setting: Setting,
     is_allowed: Callable[[Change], bool],
 ) -> Iterator[Version]:
-    """The versions, one edit away, that pass every check. `failing` counts one that it fails."""
+    """The versions, one edit away, that pass every check. They are run in this `order`."""
     edits = small_edits(source, setting).values()
     expected, budget = checker.evidence(name).objects, _MESSAGES
     for change in [x for x in edits if x.tokens <= MAX_TOKENS and is_allowed(x)][:_CANDIDATES]:
         version = Version(source).then(change)
         with work.edited(prelude + version.source) as answers:
             budget += answers.lent.messages
-            run = checker.suite.first_failure(name, answers, checker.secret, expected, failing)
+            runs = (
+                checker.suite.run_one(name, n, answers, checker.secret, expected) for n in order
+            )
+            run = next((each for each in runs if each.error), None)
             budget -= answers.lent.messages
         if run is None:
             yield version

@@ -131,7 +131,8 @@ class Finder:
             return work.passes(name, prelude + excerpt.repair(version.source).source, checkers)
 
         if self.checker.evidence(name).is_live:
-            failing = [passed for _, passed in verdict.checks].index(False)
+            checks = range(len(self.checker.evidence(name).expected))
+            failing = sorted(checks, key=lambda position: verdict.checks[position][1])
             setting = replace(setting, is_numerical=True)
             versions = single_repairs(
                 work, self.checker, name, failing, prelude, excerpt.source, setting, is_allowed

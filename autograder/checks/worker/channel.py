@@ -2,14 +2,16 @@
 
 import contextlib
 import json
+import math
 import os
 import signal
 import time
 from collections.abc import Callable
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from . import scratch
-from .processes import Process, WorkerFault, Workers
+from .clock import Clock
+from .processes import Process, Workers
 from .server import OUT_OF_MEMORY
 
 _POLL_SECONDS = 0.05
@@ -17,13 +19,32 @@ _START_SECONDS = 120
 _UNWIND_SECONDS = 3
 _BUSY_FACTOR = 20
 """However busy the machine is, a limit stretches no further than this."""
+_FROM_OUTSIDE = (-1, -9, -15)
+"""The statuses after SIGHUP, SIGKILL and SIGTERM."""
+_VALUE_BYTES = 100
+_FULL = "the folder for temporary files is full"
 
 Answer = Callable[[str], dict[str, Any]]
 """Replies to what a worker asks of the functions and objects that it was lent."""
 
 
+class _Limit(NamedTuple):
+    """On one request, with where the counts stood when it was sent."""
+
+    seconds: float
+    charged: float
+    held_up: float
+    awaited: float
+    too_slow: str
+
+
 class Stopped(Exception):
     """The worker is gone. The message says why, to the student."""
+
+
+def weight(line: bytes | bytearray) -> int:
+    """What JSON costs to read and judge, in bytes. An array's numbers are one value, and cheap."""
+    return len(line) + _VALUE_BYTES * sum(map(line.count, (b",", b"[", b"{")))
 
 
 class Channel:
@@ -31,21 +52,23 @@ class Channel:
         self, workers: Workers, answer: Answer | None = None, files: dict[str, bytes] | None = None
     ) -> None:
         """`files` go into this worker's folder, beside those that every worker has."""
-        self._limits, self._reply_to = workers.limits, answer
+        self._limits, self._reply_to, self._faults = workers.limits, answer, workers.faults
         given = sum(map(len, (workers.files | (files or {})).values()))
         self._disk = (self._limits["disk_mb"] << 20) + given
         self._process: Process = workers.start(files or {})
         self._process.socket.settimeout(_POLL_SECONDS)
         self._may_fork = self._limits["processes"] > 1 or not workers.is_confined
-        self._schedule = -1
-        with contextlib.suppress(OSError):
-            self._schedule = os.open(f"/proc/{self._process.pid}/schedstat", os.O_RDONLY)
+        self._clock = Clock(self._process.pid)
+        self.room: float = math.inf
+        """The most that a message may weigh."""
+        self.weight = 0
+        """Of the last one."""
         self._buffer = bytearray()
         self._count, self._may_interrupt, self.was_interrupted = 0, False, False
         self._status: int | None = None
         self._why_stopped = ""
-        self._began, self._queued = time.monotonic(), 0.0
-        self._deadline, self._wall_deadline, self._too_slow = 0.0, 0.0, ""
+        self._limit, self._awaited = _Limit(0, 0, 0, 0, ""), 0.0
+        self._watched = time.monotonic()
         self._allow(_START_SECONDS, "it did not start in time")
         try:
             greeting = self._receive()
@@ -53,12 +76,12 @@ class Channel:
             greeting = {"fault": stopped}
         if "ready" not in greeting:
             self.close()
-            raise WorkerFault(f"a worker could not start: {greeting.get('fault')}")
-        self._ready_at = self._clock()
+            raise workers.fault(f"a worker could not start: {greeting.get('fault')}")
+        self._ready_at = self._clock.read()
 
     @property
     def seconds_used(self) -> float:
-        return self._clock() - self._ready_at
+        return self._clock.charged - self._ready_at
 
     def request(
         self, message: dict[str, Any], seconds: float, too_slow: str, interrupt: bool = False
@@ -76,6 +99,7 @@ class Channel:
             self.reject()
         if time.monotonic() - sent > 0.002:  # nothing quicker fills a disk or starts a process
             self._inspect()
+        self._clock.read()
         return reply
 
     def reject(self) -> NoReturn:
@@ -83,24 +107,23 @@ class Channel:
 
     def close(self) -> int:
         if self._status is None:
-            self._clock()
-            self._status = -1
-            if self._schedule >= 0:
-                os.close(self._schedule)
+            self._clock.read()
+            self._status = 1
             self._status = self._process.stop()
         return self._status
 
     def _answer(self, question: dict[str, Any]) -> None:
         if not (self._reply_to and isinstance(call := question["ask"], str)):
             self.reject()
-        asked, limits = time.monotonic(), (self._deadline, self._wall_deadline, self._too_slow)
-        computed = time.thread_time()
+        asked, computed, limit, room = time.monotonic(), time.thread_time(), self._limit, self.room
         answer = self._reply_to(call)  # which may make requests of its own
         if self._why_stopped:
             raise Stopped(self._why_stopped)
-        self._deadline, self._wall_deadline, self._too_slow = limits
-        # Only the work of a check's own function counts, or calling it could go on for ever.
-        self._deadline += time.monotonic() - asked - (time.thread_time() - computed)
+        self._limit, self.room = limit, room
+        # The work of a check's own function counts, or calling it could go on for ever.
+        self._clock.charged += time.thread_time() - computed
+        self._clock.skip(time.monotonic() - asked)
+        self._clock.read()
         self._check_time()
         self._send(answer)
 
@@ -115,14 +138,13 @@ class Channel:
                 self._ended()
 
     def _receive(self) -> dict[str, Any]:
-        searched, watched = 0, time.monotonic()
+        searched = 0
         while (end := self._buffer.find(b"\n", searched)) < 0:
             searched = len(self._buffer)
             if searched > (self._limits["result_mb"] << 20) + 1:
                 self.reject()
-            if time.monotonic() - watched >= _POLL_SECONDS:
+            if time.monotonic() - self._watched >= _POLL_SECONDS:
                 self._watch()
-                watched = time.monotonic()
             try:
                 data = self._process.socket.recv(1 << 16)
             except TimeoutError:
@@ -133,6 +155,13 @@ class Channel:
                 self._ended()
             self._buffer += data
         line, self._buffer = self._buffer[:end], self._buffer[end + 1 :]
+        self.weight = weight(line)
+        if self.weight > self.room:
+            self._stop(
+                f"its results are over the limit of {self._limits['result_mb']} MB (result_mb)"
+            )
+        if b"[Errno " in line and scratch.has_filled_up(self._process.scratch, self._disk, line):
+            self._faults.append(_FULL)
         try:
             message = json.loads(line)
         except (ValueError, RecursionError):
@@ -140,29 +169,27 @@ class Channel:
         return message if isinstance(message, dict) else self.reject()
 
     def _allow(self, seconds: float, too_slow: str) -> None:
-        self._deadline, self._too_slow = self._clock() + seconds, too_slow
-        self._wall_deadline = time.monotonic() + _BUSY_FACTOR * seconds
-
-    def _clock(self) -> float:
-        """The worker's age, less the time it waited for a processor, which Linux reports."""
-        if self._status is None:
-            if self._schedule >= 0:
-                with contextlib.suppress(OSError, IndexError):
-                    self._queued = int(os.pread(self._schedule, 99, 0).split()[1]) / 1e9
-            self._age = time.monotonic() - self._began
-        return self._age - self._queued
+        self._watched, clock = time.monotonic(), self._clock
+        self._limit = _Limit(seconds, clock.resume(), clock.held_up, self._awaited, too_slow)
 
     def _watch(self) -> None:
+        self._awaited += self._clock.look()
+        self._watched = time.monotonic()
         self._check_time()
         self._inspect()
 
     def _check_time(self) -> None:
-        if self._clock() > self._deadline or time.monotonic() > self._wall_deadline:
-            if not self._may_interrupt or self.was_interrupted:
-                self._stop(self._too_slow)
-            self.was_interrupted = True
-            os.killpg(self._process.pid, signal.SIGINT)
-            self._allow(_UNWIND_SECONDS, self._too_slow)
+        limit, clock = self._limit, self._clock
+        if clock.charged - limit.charged <= limit.seconds:
+            if (awaited := self._awaited - limit.awaited) <= _BUSY_FACTOR * limit.seconds:
+                return
+            if clock.held_up - limit.held_up > awaited / 2:
+                self._faults.append("the machine was too busy to run a worker")
+        if not self._may_interrupt or self.was_interrupted:
+            self._stop(limit.too_slow)
+        self.was_interrupted = True
+        os.killpg(self._process.pid, signal.SIGINT)
+        self._allow(_UNWIND_SECONDS, limit.too_slow)
 
     def _inspect(self) -> None:
         if scratch.exceeds(self._process.scratch, self._disk):
@@ -171,6 +198,9 @@ class Channel:
             self._stop(f"it went over the limit of {self._limits['processes']} (processes)")
 
     def _ended(self) -> NoReturn:
+        has_ended = self._clock.has_ended()
+        if self.close() in _FROM_OUTSIDE and has_ended:
+            self._faults.append("a worker was ended from outside")
         if self.close() == OUT_OF_MEMORY:
             self._stop(
                 f"it went over the memory limit of {self._limits['memory_mb']} MB (memory_mb)"

@@ -74,13 +74,32 @@ class Workers:
         self.limits, self.files, self._how = limits, files, how
         self._root = tempfile.mkdtemp(prefix="autograder-")
         self._unprotected: list[str] | None = None
-        self._template = None
-        if can_fork():
-            self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-            settings = {"root": self._root, "guard": how.guard, "secrets": how.secrets}
-            settings["libraries"] = list(libraries)
-            with theirs:
-                self._template = self._launch(settings, theirs, subprocess.DEVNULL)
+        self.faults: list[str] = []
+        """What the machine has done to workers. Marks given meanwhile are worth nothing.
+
+        They are listed, and not only raised, because a check or a student may catch anything.
+        """
+        self._libraries = list(libraries)
+        self._template = self._start_template() if can_fork() else None
+
+    def _start_template(self) -> "subprocess.Popen[bytes]":
+        self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        settings = {"root": self._root, "guard": self._how.guard, "secrets": self._how.secrets}
+        with theirs:
+            settings["libraries"] = self._libraries
+            return self._launch(settings, theirs, subprocess.DEVNULL)
+
+    def fault(self, cause: str) -> WorkerFault:
+        self.faults.append(cause)
+        return WorkerFault(cause)
+
+    def recover(self) -> None:
+        """Forget the faults, and make again what they may have destroyed."""
+        self.faults.clear()
+        if not os.path.isdir(self._root) or (self._template and self._template.poll() is not None):  # noqa: PTH112
+            self.close()
+            self._root, self._unprotected = tempfile.mkdtemp(prefix="autograder-"), None
+            self._template = self._start_template() if self._template else None
 
     @property
     def unprotected(self) -> list[str]:
@@ -95,9 +114,12 @@ class Workers:
         return bool(self._how.guard) and not self.unprotected
 
     def start(self, more_files: dict[str, bytes]) -> Process:
-        folder = scratch.create(self._root, self.files | more_files)
-        ours, theirs = socket.socketpair()
-        pid, end = self._fork(folder, theirs) if self._template else self._spawn(folder, theirs)
+        try:
+            folder = scratch.create(self._root, self.files | more_files)
+            ours, theirs = socket.socketpair()
+            pid, end = self._fork(folder, theirs) if self._template else self._spawn(folder, theirs)
+        except OSError as error:
+            raise self.fault(f"a worker could not start: {error}") from None
 
         def stop() -> int:
             try:
@@ -119,7 +141,16 @@ class Workers:
             self._unprotected = self._reply()
         with channel:
             pid = self._ask(folder, [channel.fileno()])
-        return pid, lambda: self._ask(pid, [])
+
+        def end() -> int:
+            try:
+                return self._ask(pid, [])
+            except WorkerFault:  # which is listed
+                with contextlib.suppress(OSError):
+                    os.killpg(pid, 9)
+                return 1
+
+        return pid, end
 
     def _ask(self, request: Any, descriptors: list[int]) -> Any:
         with contextlib.suppress(ConnectionError):  # which the reply then reports
@@ -130,7 +161,9 @@ class Workers:
         try:
             return json.loads(self._control.recv(8192))
         except (ValueError, ConnectionError):
-            raise WorkerFault("the process that starts workers has ended") from None
+            assert self._template
+            self._template.wait()
+            raise self.fault("the process that starts workers has ended") from None
 
     def _spawn(self, folder: str, channel: socket.socket) -> tuple[int, Callable[[], int]]:
         process = self._launch({"scratch": folder}, subprocess.PIPE, subprocess.PIPE)

@@ -1,5 +1,6 @@
 """A worker's scratch folder, which may be left in any state."""
 
+import errno
 import os
 import shutil
 import subprocess
@@ -12,11 +13,15 @@ _MAX_ENTRIES = 1000
 def create(root: str, files: dict[str, bytes]) -> str:
     """A new folder that holds these files, each under its relative path."""
     folder = Path(tempfile.mkdtemp(dir=root))
-    for name, content in files.items():
-        if Path(name).anchor or ".." in Path(name).parts:
-            raise ValueError(f"{name} is not a path inside a folder")
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
+    try:
+        for name, content in files.items():
+            if Path(name).anchor or ".." in Path(name).parts:
+                raise ValueError(f"{name} is not a path inside a folder")
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content)
+    except BaseException:
+        remove(str(folder))
+        raise
     return str(folder)
 
 
@@ -39,6 +44,19 @@ def exceeds(folder: str, limit: int) -> bool:
         except OSError:
             return True
     return False
+
+
+def has_filled_up(folder: str, allowed: int, reply: bytes | bytearray) -> bool:
+    """Whether a reply tells of a failed write, and there is indeed less room than is allowed."""
+    if f"[Errno {errno.EDQUOT}]".encode() in reply:
+        return True
+    if f"[Errno {errno.ENOSPC}]".encode() not in reply:
+        return False
+    try:
+        tempfile.TemporaryFile(dir=Path(folder).parent).close()  # it may be out of names instead
+        return shutil.disk_usage(folder).free < allowed
+    except OSError:
+        return True
 
 
 def remove(folder: str) -> None:

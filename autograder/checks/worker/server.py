@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import signal
 import sys
 import warnings
 from collections.abc import Iterable
@@ -51,6 +52,14 @@ def enter(scratch: str, limits: dict[str, Any]) -> None:
     if sys.platform == "win32":
         return
     import resource
+
+    def kill(pid: int, number: int, send: Any = os.kill) -> None:
+        """A way to restart Colab. It must not look like a signal from outside."""
+        if pid in (0, os.getpid()) and number in (signal.SIGHUP, signal.SIGKILL, signal.SIGTERM):
+            os._exit(1)
+        send(pid, number)
+
+    os.kill = kill
 
     caps = {
         resource.RLIMIT_CORE: 0,

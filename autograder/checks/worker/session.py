@@ -1,7 +1,10 @@
 """A submission's statements, run in a worker that is restarted without whatever ends it."""
 
+import math
 import re
+from collections import Counter
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from ..data.lending import Lent
@@ -14,6 +17,9 @@ from .channel import Channel, Stopped
 from .processes import Workers
 
 _MAX_CHAIN = 30
+_MAX_CRASHES = 20
+_LIGHT = 1 << 18
+"""The weight of the results that a session keeps for an exercise once its worker is gone."""
 _DRAWS = re.compile("matplotlib|pylab|seaborn|plot")
 
 
@@ -55,6 +61,11 @@ class Session:
         self._outcomes: dict[tuple[str, Call | None], Outcome] = {}
         self._stopped: dict[str, Outcome] = {}
         self._files, self._history = files, History()
+        self._has_called = False
+        self._weights: Counter[str] = Counter()
+        self.room: dict[str, int] = {}
+        """The weight that an exercise's results may have, where that is more than `result_mb`."""
+        self.errors: dict[str, list[Failure]] = {}
         self._has_run, self._awaits = False, any(step.statement.names.awaits for step in steps)
 
     @property
@@ -62,6 +73,19 @@ class Session:
         if not self._has_run:
             self.open()
         return self._history
+
+    @cached_property
+    def _binding(self) -> dict[str, list[Step]]:
+        """The steps that bind each name."""
+        found: dict[str, list[Step]] = {}
+        for step in self.steps:
+            for name in step.binds:
+                found.setdefault(name, []).append(step)
+        return found
+
+    @cached_property
+    def _position(self) -> dict[Step, int]:
+        return {step: position for position, step in enumerate(self.steps)}
 
     @property
     def seconds_used(self) -> float:
@@ -71,15 +95,19 @@ class Session:
     def call(self, name: str, call: Call, remember: bool = True) -> Outcome:
         if remember and (name, call) in self._outcomes:
             return self._outcomes[name, call]
+        if not self._has_called:  # each answer as Run All left it, before any call can alter it
+            self._has_called = True
+            for each in self._manifest.automatic:
+                self.value(each)
         # An object that draws random numbers must not draw the same ones at every step.
-        outcome = self._ask(name, {"call": call, "reseed": call.endswith("}]")})
+        outcome = self._ask(name, {"call": call, "reseed": call.endswith("}]")}, remember)
         if remember and outcome.sent is outcome.encoded:
             self._outcomes[name, call] = outcome
         return outcome
 
     def value(self, name: str) -> Outcome:
         if (name, None) not in self._outcomes:
-            self._outcomes[name, None] = self._ask(name, {"reseed": True})
+            self._outcomes[name, None] = self._ask(name, {"reseed": True}, True)
         outcome = self._outcomes[name, None]
         broken = [step for step in self.history.failures if name in step.binds]
         if broken and (name not in self.history.definitions or outcome.error):
@@ -89,22 +117,26 @@ class Session:
     def ask(self, message: dict[str, Any]) -> dict[str, Any]:
         """Any other request. The reply is empty if the worker had to be ended."""
         try:
-            return self._request(message, "call_seconds")[1]
+            return self._request(message, "call_seconds", math.inf)[1]
         except Stopped:
             self.close()
             return {}
 
     def edit(self, source: str) -> None:
         """Try other definitions in place of the student's, until the next edit."""
-        self._outcomes, self._stopped = {}, {}
+        self._outcomes, self._stopped, self._weights = {}, {}, Counter()
         self.ask({"edit": source})
+
+    def is_stopped(self, name: str) -> bool:
+        return name in self._stopped
 
     def first_cause(self, failure: Failure) -> Failure:
         """A name is often undefined only because the statement that defines it failed."""
         for _ in range(_MAX_CHAIN):
-            failures = self.history.failures.items()
-            causes = [each for step, each in failures if failure.name in step.binds]
-            if not causes:
+            steps = self._binding.get(failure.name, [])
+            if not (
+                causes := [self.history.failures[s] for s in steps if s in self.history.failures]
+            ):
                 break
             failure = causes[0]
         return failure
@@ -125,6 +157,8 @@ class Session:
                     self._run(step, ())
             except Stopped:
                 self.close()
+                if len(self._allowance.fatal) > _MAX_CRASHES:  # each one runs the notebook again
+                    self._allowance.seconds = 0
         return self._channel
 
     def close(self) -> None:
@@ -132,20 +166,32 @@ class Session:
             channel, self._channel = self._channel, None
             channel.close()
             self._allowance.seconds -= channel.seconds_used
+            heavy = {name for name, weight in self._weights.items() if weight > _LIGHT}
+            self._outcomes = {k: x for k, x in self._outcomes.items() if k[0] not in heavy}
+            self._weights.subtract({name: self._weights[name] for name in heavy})
 
-    def _ask(self, name: str, message: dict[str, Any]) -> Outcome:
+    def _ask(self, name: str, message: dict[str, Any], is_kept: bool) -> Outcome:
         if name in self._stopped:  # trying again would cost the whole limit again
             return self._stopped[name]
-        self.open()
+        channel = self.open()
+        room = max(self._manifest.limits["result_mb"] << 20, self.room.get(name, 0))
         try:
-            outcome, _ = self._request({"name": name, **message}, "call_seconds")
+            request = {"name": name, **message}
+            outcome, _ = self._request(request, "call_seconds", room - self._weights[name])
         except Stopped as stopped:
             self.close()
             self._stopped[name] = Outcome(error=Failure("Stopped", str(stopped)))
             return self._stopped[name]
-        return replace(outcome, error=self.first_cause(outcome.error)) if outcome.error else outcome
+        self._weights[name] += channel.weight if is_kept else 0
+        if outcome.error:
+            cause = self.first_cause(outcome.error)
+            self.errors.setdefault(name, [])[20:] = [cause]
+            return replace(outcome, error=cause)
+        return outcome
 
-    def _request(self, message: dict[str, Any], limit: str) -> tuple[Outcome, dict[str, Any]]:
+    def _request(
+        self, message: dict[str, Any], limit: str, room: float
+    ) -> tuple[Outcome, dict[str, Any]]:
         channel, limits = self.open(), self._manifest.limits
         seconds = limits[limit]
         too_slow = f"it ran past the time limit of {seconds:g} s ({limit})"
@@ -154,6 +200,7 @@ class Session:
             too_slow = f"the notebook used up its time limit of {whole:g} s (submission_seconds)"
         if seconds <= 0:
             return Outcome(error=Failure("Stopped", too_slow)), {}
+        channel.room = room
         reply = channel.request(message, seconds, too_slow)
         try:
             return Outcome.from_json(reply), reply
@@ -165,8 +212,8 @@ class Session:
         tried: set[str] = set()
         while (failure := self._execute(step)) and failure.name not in {"", *tried}:
             tried.add(failure.name)
-            later = self.steps[self.steps.index((*waiting, step)[0]) + 1 :]
-            helper = next((s for s in later if failure.name in s.binds and s is not step), None)
+            here, steps = self._position[(*waiting, step)[0]], self._binding.get(failure.name, [])
+            helper = next((s for s in steps if self._position[s] > here and s is not step), None)
             if helper is None or helper in waiting or len(waiting) > _MAX_CHAIN:
                 break
             self._run(helper, (*waiting, step))
@@ -189,9 +236,10 @@ class Session:
         start = step.cell.first_line - 1 + statement.line
         place = {"file": step.file, "line": start, "count": step.count}
         request = {"run": {"source": statement.source, "in_loop": self._awaits, **place}}
+        limit = self._manifest.limits["result_mb"] << 20
         here = {"where": step.where(), "line": statement.source.split("\n")[0][:120]}
         try:
-            outcome, reply = self._request(request, "statement_seconds")
+            outcome, reply = self._request(request, "statement_seconds", limit)
         except Stopped as stopped:
             failure = Failure("Stopped", str(stopped), **here)
             fatal.setdefault(step, {})[self._helpers(step)] = failure

@@ -28,6 +28,7 @@ _ALLOWED = """
 _REFUSED = "socket truncate link linkat ptrace setsid setpgid setrlimit"
 _IGNORED = "chmod fchmod fchmodat utimensat"  # they report success, so that copying a file works
 _CLONE_THREAD, _CLONE_NAMESPACES_OR_PARENT = 0x10000, 0x7E028000
+_UNKNOWN = -1
 _FCNTL_DESCRIPTOR_FLAGS = (0, 1, 2, 3, 4, 1030)
 _IOCTLS = (termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO, termios.FIONREAD, termios.TCGETS)
 
@@ -39,7 +40,9 @@ def prepare(processes: int, signals_are_scoped: bool) -> Callable[[str], None]:
 
     def add(action: int, names: str, *conditions: tuple[int, ...]) -> None:
         for name in names.split():
-            rules.add_rule(action, name, *(seccomp.Arg(*each) for each in conditions))
+            # A call that this libseccomp is too old to know is "not implemented", like any other.
+            if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) != _UNKNOWN:
+                rules.add_rule(action, name, *(seccomp.Arg(*each) for each in conditions))
 
     add(allow, _ALLOWED)
     add(refuse, _REFUSED)
