@@ -49,7 +49,7 @@ class Journal(Generic[Line]):
         """They are on the disk when this returns, and `read_new` will give them."""
         if not records:
             return
-        text = "".join(f"{each.model_dump_json(exclude_defaults=True)}\n" for each in records)
+        text = "".join(f"{each.model_dump_json()}\n" for each in records)
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with self.path.open("a+b") as file:
             if file.tell() < self._offset:

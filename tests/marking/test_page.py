@@ -10,12 +10,14 @@ import subprocess
 import urllib.error
 import urllib.request
 from contextlib import closing
+from datetime import datetime
 
 import psutil
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from autograder.course.journal import now
 from tests.kits import BIN, Kit, scores
 
 A, Q, PROOF = "linear_regression", "no_inverse", "why_global_minimum"
@@ -259,13 +261,27 @@ def test_a_changed_answer_comes_back_beside_the_old_one(server, tab):
     expect(page.locator(".badge")).to_have_text("Marked")
 
 
+def test_browsing_saves_nothing_and_a_skipped_answer_comes_back(server, tab):
+    page, log = tab("Ann", PROOF), server.kit.course / f"marks/{A}.jsonl"
+    before, first = log.read_text(), page.url
+    press(page, *["ArrowRight"] * 6)
+    assert page.url == first
+    press(page, "1s")
+    assert page.url != first
+    for _ in range(5):
+        if page.url != first:
+            press(page, "s")
+    assert page.url == first and log.read_text() == before
+
+
 def test_a_save_whose_reply_was_lost_is_kept_once(server, tab):
     page, log = tab("Ann", PROOF, "bo"), server.kit.course / f"marks/{A}.jsonl"
-    before = log.read_text().count("\n")
+    before, start = log.read_text().count("\n"), now()
     page.route("**/question", lambda route: (route.fetch(), route.abort()), times=1)
     press(page, "1", "Enter")
     assert not page.locator("#refusal").count() and log.read_text().count("\n") == before + 1
-    assert json.loads(log.read_text().splitlines()[-1])["by"] == "Ann"
+    line = json.loads(log.read_text().splitlines()[-1])
+    assert line["by"] == "Ann" and start <= datetime.fromisoformat(line["at"]) <= now()
 
 
 def test_a_killed_server_loses_nothing_and_the_page_keeps_trying(server, tab):
