@@ -57,20 +57,26 @@ def mark(link: str, server: psutil.Process, count: int) -> None:
         page.wait_for_url("**/question*")
         print(page.inner_text("#left"))
         page.evaluate(_TIMER)
-        cpu = sum(server.cpu_times()[:2])
+        browser = [each for each in psutil.Process().children(True) if "chrom" in each.name()]
+        before = _cpu([server]), _cpu(browser)
         for done in range(1, count + 1):
             page.keyboard.type(f"{done % 3 + 1}\n")
             page.wait_for_function("done => waits.length >= done", arg=done, polling=50)
             if not page.inner_text("#news").startswith("Saved"):
                 sys.exit("A mark was not saved.")
-        cpu = sum(server.cpu_times()[:2]) - cpu
+        cpu = [1000 * (_cpu(x) - start) / count for x, start in zip(([server], browser), before)]
         waits = sorted(page.evaluate("waits"))
     print(
         f"Next answer, over {count} saves: median {statistics.median(waits):.0f} ms, "
         f"95th percentile {waits[int(0.95 * count)]:.0f} ms, longest {waits[-1]:.0f} ms"
     )
     megabytes = server.memory_info().rss / 1e6
-    print(f"Server: {1000 * cpu / count:.0f} ms of CPU for each, {megabytes:.0f} MB")
+    print(f"CPU for each answer: {cpu[0]:.0f} ms in the server, {cpu[1]:.0f} ms in the browser")
+    print(f"The server holds {megabytes:.0f} MB")
+
+
+def _cpu(processes: list[psutil.Process]) -> float:
+    return sum(sum(each.cpu_times()[:2]) for each in processes if each.is_running())
 
 
 def main() -> None:
