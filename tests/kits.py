@@ -128,9 +128,10 @@ def grader(kit, assignment, limits=None, **changes):
     manifest = replace(job.manifest, limits=job.manifest.limits | (limits or {}))
     with closing(Grader(replace(job, manifest=manifest, **changes))) as grading:
 
-        def grade(work):
+        def grade(work, helpers=None):
             name, text = ("a.py", work) if isinstance(work, str) else ("a.ipynb", json.dumps(work))
-            result = grading.grade(Task("someone", read_cells(name, text.encode(), 1024), {}))
+            cells = read_cells(name, text.encode(), 1024)
+            result = grading.grade(Task("someone", cells, {}, helpers=helpers or {}))
             mark = Mark(max_score=0, **result.model_dump(exclude={"fingerprint"}))
             return as_json(assignment, [mark], [])["students"][0]
 

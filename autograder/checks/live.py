@@ -17,6 +17,7 @@ from .judge.checker import Verdict
 from .judge.forbidden import forbidden_use
 from .judge.submission import listing, with_pointer
 from .notebook.history import steps_run
+from .notebook.modules import flattened
 from .output import say
 from .practice import practice
 from .repair.finder import Finder
@@ -37,7 +38,7 @@ def check(name: str) -> None:
         say(f"{name}: a written answer, marked by hand.")
         return
     steps = steps_run(sys._getframe(1))
-    forbidden = forbidden_use(handout.manifest(), name, steps)
+    forbidden = forbidden_use(handout.manifest(), name, flattened(steps, _own_modules()))
     verdict = forbidden or _judge(name, names)
     if verdict.state == "failed" and not (forbidden or handout.manifest().personal):
         helpers = [
@@ -84,6 +85,11 @@ def ready(*exercises: str) -> bool:
     if waiting:
         say(f"Run this cell again when {listing(waiting)} {'pass' if waiting[1:] else 'passes'}.")
     return not waiting
+
+
+def _own_modules() -> dict[str, bytes]:
+    given = {*handout.manifest().files, "conftest.py", "test_public.py"}
+    return {x.name: x.read_bytes() for x in handout.FOLDER.glob("*.py") if x.name not in given}
 
 
 def _passes(name: str, names: dict[str, Any]) -> bool:

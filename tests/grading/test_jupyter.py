@@ -165,6 +165,62 @@ def test_a_data_file_is_found_under_another_path(released, tmp_path):
     assert lost(student) == {"children_mse"}
 
 
+SOLVES = "import numpy as np\nfrom numpy.linalg import lstsq as solve\n\n"
+SOLVES += "def inner(X, y):\n    return solve(X, y, rcond=None)[0]\n\n"
+SOLVES += "def fit(X, y):\n    return inner(X, y)\n"
+SOLVES += "def fair(X, y):\n    return np.linalg.solve(X.T @ X, X.T @ y)\n"
+
+
+@pytest.fixture(scope="module")
+def forbidding(released, tmp_path_factory):
+    kit = released.copy(tmp_path_factory.mktemp("forbids") / "kit")
+    old = '"normal_equations": Exercise(points=3'
+    kit.edit("grading_config.py", old, f'{old}, forbid=["numpy.linalg.lstsq"]')
+    with grader(kit, A) as grade:
+        yield grade
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "from mine import {} as normal_equations",
+        "from mine import *\nnormal_equations = {}",
+        "%run mine.py\nnormal_equations = {}",
+        "import mine as m\ndef normal_equations(X, y):\n    return m.{}(X, y)",
+        "def normal_equations(X, y):\n    from mine import {} as f\n    return f(X, y)",
+    ],
+)
+def test_what_is_forbidden_is_followed_into_a_module(released, forbidding, source):
+    for helpers, before in (
+        ({"mine.py": SOLVES.encode()}, ""),
+        ({}, f"%%writefile mine.py\n{SOLVES}"),
+    ):
+        fair, unfair = (
+            forbidding(
+                released.model_with(A, before=before, normal_equations=source.format(x)), helpers
+            )
+            for x in ("fair", "fit")
+        )
+        assert not lost(fair)
+        assert (
+            "(mine.py, line 5, `return solve("
+            in unfair["exercises"]["normal_equations"]["messages"][0]
+        )
+
+
+def test_what_is_forbidden_is_found_under_capture(released, forbidding):
+    source = f"%%capture out\n{SOLVES}normal_equations = fit"
+    student = forbidding(released.model_with(A, normal_equations=source))
+    assert "line 6, `return solve(" in student["exercises"]["normal_equations"]["messages"][0]
+
+
+def test_one_mistake_in_a_module_costs_once(released, patient):
+    mine = b"def predict(X, w):\n    return X @ w + 1\n"
+    mine += b"def mse(X, y, w):\n    return ((predict(X, w) - y) ** 2).mean()"
+    work = released.model_with(A, predict="from mine import predict", mse="from mine import mse")
+    assert lost(patient(work, {"mine.py": mine})) == {"predict"}
+
+
 def test_a_spawned_worker_imports_only_what_the_notebook_needs(released, monkeypatch):
     monkeypatch.delattr(os, "fork")
     names = json.dumps([name[::-1] for name in ("pandas", "matplotlib", "IPython")])

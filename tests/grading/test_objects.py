@@ -191,6 +191,31 @@ def test_the_handout_checks_objects_too(lab, marked, tmp_path):
     assert [line for line in lines if not line.endswith(": passed")] == ["scaler: failed"]
 
 
+def test_objects_and_helper_files_reach_dask_and_gradescope(lab, marked, tmp_path):
+    from distributed import LocalCluster
+
+    work = lab.model_with(LAB, scaler="from mine import scaler", shrink="def shrink(w): pass")
+    mine = "def scaler(factor):\n    return lambda x: x * factor"
+    folder = lab.submit({"ada/lab.ipynb": work, "ada/mine.py": mine})
+    quiet = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "local_directory": tmp_path}
+    with LocalCluster(n_workers=1, threads_per_worker=1, **quiet) as cluster:
+        assert lost(lab.grade(LAB, folder, "--scheduler", cluster.scheduler_address)["ada"]) == {
+            "shrink"
+        }
+    if marked().get("unprotected"):
+        pytest.skip("Gradescope's grader refuses a system with no sandbox")
+    lab.run("export", LAB, "--format", "gradescope", "--output", tmp_path / "upload.zip")
+    root = tmp_path / "container"
+    shutil.unpack_archive(tmp_path / "upload.zip", root / "source")
+    shutil.copytree(folder / "ada", root / "submission")
+    (root / "submission_metadata.json").write_text(
+        '{"created_at": "2031-03-04T09:00:00Z", "users": []}'
+    )
+    run(sys.executable, "-m", "autograder.gradescope.run", root, cwd=root / "source")
+    tests = json.loads((root / "results/results.json").read_text())["tests"]
+    assert sorted(each["score"] for each in tests if "score" in each) == [0] + [2] * 9
+
+
 def crossed(value):
     return decode(json.loads(json.dumps(encode(value))))
 

@@ -53,10 +53,16 @@ def encode(value: Any, refer: Refer | None = None, depth: int = 0) -> Any:
         return value
     if depth > _MAX_DEPTH:
         return {"opaque": "deeply nested container"}
-    if type(value) is list and _SCALARS.issuperset(map(type, value)):
+    if type(value) is list and _are_plain(value):
         return list(value)
     data = _encode(value, partial(encode, refer=refer, depth=depth + 1))
     return refer(value, data) if refer and type(value) not in (int, list, ndarray) else data
+
+
+def _are_plain(items: list[Any]) -> bool:
+    """Whether a list is of numbers that need no work, as the longest lists are."""
+    kinds = set(map(type, items))
+    return kinds <= {float, bool} or (kinds == {int} and max(map(abs, items)).bit_length() < 63)
 
 
 def _encode(value: Any, inner: Callable[[Any], Any]) -> Any:
@@ -131,7 +137,7 @@ def _decode(data: Any, resolve: Resolve | None, depth: int) -> Any:
         return data
     if depth > 2 * _MAX_DEPTH + 5:
         raise ValueError("nested too deeply")
-    if type(data) is list and {float, bool}.issuperset(map(type, data)):
+    if type(data) is list and _are_plain(data):
         return list(data)
     if type(data) is int and data.bit_length() < 63:
         return data

@@ -34,9 +34,9 @@ def forbidden_use(
             continue
         for rule in rules:
             if _breaks(rule, each, steps, modules):
-                statement = each.step.statement
-                line = statement.source.split("\n")[each.line - 1].strip()[:120]
-                where = each.step.where(statement.line + each.line - 1)
+                number = each.step.statement.line + each.line - 1
+                line = "".join(each.step.cell.source.split("\n")[number - 1 : number]).strip()[:120]
+                where = each.step.where(number)
                 advice = f"This exercise does not allow `{rule}`. Can you do that step yourself?"
                 messages = [f"It scores 0, because it uses `{rule}` ({where}, `{line}`).", advice]
                 diagnoses = [Diagnosis("forbidden", advice)]

@@ -9,6 +9,7 @@ from typing import Any
 from ..data.manifest import Manifest
 from ..data.outcome import Failure
 from ..notebook.cells import Cell
+from ..notebook.modules import flattened
 from ..notebook.program import Step, build_program, closure, reusing_names, up_to
 from ..worker.channel import weight
 from ..worker.processes import Workers
@@ -34,6 +35,7 @@ class Submission:
         self.allowance = Allowance(manifest.limits["submission_seconds"])
         self._sessions: dict[Any, Session] = {}
         self._shown: Session | None = None
+        self._flattened: dict[tuple[Step, ...], list[Step]] = {}
         self._repairs: list[str] = []
         self.doubts: dict[str, str] = {}
         """For a person: the answers that lose marks to a statement which may be an accident."""
@@ -84,7 +86,7 @@ class Submission:
         session = self._session(steps, stand_ins)
         session.room[name] = 4 * weight(checker.evidence(name).results)
         verdict, failures = checker.judge(name, session), session.history.failures
-        if used := forbidden_use(self.manifest, name, steps, failures, stand_ins):
+        if used := forbidden_use(self.manifest, name, self._flat(steps), failures, stand_ins):
             verdict = replace(used, value=verdict.value, crashed=verdict.crashed)
         if self.manifest.exercises[name].kind != "value":
             return verdict, verdict.crashed
@@ -168,6 +170,15 @@ class Submission:
         named = re.findall(r'ZipFile\("(\w+)\.zip"\) as handout', code)
         return "" if not named or self.manifest.name in named else named[0]
 
+    def _flat(self, steps: list[Step]) -> list[Step]:
+        """With the student's own modules, which an unchanged copy of the lesson's is not."""
+        if (key := tuple(steps)) not in self._flattened:
+            own = {
+                x: data for x, data in self.helpers.items() if data != self._workers.files.get(x)
+            }
+            self._flattened[key] = flattened(steps, own)
+        return self._flattened[key]
+
     def _is_untouched(self, name: str) -> bool:
         source = self.source(name)
         return source.startswith(("class ", "@")) and source in self.manifest.exercises[name].stub
@@ -218,7 +229,10 @@ class Submission:
             for step in self.program.steps
             if all(definitions[bound] is step for bound in step.binds & functions)
         ]
-        return closure([name], steps)
+        reads = closure([name], self._flat(steps))
+        return reads | (
+            {each.rpartition("__")[2] for each in reads} & self.manifest.exercises.keys()
+        )
 
     def _may_have_changed(self, name: str, definition: Step) -> bool:
         if self.answers.history.last_bound[name] is not definition:

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from json import dumps, loads
 from pathlib import Path
+from types import FunctionType
 from typing import IO, Any, NoReturn
 
 from ..data.outcome import attempt, invoke, look_up
@@ -155,7 +156,13 @@ class _Worker:
     def _stand_in(self, names: Iterable[str]) -> None:
         """Put right answers in place of the student's. A function's code stays elsewhere."""
         for name in self.stand_ins.keys() & names:
+            theirs = self.names.get(name)
+            home = theirs.__globals__ if isinstance(theirs, FunctionType) else {}
             self.names[name] = decode(self.stand_ins[name], self.kept.resolve)
+            if name in home and Path(home.get("__file__") or "/").resolve().is_relative_to(
+                Path.cwd()
+            ):
+                home[name] = self.names[name]  # for the rest of the student's own module
 
     def _ask(self, call: Call) -> dict[str, Any]:
         """Have the trusted side use something that it lent, which may use our objects in turn."""
