@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, NoReturn
 from . import scratch
 from .clock import Clock
 from .processes import Process, Workers
-from .server import OUT_OF_MEMORY
+from .server import OUT_OF_MEMORY, TOO_LARGE
 
 _POLL_SECONDS = 0.05
 _START_SECONDS = 120
@@ -88,7 +88,7 @@ class Channel:
     ) -> dict[str, Any]:
         """With `interrupt`, a worker that runs out of time gets a Ctrl-C before it is ended."""
         self._count += 1
-        number = self._count
+        number, self.weight = self._count, 0
         self._may_interrupt, self.was_interrupted = interrupt and os.name == "posix", False
         self._allow(seconds, too_slow)
         sent = time.monotonic()
@@ -157,9 +157,7 @@ class Channel:
         line, self._buffer = self._buffer[:end], self._buffer[end + 1 :]
         self.weight = weight(line)
         if self.weight > self.room:
-            self._stop(
-                f"its results are over the limit of {self._limits['result_mb']} MB (result_mb)"
-            )
+            self._too_large()
         if b"[Errno " in line and scratch.has_filled_up(self._process.scratch, self._disk, line):
             self._faults.append(_FULL)
         try:
@@ -201,11 +199,17 @@ class Channel:
         has_ended = self._clock.has_ended()
         if self.close() in _FROM_OUTSIDE and has_ended:
             self._faults.append("a worker was ended from outside")
+        if self.close() == TOO_LARGE:
+            self.weight = self._limits["result_mb"] << 20
+            self._too_large()
         if self.close() == OUT_OF_MEMORY:
             self._stop(
                 f"it went over the memory limit of {self._limits['memory_mb']} MB (memory_mb)"
             )
         self._stop("it ended or crashed Python")
+
+    def _too_large(self) -> NoReturn:
+        self._stop(f"its results are over the limit of {self._limits['result_mb']} MB (result_mb)")
 
     def _stop(self, reason: str) -> NoReturn:
         self.close()

@@ -20,7 +20,7 @@ from .state import MAIN, MOVED, SKIPPED
 from .surroundings import furnish, get_ipython, pool_threads, reseed
 from .trials import metered, run_trials
 
-OUT_OF_MEMORY = 77
+OUT_OF_MEMORY, TOO_LARGE = 77, 78
 _MISSING = object()
 
 
@@ -113,8 +113,7 @@ class _Worker:
     def send(self, message: dict[str, Any]) -> None:
         line = dumps(message)
         if len(line) > self.limits["result_mb"] << 20:
-            text = f"its result is over the limit of {self.limits['result_mb']} MB (result_mb)"
-            line = dumps({"id": message.get("id"), "error": ["Stopped", text, "", "", "", ""]})
+            os._exit(TOO_LARGE)
         self.replies.write(line.encode() + b"\n")
         self.replies.flush()
 

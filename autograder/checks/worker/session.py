@@ -62,6 +62,7 @@ class Session:
         self._stopped: dict[str, Outcome] = {}
         self._files, self._history = files, History()
         self._has_called = False
+        self._bulky: set[str] = set()
         self._weights: Counter[str] = Counter()
         self.room: dict[str, int] = {}
         """The weight that an exercise's results may have, where that is more than `result_mb`."""
@@ -116,6 +117,8 @@ class Session:
 
     def ask(self, message: dict[str, Any]) -> dict[str, Any]:
         """Any other request. The reply is empty if the worker had to be ended."""
+        if message.get("trial") in self._bulky:  # each of its edited copies would be as costly
+            return {}
         try:
             return self._request(message, "call_seconds", math.inf)[1]
         except Stopped:
@@ -182,6 +185,9 @@ class Session:
             self.close()
             self._stopped[name] = Outcome(error=Failure("Stopped", str(stopped)))
             return self._stopped[name]
+        finally:
+            if channel.weight > max(_LIGHT, self.room.get(name, 0)):
+                self._bulky.add(name)
         self._weights[name] += channel.weight if is_kept else 0
         if outcome.error:
             cause = self.first_cause(outcome.error)
