@@ -1,6 +1,14 @@
 """Assignments, points, tolerances, limits and the late policy. `grade` takes any change in."""
 
-from autograder.config import Assignment, Config, Exercise, LatePolicy, Limits
+from autograder.config import (  # noqa: F401  (Category and Mail are for `term` and `mail`)
+    Assignment,
+    Category,
+    Config,
+    Exercise,
+    LatePolicy,
+    Limits,
+    Mail,
+)
 
 config = Config(
     # Each assignment is exercises/<name>/ and solutions/<name>/. It may also have

@@ -31,16 +31,22 @@ def test_the_instructors_page(tmp_path):
             folder = folder / command[1]
             continue
         if "class.csv" in command:
+            settings = re.search(
+                r"(    term=.*?)    assignments={", page("instructors.md"), re.DOTALL
+            )[1]
+            Kit(folder).edit("grading_config.py", "    timezone=", settings + "    timezone=")
+            (folder / "class.csv").write_text(f"id,name\n{ADA.file_id('canvas')},Ada Testwell\n")
+        if "download.zip" in command:
             model = json.dumps(Kit(folder).model("linear_regression"))
             lms_samples.write_zip(
                 folder / "download.zip", lms_samples.download("canvas", {ADA: model})
             )
-            (folder / "class.csv").write_text(f"id,name\n{ADA.file_id('canvas')},Ada Testwell\n")
             (folder / "gradebook.csv").write_bytes(lms_samples.template("canvas"))
         run(*command, cwd=folder)
     assert (
         float(lms_samples.read_grades("canvas", (folder / "upload.csv").read_bytes())[ADA]) == 8.5
     )
+    assert (folder / "term.csv").read_text().splitlines()[0].endswith("exam,labs,project,total")
 
 
 def temperature_kit(tmp_path):
@@ -101,7 +107,14 @@ def test_the_reference_names_every_command_option_and_setting():
         for option in command.params:
             flags = [flag for flag in option.opts + option.secondary_opts if flag.startswith("--")]
             assert not flags or any(flag in row for flag in flags), flags
-    for settings in (config.Config, config.Assignment, config.Exercise, config.LatePolicy):
+    for settings in (
+        config.Config,
+        config.Assignment,
+        config.Exercise,
+        config.LatePolicy,
+        config.Category,
+        config.Mail,
+    ):
         assert [name for name in settings.model_fields if f"`{name}`" not in text] == []
     shipped = (REPOSITORY / "grading_config.py").read_text()
     for name, field in config.Limits.model_fields.items():

@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Callable, Collection, Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -65,7 +66,7 @@ def grade(
         raise UserError(
             f"{assignment} has no submissions. Run: autograder grade {assignment} FOLDER"
         )
-    stale = [each for each in receipts if force or not _is_current(course, release, each)]
+    stale = receipts if force else _stale(course, release, receipts)
 
     job, tasks = job_for(course, release), _tasks(course, release, stale)
     results: Any = grade_locally(job, tasks, jobs or cores())
@@ -91,7 +92,7 @@ def survey(course: Course, release: Release) -> tuple[list[Mark], list[Receipt]]
     """Without running anybody's code: the marks that are up to date, and the work that is not."""
     take_in(course, release.manifest.name)
     receipts = intake_for(course, release).receipts()
-    stale = [each for each in receipts if not _is_current(course, release, each)]
+    stale = _stale(course, release, receipts)
     return marks_of(course, release, receipts, {each.student for each in stale})[1], stale
 
 
@@ -220,14 +221,18 @@ def _fingerprint(course: Course, release: Release, receipt: Receipt) -> str:
     return files.digest(release.fingerprint, course.secret, str(numbers), *submission)
 
 
-def _is_current(course: Course, release: Release, receipt: Receipt) -> bool:
-    name = release.manifest.name
-    result = course.result(receipt.student, name)
-    if result is None or result.fingerprint != _fingerprint(course, release, receipt):
-        return False
-    notebooks = course.folder("autograded", receipt.student, name).glob("*.ipynb")
-    is_whole = any(notebooks) and result.installed == libraries.installed(result.libraries)
-    return result.status != "graded" or is_whole
+def _stale(course: Course, release: Release, receipts: list[Receipt]) -> list[Receipt]:
+    name, installed = release.manifest.name, cache(libraries.installed)
+
+    def is_current(receipt: Receipt) -> bool:
+        result = course.result(receipt.student, name)
+        if result is None or result.fingerprint != _fingerprint(course, release, receipt):
+            return False
+        notebooks = course.folder("autograded", receipt.student, name).glob("*.ipynb")
+        is_whole = any(notebooks) and result.installed == installed(tuple(result.libraries))
+        return result.status != "graded" or is_whole
+
+    return [each for each in receipts if not is_current(each)]
 
 
 def _unconfined(marks: list[Mark]) -> list[str]:

@@ -3,7 +3,7 @@
 import re
 import sys
 import sysconfig
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
@@ -23,7 +23,7 @@ def named_in(texts: Iterable[str]) -> list[str]:
     return sorted(filter(str.isidentifier, names - _IN_THE_ENGINE - sys.stdlib_module_names))
 
 
-def installed(names: list[str]) -> str:
+def installed(names: Sequence[str]) -> str:
     """Changes when one of them is installed, upgraded or removed. None is imported."""
     packages = Path(sysconfig.get_path("purelib"))
     stamps = sorted(each.name for each in packages.glob("*-info")) if ANY in names else []

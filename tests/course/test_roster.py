@@ -189,3 +189,10 @@ def test_a_code_page_is_said_and_can_be_named(small, encoding, name):
         assert small.table("lab")[0]["1"]["name"] == name
     (small.root / "class.csv").write_bytes(content)
     assert "not the name of" in small.refuses("roster", "class.csv", "--encoding", "klingon")
+
+
+def test_a_groups_number_is_the_same_however_it_was_saved(read):
+    students = read("id,Team No.,group project2\na,1,\nb,1.0,Red\nc,１,n/a\n")
+    assert [each.groups for each in students] == [
+        {"": "1", "project2": name} for name in ("", "Red", "")
+    ]

@@ -1,6 +1,7 @@
 """Who is on each row of a plain class list or an LMS's gradebook export."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -73,7 +74,8 @@ class Sheet:
         ):
             own = OWN_GROUP.fullmatch(self.table.header[index])
             if own or GROUP.fullmatch(heading):
-                name = "" if squash(row[index]) in NO_GROUP else row[index]
+                name = re.sub(r"^(\d+)[.,]0+$", r"\1", unicodedata.normalize("NFKC", row[index]))
+                name = "" if squash(name) in NO_GROUP else name
                 groups.setdefault(squash(own[1]) if own else "", name)
         return groups
 

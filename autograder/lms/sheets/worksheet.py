@@ -40,6 +40,8 @@ def hand_in_time(sheet: Sheet, row: Row, participant: str) -> tuple[list[HandInT
 
 def _read(text: str) -> datetime | None:
     """None unless it is the same whichever of day and month comes first, and leaves nothing out."""
+    if not re.search(r"\b\d{4}\b", text):
+        return None
     is_iso = bool(re.match(r"\d{4}\D", text))
     try:
         readings = {
