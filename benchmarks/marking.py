@@ -28,7 +28,12 @@ _TIMER = """
 window.waits = [];
 addEventListener("keydown", (event) => { window.pressed = event.timeStamp }, true);
 const drawn = () => setTimeout(() => waits.push(performance.now() - pressed));
-new MutationObserver(() => requestAnimationFrame(drawn)).observe(document.body, {childList: true});
+let shown = document.querySelector("#answer");
+new MutationObserver(() => {
+  const before = shown;
+  shown = document.querySelector("#answer");
+  if (shown !== before) requestAnimationFrame(drawn);
+}).observe(document.body, {childList: true, subtree: true});
 """
 
 

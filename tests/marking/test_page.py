@@ -134,6 +134,10 @@ def press(page, *keys):
         expect(page.locator("[aria-busy]")).to_have_count(0)
 
 
+def address(page):
+    return page.get_attribute("#marking", "data-address")
+
+
 def shown(page):
     return page.inner_text("#text").strip()
 
@@ -217,10 +221,10 @@ def test_pictures_and_formulas_are_shown_and_nothing_runs(server, tab):
     press(page, "n")
     expect(page.locator("#names")).to_have_text("Dee <i>Testwell (dee)")
     addresses = [page.url, *page.eval_on_selector_all("a", "all => all.map(a => a.href)")]
-    for address in [*addresses, (server.kit.course / f"feedback/dee/{A}/{A}.html").as_uri()]:
-        if address.startswith("file:"):
+    for each in [*addresses, (server.kit.course / f"feedback/dee/{A}/{A}.html").as_uri()]:
+        if each.startswith("file:"):
             page.unroute("**")
-        assert page.goto(address).ok
+        assert page.goto(each).ok
         assert page.evaluate("window.ran") is None
         assert not page.locator("[src$=planted], [href$=planted], [href^=javascript], i").count()
 
@@ -263,15 +267,15 @@ def test_a_changed_answer_comes_back_beside_the_old_one(server, tab):
 
 def test_browsing_saves_nothing_and_a_skipped_answer_comes_back(server, tab):
     page, log = tab("Ann", PROOF), server.kit.course / f"marks/{A}.jsonl"
-    before, first = log.read_text(), page.url
+    before, first = log.read_text(), address(page)
     press(page, *["ArrowRight"] * 6)
-    assert page.url == first
+    assert address(page) == first
     press(page, "1s")
-    assert page.url != first
+    assert address(page) != first
     for _ in range(5):
-        if page.url != first:
+        if address(page) != first:
             press(page, "s")
-    assert page.url == first and log.read_text() == before
+    assert address(page) == first and log.read_text() == before
 
 
 def test_a_save_whose_reply_was_lost_is_kept_once(server, tab):

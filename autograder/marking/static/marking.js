@@ -10,6 +10,7 @@ let sending = null; // When the request that is under way began.
 let typedAhead = [];
 let isEdited = false;
 let lastSaved = null;
+let addressing = null;
 
 const field = (name) => $(`#panel [name=${name}]`);
 const isText = (element) => element.matches("textarea, input:not([type=checkbox])");
@@ -114,12 +115,28 @@ async function send(form, button) {
 }
 
 function show(page) {
-  const [before, scrolled] = [$("#marking").dataset.address, $("#brief")?.scrollTop];
-  $("main").replaceWith($("main", page));
-  const { address } = $("#marking").dataset;
-  if (address !== before) history.pushState(null, "", address);
-  $("#brief")?.scrollTo(0, scrolled);
+  const [form, next] = [$("#marking"), $("#marking", page)];
+  if ($("#brief")?.isEqualNode($("#brief", page))) {
+    // The question stays as it is scrolled, and need not be drawn again.
+    replaceAround($(".columns"), $(".columns", page));
+    replaceAround($("#brief"), $("#brief", page));
+    Object.assign(form.dataset, next.dataset);
+    form.ariaBusy = null;
+    $("main").inert = false;
+  } else {
+    $("main").replaceWith($("main", page));
+  }
   begin();
+  // A new address costs the browser more than a new answer does, so it comes after.
+  clearTimeout(addressing);
+  addressing = setTimeout(() => history.replaceState(null, "", $("#marking").dataset.address), 300);
+}
+
+function replaceAround(kept, twin) {
+  for (const each of [...kept.parentNode.childNodes]) if (each !== kept) each.remove();
+  const siblings = [...twin.parentNode.childNodes];
+  kept.before(...siblings.slice(0, siblings.indexOf(twin)));
+  kept.after(...siblings.slice(siblings.indexOf(twin) + 1));
 }
 
 function reopenEditor(old) {
@@ -133,7 +150,6 @@ function reopenEditor(old) {
 
 function begin() {
   if (!$("#marking")) return;
-  history.replaceState(null, "", $("#marking").dataset.address);
   $("#answer")?.focus({ preventScroll: true });
   ($("#refusal") ?? $("#answer"))?.scrollIntoView({ block: "nearest" });
   if ($("#same")) $("#same").disabled = !lastSaved;
@@ -219,5 +235,5 @@ document.addEventListener("click", async (event) => {
 });
 
 addEventListener("beforeunload", (event) => (isEdited || sending) && event.preventDefault());
-addEventListener("popstate", () => location.reload());
+if ($("#marking")) history.replaceState(null, "", $("#marking").dataset.address);
 begin();
