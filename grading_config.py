@@ -183,7 +183,7 @@ config = Config(
         output_kb=16,  # of printing that is kept; the rest is dropped at no cost
         result_mb=8,  # for one exercise's results; each value outside an array counts 100 B
         file_mb=100,  # for a submitted file, pictures included
-        code_kb=1024,  # for its code and text alone, with 10 lines and 150 words for each kB
+        code_kb=1024,  # for its code and text alone, with 5 lines and 100 words for each kB
         zip_entries=5000,  # for one student's zip or folder
         zip_mb=500,  # for that zip, expanded
     ),

@@ -54,27 +54,28 @@ def cases(model: dict[str, Any]) -> dict[str, Callable[[], dict[str, str]]]:
         "taken_values": lambda: holding("other", '{"a":{}},' * 160_000 + "[]"),
         "taken_wide_text": lambda: holding("other", '"\U0001f600' + "a" * 29 * MB + '"'),
         "taken_picture": lambda: holding("outputs", f'"{"a" * (LIMITS.file_mb - 1) * MB}"'),
-        "taken_output_lines": lambda: holding("outputs", '"a",' * 1_900_000 + '""'),
-        "taken_statements": lambda: {f"{n}.ipynb": lines("x{} = 1", 9_500) for n in range(2)},
-        "taken_undefined": lambda: {"a.ipynb": lines("x{0} = y{0}", 9_500)},
-        "taken_syntax_errors": lambda: {"a.ipynb": lines("x{} = (", 9_500)},
+        "taken_output_lines": lambda: holding("outputs", '"a",' * 4_500_000 + '""'),
+        "taken_output_brackets": lambda: holding("outputs", "[]," * 480_000 + "[]"),
+        "taken_statements": lambda: {f"{n}.ipynb": lines("x{} = 1", 4_700) for n in range(2)},
+        "taken_undefined": lambda: {"a.ipynb": lines("x{0} = y{0}", 4_700)},
+        "taken_syntax_errors": lambda: {"a.ipynb": lines("x{} = (", 4_700)},
         "taken_literal": lambda: {
-            f"{n}.ipynb": plus(f"x = [{'1,' * 72_000}{n}]") for n in range(2)
+            f"{n}.ipynb": plus(f"x = [{'1,' * 47_000}{n}]") for n in range(2)
         },
         "taken_lists": lambda: returning("list(range(6_000))"),
         "taken_arrays": lambda: returning("np.arange(60_000.0)"),
         "taken_flags": lambda: returning("np.ones(500_000, bool)"),
-        "taken_crashes": lambda: {"a.ipynb": lines("os._exit({})", 9_500)},
+        "taken_crashes": lambda: {"a.ipynb": lines("os._exit({})", 4_700)},
     }
 
 
-def hand_in(folder: Path, files: dict[str, str]) -> int:
+def hand_in(folder: Path, files: dict[str, str]) -> None:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, text in files.items():
             archive.writestr(name, text)
     folder.mkdir()
-    return (folder / "student.zip").write_bytes(buffer.getvalue())
+    (folder / "student.zip").write_bytes(buffer.getvalue())
 
 
 def main() -> None:

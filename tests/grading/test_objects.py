@@ -71,7 +71,7 @@ def test_verify_has_no_objection(lab):
         (
             "by_year",
             "",
-            "from labutils import sales\ndef by_year(t): return t.groupby('year').amount.sum()",
+            "def by_year(t): return sales().groupby('year').amount.sum()",
         ),
     ],
 )

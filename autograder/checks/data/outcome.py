@@ -117,6 +117,7 @@ def invoke(
     args, kwargs, *operation = loads(call)
     kept = kept or Kept(names)
     given: dict[Any, Any] = {}
+    before = dict(enumerate(args[len(operation) :])) | kwargs
     target: Any = None
 
     def run() -> Any:
@@ -124,6 +125,8 @@ def invoke(
         target = decode(args.pop(0), kept.resolve) if operation else find(names, name)
         given.update(enumerate(decode(args, kept.resolve)))
         given.update({key: decode(value, kept.resolve) for key, value in kwargs.items()})
+        if '"pandas"' in call:  # another version of pandas may have encoded it otherwise
+            before.update({k: encode(x) for k, x in given.items() if _is_data(before[k])})
         function = OPERATIONS[operation[0] if operation else "__call__"]
         if function is not OPERATIONS["__call__"]:
             return function(target, *given.values())
@@ -134,11 +137,14 @@ def invoke(
         return drew or result
 
     reply = attempt(run, getattr(names.get(name), "__globals__", names), output_limit, kept.refer)
-    before = dict(enumerate(args)) | kwargs
-    after = {key: encode(x) for key, x in given.items() if '"ref":' not in dumps(before[key])}
+    after = {key: encode(x) for key, x in given.items() if _is_data(before[key])}
     reply["after"] = {str(key): x for key, x in after.items() if _changed(before[key], x)}
     reply["changed"] = [_parameter(target, key) if operation else key for key in reply["after"]]
     return reply
+
+
+def _is_data(encoded: Any) -> bool:
+    return '"ref":' not in dumps(encoded)
 
 
 def _parameter(method: Any, key: str) -> str:

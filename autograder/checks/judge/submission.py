@@ -103,9 +103,8 @@ class Submission:
         if self._shown is None or self._shown.steps != steps:
             if self._shown:
                 self._shown.close()
-            self._shown = Session(
-                self._workers, self.manifest, steps, self.allowance, {}, self.helpers
-            )
+            allowance = replace(self.allowance)  # its time is not taken from other answers
+            self._shown = Session(self._workers, self.manifest, steps, allowance, {}, self.helpers)
             self._shown.room = self.answers.room
         return self._shown
 

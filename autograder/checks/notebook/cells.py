@@ -12,7 +12,7 @@ from .pictures import name_pictures
 MAX_CELLS = 5000
 _MAX_JSON_MB, _MAX_JSON_VALUES = 30, 500_000
 """Apart from the outputs."""
-_LINES_PER_KB, _WORDS_PER_KB = 10, 150
+_LINES_PER_KB, _WORDS_PER_KB = 5, 100
 _WORD = re.compile(r"\w+|\S")
 _DISGUISES = {b"%PDF": "a PDF", b"PK\x03\x04": "a zip file", b"<": "a web page"}
 _CELL_MARK = re.compile(r"^# ?(?:%%(?: .*)?|In ?\[[ \d]*\]:?)$", re.MULTILINE)

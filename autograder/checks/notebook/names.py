@@ -56,7 +56,7 @@ def names_in(source: str, node: ast.stmt) -> Names:
             ):
                 # A magic's argument is text, which may be code.
                 names.reads |= set(re.findall(r"[^\W\d]\w*", source.replace("\\n", " ")))
-                names.binds |= {"*"} if magic in ("run", "pylab") else set()
+                names.binds |= {"*"} if magic in ("run", "pylab", "writefile") else set()
     try:
         # Newer Pythons refuse a top-level `await` here, and it changes no name's scope.
         table = symtable.symtable(_ASYNC.sub("", source) if names.awaits else source, "", "exec")
@@ -76,6 +76,7 @@ def _globals_read(table: symtable.SymbolTable, is_top: bool = True) -> Iterator[
     # `is_global` takes any function that is called "top" for the module.
     for each in table.get_symbols():
         is_own = each.is_parameter() or each.is_assigned() or each.is_imported() or each.is_free()
+        is_own = is_own and not isinstance(table, symtable.Class)  # there, `n = n` reads a global
         is_shared = not is_top and each.is_declared_global()  # as in `global calls; calls += 1`
         if is_shared or (each.is_referenced() and (is_top or not is_own)):
             yield each.get_name()

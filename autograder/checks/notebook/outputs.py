@@ -3,25 +3,27 @@
 import re
 
 _OUTPUTS = re.compile(rb'"outputs"\s{0,20}:\s{0,20}\[')
-_MARKS = re.compile(rb'\\["\\]|["\[\]]')
-_MAX_MARKS = 4_000_000
+# Repeats are bounded, because the regular expression engine keeps a record of each.
+_TO_A_BRACKET = re.compile(rb'(?:"[^"\\]{0,999}(?:\\.[^"\\]{0,999}){0,20}"|[^"\[\]]+){0,500}')
+_TO_A_QUOTE = re.compile(rb'(?:[^"\\]+|\\.){0,500}', re.DOTALL)
+_MAX_STEPS = 1_000_000
 
 
 def without_outputs(data: bytes) -> bytes:
-    """What cannot be cut in a second or two is left, for the limits on parsing to refuse."""
-    kept, position, budget = [], 0, _MAX_MARKS
+    """What cannot be cut in about a second is left, for the limits on parsing to refuse."""
+    kept, position, steps = [], 0, 0
     while found := _OUTPUTS.search(data, position):
-        depth, in_text, budget = 1, False, budget - 100
-        for mark in _MARKS.finditer(data, found.end()):
-            budget -= 1
-            if (symbol := mark[0]) == b'"':
-                in_text = not in_text
-            elif not in_text:
-                depth += (symbol == b"[") - (symbol == b"]")
-            if not depth or budget < 0:
-                break
+        end, depth, in_text = found.end(), 1, False
+        while depth and end < len(data) and steps < _MAX_STEPS:
+            skipped = (_TO_A_QUOTE if in_text else _TO_A_BRACKET).match(data, end)
+            assert skipped
+            steps += 1 + min(skipped.end() - end, 1000) // 20
+            end = skipped.end()
+            if (mark := data[end : end + 1]) in (b'"' if in_text else b'"[]'):
+                in_text ^= mark == b'"'
+                depth, end = depth + (mark == b"[") - (mark == b"]"), end + 1
         if depth:
             break
         kept.append(data[position : found.end()] + b"]")
-        position = mark.end()
+        position = end
     return b"".join([*kept, data[position:]]) if kept else data

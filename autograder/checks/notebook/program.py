@@ -13,6 +13,7 @@ from .names import OUTPUT
 from .statements import Statement, split_statements
 
 TOOLS = frozenset({"check", "hint", "practice", "ready"})
+_SLOW_IMPORT = re.compile(r"(import|from) (pandas|matplotlib|seaborn)\b")
 RESTORED = -1
 """The number of a cell that was taken from the lesson."""
 _SPLIT: WeakKeyDictionary[Cell, tuple[Statement, ...]] = WeakKeyDictionary()
@@ -128,7 +129,7 @@ def _without_idle_imports(steps: list[Step], own: set[Cell]) -> list[Step]:
     """A lesson imports pandas and pyplot for cells that do not run here, at a second apiece."""
     if any("*" in step.binds for step in steps):  # `%run -i` shares the notebook's names
         return steps
-    given = {s for s in steps if s.statement.kind == "import" and s.cell not in own}
+    given = {s for s in steps if _SLOW_IMPORT.match(s.statement.source) and s.cell not in own}
     words = set(re.findall(r"\w+", " ".join(s.statement.source for s in steps if s not in given)))
     return [step for step in steps if step not in given or step.binds & words]
 
@@ -156,7 +157,7 @@ def _needs(cells: list[Cell]) -> set[str]:
 
 def _needed(provided: list[Cell], own: list[Cell]) -> list[Cell]:
     """The provided cells that the student's code depends on. The rest only demonstrate."""
-    needs, needed, in_the_file = _needs(own), set(), _binds(own)
+    needs, needed, in_the_file = _needs(own) | {"*"}, set(), _binds(own)
     gives = {
         cell: {name for s in _steps(cell) for name in s.binds | s.statement.names.alters}
         - (in_the_file if cell.number == RESTORED else set())
