@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
 from .. import files
 from ..records import Attempt, Log, Origin, Original, Submitted
@@ -33,17 +34,17 @@ def _log(root: Path, path: Path) -> Log:
 
     counted = folder / receipt["file"]
     others = [
-        original(file) for file in sorted(folder.glob("*/*")) if file.is_file() and file != counted
+        original(file)
+        for file in sorted(folder.glob("*/*"), key=lambda file: file.lstat().st_mtime)
+        if file.is_file() and file != counted
     ]
     attempt = partial(Attempt, student=folder.parent.name, source="format 1")
-    attempts = [
-        attempt(kind="earlier", received_at=received - timedelta(seconds=1), files=[each])
-        for each in others
-        if receipt["file"]
-    ]
-    kept = [original(counted, receipt["sha256"])] if receipt["file"] else others
-    if not kept:  # it was refused unread
-        kept = [Original(name="submission.ipynb", refusal=receipt["refusal"])]
+    # Where format 1 refused the last hand-in, earlier work counts again, and a person is asked.
+    kind: Literal["earlier", "hand-in"] = "earlier" if receipt["file"] else "hand-in"
+    before = received - timedelta(seconds=1)
+    attempts = [attempt(kind=kind, received_at=before, files=[each]) for each in others]
+    refused = Original(name="submission.ipynb", refusal=receipt["refusal"])
+    kept = [original(counted, receipt["sha256"]) if receipt["file"] else refused]
     attempts.append(attempt(received_at=received, origin=origin, files=kept))
     submitted = Submitted(
         digest=receipt["submitted_sha256"], origin=origin, attempt=attempts[-1].id

@@ -114,7 +114,7 @@ def _doubts(
         *some, last = (str(n + 1) for n in sorted([*unordered, number]))
         doubts.append(
             f"The order of attempts {', '.join(some)} and {last} cannot be known. "
-            f"Attempt {number + 1} counts, because it was taken in last."
+            f"Attempt {number + 1} counts, since its work was the last to be seen."
         )
     return doubts
 
@@ -161,7 +161,7 @@ def _notes(
         notes.append(f"Graded {names([number])}, the attempt that your instructor chose.")
     elif others:
         notes.append(
-            f"Graded {names([number])}, the latest of {len(others) + 1} attempts that can be read."
+            f"Graded {names([number])}, the latest readable one of {len(others) + 1} attempts."
         )
     if added := names([n for n in parts if n != number]):
         notes.append(f"{added} came separately, and counts as part of the same attempt.")

@@ -37,7 +37,7 @@ def test_canvas_numbers_its_files_in_order(small):
     small.download({"ann_101_5090_hw-1.ipynb": work(3)})
     ann = only(small.download({"ann_101_5001_hw.ipynb": work(1)}))
     assert (ann["score"], ann["attention"]) == (3, [])
-    assert "hw-1.ipynb, the latest of 2" in ann["notes"][0]
+    assert "hw-1.ipynb, the latest readable one of 2" in ann["notes"][0]
 
 
 @pytest.mark.parametrize(
@@ -254,3 +254,11 @@ def test_format_1_is_migrated_with_every_original(tmp_path, warm):
     students = kit.download({"ada.ipynb": work(1), "cy.ipynb": broken}, "temperature")
     assert (students["ada"]["score"], students["cy"]["score"]) == (3.5, 3)
     assert before == {path: path.read_bytes() for path in before}
+
+
+def test_work_that_format_1_withdrew_counts_again_and_a_person_is_asked(tmp_path, warm):
+    shutil.unpack_archive(FIXTURE, tmp_path / "kit")
+    kit = Small(tmp_path / "kit")
+    kit.submit({"0123456789ab/first.ipynb": work(3)}, "course/originals/cy/temperature")
+    cy = kit.grade("temperature")["cy"]
+    assert cy["score"] == 3 and "cut short" in cy["attention"][0]
