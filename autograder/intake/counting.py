@@ -46,7 +46,7 @@ def which_counts(
     order = Order(attempts)
     alone = {n: reading(a.files) for n, a in enumerate(attempts) if a.kind != "earlier"}
     works = {n: each for n, each in alone.items() if isinstance(each, Work)}
-    owners = _supplements(works, order)
+    owners = _supplements(attempts, works, order)
     latest = order.latest([n for n in works if n not in owners] or alone)
     picked = _picked(attempts, chosen)
     number = latest[-1] if picked is None else picked
@@ -89,6 +89,11 @@ def which_counts(
     }
     notes += [f"A later attempt could not be read: {cause}." for cause in lost.values()]
     doubts = _doubts(number, lost, rivals, [n for n in latest if n in rivals])
+    doubts += [
+        f"Attempt {n + 1} is a later script that answers less, so attempt {number + 1} counts."
+        for n in parts
+        if number in same and order.precedes(number, n) and works[n].answers()
+    ]
     agreed = {attempts[n].student for n in [*parts, *same]}
     if not is_repair and (others := {attempts[n].student for n in rivals if n in works} - agreed):
         doubts.append(
@@ -126,13 +131,26 @@ def _picked(attempts: Sequence[Attempt], chosen: Chosen | None) -> int | None:
     return next((n for n, each in enumerate(attempts) if each.id == chosen.attempt), None)
 
 
-def _supplements(works: dict[int, Work], order: Order) -> dict[int, int]:
+def _supplements(
+    attempts: Sequence[Attempt], works: dict[int, Work], order: Order
+) -> dict[int, int]:
     """Each script that came by itself and answers less than other work, with what it belongs to."""
     owners: dict[int, int] = {}
     for script in (n for n, work in works.items() if not work.is_notebook and len(works) > 1):
-        fuller = [n for n in works if works[n].answers() > works[script].answers()]
+        names = {each.name for each in attempts[script].files}
+        fuller = [
+            n
+            for n in works
+            if attempts[script].kind == "hand-in"
+            and not names >= {each.name for each in attempts[n].files}
+            and works[n].answers() > works[script].answers()
+        ]
         before = [n for n in fuller if order.precedes(n, script)]
-        soon = [n for n in fuller if order.arrived_within(n, script, _ONE_SITTING)]
+        soon = [
+            n
+            for n in fuller
+            if attempts[n].kind == "hand-in" and order.arrived_within(n, script, _ONE_SITTING)
+        ]
         if before or soon:
             owners[script] = order.latest(soon or before)[-1]
     for script, owner in owners.items():

@@ -101,6 +101,15 @@ def test_a_script_that_answers_as_much_is_a_new_attempt(small):
     assert only(small.download(files))["score"] == 3
 
 
+def test_a_script_that_answers_less_replaces_only_its_namesake(small):
+    whole = "def to_fahrenheit(c): return c * 1.8 + 32\nbody_heat = 97.9"
+    small.download(brightspace(whole, 0, "lab.py"))
+    ada = only(small.download(brightspace("body_heat = 97.9", 100, "part.py")))
+    assert ada["score"] == 3 and "later script that answers less" in ada["attention"][0]
+    ada = only(small.download(brightspace("body_heat = 97.9  # again", 200, "lab.py")))
+    assert (ada["score"], ada["attention"]) == (1, [])
+
+
 def worksheet(status, time):
     return (
         "Identifier,Full name,Status,Grade,Maximum grade,Last modified (submission)\n"
