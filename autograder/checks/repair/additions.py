@@ -13,13 +13,16 @@ def edits(code: Code, node: ast.expr) -> Iterator[Change]:
     if is_part or is_stored or is_called(code, node) or is_module(code, node):
         return
     role = _role(code, node)
+    if role == "sequence" or _role(code, code.parents[node]) == "sequence":
+        for part in ("[1:]", "[:-1]"):
+            yield code.put(node, code.text(node, ATOM) + part, "loop")
     if role == "test":
         yield code.put(node, f"not {code.text(node, NOT)}", "condition", NOT)
         for name in sorted(code.setting.empty):
             yield code.put(node, f"not {name} or {code.text(node, OR)}", "empty", OR)
             yield code.put(node, f"{name} and {code.text(node, NOT)}", "empty", OR)
     elif role == "sequence":
-        for form in ("range({})", "range(len({}))", "enumerate({})", "{}[::-1]", "{}[1:]"):
+        for form in ("range({})", "range(len({}))", "enumerate({})", "{}[::-1]"):
             yield code.put(node, form.format(code.text(node, ATOM * form.startswith("{"))), "loop")
         yield code.put(node, f"{code.text(node, ATOM)}[:]", "shrinking")
     elif not isinstance(node, ast.Tuple | ast.List | ast.Compare | ast.BoolOp):
@@ -27,8 +30,8 @@ def edits(code: Code, node: ast.expr) -> Iterator[Change]:
         yield from (_numerical if code.setting.is_numerical else _plain)(code, node, role)
 
 
-def _role(code: Code, node: ast.expr) -> str:
-    match parent := code.parents[node]:
+def _role(code: Code, node: ast.AST) -> str:
+    match parent := code.parents.get(node):
         case ast.If(test) | ast.While(test) | ast.IfExp(test) if node is test:
             return "test"
         case ast.For(iter=sequence) | ast.comprehension(iter=sequence):
@@ -89,13 +92,11 @@ def _numerical(code: Code, node: ast.expr, role: str) -> Iterator[Change]:
         yield code.put(node, f"abs({text})", "step")
     if isinstance(node, ast.Name | ast.Call) and role != "side":
         yield code.put(node, f"{np}sum({text})", "step")
-    read = {x.id for x in ast.walk(code.tree) if isinstance(getattr(x, "ctx", 0), ast.Load)
-            if isinstance(x, ast.Name)}  # fmt: skip
     for name in code.variables(node):
-        if name not in read or (is_whole and name not in text):
-            for operator in ("*", "/", "-", "+", "@") if name not in read else "-+":
+        if name not in code.read or (is_whole and name not in text):
+            for operator in ("*", "/", "-", "+", "@") if name not in code.read else "-+":
                 binds = SUM if operator in "+-" else PRODUCT
-                kind = "term" if name in read else "unused"
+                kind = "term" if name in code.read else "unused"
                 yield code.put(
                     node, f"{code.text(node, binds)} {operator} {name}", kind, binds, name
                 )

@@ -5,12 +5,14 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
 TOKEN = re.compile(r"""#.*|"[^"\n]*"|'[^'\n]*'|\d[\w.]*|\w+|[-+*/<>=!%@]=|\*\*|//|\S""")
+_MOVE = 7
+"""The tokens that it costs to move a statement past another, however long they are."""
 
 # How tightly each kind of expression binds.
 CHOICE, OR, AND, NOT, COMPARISON, SUM, PRODUCT, SIGN, POWER, ATOM = (
@@ -46,6 +48,8 @@ class Change:
     subject: str
     """The student's own words that the question is about."""
     tokens: int
+    doubt: float = 0
+    """Counts as that many more tokens, for an edit that seldom undoes a real slip."""
 
     def apply(self, source: str) -> str:
         return source[: self.start] + self.text + source[self.end :]
@@ -80,28 +84,38 @@ class Code:
         self._variables: dict[ast.AST, list[str]] = {}
 
     def span(self, node: Any) -> tuple[int, int]:
-        ends = (node.lineno, node.col_offset), (node.end_lineno, node.end_col_offset)
-        # The parser counts columns in bytes.
-        start, end = (
-            self.starts[n - 1] + len(self.lines[n - 1].encode()[:column].decode())
-            for n, column in ends
-        )
-        return start, end
+        start = self._offset(node.lineno, node.col_offset)
+        return start, self._offset(node.end_lineno, node.end_col_offset)
+
+    def _offset(self, number: int, column: int) -> int:
+        line = self.lines[number - 1]  # the parser counts columns in bytes
+        column = column if line.isascii() else len(line.encode()[:column].decode())
+        return self.starts[number - 1] + column
 
     def text(self, node: ast.AST, at_least: int = 0) -> str:
         """A node's source, in brackets if it binds less tightly than its new place needs."""
         start, end = self.span(node)
         return bracketed(self.source[start:end], level(node) < at_least)
 
+    def has_brackets(self, node: ast.AST) -> bool:
+        start, end = self.span(node)
+        return self.source[start - 1 : start] + self.source[end : end + 1] == "()"
+
+    def throughout(self, node: Any, words: dict[str, str], kind: str, line: int) -> Change:
+        """The same slip, wherever it is made within a node."""
+        start, end = self.span(node)
+        text = TOKEN.sub(lambda found: words.get(found[0], found[0]), self.source[start:end])
+        return self.splice(start, end, text, kind, line, next(iter(words)))
+
     def put(self, node: Any, text: str, kind: str, binds: int = ATOM, subject: str = "") -> Change:
         start, end = self.span(node)
-        has_brackets = self.source[start - 1 : start] + self.source[end : end + 1] == "()"
-        text = bracketed(text, binds < self._needed(node) and not has_brackets)
+        text = bracketed(text, binds < self._needed(node) and not self.has_brackets(node))
         return self.splice(start, end, text, kind, node.lineno, subject)
 
     def put_between(self, left: Any, right: Any, old: str, new: str, kind: str) -> Change:
         """Another operator."""
         start, end = self.span(left)[1], self.span(right)[0]
+        new = f" {new} " if new[0].isalpha() and f" {old} " not in self.source[start:end] else new
         gap = re.sub(r"\s+".join(map(re.escape, old.split())), new, self.source[start:end], count=1)
         return self.splice(start, end, gap, kind, left.end_lineno, old)
 
@@ -116,7 +130,10 @@ class Code:
     def put_lines(self, first: int, last: int, lines: list[str], kind: str, line: int) -> Change:
         """With `last` before `first`, the lines go in before `first`."""
         start, end = self.starts[first - 1], self.starts[last]
-        return self.splice(start, end, "".join(f"{each}\n" for each in lines), kind, line)
+        change = self.splice(start, end, "".join(f"{each}\n" for each in lines), kind, line)
+        old, new = TOKEN.findall(self.source[start:end]), TOKEN.findall(change.text)
+        is_reordered = old != new and sorted(old) == sorted(new)
+        return replace(change, tokens=_MOVE) if is_reordered else change
 
     def splice(
         self, start: int, end: int, text: str, kind: str, line: int, subject: str = ""
@@ -152,6 +169,11 @@ class Code:
     def parameters(self, node: ast.AST) -> list[str]:
         arguments = getattr(getattr(self.function(node), "args", None), "args", [])
         return [each.arg for each in arguments if each.arg != "self"]
+
+    @cached_property
+    def read(self) -> set[str]:
+        names = [node for node in self.parents if isinstance(node, ast.Name)]
+        return {node.id for node in names if isinstance(node.ctx, ast.Load)}
 
     @cached_property
     def numpy(self) -> str:

@@ -16,10 +16,15 @@ def small_edits(source: str, setting: Setting) -> dict[str, Change]:
     """Each new source, with the change that makes it. `source` ends in a line break."""
     found: dict[str, Change] = {}
     changes = _changes(Code(source, setting))
-    for change in sorted(changes, key=lambda each: (each.tokens, _RANKS[each.kind])):
+    for change in sorted(changes, key=_likeliest_first):
         found.setdefault(change.apply(source), change)
     found.pop(source, None)
     return found
+
+
+def _likeliest_first(change: Change) -> tuple[float, int, int]:
+    """An early line can often make up for a slip further down, so the later line is the likelier."""
+    return change.tokens + change.doubt, _RANKS[change.kind], -change.line
 
 
 def _changes(code: Code) -> Iterator[Change]:
@@ -27,9 +32,11 @@ def _changes(code: Code) -> Iterator[Change]:
         if isinstance(statement, ast.stmt) and _has_run(code, statement):
             yield from statements.edits(code, statement)
             for node in _expressions(statement):
-                for family in (operators, names, additions):
-                    for change in family.edits(code, node):
-                        yield _in_context(code, node, change)
+                changes = [*operators.edits(code, node), *names.edits(code, node)]
+                changes += [replace(each, doubt=1.5) for each in additions.edits(code, node)]
+                if code.parents[node] is statement:
+                    changes += names.repeated(code, node)
+                yield from (_in_context(code, node, each) for each in changes)
 
 
 def _has_run(code: Code, node: ast.stmt) -> bool:

@@ -11,8 +11,21 @@ from ..data.repair import Edit, Repair, Slip
 from ..notebook.program import Step
 from .code import TOKEN, Change
 from .questions import question
+from .search import Version
 
 _MAX_LINES = 150
+_MOVES = {
+    "inside": "move a statement out of its loop",
+    "outside": "move a statement into a loop",
+    "branch": "move a statement into or out of a branch",
+    "timing": "exchange two statements",
+    "statement": "remove a statement",
+    "brackets": "move the brackets",
+    "order": "exchange two operands",
+    "arguments": "exchange two arguments",
+    "exchanged": "exchange two variables",
+    "sequence": "exchange two parts",
+}
 # An edited copy of such code could do harm where there is no sandbox, or wait and not count steps.
 _HAS_EFFECTS = re.compile(r"\b(open|input|sleep|os|shutil|subprocess|Path|save\w*|to_csv)[.(]")
 
@@ -26,7 +39,8 @@ class Excerpt:
         """An answer and its helpers. `latest` has each name's definition."""
         names = [name] if name in latest else []
         for each in names:
-            names += sorted(latest[each].reads & latest.keys() - {*names, *fixed})
+            meant = {near for read in latest[each].reads for near in _spelt_like(read, latest)}
+            names += sorted(meant - {*names, *fixed})
         # Helpers come first, because a class or a decorator needs them as it is defined.
         excerpt = cls(list(dict.fromkeys(latest[each] for each in reversed(names))))
         is_safe = names and not _HAS_EFFECTS.search(excerpt.source)
@@ -58,21 +72,21 @@ class Excerpt:
         index = min(index, len(self._places) - 1)
         return Slip(*self._places[index], lines[index], question(change, lines[index]))
 
-    def repair(self, source: str) -> Repair:
-        old, new = _definitions(self.source), _definitions(source)
+    def repair(self, version: Version) -> Repair:
+        old, new = _definitions(self.source), _definitions(version.source)
         edits, offset = list[Edit](), 0
         for step, before, after in zip(self.steps, old, new):
             edits += _edits(before.split("\n"), after.split("\n"), *self._places[offset])
             offset += len(_as_written(step))
         changed = [after for before, after in zip(old, new) if before != after]
-        was, now = _tokens(self.source), _tokens(source)
-        differences = [
-            (was[a:b], now[c:d]) for tag, a, b, c, d in _differences(was, now) if tag != "equal"
-        ]
-        tokens = sum(max(map(len, each)) for each in differences)
         own = set(_variables(self.source))
-        summary = "; ".join(filter(None, (_summary(*each, own) for each in differences)))
-        return Repair("\n\n\n".join(changed), edits, summary or "change the indentation", tokens)
+        summary = "; ".join(sorted(_summary(*each, own) for each in version.history))
+        return Repair("\n\n\n".join(changed), edits, summary, version.tokens)
+
+
+def _spelt_like(name: str, names: Collection[str]) -> list[str]:
+    """A helper is part of the answer even where its name is misspelt."""
+    return [name] if name in names else difflib.get_close_matches(name, names, n=1, cutoff=0.85)
 
 
 def _as_written(step: Step) -> list[str]:
@@ -103,33 +117,26 @@ def _differences(old: list[str], new: list[str]) -> list[tuple[str, int, int, in
     return list(difflib.SequenceMatcher(None, old, new, autojunk=False).get_opcodes())
 
 
-def _tokens(source: str) -> list[str]:
-    """A change of indentation is a token too, as it is to Python."""
-    tokens, margins = [], [0]
-    for line in source.split("\n"):
-        if words := [each for each in TOKEN.findall(line) if not each.startswith("#")]:
-            margin = len(line) - len(line.lstrip())
-            while margin != margins[-1]:
-                is_deeper = margin > margins[-1]
-                tokens.append("\t" if is_deeper else "\r")
-                margins = [*margins, margin] if is_deeper else margins[:-1]
-            tokens += words
-    return tokens
-
-
 def _variables(source: str) -> Iterator[str]:
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
             yield node.id
 
 
-def _summary(was: list[str], now: list[str], own: set[str]) -> str:
+def _summary(before: str, change: Change, own: set[str]) -> str:
     """Students choose their own names, so a variable is only `…`."""
+    if change.kind in _MOVES:
+        return _MOVES[change.kind]
+    was, now = TOKEN.findall(before[change.start : change.end]), TOKEN.findall(change.text)
+    blocks = [each for each in _differences(was, now) if each[0] != "equal"] or [("", 0, 0, 0, 0)]
     old, new = (
-        " ".join("…" if each in own else each for each in tokens if each.strip())
-        for tokens in (was, now)
+        _joined(["…" if each in own else each for each in tokens])
+        for tokens in (was[blocks[0][1] : blocks[-1][2]], now[blocks[0][3] : blocks[-1][4]])
     )
-    old, new = (re.sub(r" (?=[.,:()\[\]])|(?<=[.(\[]) ", "", each) for each in (old, new))
     if old == new:
-        return "another variable" if old else ""
+        return "use another variable"
     return f"`{old}` to `{new}`" if old and new else f"add `{new}`" if new else f"remove `{old}`"
+
+
+def _joined(tokens: list[str]) -> str:
+    return re.sub(r" (?=[.,:)\]])|(?<=[.(\[]) |(?<=[\w…]) (?=[(\[])", "", " ".join(tokens))

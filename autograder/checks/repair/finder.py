@@ -11,6 +11,7 @@ from ..data.catalogue import Diagnosis
 from ..data.lending import Lent
 from ..data.manifest import ExerciseSpec
 from ..data.outcome import Call, Outcome
+from ..data.plots import Plot
 from ..data.repair import Repair, Slip
 from ..data.values import decode, encode
 from ..diagnose.explain import known_mistakes, may_change_arguments
@@ -21,9 +22,9 @@ from ..notebook.program import Step, closure
 from .checked import single_repairs
 from .code import TOKEN, Change, Setting
 from .excerpt import Excerpt
-from .nearby import digest, results_nearby
+from .nearby import digest, results_of_edits, results_of_mistakes
 from .probes import Exhausted, Probe, Prober
-from .search import Search, Version
+from .search import MAX_EDITS, Search, Version
 from .work import Saved, Work
 
 BUDGET = 1_200_000
@@ -47,7 +48,7 @@ class Finder:
     model: Callable[[], Submission] | None = None
     """Opens the model answers, which a handout does not have."""
     _found: dict[Any, Found | None] = field(default_factory=dict)
-    _nearby: dict[Probe, set[str]] = field(default_factory=dict)
+    _nearby: dict[Probe, dict[str, float]] = field(default_factory=dict)
     _probes: dict[str, tuple[list[Probe], bool]] = field(default_factory=dict)
 
     def explain(self, work: Work, verdicts: dict[str, Verdict]) -> dict[str, Verdict]:
@@ -82,7 +83,7 @@ class Finder:
         # A wrong answer that this one is built on has a slip of its own, and is put right first.
         before = [each for each in mended if each]
         prelude = "".join(f"{source}\n\n\n" for source in dict.fromkeys(x.source for x in before))
-        reads = closure([name], work.steps)
+        reads = closure([each for step in excerpt.steps for each in step.binds], work.steps)
         context = [s.statement.source for s in work.steps if s.binds & {*reads, "*"}]
         bound = {each for step in work.steps for each in step.binds}
         functions = tuple(
@@ -99,7 +100,7 @@ class Finder:
             self._found[key] = self._search(work, exercise, excerpt, prelude, setting, verdict)
         if (found := self._found[key]) is None:
             return verdict
-        own = excerpt.repair(found.version.source)
+        own = excerpt.repair(found.version)
         edits = list(dict.fromkeys(edit for each in [*before, own] for edit in each.edits))
         repair = replace(own, source=prelude + own.source, edits=edits)
         slips = [excerpt.slip(*each) for each in found.version.history]
@@ -122,13 +123,17 @@ class Finder:
                 {*TOKEN.findall(change.text)} - {*TOKEN.findall(excerpt.source)}
             )
 
-        def is_near(probe: Probe, outcome: Outcome) -> bool:
-            return digest(outcome) in self._results_nearby(exercise, probe)
+        def nearness(probe: Probe, outcome: Outcome) -> float:
+            # Small whole numbers meet by chance too often, and tables and plots cost too much.
+            is_telling = probe.is_numerical and probe.weight < 100
+            return (
+                self._results_nearby(exercise, probe).get(digest(outcome), 0) if is_telling else 0
+            )
 
         checkers = [self.checker, replace(self.checker, secret=f"{self.checker.secret} again")]
 
         def is_confirmed(version: Version) -> bool:
-            return work.passes(name, prelude + excerpt.repair(version.source).source, checkers)
+            return work.passes(name, prelude + excerpt.repair(version).source, checkers)
 
         if self.checker.evidence(name).is_live:
             checks = range(len(self.checker.evidence(name).expected))
@@ -143,9 +148,14 @@ class Finder:
             return None
         probes, prober = self._probes_of(exercise)[0], self._prober(work, exercise, prelude)
         setting = replace(setting, is_numerical=_is_numerical(probes, excerpt))
-        search = Search(prober, probes, setting, is_allowed, is_near)
+        search = Search(prober, probes, setting, is_allowed, nearness)
+        known = {each for each, _ in self.checker.evidence(name).mistakes} & {*verdict.diagnoses}
+        if known and isinstance(probes[0].expected.value, Plot):
+            return None  # each trial would cost as much as grading a whole notebook
+        # A known mistake that accounts for every result leaves no room for a second slip.
+        most = 1 if known and len(verdict.diagnoses) == 1 and not verdict.crashed else MAX_EDITS
         with suppress(Exhausted, RecursionError, BrokenChecks):
-            for version in islice(search.repairs(excerpt.source), _CONFIRMATIONS):
+            for version in islice(search.repairs(excerpt.source, most), _CONFIRMATIONS):
                 if is_confirmed(version):
                     prober.budget = BUDGET
                     named = [] if verdict.diagnoses else self._mistakes(exercise, search, version)
@@ -163,22 +173,16 @@ class Finder:
             self.checker.manifest.limits["call_seconds"] / 2,
         )
 
-    def _results_nearby(self, exercise: ExerciseSpec, probe: Probe) -> set[str]:
+    def _results_nearby(self, exercise: ExerciseSpec, probe: Probe) -> dict[str, float]:
         if probe not in self._nearby:
-            evidence = self.checker.evidence(exercise.name)
-            index = evidence.calls.index(probe.call)
-            known = [theirs[index] for _, theirs in evidence.mistakes if not theirs[index].error]
-            self._nearby[probe] = set(map(digest, known))
-            # Plain values, such as small whole numbers, meet by chance too often.
-            if self.model and probe.is_numerical and probe.weight < 100:
+            self._nearby[probe] = results_of_mistakes(self.checker.evidence(exercise.name), probe)
+            if self.model:
                 with self.model() as model:
                     work = Saved(model)
-                    if excerpt := Excerpt.of(exercise.name, _definitions(work.steps, []), ()):
-                        names = frozenset(each for step in work.steps for each in step.binds)
-                        prober = self._prober(work, exercise)
-                        self._nearby[probe] |= results_nearby(
-                            excerpt, prober, probe, Setting(names)
-                        )
+                    excerpt = Excerpt.of(exercise.name, _definitions(work.steps, []), ())
+                    setting = Setting(frozenset(x for step in work.steps for x in step.binds))
+                    edited = results_of_edits(excerpt, self._prober(work, exercise), probe, setting)
+                self._nearby[probe] = edited | self._nearby[probe]
         return self._nearby[probe]
 
     def _mistakes(

@@ -6,11 +6,12 @@ import difflib
 import math
 import re
 from collections.abc import Iterator
-from itertools import combinations
+from dataclasses import replace
+from itertools import combinations, permutations
 
 import numpy as np
 
-from .code import ATOM, PRODUCT, Change, Code, level
+from .code import ATOM, PRODUCT, TOKEN, Change, Code, level
 
 _FAMILIES = """
     sum mean, mean median, sum cumsum, sum prod, sum trace, sum len, sum size, size shape, size ndim
@@ -27,10 +28,11 @@ _FAMILIES = """
 _SIBLINGS = [family.split() for family in re.split("[,\n]", _FAMILIES)]
 _KEYWORDS = {
     "sum mean std var min max argmin argmax any all concatenate stack insert append drop": (
-        "axis=0 axis=1"
+        "axis=0, axis=1"
     ),
-    "std var": "ddof=0 ddof=1",
+    "std var": "ddof=0, ddof=1",
     "sort sorted": "reverse=True",
+    "sort sorted min max": "key=lambda item: item[0], key=lambda item: item[1], key=abs",
     "vander": "increasing=True",
     "array zeros_like ones_like empty_like": "dtype=float",
 }
@@ -70,6 +72,8 @@ def _name(code: Code, node: ast.Name) -> Iterator[Change]:
         for other in others:
             if other in known or hasattr(builtins, other):
                 yield code.put(node, other, "undefined" if is_unknown else "function")
+        if name == "set":
+            yield code.put(node, "dict.fromkeys", "function")
         if code.setting.is_numerical and name not in known:
             for other in [name, *others]:
                 if hasattr(np, other):
@@ -77,22 +81,36 @@ def _name(code: Code, node: ast.Name) -> Iterator[Change]:
     elif name == "math":
         yield code.put(node, code.numpy[:-1], "array")
     elif not is_module(code, node) and name != "_":
+        kind = "undefined" if is_unknown else "variable"
         for other in variables:
-            if other != name:
-                yield code.put(node, other, "undefined" if is_unknown else "variable")
-        if name not in variables:  # misspelt, or the notebook's and not the parameter, throughout
-            start, end = code.span(code.function(node).body[0] if _is_def(code, node) else node)
-            end = code.span(code.function(node))[1] if _is_def(code, node) else end
-            for other in variables:
-                text = re.sub(rf"(?<![\w.]){name}\b(?!\()", other, code.source[start:end])
-                kind = "undefined" if is_unknown else "variable"
-                yield code.splice(start, end, text, kind, node.lineno, name)
+            change = code.put(node, other, kind)
+            yield change if isinstance(node.ctx, ast.Load) else replace(change, doubt=1)
+            if name not in variables:  # misspelt, or the notebook's variable for the parameter
+                yield code.throughout(code.function(node), {name: other}, kind, node.lineno)
         if is_unknown and name.title() in ("True", "False", "None"):
             yield code.put(node, name.title(), "undefined")
 
 
-def _is_def(code: Code, node: ast.AST) -> bool:
-    return isinstance(code.function(node), ast.FunctionDef)
+def repeated(code: Code, node: ast.expr) -> Iterator[Change]:
+    """Of a whole expression: two variables exchanged, or one slip made more than once."""
+    words = TOKEN.findall(code.text(node))
+    used = [name for name in code.variables(node) if name in words]
+    for one, other in combinations(used[:5], 2):
+        yield code.throughout(node, {one: other, other: one}, "exchanged", node.lineno)
+    for word in dict.fromkeys(words):
+        if words.count(word) > 1:
+            others = code.variables(node) if word in used else _siblings(word)
+            kind = "variable" if word in used else "function"
+            if word in ("0", "1"):
+                others, kind = ["1" if word == "0" else "0"], "constant"
+            for other in others:
+                yield code.throughout(node, {word: other}, kind, node.lineno)
+    # `x_train` and `y_train`, where `x_test` and `y_test` are meant
+    endings = dict.fromkeys(x.partition("_")[2] for x in code.variables(node) if "_" in x)
+    for old, new in permutations(list(endings)[:4], 2):
+        pairs = {x: x.removesuffix(old) + new for x in used if x.endswith(f"_{old}")}
+        if len(pairs) > 1 and {*pairs.values()} <= {*code.variables(node)}:
+            yield code.throughout(node, pairs, "variable", node.lineno)
 
 
 def _attribute(code: Code, node: ast.Attribute) -> Iterator[Change]:
@@ -166,7 +184,7 @@ def _arguments(code: Code, node: ast.Call) -> Iterator[Change]:
             [f"({', '.join(parts[: len(node.args)])})", *parts[len(node.args) :]], "options"
         )
     for words, keywords in _KEYWORDS.items():
-        for keyword in keywords.split() if word in words.split() else []:
+        for keyword in keywords.split(", ") if word in words.split() else []:
             if keyword.partition("=")[0] not in "".join(parts[len(node.args) :]):
                 yield given([*parts, keyword], "options")
     if word == "range" and len(parts) == 1:

@@ -5,9 +5,11 @@ does give a result that one edit of the reference gives too.
 """
 
 import json
+from collections import Counter
 from contextlib import suppress
 
 from ..data.outcome import Outcome
+from ..diagnose.evidence import Evidence
 from .code import Setting
 from .edits import small_edits
 from .excerpt import Excerpt
@@ -16,13 +18,23 @@ from .probes import Exhausted, Probe, Prober
 _FIGURES = 6
 
 
-def results_nearby(model: Excerpt, prober: Prober, probe: Probe, setting: Setting) -> set[str]:
+def results_of_mistakes(evidence: Evidence, probe: Probe) -> dict[str, float]:
+    """Each result's digest, with how much it tells, from 0 to 1."""
+    index = evidence.calls.index(probe.call)
+    return {digest(theirs[index]): 1 for _, theirs in evidence.mistakes if not theirs[index].error}
+
+
+def results_of_edits(
+    model: Excerpt | None, prober: Prober, probe: Probe, setting: Setting
+) -> dict[str, float]:
     """`prober` runs the model answers in a worker of their own."""
-    sources, found = list(small_edits(model.source, setting)), set()
+    sources, found = list(small_edits(model.source, setting) if model else []), Counter[str]()
     with suppress(Exhausted):
         for batch in probe.batches(sources):
-            found |= {digest(x.outcome) for x in prober.run(batch, probe, probe.steps) if x.outcome}
-    return found
+            runs = prober.run(batch, probe, probe.steps)
+            found.update(digest(run.outcome) for run in runs if run.outcome)
+    # What very many edits give is what is left when the sum is spoilt, such as zero or an input.
+    return {result: min(0.8, 4 / count) for result, count in found.items()}
 
 
 def digest(outcome: Outcome) -> str:

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
@@ -35,6 +36,7 @@ def edits(code: Code, node: ast.expr) -> Iterator[Change]:
     match node:
         case ast.BinOp():
             yield from _arithmetic(code, node)
+            yield from _rebracketed(code, node)
             yield from _regrouped(code, node)
         case ast.Compare():
             yield from _comparison(code, node)
@@ -67,38 +69,52 @@ def edits(code: Code, node: ast.expr) -> Iterator[Change]:
 def _arithmetic(code: Code, node: ast.BinOp) -> Iterator[Change]:
     left, right, old = node.left, node.right, symbol(node.op)
     for new in OTHER_OPERATORS.get(old, "").split():
-        if new != "@" or code.setting.is_numerical:
+        is_idle = new in ("*", "/", "**", "//") and "1" in (code.text(left), code.text(right))
+        if (new != "@" or code.setting.is_numerical) and not (is_idle and old in "+-"):
             kind = "sign" if {old, new} == {"+", "-"} else "operator"
             yield code.put_between(left, right, old, new, kind)
     for kept, dropped in ((left, right), (right, left)):
-        yield code.put(node, code.text(kept), "extra", level(kept), code.text(dropped))
+        change = code.put(node, code.text(kept), "extra", level(kept), code.text(dropped))
+        yield replace(change, tokens=1) if isinstance(dropped, ast.Constant) else change
     if old != "*" and (old != "+" or not code.setting.is_numerical):
         text = f"{code.text(right, level(node))} {old} {code.text(left, level(node) + 1)}"
         yield code.put(node, text, "order", level(node), old)
 
 
+def _rebracketed(code: Code, node: ast.BinOp) -> Iterator[Change]:
+    """Brackets taken away, or put around any run of the operands."""
+    parent, (start, end) = code.parents[node], code.span(node)
+    if isinstance(parent, ast.BinOp | ast.UnaryOp) and code.has_brackets(node):
+        yield code.splice(start - 1, end + 1, code.text(node), "brackets", node.lineno)
+    elif isinstance(parent, ast.BinOp):
+        return
+    for (first, _), (_, last) in combinations(_operands(code, node)[:8], 2):
+        if (first, last) != (start, end):
+            yield code.splice(first, last, f"({code.source[first:last]})", "brackets", node.lineno)
+
+
+def _operands(code: Code, node: ast.BinOp) -> list[tuple[int, int]]:
+    spans = []
+    for part in (node.left, node.right):
+        start, end = code.span(part)
+        if code.has_brackets(part):
+            spans.append((start - 1, end + 1))
+        elif isinstance(part, ast.BinOp):
+            spans += _operands(code, part)
+        else:
+            spans.append((start + isinstance(part, ast.UnaryOp), end))
+    return spans
+
+
 def _regrouped(code: Code, node: ast.BinOp) -> Iterator[Change]:
-    """The same operands in the same order, with the brackets elsewhere."""
+    """An operation taken into a call's brackets, or out of them."""
     left, right, outer = node.left, node.right, symbol(node.op)
-    if isinstance(left, ast.BinOp):
-        inner = f"{code.text(left.right, level(node))} {outer} {code.text(right, level(node) + 1)}"
-        inner = inner if level(node) > level(left) else f"({inner})"
-        text = f"{code.text(left.left, level(left))} {symbol(left.op)} {inner}"
-        yield code.put(node, text, "brackets", level(left))
-    if isinstance(right, ast.BinOp):
-        inner = f"{code.text(left, level(node))} {outer} {code.text(right.left, level(node) + 1)}"
-        inner = inner if level(node) >= level(right) else f"({inner})"
-        text = f"{inner} {symbol(right.op)} {code.text(right.right, level(right) + 1)}"
-        yield code.put(node, text, "brackets", level(right))
     match left:
         case ast.Call(function, [argument], []):
             inner = (
                 f"{code.text(argument, level(node))} {outer} {code.text(right, level(node) + 1)}"
             )
             yield code.put(node, f"{code.text(function)}({inner})", "brackets")
-        case ast.UnaryOp(ast.USub(), operand) if level(node) == SUM:
-            text = f"-({code.text(operand)} {outer} {code.text(right, SUM + 1)})"
-            yield code.put(node, text, "brackets", SIGN)
     match right:
         case ast.Call(function, [argument], []):
             inner = f"{code.text(left, level(node))} {outer} {code.text(argument, level(node) + 1)}"
@@ -119,7 +135,8 @@ def _comparison(code: Code, node: ast.Compare) -> Iterator[Change]:
         old = symbol(operator)
         for new in _OTHER_COMPARISONS[old]:
             kind = "boundary" if {old, new} in ({"<", "<="}, {">", ">="}) else "comparison"
-            yield code.put_between(left, right, old, new, kind)
+            if len(sides) == 2 or kind == "boundary":
+                yield code.put_between(left, right, old, new, kind)
         if old in ("in", "not in"):
             yield code.swap(left, right, "comparison")
     start = code.span(node)[0]
@@ -128,6 +145,9 @@ def _comparison(code: Code, node: ast.Compare) -> Iterator[Change]:
     elif code.setting.is_numerical:
         yield code.put(node, code.text(sides[0]), "extra", level(sides[0]), symbol(node.ops[0]))
     else:
+        for index in (0, 1):  # two records, where one field of each is meant
+            text = f" {symbol(node.ops[0])} ".join(f"{code.text(x, ATOM)}[{index}]" for x in sides)
+            yield code.put(node, text, "part", COMPARISON, code.text(sides[0]))
         match sides[1]:
             case ast.List([]) | ast.Tuple([]) | ast.Constant("" | None | False | 0):
                 yield code.put(node, f"not {code.text(sides[0], NOT)}", "empty", NOT)
@@ -146,10 +166,13 @@ def _constant(code: Code, node: ast.Constant) -> Iterator[Change]:
         case str():
             texts = [x.value for x in ast.walk(code.tree) if isinstance(x, ast.Constant)]
             others = [x for x in texts if isinstance(x, str) and len(x) < 20 and x.isidentifier()]
+    # To multiply by 1, or to add 0, is a roundabout way to leave the number out.
+    idle = {ast.Mult: 1, ast.Pow: 1, ast.Add: 0}.get(type(getattr(code.parents[node], "op", 0)))
+    is_operand = isinstance(code.parents[node], ast.BinOp)
     for other in dict.fromkeys(others):
-        if other != node.value:
+        if other != node.value and not (is_operand and other == idle):
             yield code.put(node, repr(other), "constant", SIGN if "-" in repr(other) else ATOM)
-    if type(node.value) is int:
+    if type(node.value) is int and (node.value > 1 or not code.setting.is_numerical):
         for name in code.variables(node):
             yield code.put(node, name, "fixed")
         for name in code.parameters(node) if node.value > 1 else []:

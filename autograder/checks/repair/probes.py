@@ -122,10 +122,16 @@ class Prober:
             return False
         if outcome.encoded == expected.encoded:
             return True
+        if isinstance(plot := expected.value, Plot) and _frame(outcome.value) != _frame(plot):
+            return False
         ours, theirs = outcome.array, expected.array
         if ours is not None and theirs is not None and not close(ours, theirs, self.tolerance):
             return False
         return alike(outcome.value, expected.value, self.tolerance)
+
+
+def _frame(plot: Any) -> Any:
+    return isinstance(plot, Plot) and (plot.xscale, plot.yscale, bool(plot.legend))
 
 
 def _size(value: Any) -> int:

@@ -1,6 +1,7 @@
 """The search: every single edit, the smallest first, and then on from those that came closest."""
 
 import heapq
+import json
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
@@ -14,7 +15,10 @@ from .edits import small_edits
 from .probes import Probe, Prober, Run
 
 MAX_TOKENS = 15
-_MAX_EDITS = 4
+MAX_EDITS = 3
+_KEPT = 80
+_ALIKE = 3
+"""How many versions that behave in the same way are taken further."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,10 @@ class Version:
     @property
     def tokens(self) -> int:
         return sum(change.tokens for _, change in self.history)
+
+    @property
+    def doubt(self) -> float:
+        return sum(change.tokens + change.doubt for _, change in self.history)
 
     def then(self, change: Change) -> "Version":
         return Version(change.apply(self.source), (*self.history, (self.source, change)))
@@ -54,16 +62,16 @@ class Search:
     """The cheapest first."""
     setting: Setting
     is_allowed: Callable[[Change], bool]
-    is_near: Callable[[Probe, Outcome], bool]
-    """Whether a wrong result is known to be one slip away from the right one."""
+    nearness: Callable[[Probe, Outcome], float]
+    """From 0 to 1: how surely a wrong result is one slip away from the right one."""
     _steps: dict[Probe, int] = field(default_factory=dict)
 
-    def repairs(self, source: str) -> Iterator[Version]:
+    def repairs(self, source: str, most: int) -> Iterator[Version]:
         """Versions that are right on every probe. Raises `Exhausted` when the budget is gone."""
         for probe in self.probes:
             (run,) = self.prober.run([source], probe, 10 * probe.steps)
             self._steps[probe] = probe.steps + (3 * run.steps if run.outcome else 0)
-        order, seen, behaviours = count(), {source}, set()
+        order, seen, behaviours = count(), {source}, Counter[tuple[str, ...]]()
         waiting: list[tuple[tuple[float, ...], int, Version]] = [
             ((0.0,), next(order), Version(source))
         ]
@@ -72,19 +80,22 @@ class Search:
             wrong = [p for p in self.probes if not self.run(parent.source, p).is_right]
             if not wrong:
                 return
-            target = wrong[0]
+            wrong.insert(0, target := _telling(wrong))
             edits = {s: c for s, c in self._edits(parent, target).items() if s not in seen}
             seen.update(edits)
-            sources, probes = list(edits), wrong + [p for p in self.probes if p not in wrong]
+            sources, probes = list(edits), list(dict.fromkeys(wrong + self.probes))
             for batch in target.batches(sources):
                 for each in self._right_on(probes, batch):
                     yield self._pruned(parent.then(edits[each]))
-            if len(parent.history) + 1 < _MAX_EDITS:
-                for source, promise, behaviour in self._promising(parent, sources, wrong):
+            if len(parent.history) + 1 < most:
+                for source, promise, behaviour in self._promising(parent, sources, target):
                     child = parent.then(edits[source])
-                    if behaviour not in behaviours and child.tokens < MAX_TOKENS:
-                        behaviours.add(behaviour)
-                        rank = (*(-each for each in promise), child.tokens)
+                    behaviours[behaviour] += 1
+                    if behaviours[behaviour] <= _ALIKE and child.tokens < MAX_TOKENS:
+                        doubt = behaviours[behaviour] / 2 + len(child.history) * (
+                            0.5 + 1.5 * target.is_numerical
+                        )
+                        rank = (doubt - promise, child.doubt)
                         heapq.heappush(waiting, (rank, next(order), child))
 
     def run(self, source: str, probe: Probe) -> Run:
@@ -111,39 +122,32 @@ class Search:
         return sources
 
     def _promising(
-        self, parent: Version, sources: list[str], wrong: list[Probe]
-    ) -> Iterator[tuple[str, tuple[float, ...], tuple[str, ...]]]:
-        """The versions that lose no input and gain something, each with how much."""
-        target, right = wrong[0], [p for p in self.probes if p not in wrong]
+        self, parent: Version, sources: list[str], target: Probe
+    ) -> Iterator[tuple[str, float, tuple[str, ...]]]:
+        """The versions that gain something, each with how close it comes."""
         before = self.run(parent.source, target)
-        warmth = {s: self._warmth(self.run(s, target), before, target) for s in sources}
-        floor = self._warmth(before, before, target)
-        kept = self._right_on(right, [s for s in sources if warmth[s] > floor])
-        fixed = [s for s in kept if self.run(s, target).is_right]
-        table = [self.prober.run(fixed, probe, self._steps[probe]) for probe in wrong]
-        for source, runs in zip(fixed, zip(*table)):
-            gained = sum(run.is_right for run in runs)
-            yield source, (len(right) + gained, 0), tuple(map(_behaviour, runs))
-        for source in kept:
-            if not (run := self.run(source, target)).is_right:
-                yield source, (len(right), warmth[source]), (target.call, _behaviour(run))
-
-    def _warmth(self, run: Run, before: Run, probe: Probe) -> float:
-        """How close one result is to the right one."""
-        if run.is_right:
-            return 9
-        if run.outcome is None:
-            got_further = run.steps > before.steps or run.result != before.result
-            is_sound = run.result not in ("!_Spent", "!SyntaxError", "!RecursionError")
-            return 0.5 * (is_sound and got_further and run.steps >= before.steps)
-        if run.outcome.value is None:
-            return 0.7
-        ours, theirs = run.outcome.array, probe.expected.array
-        if self.is_near(probe, run.outcome):
-            return 4
-        if ours is None or theirs is None or ours.shape != theirs.shape:
-            return 1 + (type(run.outcome.value) is type(probe.expected.value)) / 2
-        return 2 + float(np.mean(np.isclose(ours, theirs))) if ours.size else 2
+        floor = _warmth(before, before, target)
+        runs = dict(zip(sources, self.prober.run(sources, target, self._steps[target])))
+        alike, bonus = Counter(map(_behaviour, runs.values())), dict[str, float]()
+        taken = Counter({_behaviour(before): 2 * _ALIKE})
+        for source, run in runs.items():
+            taken[behaviour := _behaviour(run)] += 1
+            if run.is_right:
+                bonus[source] = 0
+            elif taken[behaviour] <= 2 * _ALIKE:
+                nearness = (
+                    self.nearness(target, run.outcome)
+                    if run.outcome and _is_lively(run, target)
+                    else 0
+                )
+                if nearness or _warmth(run, before, target) > floor:
+                    bonus[source] = 4 * nearness * min(1, 4 / alike[behaviour])
+        kept = sorted(bonus, key=lambda each: -bonus[each] - _warmth(runs[each], before, target))
+        del kept[_KEPT // (1 + 3 * target.is_numerical) :]
+        table = [self.prober.run(kept, probe, self._steps[probe]) for probe in self.probes]
+        for source, row in zip(kept, zip(*table)):
+            warmth = sum(_warmth(run, before, probe) for run, probe in zip(row, self.probes))
+            yield source, bonus[source] + warmth / len(row), tuple(map(_behaviour, row))
 
     def _pruned(self, version: Version) -> Version:
         """An early edit may have become needless."""
@@ -156,3 +160,33 @@ class Search:
 
 def _behaviour(run: Run) -> str:
     return run.result if run.outcome else f"{run.result} {run.lines[-1:]}"
+
+
+def _telling(probes: list[Probe]) -> Probe:
+    """A cheap one. The very smallest sums hide too much: one round of a loop, or a 1 x 1 matrix."""
+    cheap = [each for each in probes if each.steps <= 4 * probes[0].steps]
+    return cheap[len(cheap) // 2] if probes[0].is_numerical else probes[0]
+
+
+def _is_lively(run: Run, probe: Probe) -> bool:
+    """Neither zeros, nor NaN, nor one of the arguments."""
+    if run.outcome is None or json.dumps(run.outcome.encoded) in probe.call:
+        return False
+    array = run.outcome.array
+    return array is None or bool(array.any() and np.isfinite(array).all())
+
+
+def _warmth(run: Run, before: Run, probe: Probe) -> float:
+    """How close one result is to the right one."""
+    if run.is_right:
+        return 9
+    if run.outcome is None:
+        got_further = run.steps > before.steps or run.result != before.result
+        is_sound = run.result not in ("!_Spent", "!SyntaxError", "!RecursionError")
+        return 0.5 * (is_sound and got_further and run.steps >= before.steps)
+    if run.outcome.value is None:
+        return 0.7
+    ours, theirs = run.outcome.array, probe.expected.array
+    if ours is None or theirs is None or ours.shape != theirs.shape:
+        return 1 + (type(run.outcome.value) is type(probe.expected.value)) / 2
+    return 2 + np.count_nonzero(abs(ours - theirs) <= 1e-6 * abs(theirs)) / max(ours.size, 1)

@@ -3,6 +3,8 @@
 import ast
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import permutations
 from typing import Any
 
 from .code import PRODUCT, SUM, Change, Code, symbol
@@ -20,6 +22,8 @@ def edits(code: Code, node: ast.stmt) -> Iterator[Change]:
             for new in [*OTHER_OPERATORS.get(old, "").split()[:2], ""]:
                 kind = "sign" if {old, new} == {"+", "-"} else "operator" if new else "update"
                 yield code.put_between(target, value, f"{old}=", f"{new}=", kind)
+            if isinstance(value, ast.Name):
+                yield code.swap(target, value, "order")
             operand = code.text(value, SUM + 1 if old in "+-" else PRODUCT + 1)
             yield code.put(node, f"{name} = {name} {old} {operand}", "copy")
         case ast.Assign([target], value):
@@ -67,7 +71,7 @@ def _discarded(code: Code, node: ast.stmt, value: ast.expr) -> Iterator[Change]:
 
 
 def _returned(code: Code, node: ast.stmt, value: ast.expr | None) -> Iterator[Change]:
-    for result in _results(code, node):
+    for result in [] if value and code.setting.is_numerical else _results(code, node):
         yield code.put(node, f"return {result}", "result")
     if _in_loop(code, node):
         for word in ("continue", "break"):
@@ -95,6 +99,11 @@ def _branch(code: Code, node: ast.If | ast.While) -> Iterator[Change]:
         for ending in endings + [f"{name} {sign}= 1" for name in counters for sign in "+-"]:
             kind = "leaving" if ending in endings else "progress"
             yield _after(code, last, ending, kind, node.lineno)
+        if isinstance(test := node.test, ast.Compare) and word != "while":
+            for kept, new in permutations([test.left, test.comparators[0]]):
+                if isinstance(kept, ast.Name):
+                    text = f"{kept.id} = {code.text(new)}"
+                    yield _after(code, last, text, "remembered", node.lineno)
 
 
 def _function(code: Code, node: ast.FunctionDef) -> Iterator[Change]:
@@ -110,7 +119,7 @@ def _function(code: Code, node: ast.FunctionDef) -> Iterator[Change]:
             yield code.put_lines(first.lineno, first.lineno - 1, guard, "empty", blamed)
     if not isinstance(last, ast.Return):
         for result in [*results, *(each.arg for each in node.args.args if each.arg == "self")]:
-            yield _after(code, last, f"return {result}", "ending", last.lineno)
+            yield replace(_after(code, last, f"return {result}", "ending", last.lineno), doubt=1)
     assigned = {x.target.id for x in ast.walk(node) if isinstance(x, ast.AugAssign)
                 if isinstance(x.target, ast.Name)}  # fmt: skip
     for name in sorted(assigned - {each.arg for each in node.args.args}):
@@ -147,7 +156,7 @@ def _moved(code: Code, node: ast.stmt) -> Iterator[Change]:
         yield code.put_lines(parent.lineno, last, moved, "inside", first)
     if index and _has_own_lines(code, previous := block[index - 1]) and not _is_idle(previous):
         earlier = code.lines[previous.lineno - 1 : first - 1]
-        yield code.put_lines(previous.lineno, last, own + earlier, "timing", first)
+        yield code.put_lines(previous.lineno, last, own + earlier, "timing", previous.lineno)
         while isinstance(previous, _BLOCKS):  # into the end of the block before it
             kind = "outside" if isinstance(previous, _LOOPS) else "branch"
             previous = (previous.orelse or previous.body)[-1]

@@ -118,7 +118,7 @@ def _run(
             return f"!{reply['error'][0]}" if "error" in reply else dumps(reply)
         args, kwargs = given = pickle.loads(arguments)
         value = metered(*args, **kwargs)
-        if _is_huge(value) or (isinstance(value, range) and len(value) > _LARGEST):
+        if _holds_more([value, args], len(request["call"]) + 1000):
             raise _Spent
         changed = ["?"] if request["guard"] and _differs(given, pickle.loads(arguments)) else []
         text = dumps({"value": encode(value), "printed": "", "changed": changed})
@@ -149,6 +149,18 @@ def _is_huge(value: Any) -> bool:
     if isinstance(value, np.ndarray):
         return value.nbytes > 8 * _LARGEST
     return isinstance(value, list | tuple | str) and len(value) > _LARGEST // 64
+
+
+def _holds_more(value: list[Any], room: int) -> bool:
+    """A list that holds itself, or one list many times, has no end when it is written out."""
+    for each in value:
+        if isinstance(each, list | tuple | set | dict | range):
+            if (room := room - len(each[: room + 1] if type(each) is range else each)) < 0:
+                return True
+            value += each.values() if isinstance(each, dict) else each
+        elif _is_huge(each):
+            return True
+    return False
 
 
 def _is_data(value: Any) -> bool:
