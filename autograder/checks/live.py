@@ -1,6 +1,7 @@
 """`check`, `hint` and `ready`, which work on the names of the notebook that calls them."""
 
 import difflib
+import dis
 import inspect
 import os
 import sys
@@ -25,6 +26,7 @@ from .repair.work import Live
 
 __all__ = ["check", "hint", "practice", "ready"]
 
+_GLOBAL_LOADS = ("LOAD_GLOBAL", "LOAD_NAME")
 _hints_given: Counter[str] = Counter()
 
 
@@ -49,9 +51,8 @@ def check(name: str) -> None:
         verdict = with_pointer(verdict, helpers)
         if not helpers:
             with _interruptible():
-                verdict = Finder(handout.checker()).explain(Live(names, steps), {name: verdict})[
-                    name
-                ]
+                finder = Finder(handout.checker())
+                verdict = finder.explain(Live(names, steps), {name: verdict})[name]
     say(f"{name}: {handout.status(verdict.state)}")
     if verdict.state == "failed":
         for label, passed in verdict.checks if len(verdict.checks) > 1 else []:
@@ -131,7 +132,9 @@ def _uses(name: str, names: dict[str, Any]) -> list[str]:
     pending = _code(names.get(name))
     while pending:
         if isinstance(code := pending.pop(), CodeType):
-            new = set(code.co_names) - found
+            # `co_names` would also hold the `predict` of `model.predict`.
+            loads = (x for x in dis.get_instructions(code) if x.opname in _GLOBAL_LOADS)
+            new = {each.argval for each in loads} - found
             found |= new
             pending += code.co_consts
             pending += [each for n in new for each in _code(names.get(n))]

@@ -130,7 +130,8 @@ def _check(name: str, number: int, problem: dict[str, Any], answer: Any) -> None
         print(f"  {_answer_call(name, number, right)}")
         return
     mistakes = [(Diagnosis("practice", advice), value) for advice, value in problem["mistakes"]]
-    parts = judge_typed(make_key(name, right, problem["decimals"], mistakes), given)
+    key = make_key(name, right, problem["decimals"], mistakes)
+    parts = judge_typed(key, given, problem["question"])
     if all(part.passed for part in parts):
         say(f'{_title(name, number)}: right. For another: practice("{name}")')
     else:

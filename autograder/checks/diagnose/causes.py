@@ -77,6 +77,18 @@ _CAUSES = [
         "Does your code count from 1, or assume one size?",
     ),
     (
+        r"^ValueError: (too many|not enough) values to unpack",
+        "unpacked",
+        "The names on the left are not as many as the values on the right. How many values are "
+        "there, and is that so for every input?",
+    ),
+    (
+        r"^TypeError: (.*stack.* takes 1 positional|only integer scalar arr|Cannot interpret '\d)",
+        "not_one_argument",
+        "NumPy takes a shape, or the arrays to join, as one argument, and an index as a whole "
+        "number. What is each argument or index there?",
+    ),
+    (
         r"^UFuncTypeError: Cannot cast ufunc",
         "integer_array",
         "An array of integers cannot take fractions in place. How could it start as floats?",
@@ -99,6 +111,15 @@ _CAUSES = [
         "or has a variable taken a function's name?",
     ),
 ]
+
+
+def gist(text: str) -> str:
+    """`@` and `dot` word the same mismatch differently."""
+    if found := re.search(r"^matmul: .*size (\d+) is different from (\d+)", text):
+        return f"{found[2]} by {found[1]}"
+    if found := re.search(r"not aligned: (\d+) \(dim \d\) != (\d+)", text):
+        return f"{found[1]} by {found[2]}"
+    return text
 
 
 def find_cause(failure: Failure, parameters: list[str]) -> Diagnosis | None:

@@ -1,15 +1,17 @@
 """Why a function is wrong. A cause is named only if it accounts for every input."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
+
+import numpy as np
 
 from ..data.catalogue import Diagnosis
 from ..data.compare import alike, close, describe, words
 from ..data.manifest import ExerciseSpec, Tolerance
 from ..data.outcome import Outcome, unpack
 from ..data.values import Opaque
-from .causes import find_cause
+from .causes import find_cause, gist
 from .evidence import Evidence
 from .relations import find_relation, find_second_slip
 
@@ -40,11 +42,16 @@ def known_mistakes(
     exercise: ExerciseSpec, evidence: Evidence, outcomes: list[Outcome]
 ) -> list[Diagnosis]:
     may_change = may_change_arguments(exercise, evidence)
-    return [
-        diagnosis
+    fitting = [
+        (diagnosis, theirs)
         for diagnosis, theirs in evidence.mistakes
         if _behaves_as(outcomes, theirs, evidence.expected, exercise.tolerance, may_change)
     ]
+    # Many faults raise the same kind of error, so with no result to go by the wording must agree.
+    for wording in (str, gist):
+        if known := [each for each, theirs in fitting if _fails_as(outcomes, theirs, wording)]:
+            return known
+    return []
 
 
 def changed_argument(exercise: ExerciseSpec, evidence: Evidence, outcomes: list[Outcome]) -> str:
@@ -77,8 +84,10 @@ def _explain(
     results = [each.value for each in outcomes]
     expected = [each.value for each in evidence.expected]
     rows = [_rows(unpack(call)[0]) for call in evidence.calls]
-    found = _wrong_type(results, expected, exercise.tolerance)
-    found = found or find_relation(results, expected, rows, exercise.tolerance)
+    found = _wrong_type(results, expected, exercise.tolerance) or _no_numbers(outcomes, wrong)
+    # One input shows no pattern, and one result fits too many.
+    if not found and _distinct(outcomes) > 1 < _distinct(evidence.expected):
+        found = find_relation(results, expected, rows, exercise.tolerance)
     found = found or _too_few_results(evidence, outcomes)
     if found:
         return [found]
@@ -127,14 +136,36 @@ def _wrong_type(results: list[Any], expected: list[Any], tolerance: Tolerance) -
     return None
 
 
-def _too_few_results(evidence: Evidence, outcomes: list[Outcome]) -> Diagnosis | None:
-    if ignores_arguments(evidence, outcomes):
+def _no_numbers(outcomes: list[Outcome], wrong: list[Outcome]) -> Diagnosis | None:
+    if all(each.array is not None and not np.isfinite(each.array).all() for each in wrong):
         advice = (
-            "It gives the same result whatever it is given. Does it work from its parameters, "
-            "or from the slide's numbers or the notebook's variables?"
+            "It gives `nan` or `inf`. Where could it divide by 0, overflow, or take the logarithm "
+            "or root of something that has none?"
         )
+        return Diagnosis("not_a_number", advice)
+    arrays = [each.array for each in outcomes if each.array is not None and each.array.size]
+    is_counted = all(isinstance(each.value, bool | list) for each in outcomes)
+    if len(arrays) == len(outcomes) > 1 and not is_counted and not any(x.any() for x in arrays):
+        advice = (
+            "Every number that it gives is 0. Does what it works out reach the `return`, whole?"
+        )
+        return Diagnosis("always_zero", advice)
+    return None
+
+
+def _too_few_results(evidence: Evidence, outcomes: list[Outcome]) -> Diagnosis | None:
+    # A slip can leave the same flag, count or empty list every time. It seldom leaves a fraction.
+    is_typed_in = all(each.array is not None and (each.array % 1).any() for each in outcomes)
+    if ignores_arguments(evidence, outcomes):
+        question = (
+            "Does it work from its parameters, or from the slide's numbers or the notebook's "
+            "variables?"
+            if is_typed_in
+            else "Follow a small example through it: where should the arguments make a difference?"
+        )
+        advice = f"It gives the same result whatever it is given. {question}"
         return Diagnosis("ignores_arguments", advice)
-    if _distinct(outcomes) == 2 and _distinct(evidence.expected) >= 5:
+    if is_typed_in and _distinct(outcomes) == 2 and _distinct(evidence.expected) >= 5:
         advice = "It gives only two results, on many different inputs. Are they written into it?"
         return Diagnosis("hard_coded", advice)
     return None
@@ -154,9 +185,13 @@ def _behaves_as(
             return False
     elif all(_same(b, e, tolerance) for b, e in zip(theirs, expected)):
         return False  # these inputs do not bring the mistake out
-    # Many faults raise the same kind of error, so with no result to go by the wording must agree.
+    return True
+
+
+def _fails_as(ours: list[Outcome], theirs: list[Outcome], wording: Callable[[str], str]) -> bool:
     return any(not b.error for b in theirs) or all(
-        a.error and b.error and a.error.text == b.error.text for a, b in zip(ours, theirs)
+        a.error and b.error and wording(a.error.text) == wording(b.error.text)
+        for a, b in zip(ours, theirs)
     )
 
 

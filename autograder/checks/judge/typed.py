@@ -3,8 +3,9 @@
 import hashlib
 import itertools
 import re
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
@@ -84,8 +85,29 @@ def make_key(name: str, right: Any, decimals: int, mistakes: list[tuple[Diagnosi
     return Key(name, decimals, parts)
 
 
-def judge_typed(key: Key, answer: Any) -> list[PartVerdict]:
-    return [_judge_part(key, part, answer) for part in key.parts]
+def judge_typed(key: Key, answer: Any, question: str = "") -> list[PartVerdict]:
+    """One cause that accounts for several wrong parts is likelier than another for each."""
+    verdicts = [_judge_part(key, part, answer, question) for part in key.parts]
+    fits = Counter(each for verdict in verdicts for each in verdict.diagnoses)
+    known = Counter(each for part in key.parts for each in dict(part.mistakes))
+    covers = known + Counter(each for part in key.parts for each in dict(part.slips))
+
+    def likelihood(each: Diagnosis) -> tuple[int, float, bool]:
+        return fits[each], fits[each] / covers[each], each in known
+
+    alike: dict[tuple[Diagnosis, ...], list[int]] = {}
+    for position, verdict in enumerate(verdicts):
+        if verdict.diagnoses:
+            best = max(map(likelihood, verdict.diagnoses))
+            likeliest = tuple(x for x in verdict.diagnoses if likelihood(x) == best)
+            alike.setdefault(likeliest if best[2] else likeliest[:1], []).append(position)
+    for diagnoses, (first, *rest) in alike.items():
+        labels = ", ".join(repr(verdicts[n].label) for n in (first, *rest))
+        message = f"{labels}: not right." if rest else verdicts[first].message
+        verdicts[first] = replace(verdicts[first], diagnoses=diagnoses, message=message)
+        for position in rest:
+            verdicts[position] = PartVerdict(verdicts[position].label, False)
+    return verdicts
 
 
 def tells_apart(right: Any, wrong: Any, decimals: int) -> bool:
@@ -106,7 +128,8 @@ def is_blank(answer: Any) -> bool:
     return answer is None or (isinstance(answer, str) and answer.strip() in ("", "..."))
 
 
-def _judge_part(key: Key, part: Part, answer: Any) -> PartVerdict:
+def _judge_part(key: Key, part: Part, answer: Any, question: str) -> PartVerdict:
+    """With every diagnosis that fits this part by itself."""
     where = f"{part.label!r}: " if part.label else ""
     try:
         value = entry(entries(answer), part.label) if part.label else answer
@@ -131,9 +154,15 @@ def _judge_part(key: Key, part: Part, answer: Any) -> PartVerdict:
         message = f"{where}got {_form(plain)}, expected {part.form}."
     else:
         message = f"{where}{show(value)} is not right."
-        if isinstance(plain, list) and not diagnoses:
+        if isinstance(plain, list) and not diagnoses and _is_unlisted(plain, question):
             message += " Is it one of the words that the question lists?"
-    return PartVerdict(part.label, False, tuple(dict.fromkeys(diagnoses or slips[:1])), message)
+    return PartVerdict(part.label, False, tuple(dict.fromkeys(diagnoses + slips)), message)
+
+
+def _is_unlisted(given: list[str], question: str) -> bool:
+    (listed,) = words(question) or [""]
+    spellings = (re.escape(_PADDING.sub("", word)) for word in given if word not in ("yes", "no"))
+    return bool(listed) and not all(re.search(rf"\b{each}\b", listed) for each in spellings)
 
 
 def entry(whole: Any, label: Any) -> Any:
@@ -214,13 +243,15 @@ def _is_half(array: np.ndarray, decimals: int) -> np.ndarray:
 
 def _slips(value: Any, decimals: int) -> Iterator[tuple[Diagnosis, Any]]:
     plain = _plain(value)
+    reversed_ = Diagnosis("reversed", "The order is reversed. Which comes first?")
     if isinstance(plain, list) or not plain.any():
+        yield from [(reversed_, plain[::-1])] if isinstance(plain, list) and plain[1:] else []
         return
     yield Diagnosis("sign", "The size is right and the sign is not. Where did a minus go?"), -plain
     if plain.ndim == 2:
         yield Diagnosis("transposed", "Rows and columns are exchanged. What is a row?"), plain.T
-    else:
-        yield Diagnosis("reversed", "The order is reversed. Which comes first?"), plain[::-1]
+    elif plain.size > 1:
+        yield reversed_, plain[::-1]
     if plain.min() >= 0 and plain.max() <= 1:
         yield Diagnosis("percent", "This is a percentage. What is it as a fraction?"), 100 * plain
     advice = f"This is rounded too far. Can you give at least {decimals} decimals?"

@@ -1,11 +1,11 @@
 """The search where checks use objects or callbacks, so that each edit must face the checks."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from ..judge.checker import Checker
-from .code import Change, Setting
-from .edits import small_edits
-from .search import MAX_TOKENS, Version
+from .edits.code import Setting
+from .edits.small import small_edits
+from .search import Version
 from .work import Work
 
 _CANDIDATES = 600
@@ -21,12 +21,11 @@ def single_repairs(
     prelude: str,
     source: str,
     setting: Setting,
-    is_allowed: Callable[[Change], bool],
 ) -> Iterator[Version]:
     """The versions, one edit away, that pass every check. They are run in this `order`."""
     edits = small_edits(source, setting).values()
     expected, budget = checker.evidence(name).objects, _MESSAGES
-    for change in [x for x in edits if x.tokens <= MAX_TOKENS and is_allowed(x)][:_CANDIDATES]:
+    for change in list(edits)[:_CANDIDATES]:
         version = Version(source).then(change)
         with work.edited(prelude + version.source) as answers:
             budget += answers.lent.messages

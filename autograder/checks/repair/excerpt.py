@@ -9,8 +9,8 @@ from functools import cached_property
 
 from ..data.repair import Edit, Repair, Slip
 from ..notebook.program import Step
-from .code import TOKEN, Change
-from .questions import question
+from .edits.code import TOKEN, Change
+from .edits.questions import question
 from .search import Version
 
 _MAX_LINES = 150
@@ -73,7 +73,7 @@ class Excerpt:
         return Slip(*self._places[index], lines[index], question(change, lines[index]))
 
     def repair(self, version: Version) -> Repair:
-        old, new = _definitions(self.source), _definitions(version.source)
+        old, new = _split(self.source), _split(version.source)
         edits, offset = list[Edit](), 0
         for step, before, after in zip(self.steps, old, new):
             edits += _edits(before.split("\n"), after.split("\n"), *self._places[offset])
@@ -82,6 +82,17 @@ class Excerpt:
         own = set(_variables(self.source))
         summary = "; ".join(sorted(_summary(*each, own) for each in version.history))
         return Repair("\n\n\n".join(changed), edits, summary, version.tokens)
+
+
+def definitions(steps: list[Step]) -> dict[str, Step]:
+    """The last one of each function and class."""
+    return {
+        name: step
+        for step in steps
+        if step.statement.kind == "definition"
+        or re.match(r"\w+ *= *lambda\b", step.statement.source)
+        for name in step.binds
+    }
 
 
 def _spelt_like(name: str, names: Collection[str]) -> list[str]:
@@ -97,7 +108,7 @@ def _as_written(step: Step) -> list[str]:
     return written if is_same and ";" not in written[-1][len(lines[-1]) :] else lines
 
 
-def _definitions(source: str) -> list[str]:
+def _split(source: str) -> list[str]:
     nodes, lines = ast.parse(source).body, source.rstrip("\n").split("\n")
     starts = [min(x.lineno for x in [node, *getattr(node, "decorator_list", [])]) for node in nodes]
     return ["\n".join(lines[a - 1 : b - 1]) for a, b in zip(starts, [*starts[1:], len(lines) + 1])]

@@ -10,8 +10,8 @@ from contextlib import suppress
 
 from ..data.outcome import Outcome
 from ..diagnose.evidence import Evidence
-from .code import Setting
-from .edits import small_edits
+from .edits.code import Setting
+from .edits.small import small_edits
 from .excerpt import Excerpt
 from .probes import Exhausted, Probe, Prober
 
@@ -25,10 +25,10 @@ def results_of_mistakes(evidence: Evidence, probe: Probe) -> dict[str, float]:
 
 
 def results_of_edits(
-    model: Excerpt | None, prober: Prober, probe: Probe, setting: Setting
+    model: Excerpt, prober: Prober, probe: Probe, setting: Setting
 ) -> dict[str, float]:
     """`prober` runs the model answers in a worker of their own."""
-    sources, found = list(small_edits(model.source, setting) if model else []), Counter[str]()
+    sources, found = list(small_edits(model.source, setting)), Counter[str]()
     with suppress(Exhausted):
         for batch in probe.batches(sources):
             runs = prober.run(batch, probe, probe.steps)

@@ -50,6 +50,11 @@ class Probe:
     def is_numerical(self) -> bool:
         return self.weight > 1 or isinstance(self.expected.value, float)
 
+    @property
+    def is_costly(self) -> bool:
+        """A table or a plot."""
+        return self.weight > 100
+
     def batches(self, sources: list[str]) -> list[list[str]]:
         size = max(1, min(_BATCH, int(20_000 // self.weight)))
         return [sources[first : first + size] for first in range(0, len(sources), size)]

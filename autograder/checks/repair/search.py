@@ -10,13 +10,13 @@ from itertools import count
 import numpy as np
 
 from ..data.outcome import Outcome
-from .code import Change, Setting
-from .edits import small_edits
+from .edits.code import Change, Setting
+from .edits.small import MAX_TOKENS, small_edits
 from .probes import Probe, Prober, Run
 
-MAX_TOKENS = 15
 MAX_EDITS = 3
 _KEPT = 80
+"""How many of one version's edits are run on every input, to rank them."""
 _ALIKE = 3
 """How many versions that behave in the same way are taken further."""
 
@@ -61,7 +61,6 @@ class Search:
     probes: list[Probe]
     """The cheapest first."""
     setting: Setting
-    is_allowed: Callable[[Change], bool]
     nearness: Callable[[Probe, Outcome], float]
     """From 0 to 1: how surely a wrong result is one slip away from the right one."""
     _steps: dict[Probe, int] = field(default_factory=dict)
@@ -111,7 +110,7 @@ class Search:
         return {
             source: change
             for source, change in edits.items()
-            if change.tokens <= room and lines[change.line] < 2 and self.is_allowed(change)
+            if change.tokens <= room and lines[change.line] < 2
         }
 
     def _right_on(self, probes: list[Probe], sources: list[str]) -> list[str]:
@@ -163,7 +162,7 @@ def _behaviour(run: Run) -> str:
 
 
 def _telling(probes: list[Probe]) -> Probe:
-    """A cheap one. The very smallest sums hide too much: one round of a loop, or a 1 x 1 matrix."""
+    """A cheap one. The smallest sums hide too much: one round of a loop, or a 1 x 1 matrix."""
     cheap = [each for each in probes if each.steps <= 4 * probes[0].steps]
     return cheap[len(cheap) // 2] if probes[0].is_numerical else probes[0]
 

@@ -63,6 +63,8 @@ class Setting:
     """The notebook's global names."""
     functions: tuple[str, ...] = ()
     """The student's right answers that take one argument."""
+    banned: frozenset[str] = frozenset()
+    """Words that no edit may bring in."""
     is_numerical: bool = True
     empty: frozenset[str] = frozenset()
     """The parameters that are empty in the input at hand."""

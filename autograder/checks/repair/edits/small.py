@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from . import additions, names, operators, statements
-from .code import Change, Code, Setting
+from .code import TOKEN, Change, Code, Setting
 from .questions import QUESTIONS
 
+MAX_TOKENS = 15
 _RANKS = {kind: rank for rank, kind in enumerate(QUESTIONS)}
 _COUNTS = ("off_by_one", "constant", "fixed", "extra", "options", "variable", "count", "boundary")
 
@@ -15,15 +16,16 @@ _COUNTS = ("off_by_one", "constant", "fixed", "extra", "options", "variable", "c
 def small_edits(source: str, setting: Setting) -> dict[str, Change]:
     """Each new source, with the change that makes it. `source` ends in a line break."""
     found: dict[str, Change] = {}
-    changes = _changes(Code(source, setting))
+    changes, banned = _changes(Code(source, setting)), setting.banned - {*TOKEN.findall(source)}
     for change in sorted(changes, key=_likeliest_first):
-        found.setdefault(change.apply(source), change)
+        if change.tokens <= MAX_TOKENS and not (banned and banned & {*TOKEN.findall(change.text)}):
+            found.setdefault(change.apply(source), change)
     found.pop(source, None)
     return found
 
 
 def _likeliest_first(change: Change) -> tuple[float, int, int]:
-    """An early line can often make up for a slip further down, so the later line is the likelier."""
+    """An early line can often make up for a slip further down, so a later line is likelier."""
     return change.tokens + change.doubt, _RANKS[change.kind], -change.line
 
 

@@ -167,10 +167,10 @@ def _constant(code: Code, node: ast.Constant) -> Iterator[Change]:
             texts = [x.value for x in ast.walk(code.tree) if isinstance(x, ast.Constant)]
             others = [x for x in texts if isinstance(x, str) and len(x) < 20 and x.isidentifier()]
     # To multiply by 1, or to add 0, is a roundabout way to leave the number out.
-    idle = {ast.Mult: 1, ast.Pow: 1, ast.Add: 0}.get(type(getattr(code.parents[node], "op", 0)))
-    is_operand = isinstance(code.parents[node], ast.BinOp)
+    parent = code.parents[node]
+    idle = {"*": 1, "**": 1, "+": 0}.get(symbol(parent.op) if isinstance(parent, ast.BinOp) else "")
     for other in dict.fromkeys(others):
-        if other != node.value and not (is_operand and other == idle):
+        if other not in (node.value, idle):
             yield code.put(node, repr(other), "constant", SIGN if "-" in repr(other) else ATOM)
     if type(node.value) is int and (node.value > 1 or not code.setting.is_numerical):
         for name in code.variables(node):

@@ -1,0 +1,1 @@
+"""The small edits that may undo a slip, and the question that goes with each."""

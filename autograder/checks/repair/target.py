@@ -1,0 +1,106 @@
+"""What the search aims at in one exercise. It is worked out once for a class."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ..data.catalogue import Diagnosis
+from ..data.lending import Lent
+from ..data.manifest import ExerciseSpec
+from ..data.outcome import Call, Outcome
+from ..data.values import decode, encode
+from ..diagnose.evidence import Evidence
+from ..diagnose.explain import known_mistakes, may_change_arguments
+from ..judge.checker import Checker
+from ..judge.submission import Submission
+from .edits.code import Setting
+from .excerpt import Excerpt, definitions
+from .nearby import digest, results_of_edits, results_of_mistakes
+from .probes import Probe, Prober
+from .search import Search, Version
+from .work import Saved, Work
+
+BUDGET = 1_200_000
+"""For one answer, in lines of plain Python."""
+
+
+@dataclass
+class Target:
+    checker: Checker
+    exercise: ExerciseSpec
+    model: Callable[[], Submission] | None = None
+    """Opens the model answers, which a handout does not have."""
+    _nearby: dict[Probe, dict[str, float]] = field(default_factory=dict)
+
+    @property
+    def evidence(self) -> Evidence:
+        return self.checker.evidence(self.exercise.name)
+
+    @cached_property
+    def probes(self) -> list[Probe]:
+        """The cheapest first."""
+        pairs = zip(self.evidence.calls, self.evidence.expected)
+        return sorted((Probe.of(self.exercise, *each) for each in pairs), key=lambda x: x.steps)
+
+    def prober(self, work: Work, prelude: str = "", budget: float = BUDGET) -> Prober:
+        return Prober(
+            self.exercise.name,
+            self.exercise.tolerance,
+            not may_change_arguments(self.exercise, self.evidence),
+            self._is_strict,
+            lambda request: work.trials(request | {"prelude": prelude}),
+            budget,
+            self.checker.manifest.limits["call_seconds"] / 2,
+        )
+
+    def nearness(self, probe: Probe, outcome: Outcome) -> float:
+        # Small whole numbers meet by chance too often, and tables and plots cost too much.
+        if not probe.is_numerical or probe.is_costly:
+            return 0
+        if probe not in self._nearby:
+            self._nearby[probe] = self._edited(probe) | results_of_mistakes(self.evidence, probe)
+        return self._nearby[probe].get(digest(outcome), 0)
+
+    def mistakes(self, search: Search, version: Version) -> Iterator[tuple[int, Diagnosis]]:
+        """Two slips hide each other from the catalogue, which knows each by itself."""
+        probes = {probe.call: probe for probe in self.probes}
+        search.prober.budget = BUDGET
+        for index in range(len(version.history) if version.history[1:] else 0):
+            if alone := version.without(index):
+                runs = [search.run(alone.source, probes[call]) for call in self.evidence.calls]
+                if len(outcomes := [x.outcome for x in runs if x.outcome]) == len(runs):
+                    known = known_mistakes(self.exercise, self.evidence, outcomes)
+                    yield from ((index, each) for each in known)
+
+    def _edited(self, probe: Probe) -> dict[str, float]:
+        if self.model is None:
+            return {}
+        with self.model() as model:
+            work = Saved(model)
+            excerpt = Excerpt.of(self.exercise.name, definitions(work.steps), ())
+            setting = Setting(frozenset(name for step in work.steps for name in step.binds))
+            return results_of_edits(excerpt, self.prober(work), probe, setting) if excerpt else {}
+
+    @cached_property
+    def _is_strict(self) -> bool:
+        expected = dict(zip(self.evidence.calls, self.evidence.expected))
+        if not any(isinstance(each.value, list | tuple) for each in expected.values()):
+            return False
+        return any(run.error for run in self.checker.run(self.exercise.name, _Retyped(expected)))
+
+
+@dataclass
+class _Retyped:
+    """The right results, with a tuple for a list and a list for a tuple."""
+
+    expected: dict[Call, Outcome]
+    lent: Lent = field(default_factory=Lent)
+
+    def call(self, name: str, call: Call, remember: bool = True) -> Outcome:
+        value = decode(self.expected[call].encoded)
+        if isinstance(value, list | tuple):
+            value = tuple(value) if isinstance(value, list) else list(value)
+        return Outcome(sent=encode(value))
+
+    def value(self, name: str) -> Outcome:
+        return Outcome()
