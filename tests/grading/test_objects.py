@@ -4,6 +4,7 @@ import json
 import shutil
 import sys
 from collections import namedtuple
+from contextlib import closing
 
 import nbformat
 import numpy as np
@@ -11,10 +12,16 @@ import pandas as pd
 import pytest
 from nbclient import NotebookClient
 
+from autograder.checks.data.manifest import Manifest
 from autograder.checks.data.values import decode, encode
+from autograder.checks.data.view import View
+from autograder.checks.judge.submission import Submission
+from autograder.checks.notebook.cells import Cell
+from autograder.checks.worker.processes import Confinement, Workers
 from autograder.kit.folder import open_kit
 from autograder.verify.assignment import verify
 from tests.kits import REPOSITORY, Kit, grader, lost, printed, run
+from tests.mishaps import A
 
 LAB = "lab"
 
@@ -214,6 +221,16 @@ def test_objects_and_helper_files_reach_dask_and_gradescope(lab, marked, tmp_pat
     run(sys.executable, "-m", "autograder.gradescope.run", root, cwd=root / "source")
     tests = json.loads((root / "results/results.json").read_text())["tests"]
     assert sorted(each["score"] for each in tests if "score" in each) == [0] + [2] * 9
+
+
+def test_a_call_that_a_check_repeats_is_made_again(released):
+    manifest = json.loads((released.course / f"manifests/{A}.json").read_text())["manifest"]
+    manifest = Manifest.from_json(manifest)
+    cells = [Cell(True, "import random\ndef mse(): return random.random()", 1)]
+    workers = Workers(manifest.limits, {}, Confinement())
+    with closing(workers), Submission(cells, manifest, workers) as submission:
+        one, other = (View(submission.answers, ()).function("mse") for _ in range(2))
+        assert one() == other() != one()
 
 
 def crossed(value):

@@ -133,10 +133,9 @@ class View:
         if self.stopped:
             return Outcome(error=self.stopped)
         self._answers.lent.messages += 1
-        # A result is used again only where no object can have a say in it.
-        return self._answers.call(
-            self._exercise, call, self._is_check and is_plain and not self.found
-        )
+        # A result is used again only if neither an object nor the same call can have a say in it.
+        is_alone = is_plain and not self.found and self.calls.count((self._exercise, call)) == 1
+        return self._answers.call(self._exercise, call, is_alone)
 
     def _count(self, operation: str, is_plain: bool, outcome: Outcome) -> None:
         ends_loop = outcome.error and outcome.error.family == "StopIteration"

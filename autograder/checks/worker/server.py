@@ -43,7 +43,8 @@ def enter(scratch: str, limits: dict[str, Any]) -> None:
         vars(sys.modules["tempfile"])["tempdir"] = scratch
     # The self-check must find only the modules that the grader would be given.
     sys.path[:] = [each for each in sys.path if not Path(each, "test_public.py").exists()]
-    sys.path.append(scratch)
+    installed = (n for n, each in enumerate(sys.path) if each.endswith("-packages"))
+    sys.path.insert(next(installed, len(sys.path)), scratch)  # where a kernel puts its folder
     sys.dont_write_bytecode = True
     sys.argv = [""]
     warnings.simplefilter("ignore")

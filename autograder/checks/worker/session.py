@@ -100,8 +100,8 @@ class Session:
             self._has_called = True
             for each in self._manifest.automatic:
                 self.value(each)
-        # An object that draws random numbers must not draw the same ones at every step.
-        outcome = self._ask(name, {"call": call, "reseed": call.endswith("}]")}, remember)
+        # Only a call that stands by itself starts from a fixed seed. A sequence goes on from there.
+        outcome = self._ask(name, {"call": call, "reseed": remember}, remember)
         if remember and outcome.sent is outcome.encoded:
             self._outcomes[name, call] = outcome
         return outcome
