@@ -16,6 +16,8 @@ def run(assignment: str, kind: str, yes: bool) -> None:
         course.kit.assignments(assignment)
         if not course.roster():
             raise UserError("Addresses come from the roster. Run: autograder roster FILE")
+        if kind == "papers" and assignment in course.ordinary:
+            raise UserError(f"{assignment} is nbgrader's own, so its exchange hands it out.")
         if yes and mail is None:
             raise UserError(_NO_SERVER)
         if kind == "feedback":

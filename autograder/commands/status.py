@@ -19,7 +19,8 @@ def _progress(course: Course, name: str) -> Progress:
     release = stored_release(course, name)
     if release is None:
         count = len(course.handed_in(name))
-        state = "out of date" if release_path(course, name).exists() else "no"
+        by_nbgrader = "yes" if course.folder("release", ".", name).exists() else "no"
+        state = "out of date" if release_path(course, name).exists() else by_nbgrader
         return Progress(name, state, handed_in=count, to_grade=count)
     marks, stale = survey(course, release)
     outbox, waiting = Outbox(course, release), sum(len(each.members) or 1 for each in stale)

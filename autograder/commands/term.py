@@ -6,7 +6,6 @@ from ..course.lateness import due_time
 from ..course.term import Term, check_categories, work_out
 from ..errors import UserError
 from ..records import Mark
-from ..release.record import release_path
 from .grade import grade_first
 from .terminal import warn
 
@@ -23,7 +22,7 @@ def settle_term(course: Course) -> Term:
             doubtful = ", ".join(m.student for m in marks[name] if m.is_final and m.attention)
             if doubtful:
                 warn([f"{name} needs a person for {doubtful}. See: autograder report {name}"])
-        elif name in counted or release_path(course, name).exists():
+        elif name in counted or course.folder("release", ".", name).exists():
             marks[name] = []
             due = due_time(config, name)
             if (name in counted or not counted) and (due is None or due < now()):

@@ -80,7 +80,7 @@ class Sitting:
         that alone may hide a pair, a pool is drawn that is large enough for two sections to do.
         """
         size = len(self._students)
-        large = min(math.ceil(5 / math.sqrt(limit)), _LARGEST_POOL)
+        large = min(math.ceil(10 / math.sqrt(limit)), _LARGEST_POOL)
         pools = sorted({min(each, large) for each in (*_SMALLER_POOLS, large)}) if can_draw else [0]
         found: dict[int, float] = {}
         for spares in pools:
@@ -92,7 +92,7 @@ class Sitting:
             if not any(
                 n not in found
                 and chance <= limit * gain ** sum((row >= row[n]).sum() <= 2 for row in hits)
-                for n, chance in unlikely_papers(hits, min(limit * gain**3, 1e-4), size)
+                for n, chance in unlikely_papers(hits, min(limit * gain**3, 1e-3), size)
             ):
                 break
         return [
