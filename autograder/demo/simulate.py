@@ -3,6 +3,8 @@
 import ast
 import inspect
 import random
+import re
+import textwrap
 from collections.abc import Mapping
 from typing import Any
 
@@ -79,7 +81,7 @@ class Simulator:
         }
         borrowed = {n for n in defined if vars(module).get(n) is vars(reference)[n]}
         own = _statements(module, borrowed)
-        definition: Any = ast.parse(inspect.getsource(function)).body[0]
+        definition = _definition(function, self._manifest.exercises[name].parameters)
         definition.decorator_list = []
         if ast.get_docstring(definition):
             definition.body = definition.body[1:]
@@ -87,6 +89,17 @@ class Simulator:
         source = without_annotations(ast.unparse(definition))
         helpers = needed(source, _statements(reference, defined) + own, {name, "np"})
         return "\n\n\n".join([*dict.fromkeys(helpers), source])
+
+
+def _definition(function: Function, parameters: list[str]) -> Any:
+    """As a student would begin it, with `def` and each parameter by name."""
+    source = re.sub(r"(?<!\*)\*given\b", ", ".join(parameters), inspect.getsource(function))
+    match node := ast.parse(textwrap.dedent(source)).body[0]:
+        case ast.Assign(value=ast.Lambda(arguments, result)):
+            return ast.parse(f"def f({ast.unparse(arguments)}): return {ast.unparse(result)}").body[
+                0
+            ]
+    return node
 
 
 def _statements(module: Any, renamed: set[str]) -> list[Statement]:

@@ -34,6 +34,13 @@ class Mistake:
 
 
 @dataclass(frozen=True)
+class Mistakes:
+    exercise: str
+    slide: int | None
+    members: type
+
+
+@dataclass(frozen=True)
 class RightAnswer:
     exercise: str
     function: Function
@@ -81,6 +88,11 @@ def mistake(exercise: str, slide: int | None = None) -> Callable[[Function], Mis
         return Mistake(exercise, Diagnosis(name, advice, slide), function)
 
     return declare
+
+
+def mistakes(exercise: str, slide: int | None = None) -> Callable[[type], Any]:
+    """Declare each member of a class a wrong answer. The text that follows it is the advice."""
+    return lambda members: Mistakes(exercise, slide, members)
 
 
 def right_answer(exercise: str) -> Callable[[Function], RightAnswer]:

@@ -8,12 +8,11 @@ from .edits.small import small_edits
 from .search import Version
 from .work import Work
 
-_CANDIDATES = 600
 _MESSAGES = 8000
 """Between the checks and the student's code, for one answer."""
 
 
-def single_repairs(
+def passing_edits(
     work: Work,
     checker: Checker,
     name: str,
@@ -21,11 +20,12 @@ def single_repairs(
     prelude: str,
     source: str,
     setting: Setting,
+    most: int = 600,
 ) -> Iterator[Version]:
     """The versions, one edit away, that pass every check. They are run in this `order`."""
     edits = small_edits(source, setting).values()
     expected, budget = checker.evidence(name).objects, _MESSAGES
-    for change in list(edits)[:_CANDIDATES]:
+    for change in list(edits)[:most]:
         version = Version(source).then(change)
         with work.edited(prelude + version.source) as answers:
             budget += answers.lent.messages

@@ -1,19 +1,17 @@
 """From a failed answer to the lines that its student is shown, and the repair behind them."""
 
-import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from ..data.catalogue import Diagnosis
-from ..data.plots import Plot
 from ..data.repair import Repair
 from ..judge.checker import Checker, Verdict
 from ..judge.submission import Submission
 from ..judge.suite import BrokenChecks
 from ..notebook.program import closure
-from .checked import single_repairs
+from .checked import passing_edits
 from .edits.code import Setting
 from .excerpt import Excerpt, definitions
 from .probes import Exhausted
@@ -107,6 +105,7 @@ class Finder:
     def _search(self, work: Work, case: Case, excerpt: Excerpt, verdict: Verdict) -> Found | None:
         checker, exercise = self.checker, self.checker.manifest.exercises[case.name]
         target = self._targets.setdefault(case.name, Target(checker, exercise, self.model))
+        setting = replace(case.setting, is_numerical=target.is_numerical(case.source))
         checkers = [checker, replace(checker, secret=f"{checker.secret} again")]
 
         def confirmed(versions: Iterator[Version]) -> Version | None:
@@ -120,20 +119,14 @@ class Finder:
                 order = sorted(
                     range(len(target.evidence.expected)), key=lambda n: verdict.checks[n][1]
                 )
-                args = (case.name, order, case.prelude, case.source, case.setting)
-                version = confirmed(single_repairs(work, checker, *args))
+                args = (case.name, order, case.prelude, case.source, setting)
+                version = confirmed(passing_edits(work, checker, *args))
                 return Found(version, []) if version else None
             is_known = bool({each for each, _ in target.evidence.mistakes} & {*verdict.diagnoses})
-            if not target.probes or (
-                is_known and isinstance(target.probes[0].expected.value, Plot)
-            ):
+            if is_known and target.draws:
                 return None  # each trial of a plot costs as much as grading a whole notebook
-            is_numerical = any(probe.is_numerical for probe in target.probes)
-            is_numerical |= bool(re.search(r"\b(np|numpy|math)\.", case.source))
-            setting = replace(case.setting, is_numerical=is_numerical)
-            search = Search(
-                target.prober(work, case.prelude), target.probes, setting, target.nearness
-            )
+            prober = target.prober(work, case.prelude)
+            search = Search(prober, target.probes, target.tiebreakers, setting, target.nearness)
             # A known mistake that accounts for every result leaves no room for a second slip.
             is_whole = is_known and len(verdict.diagnoses) == 1 and not verdict.crashed
             if version := confirmed(search.repairs(case.source, 1 if is_whole else MAX_EDITS)):

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..data.compare import alike, close
-from ..data.manifest import ExerciseSpec, Tolerance
+from ..data.manifest import Tolerance
 from ..data.outcome import Call, Outcome, unpack
 from ..data.plots import Plot
 
@@ -30,20 +30,20 @@ class Probe:
     """Enough lines for any sensible answer to run."""
     weight: float
     """The cost of one line, where a line of plain Python costs 1."""
-    empty: frozenset[str]
-    """The parameters that it leaves empty."""
+    empty: tuple[int, ...]
+    """The positions of its empty arguments."""
 
     @classmethod
-    def of(cls, exercise: ExerciseSpec, call: Call, expected: Outcome) -> "Probe":
+    def of(cls, call: Call, expected: Outcome) -> "Probe":
         args, kwargs = unpack(call)
-        named = dict(zip(exercise.parameters, args)) | kwargs
-        size = sum(map(_size, named.values()))
-        rounds = sum(min(abs(each), 10_000) for each in named.values() if isinstance(each, int))
+        given = [*args, *kwargs.values()]
+        size = sum(map(_size, given))
+        rounds = sum(min(abs(each), 10_000) for each in given if isinstance(each, int))
         steps = 200 + 10 * size + 3 * min(size, 25) ** 2 + 12 * rounds
         weight = 10 if '{"array"' in call + json.dumps(expected.encoded) else 1
         weight = 600 if '{"table"' in call else weight
         weight = 6000 if isinstance(expected.value, Plot) else weight
-        empty = frozenset(name for name, each in named.items() if not _size(each))
+        empty = tuple(position for position, each in enumerate(args) if not _size(each))
         return cls(call, expected, steps, weight, empty)
 
     @property
@@ -99,6 +99,7 @@ class Prober:
             request |= {"lines": lines, "guard": self.guards_arguments, "seconds": self.seconds}
             reply = self.ask(request | {"draws": isinstance(probe.expected.value, Plot)})
             if not isinstance(reply, list) or len(reply) != len(new):
+                self.budget = -1
                 raise Exhausted
             for source, each in zip(new, reply):
                 run = self.runs[source, probe] = self._read(each, probe)

@@ -4,6 +4,7 @@ import heapq
 import json
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import count
 
@@ -12,9 +13,10 @@ import numpy as np
 from ..data.outcome import Outcome
 from .edits.code import Change, Setting
 from .edits.small import MAX_TOKENS, small_edits
-from .probes import Probe, Prober, Run
+from .probes import Exhausted, Probe, Prober, Run
 
 MAX_EDITS = 3
+_TO_FINISH = 20_000
 _KEPT = 80
 """How many of one version's edits are run on every input, to rank them."""
 _ALIKE = 3
@@ -60,6 +62,7 @@ class Search:
     prober: Prober
     probes: list[Probe]
     """The cheapest first."""
+    tiebreakers: list[Probe]
     setting: Setting
     nearness: Callable[[Probe, Outcome], float]
     """From 0 to 1: how surely a wrong result is one slip away from the right one."""
@@ -83,9 +86,9 @@ class Search:
             edits = {s: c for s, c in self._edits(parent, target).items() if s not in seen}
             seen.update(edits)
             sources, probes = list(edits), list(dict.fromkeys(wrong + self.probes))
-            for batch in target.batches(sources):
-                for each in self._right_on(probes, batch):
-                    yield self._pruned(parent.then(edits[each]))
+            right = (x for batch in target.batches(sources) for x in self._right_on(probes, batch))
+            for each in self._soundest_first(right):
+                yield self._pruned(parent.then(edits[each]))
             if len(parent.history) + 1 < most:
                 for source, promise, behaviour in self._promising(parent, sources, target):
                     child = parent.then(edits[source])
@@ -119,6 +122,20 @@ class Search:
             runs = self.prober.run(sources, probe, self._steps[probe])
             sources = [source for source, run in zip(sources, runs) if run.is_right]
         return sources
+
+    def _soundest_first(self, sources: Iterator[str]) -> Iterator[str]:
+        """Those that a tiebreaker faults wait until the others have been seen."""
+        faults: dict[str, int] = {}
+        with suppress(Exhausted):
+            for source in sources:
+                faults[source] = len(self.tiebreakers)  # should the budget end here
+                runs = [self.prober.run([source], x, x.steps)[0] for x in self.tiebreakers]
+                faults[source] = sum(not run.is_right for run in runs)
+                if not faults[source]:
+                    del faults[source]
+                    yield source
+        self.prober.budget = max(self.prober.budget, _TO_FINISH if faults else -1)
+        yield from sorted(faults, key=faults.__getitem__)
 
     def _promising(
         self, parent: Version, sources: list[str], target: Probe

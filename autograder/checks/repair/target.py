@@ -1,6 +1,8 @@
 """What the search aims at in one exercise. It is worked out once for a class."""
 
+import re
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -8,6 +10,7 @@ from ..data.catalogue import Diagnosis
 from ..data.lending import Lent
 from ..data.manifest import ExerciseSpec
 from ..data.outcome import Call, Outcome
+from ..data.plots import Plot
 from ..data.values import decode, encode
 from ..diagnose.evidence import Evidence
 from ..diagnose.explain import known_mistakes, may_change_arguments
@@ -16,9 +19,10 @@ from ..judge.submission import Submission
 from .edits.code import Setting
 from .excerpt import Excerpt, definitions
 from .nearby import digest, results_of_edits, results_of_mistakes
-from .probes import Probe, Prober
+from .probes import Exhausted, Probe, Prober
 from .search import Search, Version
-from .work import Saved, Work
+from .variants import variants
+from .work import Live, Saved, Work
 
 BUDGET = 1_200_000
 """For one answer, in lines of plain Python."""
@@ -40,7 +44,18 @@ class Target:
     def probes(self) -> list[Probe]:
         """The cheapest first."""
         pairs = zip(self.evidence.calls, self.evidence.expected)
-        return sorted((Probe.of(self.exercise, *each) for each in pairs), key=lambda x: x.steps)
+        return sorted((Probe.of(*each) for each in pairs), key=lambda x: x.steps)
+
+    @property
+    def draws(self) -> bool:
+        return any(isinstance(each.value, Plot) for each in self.evidence.expected)
+
+    def is_numerical(self, source: str) -> bool:
+        """Whether to try the edits that suit arrays and formulas, or those that suit lists."""
+        uses_numpy = bool(re.search(r"\b(np|numpy|math)\.", source))
+        return (
+            uses_numpy or self.evidence.is_live or any(probe.is_numerical for probe in self.probes)
+        )
 
     def prober(self, work: Work, prelude: str = "", budget: float = BUDGET) -> Prober:
         return Prober(
@@ -72,14 +87,31 @@ class Target:
                     known = known_mistakes(self.exercise, self.evidence, outcomes)
                     yield from ((index, each) for each in known)
 
+    @cached_property
+    def tiebreakers(self) -> list[Probe]:
+        """Arithmetic needs none: it is not right by luck."""
+        if any(probe.is_numerical for probe in self.probes):
+            return []
+        found = []
+        with self._model() as (work, excerpt), suppress(Exhausted):
+            prober = self.prober(work)
+            for call in variants(self.evidence.calls):
+                probe = Probe.of(call, Outcome())
+                if outcome := prober.run([excerpt.source], probe, probe.steps)[0].outcome:
+                    found.append(Probe.of(call, outcome))
+        return found
+
     def _edited(self, probe: Probe) -> dict[str, float]:
-        if self.model is None:
-            return {}
-        with self.model() as model:
-            work = Saved(model)
-            excerpt = Excerpt.of(self.exercise.name, definitions(work.steps), ())
+        with self._model() as (work, excerpt):
             setting = Setting(frozenset(name for step in work.steps for name in step.binds))
-            return results_of_edits(excerpt, self.prober(work), probe, setting) if excerpt else {}
+            return results_of_edits(excerpt, self.prober(work), probe, setting)
+
+    @contextmanager
+    def _model(self) -> Iterator[tuple[Work, Excerpt]]:
+        """Without a model answer, nothing is tried and nothing comes of it."""
+        with self.model() if self.model else nullcontext() as model:
+            work = Saved(model) if model else Live({}, [])
+            yield work, Excerpt.of(self.exercise.name, definitions(work.steps), ()) or Excerpt([])
 
     @cached_property
     def _is_strict(self) -> bool:

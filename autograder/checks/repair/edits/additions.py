@@ -18,7 +18,7 @@ def edits(code: Code, node: ast.expr) -> Iterator[Change]:
             yield code.put(node, code.text(node, ATOM) + part, "loop")
     if role == "test":
         yield code.put(node, f"not {code.text(node, NOT)}", "condition", NOT)
-        for name in sorted(code.setting.empty):
+        for name in code.empty(node):
             yield code.put(node, f"not {name} or {code.text(node, OR)}", "empty", OR)
             yield code.put(node, f"{name} and {code.text(node, NOT)}", "empty", OR)
     elif role == "sequence":

@@ -66,8 +66,8 @@ class Setting:
     banned: frozenset[str] = frozenset()
     """Words that no edit may bring in."""
     is_numerical: bool = True
-    empty: frozenset[str] = frozenset()
-    """The parameters that are empty in the input at hand."""
+    empty: tuple[int, ...] = ()
+    """The positions of the arguments that are empty in the input at hand."""
     lines: tuple[int, ...] = ()
     """Those that the input at hand runs, if known. The last is where it ends."""
 
@@ -152,9 +152,10 @@ class Code:
             yield (node := self.parents[node])
 
     def function(self, node: ast.AST) -> Any:
-        """The outermost function around a node."""
-        around = [x for x in self.above(node) if isinstance(x, ast.FunctionDef | ast.Lambda)]
-        return around[-1] if around else self.tree
+        """The outermost function around a node, or else the definition that it is part of."""
+        around = [node, *self.above(node)]
+        functions = [x for x in around if isinstance(x, ast.FunctionDef | ast.Lambda)]
+        return functions[-1] if functions else around[-2]
 
     def variables(self, node: ast.AST) -> list[str]:
         """The parameters and variables of the function around a node."""
@@ -171,6 +172,11 @@ class Code:
     def parameters(self, node: ast.AST) -> list[str]:
         arguments = getattr(getattr(self.function(node), "args", None), "args", [])
         return [each.arg for each in arguments if each.arg != "self"]
+
+    def empty(self, node: ast.AST) -> list[str]:
+        """The empty parameters, if a node is in the answer itself, which follows its helpers."""
+        names = self.parameters(node) if self.function(node) is self.tree.body[-1] else []
+        return [name for position, name in enumerate(names) if position in self.setting.empty]
 
     @cached_property
     def read(self) -> set[str]:

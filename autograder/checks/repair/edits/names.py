@@ -84,7 +84,7 @@ def _name(code: Code, node: ast.Name) -> Iterator[Change]:
         kind = "undefined" if is_unknown else "variable"
         for other in variables:
             change = code.put(node, other, kind)
-            yield change if isinstance(node.ctx, ast.Load) else replace(change, doubt=1)
+            yield change if isinstance(node.ctx, ast.Load) else replace(change, doubt=2)
             if name not in variables:  # misspelt, or the notebook's variable for the parameter
                 yield code.throughout(code.function(node), {name: other}, kind, node.lineno)
         if is_unknown and name.title() in ("True", "False", "None"):

@@ -166,8 +166,10 @@ def _constant(code: Code, node: ast.Constant) -> Iterator[Change]:
         case str():
             texts = [x.value for x in ast.walk(code.tree) if isinstance(x, ast.Constant)]
             others = [x for x in texts if isinstance(x, str) and len(x) < 20 and x.isidentifier()]
-    # To multiply by 1, or to add 0, is a roundabout way to leave the number out.
     parent = code.parents[node]
+    if isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Pow):
+        others += [0.5, 2]
+    # To multiply by 1, or to add 0, is a roundabout way to leave the number out.
     idle = {"*": 1, "**": 1, "+": 0}.get(symbol(parent.op) if isinstance(parent, ast.BinOp) else "")
     for other in dict.fromkeys(others):
         if other not in (node.value, idle):

@@ -17,28 +17,29 @@ def small_edits(source: str, setting: Setting) -> dict[str, Change]:
     """Each new source, with the change that makes it. `source` ends in a line break."""
     found: dict[str, Change] = {}
     changes, banned = _changes(Code(source, setting)), setting.banned - {*TOKEN.findall(source)}
-    for change in sorted(changes, key=_likeliest_first):
+    for _, change in sorted(changes, key=lambda each: _likelihood(each[0])):
         if change.tokens <= MAX_TOKENS and not (banned and banned & {*TOKEN.findall(change.text)}):
             found.setdefault(change.apply(source), change)
     found.pop(source, None)
     return found
 
 
-def _likeliest_first(change: Change) -> tuple[float, int, int]:
+def _likelihood(change: Change) -> tuple[float, int, int]:
     """An early line can often make up for a slip further down, so a later line is likelier."""
     return change.tokens + change.doubt, _RANKS[change.kind], -change.line
 
 
-def _changes(code: Code) -> Iterator[Change]:
+def _changes(code: Code) -> Iterator[tuple[Change, Change]]:
+    """Each as it is ranked, and as it is asked about."""
     for statement in ast.walk(code.tree):
         if isinstance(statement, ast.stmt) and _has_run(code, statement):
-            yield from statements.edits(code, statement)
+            yield from ((each, each) for each in statements.edits(code, statement))
             for node in _expressions(statement):
                 changes = [*operators.edits(code, node), *names.edits(code, node)]
                 changes += [replace(each, doubt=1.5) for each in additions.edits(code, node)]
                 if code.parents[node] is statement:
                     changes += names.repeated(code, node)
-                yield from (_in_context(code, node, each) for each in changes)
+                yield from ((each, _in_context(code, node, each)) for each in changes)
 
 
 def _has_run(code: Code, node: ast.stmt) -> bool:

@@ -112,7 +112,7 @@ def _function(code: Code, node: ast.FunctionDef) -> Iterator[Change]:
     if not _has_own_lines(code, first) or not _has_own_lines(code, last):
         return
     margin, results = _margin(code, first), _results(code, first)
-    for name in sorted(code.setting.empty & {each.arg for each in node.args.args}):
+    for name in code.empty(first):
         for result in results:
             guard = [f"{margin}if not {name}:", f"{margin}{margin}return {result}"]
             blamed = code.setting.lines[-1] if code.setting.lines else first.lineno

@@ -1,0 +1,47 @@
+"""What a `mistakes.py` declares: each `@mistake`, and each member of a `@mistakes` class."""
+
+import ast
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from ..checks.data.catalogue import Diagnosis, Function, Mistake, Mistakes
+
+_SLIDE = re.compile(r" \(slide (\d+)\)$")
+
+
+def catalogue(module: ModuleType) -> list[Mistake]:
+    tree = ast.parse(Path(module.__file__ or "").read_bytes())
+    classes = {node.name: node for node in tree.body if isinstance(node, ast.ClassDef)}
+    found = []
+    for name, value in vars(module).items():
+        if isinstance(value, Mistake):
+            found.append(value)
+        elif isinstance(value, Mistakes) and name in classes:
+            found += _members(value, classes[name])
+    return found
+
+
+def _members(group: Mistakes, node: ast.ClassDef) -> Iterator[Mistake]:
+    """Python keeps no docstring that follows an assignment, so they are read from the source."""
+    for statement, following in pairwise([*node.body, None]):
+        match statement, following:
+            case ast.FunctionDef(name) | ast.ClassDef(name) as definition, _:
+                advice = ast.get_docstring(definition) or ""
+            case ast.Assign([ast.Name(name)]), ast.Expr(ast.Constant(str(advice))):
+                pass
+            case ast.Assign([ast.Name(name)]), _:
+                advice = ""
+            case _:
+                continue
+        advice = " ".join(advice.split())
+        slide = int(found[1]) if (found := _SLIDE.search(advice)) else group.slide
+        diagnosis = Diagnosis(name, _SLIDE.sub("", advice), slide)
+        yield Mistake(group.exercise, diagnosis, _as_function(vars(group.members)[name]))
+
+
+def _as_function(value: Any) -> Function:
+    return value if callable(value) else lambda: value

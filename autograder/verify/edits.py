@@ -1,0 +1,73 @@
+"""The wrong answers that the hidden checks let through, among small edits of the reference."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from ..checks.data.compare import alike
+from ..checks.data.outcome import Answers, Namespace
+from ..checks.judge.checker import Checker
+from ..checks.notebook.cells import Cell
+from ..checks.notebook.program import Step
+from ..checks.notebook.statements import split_statements
+from ..checks.repair.checked import passing_edits
+from ..checks.repair.edits.code import Setting
+from ..checks.repair.excerpt import Excerpt, definitions
+from ..checks.repair.target import Target
+from ..checks.repair.work import Live
+from ..kit.solutions import Solutions
+
+_EDITS, _PLOTS, _SHOWN = 400, 30, 3
+
+
+def let_through(
+    name: str, model: str, solutions: Solutions, hidden: list[Checker], public: Checker
+) -> Iterator[tuple[str, bool]]:
+    """Each edit of `model` that gets full marks with other results, and whether it is surely wrong.
+
+    Other results may be right too, if the checks ask only for some property of them.
+    """
+    checker = hidden[0]
+    steps = [Step(each, Cell(True, model, 0)) for each in split_statements(model)]
+    excerpt = Excerpt.of(name, definitions(steps), checker.manifest.exercises)
+    if excerpt is None:
+        return
+    target = Target(checker, checker.manifest.exercises[name])
+    work = Live(solutions.reference, steps)
+    setting = Setting(frozenset(solutions.reference), is_numerical=target.is_numerical(model))
+    order = list(range(len(checker.run(name, Namespace(solutions.reference)))))
+
+    def differs(source: str) -> bool:
+        for other in [*hidden, public]:
+            with work.edited(source) as answers:
+                if _differs(name, answers, other):
+                    return True
+        return False
+
+    most = _PLOTS if target.draws else _EDITS
+    survivors = passing_edits(work, checker, name, order, "", excerpt.source, setting, most)
+    for version in islice((each for each in survivors if differs(each.source)), _SHOWN):
+        edits = excerpt.repair(version).edits
+        was, now = (
+            "; ".join(filter(None, (getattr(x, side).strip() for x in edits)))
+            for side in ("was", "now")
+        )
+        with work.edited(version.source) as answers:
+            is_wrong = any(run.error for run in public.run(name, answers))
+        change = (
+            f"`{now}` for `{was}`" if was and now else f"`{now}` added" if now else f"no `{was}`"
+        )
+        why = "fails the public checks" if is_wrong else "gives other results"
+        yield f"{name}: the reference with {change} {why}, and gets full marks", is_wrong
+
+
+def _differs(name: str, answers: Answers, checker: Checker) -> bool:
+    evidence, tolerance = checker.evidence(name), checker.manifest.exercises[name].tolerance
+    if evidence.is_live:
+        return any(run.error for run in checker.run(name, answers))
+    for call, right in zip(evidence.calls, evidence.expected):
+        outcome = answers.call(name, call)
+        if outcome.error:
+            return outcome.error.kind != "_Spent"
+        if not alike(outcome.value, right.value, tolerance):
+            return True
+    return False
