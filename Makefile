@@ -45,6 +45,7 @@ verify: .venv/installed
 
 bench: .venv/installed
 	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.limits
 	$(BIN)/python -m benchmarks.marking
 
 mutants: .venv/installed

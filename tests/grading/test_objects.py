@@ -141,6 +141,17 @@ def test_a_slip_is_found(marked, name, old, new):
     assert new in edit["was"] and old in edit["now"] and new in said(student, name)
 
 
+def test_a_check_that_ends_early_brings_no_false_advice(marked):
+    listed = "def batches(a, n): return [a[i : i + n] for i in range(0, len(a), n)]"
+    student = marked(
+        "Ridge", "X @ self.w", "1 / 0", batches=listed, pipeline="pipeline = LinearRegression"
+    )
+    assert student["exercises"]["Ridge"]["score"] == 1
+    assert not any(
+        student["exercises"][name]["mistakes"] for name in ("Ridge", "batches", "pipeline")
+    )
+
+
 def test_a_right_class_stands_in_for_a_wrong_one(marked):
     student = marked("Ridge", "X @ self.w", "X @ self.w + 1")
     assert lost(student) == {"Ridge"} and "The fault is in `Ridge`" in said(student, "fitted")

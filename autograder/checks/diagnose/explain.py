@@ -68,6 +68,9 @@ def may_change_arguments(exercise: ExerciseSpec, evidence: Evidence) -> bool:
 
 
 def ignores_arguments(evidence: Evidence, outcomes: list[Outcome]) -> bool:
+    if evidence.is_live:  # each check ends on something else, unless they all end on one error
+        first = outcomes[0].error
+        return bool(first) and all(each.error == first for each in outcomes)
     return _distinct(outcomes) == 1 < _distinct(evidence.expected)
 
 
@@ -81,6 +84,8 @@ def _explain(
         return [cause] if cause and not causes and len(errors) == len(wrong) else []
     if all(each.value is None for each in wrong):
         return [_nothing_returned(wrong, everywhere=len(wrong) == len(outcomes))]
+    if evidence.is_live:  # a check may have ended at another step than the reference's did
+        return []
     results = [each.value for each in outcomes]
     expected = [each.value for each in evidence.expected]
     rows = [_rows(unpack(call)[0]) for call in evidence.calls]
