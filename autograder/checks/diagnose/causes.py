@@ -47,7 +47,7 @@ _CAUSES = [
         r"^ValueError: (operands could not be broadcast|non-broadcastable output)",
         "elementwise_shapes",
         "`*`, `+` and `-` work entry by entry, and were given two shapes that do not match. "
-        "Write down both shapes: should one of these be a matrix product?",
+        "Write down both shapes: is one the wrong array, or should this be a matrix product?",
     ),
     (
         r"^ValueError: all the input array",

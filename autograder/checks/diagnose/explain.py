@@ -160,7 +160,7 @@ def _no_numbers(outcomes: list[Outcome], wrong: list[Outcome]) -> Diagnosis | No
 
 def _too_few_results(evidence: Evidence, outcomes: list[Outcome]) -> Diagnosis | None:
     # A slip can leave the same flag, count or empty list every time. It seldom leaves a fraction.
-    is_typed_in = all(each.array is not None and (each.array % 1).any() for each in outcomes)
+    is_typed_in = any(each.array is not None and (each.array % 1 > 0).any() for each in outcomes)
     if ignores_arguments(evidence, outcomes):
         question = (
             "Does it work from its parameters, or from the slide's numbers or the notebook's "

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from .code import ATOM, NOT, OR, POWER, PRODUCT, SIGN, SUM, TOKEN, Change, Code
+from .code import ATOM, NOT, OR, POWER, PRODUCT, SIGN, SUM, TOKEN, Change, Code, symbol
 from .names import is_called, is_module
 
 
@@ -59,7 +59,8 @@ def _counting(code: Code, node: ast.expr, role: str) -> Iterator[Change]:
         for sign in "+-":
             yield code.put(node, f"{code.text(node, SUM)} {sign} 1", "off_by_one", SUM)
     if isinstance(node, ast.Name) and role != "owner":
-        yield code.put(node, f"len({node.id})", "count")
+        for name in [node.id, *(code.parameters(node) if role == "count" else [])]:
+            yield code.put(node, f"len({name})", "count")
         # A position where the item at that position is meant, or the reverse.
         if role != "operand" or _is_counter(code, node):
             for name in code.variables(node) if _is_counter(code, node) else code.parameters(node):
@@ -81,19 +82,29 @@ def _numerical(code: Code, node: ast.expr, role: str) -> Iterator[Change]:
     is_whole, np = role in ("result", "value"), code.numpy
     if role != "count":
         yield code.put(node, f"{atom}.T", "shape")
+    parent = code.parents[node]
+    operator = symbol(parent.op) if isinstance(parent, ast.BinOp) else ""
+    if operator == "@":
+        yield code.put(node, f"{np}linalg.inv({text})", "step")
+    for name in code.variables(node) if role == "count" and operator == "/" else []:
+        yield code.put(node, f"{name} + {factor}", "divisor", SUM)
     if role in ("count", "owner"):
         return
     yield code.put(
         node, f"-{code.text(node, PRODUCT)}", "sign", PRODUCT if factor != atom else SIGN
     )
     yield code.put(node, f"1 - {factor}", "step", SUM)
-    if role != "operand":
+    if role != "operand" or isinstance(node, ast.Call):
         yield code.put(node, f"{atom} ** 2", "step", POWER)
         yield code.put(node, f"abs({text})", "step")
-    if isinstance(node, ast.Name | ast.Call) and role != "side":
+    if role == "argument":
+        yield code.put(node, f"{factor} / 2", "factor", PRODUCT)
+    if role != "side" and (role != "operand" or isinstance(node, ast.Name | ast.Call)):
         yield code.put(node, f"{np}sum({text})", "step")
     for name in code.variables(node):
-        if name not in code.read or (is_whole and name not in text):
+        if name not in code.read or (
+            (is_whole or isinstance(parent, ast.List)) and name not in text
+        ):
             for operator in ("*", "/", "-", "+", "@") if name not in code.read else "-+":
                 binds = SUM if operator in "+-" else PRODUCT
                 kind = "term" if name in code.read else "unused"
@@ -104,6 +115,8 @@ def _numerical(code: Code, node: ast.expr, role: str) -> Iterator[Change]:
         return
     for form in ("2 * {}", "{} / 2", *(f"{{}} / len({name})" for name in code.parameters(node))):
         yield code.put(node, form.replace("{}", factor), "factor", PRODUCT)
+    for name in code.parameters(node)[:1]:
+        yield code.put(node, f"{name}.T @ {code.text(node, PRODUCT + 1)}", "step", PRODUCT)
     usual = [np + each for each in ("sqrt", "mean", "log", "exp", "sort")]
     for function in (*usual, *code.setting.functions):
         yield code.put(node, f"{function}({text})", "step")

@@ -103,6 +103,8 @@ def repeated(code: Code, node: ast.expr) -> Iterator[Change]:
             kind = "variable" if word in used else "function"
             if word in ("0", "1"):
                 others, kind = ["1" if word == "0" else "0"], "constant"
+            elif kind == "function" and word in code.setting.names:  # imported by itself
+                others = [code.numpy + each for each in others]
             for other in others:
                 yield code.throughout(node, {word: other}, kind, node.lineno)
     # `x_train` and `y_train`, where `x_test` and `y_test` are meant
@@ -136,6 +138,7 @@ def _attribute(code: Code, node: ast.Attribute) -> Iterator[Change]:
             yield code.put(node, f"{owner}.shape[0]", "count")
         elif name in ("size", "length", "len"):
             yield code.put(node, f"len({owner})", "count")
+            yield code.put(node, f"{owner}.sum()", "count")
         elif name != "T":
             yield code.put(node, f"{owner}.{name}()", "uncalled", subject=name)
 
@@ -146,6 +149,8 @@ def _call(code: Code, node: ast.Call) -> Iterator[Change]:
     word = getattr(function, "attr", name)
     if arguments:
         yield code.put(node, code.text(arguments[0]), "needless", level(arguments[0]), word)
+    if word.endswith("_like") and arguments:
+        yield code.put(node, f"{code.text(arguments[0], ATOM)}.copy()", "start")
     if isinstance(function, ast.Attribute) and not is_module(code, function.value):
         yield code.put(node, code.text(function.value), "needless", level(function.value), word)
         if not arguments:

@@ -76,6 +76,8 @@ def _arithmetic(code: Code, node: ast.BinOp) -> Iterator[Change]:
     for kept, dropped in ((left, right), (right, left)):
         change = code.put(node, code.text(kept), "extra", level(kept), code.text(dropped))
         yield replace(change, tokens=1) if isinstance(dropped, ast.Constant) else change
+    if old == "**" and code.text(right) == "-1":
+        yield code.put(node, f"{code.numpy}linalg.inv({code.text(left)})", "operator", subject=old)
     if old != "*" and (old != "+" or not code.setting.is_numerical):
         text = f"{code.text(right, level(node))} {old} {code.text(left, level(node) + 1)}"
         yield code.put(node, text, "order", level(node), old)
@@ -157,12 +159,12 @@ def _comparison(code: Code, node: ast.Compare) -> Iterator[Change]:
 def _constant(code: Code, node: ast.Constant) -> Iterator[Change]:
     others: list[Any] = []
     match node.value:
-        case bool(value):
-            others = [not value]
-        case int(value):
-            others = [value - 1, value + 1, 0, 1, -1, 2, -value]
-        case float(value):
-            others = [value - 1, value + 1, 2 * value, value / 2, 1, -value, 0]
+        case bool(flag):
+            others = [not flag]
+        case int(n):
+            others = [n - 1, n + 1, 0, 1, -1, 2, -n]
+        case float(x):
+            others = [x - 1, x + 1, 2 * x, x / 2, 1, -x, 0]
         case str():
             texts = [x.value for x in ast.walk(code.tree) if isinstance(x, ast.Constant)]
             others = [x for x in texts if isinstance(x, str) and len(x) < 20 and x.isidentifier()]
@@ -174,11 +176,18 @@ def _constant(code: Code, node: ast.Constant) -> Iterator[Change]:
     for other in dict.fromkeys(others):
         if other not in (node.value, idle):
             yield code.put(node, repr(other), "constant", SIGN if "-" in repr(other) else ATOM)
-    if type(node.value) is int and (node.value > 1 or not code.setting.is_numerical):
-        for name in code.variables(node):
+    if type(value := node.value) is not int and type(value) is not float:
+        return
+    is_usual = code.setting.is_numerical and value in (0, 1)
+    for name in code.variables(node):
+        if name not in code.read or not is_usual:
             yield code.put(node, name, "fixed")
-        for name in code.parameters(node) if node.value > 1 else []:
-            yield code.put(node, f"len({name})", "fixed")
+    for name in [] if value in (0, 1) else code.parameters(node):
+        yield code.put(node, f"len({name})", "fixed")
+        if code.setting.is_numerical and value > 2:
+            yield code.put(node, f"{name}.sum()", "fixed")
+    if code.setting.is_numerical and 2 <= value < 3.2:
+        yield code.put(node, code.numpy + ("pi" if value > 3 else "e"), "constant")
 
 
 def _index(code: Code, node: ast.Subscript) -> Iterator[Change]:
@@ -211,8 +220,8 @@ def _collection(code: Code, node: ast.Tuple | ast.List) -> Iterator[Change]:
     if isinstance(node.ctx, ast.Store):
         return
     match parts:
-        case [ast.List([*_, one]), ast.List([other, *_])]:  # a table's two off-diagonal entries
-            yield code.swap(one, other, "sequence")
+        case [ast.List([a, b]), ast.List([c, d])]:  # a table's opposite corners
+            yield from (code.swap(*pair, "sequence") for pair in ((b, c), (a, d)))
     inner = ", ".join(map(code.text, parts))
     if isinstance(node, ast.Tuple) and text.startswith("("):
         yield code.put(node, f"[{inner}]", "type")

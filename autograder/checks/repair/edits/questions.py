@@ -49,6 +49,7 @@ QUESTIONS = {
     "part": "What is in `{}`, and do you need all of it?",
     "direction": "Which end of `{}` comes first, and which should?",
     "copy": "Is this a new object, or another name for one that is still needed?",
+    "alters": "Whose `{}` does this line change, and will they need it afterwards?",
     "start": "What value should this start from?",
     "call": "What kind of thing is `{}`, and do these brackets suit it?",
     "options": "What does `{}` expect to be given, and what does it do with what you give it?",

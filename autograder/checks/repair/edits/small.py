@@ -16,17 +16,19 @@ _COUNTS = ("off_by_one", "constant", "fixed", "extra", "options", "variable", "c
 def small_edits(source: str, setting: Setting) -> dict[str, Change]:
     """Each new source, with the change that makes it. `source` ends in a line break."""
     found: dict[str, Change] = {}
-    changes, banned = _changes(Code(source, setting)), setting.banned - {*TOKEN.findall(source)}
-    for _, change in sorted(changes, key=lambda each: _likelihood(each[0])):
+    code, banned = Code(source, setting), setting.banned - {*TOKEN.findall(source)}
+    for _, change in sorted(_changes(code), key=lambda each: _likelihood(code, each[0])):
         if change.tokens <= MAX_TOKENS and not (banned and banned & {*TOKEN.findall(change.text)}):
             found.setdefault(change.apply(source), change)
     found.pop(source, None)
     return found
 
 
-def _likelihood(change: Change) -> tuple[float, int, int]:
+def _likelihood(code: Code, change: Change) -> tuple[float, int, int]:
     """An early line can often make up for a slip further down, so a later line is likelier."""
-    return change.tokens + change.doubt, _RANKS[change.kind], -change.line
+    is_missed = change.kind in ("variable", "fixed") and change.text.isidentifier()
+    is_missed &= change.text not in code.read  # a variable that nothing uses yet
+    return change.tokens + change.doubt - is_missed / 2, _RANKS[change.kind], -change.line
 
 
 def _changes(code: Code) -> Iterator[tuple[Change, Change]]:

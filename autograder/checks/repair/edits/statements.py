@@ -71,8 +71,9 @@ def _discarded(code: Code, node: ast.stmt, value: ast.expr) -> Iterator[Change]:
 
 
 def _returned(code: Code, node: ast.stmt, value: ast.expr | None) -> Iterator[Change]:
-    for result in [] if value and code.setting.is_numerical else _results(code, node):
-        yield code.put(node, f"return {result}", "result")
+    for result in _results(code, node):
+        doubt = 3 if value and code.setting.is_numerical else 0
+        yield replace(code.put(node, f"return {result}", "result"), doubt=doubt)
     if _in_loop(code, node):
         for word in ("continue", "break"):
             yield code.put(node, word, "leaving")
@@ -120,6 +121,11 @@ def _function(code: Code, node: ast.FunctionDef) -> Iterator[Change]:
     if not isinstance(last, ast.Return):
         for result in [*results, *(each.arg for each in node.args.args if each.arg == "self")]:
             yield replace(_after(code, last, f"return {result}", "ending", last.lineno), doubt=1)
+    for name in code.parameters(first):
+        if line := next(filter(None, (_altering_line(x, name) for x in ast.walk(node))), 0):
+            added = [f"{margin}{name} = {name}.copy()"]
+            change = code.put_lines(first.lineno, first.lineno - 1, added, "alters", line)
+            yield replace(change, subject=name)
     assigned = {x.target.id for x in ast.walk(node) if isinstance(x, ast.AugAssign)
                 if isinstance(x.target, ast.Name)}  # fmt: skip
     for name in sorted(assigned - {each.arg for each in node.args.args}):
@@ -167,6 +173,17 @@ def _moved(code: Code, node: ast.stmt) -> Iterator[Change]:
         if isinstance(later, _LOOPS) and _has_own_lines(code, inner := later.body[0]):
             moved = code.lines[last : inner.lineno - 1] + _lines(code, node, _margin(code, inner))
             yield code.put_lines(first, inner.lineno - 1, moved, "outside", first)
+
+
+def _altering_line(node: ast.AST, name: str) -> int:
+    match node:
+        case ast.Subscript(ast.Name(found), _, ast.Store() | ast.Del()) | ast.Expr(
+            ast.Call(ast.Attribute(ast.Name(found)))
+        ) if found == name:
+            return node.lineno
+        case ast.Expr(ast.Call(_, [ast.Name(found), *_])) if found == name:
+            return node.lineno
+    return 0
 
 
 def _results(code: Code, node: ast.AST) -> list[str]:
