@@ -68,6 +68,14 @@ def init(folder: Annotated[Path, Argument(metavar="DIR")]) -> None:
 
 
 @app.command()
+def new(name: Annotated[str, Argument(metavar="NAME")]) -> None:
+    """Add a small working assignment to edit."""
+    from .commands.new import run
+
+    run(name)
+
+
+@app.command()
 def verify(
     assignment: OneOrAll = None,
     secrets: Annotated[int, Option(min=1, help="How many course secrets to try.")] = 10,

@@ -143,6 +143,8 @@ class Config(Settings):
     timezone: str = "UTC"
     one_mistake_costs_once: bool = True
     require_sandbox: bool = False
+    slides: bool | str = True
+    """Whether advice cites slides, or their address with `{slide}` for the number."""
     term: dict[str, Category] = {}
     mail: Mail | None = None
 
@@ -159,6 +161,17 @@ class Config(Settings):
         if term and not any(category.weight for category in term.values()):
             raise ValueError("every weight is 0")
         return term
+
+    @field_validator("slides")
+    @classmethod
+    def _is_an_address(cls, slides: bool | str) -> bool | str:
+        if isinstance(slides, str) and not (
+            slides.startswith(("https://", "http://")) and "{slide}" in slides
+        ):
+            raise ValueError(
+                'give False, or an address such as "https://example.org/a.pdf#page={slide}"'
+            )
+        return slides
 
     @field_validator("timezone")
     @classmethod

@@ -8,3 +8,12 @@ class UserError(Exception):
 def printable(text: str) -> str:
     """Users' text, without the control characters that a terminal would obey."""
     return "".join(character if character.isprintable() else " " for character in text)
+
+
+def object_to(problems: list[str], objections: list[str] | None) -> None:
+    """Refuse at the first problem, unless the caller is collecting them all."""
+    if objections is not None:
+        objections += problems
+    elif problems:
+        more = f" `autograder verify` lists {len(problems) - 1} more." * (len(problems) > 1)
+        raise UserError(problems[0] + more)

@@ -25,7 +25,7 @@ from autograder.kit.lesson import read_lesson
 from autograder.kit.model import without_annotations
 from autograder.kit.numbers import draw_numbers
 from autograder.kit.proof import build_checker, open_suite
-from autograder.kit.solutions import load_public_checks, load_solutions
+from autograder.kit.solutions import load_solutions
 
 OTHER_SECRETS = 20
 OPERATORS: dict[type, list[type]] = {
@@ -98,8 +98,8 @@ def mutate(kit: Kit, assignment: str) -> Counter[str]:
     manifest = read_lesson(kit, solutions).manifest
     numbers, fates = draw_numbers(manifest, solutions, "", ""), Counter[str]()
     with (
-        closing(open_suite(load_public_checks(kit.root, assignment), manifest)) as public,
-        closing(open_suite(solutions.module("test_hidden"), manifest)) as hidden,
+        closing(open_suite(solutions, manifest, True)) as public,
+        closing(open_suite(solutions, manifest)) as hidden,
     ):
         checkers = [build_checker(manifest, solutions, public, "", numbers)]
         for number in range(OTHER_SECRETS + 1):

@@ -39,7 +39,7 @@ def drawn(x, y):
 def assertions(release: Release, solutions: Solutions, secret: str) -> dict[str, str]:
     """For each exercise, asserts on the very inputs that our hidden checks use."""
     manifest = release.manifest
-    with closing(open_suite(solutions.module("test_hidden"), manifest)) as suite:
+    with closing(open_suite(solutions, manifest)) as suite:
         checker = build_checker(manifest, solutions, suite, secret, {})
     cells = {}
     for name in manifest.automatic:

@@ -17,12 +17,14 @@ from .data.catalogue import (
     right_answer,
 )
 from .data.compare import as_matrix, as_number, as_plot, as_vector, as_word, assert_close
+from .judge.forms import agrees, part_marks
 
 __all__ = [
     "Matrix",
     "Problem",
     "Vector",
     "Written",
+    "agrees",
     "as_matrix",
     "as_number",
     "as_plot",
@@ -31,6 +33,7 @@ __all__ = [
     "assert_close",
     "dataset",
     "mistake",
+    "part_marks",
     "personal",
     "practice_topic",
     "right_answer",

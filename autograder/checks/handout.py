@@ -35,7 +35,7 @@ def checker() -> Checker:
     spec.loader.exec_module(module)
     evidence = {name: Evidence.from_json(data) for name, data in stored()["evidence"].items()}
     keys = {name: Key.from_json(data) for name, data in stored()["keys"].items()}
-    suite = Suite(module, manifest().exercises)
+    suite = Suite([module], manifest(), recorded=stored()["recorded"])
     return Checker(manifest(), suite, "", lambda name: evidence.get(name, NO_EVIDENCE), keys)
 
 

@@ -15,6 +15,8 @@ def run(assignment: str | None, secrets: int) -> None:
             f"{name}: {'FAILED' if found.problems else 'ok'} ({found.exercises} exercises, "
             f"{found.mistakes} mistakes, {found.right_answers} other right answers)"
         )
+        if found.left_out:
+            print(f"  Left out, for lack of points: {', '.join(found.left_out)}")
         for problem in found.problems:
             print(f"  {problem}")
         problems += len(found.problems)

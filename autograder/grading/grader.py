@@ -14,7 +14,7 @@ from ..checks.repair.work import Saved
 from ..files import digest
 from ..kit.beside import given_files, libraries_of
 from ..kit.proof import build_checker, build_keys, open_suite
-from ..kit.solutions import load_public_checks, load_solutions
+from ..kit.solutions import load_solutions
 from ..records import Answer, Result
 from ..release.record import fill_manifest
 from . import versions
@@ -25,25 +25,29 @@ from .written import find_written
 
 
 class Grader:
-    def __init__(self, job: Job, public: bool = False, guard: str = GUARD) -> None:
+    def __init__(
+        self,
+        job: Job,
+        public: bool = False,
+        guard: str = GUARD,
+        objections: list[str] | None = None,
+    ) -> None:
         """With `public`, it judges as the self-check does, so a student may see the result."""
         if public:
             job = replace(job, secret="", costs_once=False)
-        self._job, manifest = job, job.manifest
+        manifest = job.manifest
         data, libraries = given_files(job.root, manifest), libraries_of(job.root, manifest)
         with ExitStack() as stack:
             workers = confined_workers(manifest.limits, data, [job.root], guard, libraries)
             self._workers = stack.enter_context(closing(workers))
-            self._solutions = load_solutions(job.root, manifest.name)
-            if public:
-                checks = load_public_checks(job.root, manifest.name)
-            else:
-                checks = self._solutions.module("test_hidden")
-            suite = open_suite(checks, manifest)
+            self._solutions = load_solutions(job.root, manifest.name, objections).citing(manifest)
+            suite = open_suite(self._solutions, manifest, public, objections)
             stack.callback(suite.close)
             self._checker = build_checker(
-                manifest, self._solutions, suite, job.secret, job.specimen
+                manifest, self._solutions, suite, job.secret, job.specimen, objections
             )
+            manifest = self._checker.manifest
+            self._job = replace(job, manifest=manifest)
             cells = [Cell(True, source, n) for n, source in enumerate(job.model_functions, 1)]
             self._finder = Finder(self._checker, lambda: Submission(cells, manifest, workers))
             self._finds_slips = not (public and manifest.personal)

@@ -75,6 +75,10 @@ def explain(error: BaseException, root: Path) -> str:
     return f"{where}{type(error).__name__}: {getattr(error, 'msg', None) or error}"
 
 
+def place_in(root: Path, file: str, line: int) -> str:
+    return f"{Path(file).relative_to(root).as_posix()}, line {line}"
+
+
 def _explain_setting(error: ValidationError) -> str:
     problems = error.errors()
     unknown = [problem for problem in problems if problem["type"] == "extra_forbidden"]

@@ -3,16 +3,17 @@
 import ast
 import math
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-import jupytext
-
 from ..checks.data.catalogue import Written
 from ..checks.data.manifest import ExerciseSpec, Manifest, Tolerance
-from ..errors import UserError
+from ..errors import UserError, object_to
 from .beside import files_beside
+from .cells import LessonCell, find_stub, split_lesson
 from .folder import CONFIG, Kit
+from .leaving_out import leave_out, mentions
 from .solutions import Solutions, parameters
 
 SETUP = """\
@@ -26,35 +27,39 @@ from selfcheck.live import {tools}"""
 
 
 @dataclass(frozen=True)
-class LessonCell:
-    is_code: bool
-    source: str
-    exercise: str = ""
-    """The exercise whose stub or written question this is."""
-
-
-@dataclass(frozen=True)
 class Lesson:
+    file: str
     cells: list[LessonCell]
     manifest: Manifest
+    left_out: tuple[str, ...]
+    """Its exercises that have no points."""
 
 
-def read_lesson(kit: Kit, solutions: Solutions) -> Lesson:
+def read_lesson(kit: Kit, solutions: Solutions, objections: list[str] | None = None) -> Lesson:
+    """With `objections`, it adds to them and leaves out the exercises at fault."""
     name = solutions.assignment
-    file = f"exercises/{name}/lesson.py"
+    file, settings = f"exercises/{name}/lesson.py", kit.config.assignments[name].exercises
     if not (kit.root / file).is_file():
         raise UserError(f"{file} is missing.")
     text = (kit.root / file).read_text(encoding="utf-8-sig")
-    cells, exercises = [], {}
-    for cell in jupytext.reads(text, fmt="py:percent").cells:
-        exercise = cell.metadata.get("exercise") or cell.metadata.get("written") or ""
-        if exercise in exercises:
-            raise UserError(f"{file} has two cells for {exercise}.")
-        if exercise:
-            exercises[exercise] = _exercise(kit, solutions, exercise, cell, file)
-        cells.append(LessonCell(cell.cell_type == "code", cell.source, exercise))
-    for exercise in kit.config.assignments[name].exercises.keys() - exercises.keys():
-        raise UserError(f"{CONFIG}: {name} lists {exercise}, and {file} has no cell for it.")
+    if not (written := split_lesson(text)):
+        raise UserError(f"{file} is empty.")
+    named = [cell.exercise for cell in written if cell.exercise]
+    left_out = tuple(each for each in named if each not in settings)
+    problems = [
+        f"{_in_config(kit, name, each)}: {name} lists {each}, and {file} has no cell for it."
+        for each in settings
+        if each not in named
+    ]
+    cells, exercises = leave_out(written, set(left_out)), {}
+    for cell in (each for each in cells if each.exercise):
+        try:
+            if cell.exercise in exercises:
+                raise UserError(f"this is a second cell for {cell.exercise}.")
+            exercises[cell.exercise] = _exercise(kit, solutions, cell)
+        except UserError as error:
+            problems.append(f"{file}, line {cell.line}: {error}")
+    problems += _still_needed(left_out, cells, exercises, solutions, file)
     beside = files_beside(kit.root, name)
     modules = [kit.root / "exercises" / name / path for path in beside if path.endswith(".py")]
     code = "\n".join([text, *(path.read_text("utf-8-sig", "replace") for path in modules)])
@@ -62,7 +67,9 @@ def read_lesson(kit: Kit, solutions: Solutions) -> Lesson:
     datasets = sorted(each for each in read if f"data/{each}" not in beside)
     for dataset in datasets:
         if not (kit.root / "datasets" / dataset).is_file():
-            raise UserError(f"{file} reads {dataset}, which is not in datasets/.")
+            line = text.partition(f"data/{dataset}")[0].count("\n") + 1
+            problems.append(f"{file}, line {line}: it reads {dataset}, which is not in datasets/.")
+    object_to(problems, objections)
     is_personal = bool(solutions.generators)
     tools = "check" if is_personal else "check, hint, practice, ready"
     opens_with_prose = not (cells[0].is_code or cells[0].exercise)
@@ -74,40 +81,68 @@ def read_lesson(kit: Kit, solutions: Solutions) -> Lesson:
         exercises=exercises,
         provided=[cell.source for cell in cells if cell.is_code and not cell.exercise],
         prose=[cell.source for cell in cells if not cell.is_code],
-        datasets=datasets,
+        datasets=[each for each in datasets if (kit.root / "datasets" / each).is_file()],
         limits=kit.config.limits.model_dump(),
         personal=is_personal,
         beside=beside,
+        left_out=[each for each in named if each not in exercises],
+        slides=kit.config.slides,
     )
-    return Lesson(cells, manifest)
+    return Lesson(file, cells, manifest, left_out)
+
+
+def _in_config(kit: Kit, assignment: str, exercise: str) -> str:
+    text = (kit.root / CONFIG).read_text("utf-8-sig", "replace")
+    found = re.search(rf"""(?s)["']{assignment}["'].*?["']{exercise}["']""", text)
+    return f"{CONFIG}, line {len(text[: found.end()].splitlines())}" if found else CONFIG
+
+
+def _still_needed(
+    left_out: tuple[str, ...],
+    cells: list[LessonCell],
+    exercises: dict[str, ExerciseSpec],
+    solutions: Solutions,
+    file: str,
+) -> Iterator[str]:
+    typed = [name for name, each in exercises.items() if each.kind == "value"]
+    for name in left_out:
+        users = {
+            x: solutions.place("reference", x) for x in typed if name in solutions.depends_on(x)
+        }
+        users |= {
+            user or "the lesson": f"{file}, line {c.line}" for c, user in mentions(cells, name)
+        }
+        for user, where in users.items():
+            yield (
+                f"{where}: {user} needs {name}, which has no points in {CONFIG} and so is left "
+                "out. Give it points, leave both out, or rewrite this."
+            )
 
 
 def is_setup(source: str) -> bool:
     return source.startswith(SETUP.partition(".")[0]) and "selfcheck.live" in source
 
 
-def _exercise(kit: Kit, solutions: Solutions, name: str, cell: Any, file: str) -> ExerciseSpec:
-    settings = kit.config.assignments[solutions.assignment].exercises.get(name)
-    reference = f"solutions/{solutions.assignment}/reference.py"
-    if settings is None:
-        raise UserError(f"{CONFIG}: {solutions.assignment} gives no points for {name}.")
+def _exercise(kit: Kit, solutions: Solutions, cell: LessonCell) -> ExerciseSpec:
+    name, reference = cell.exercise, f"solutions/{solutions.assignment}/reference.py"
+    settings = kit.config.assignments[solutions.assignment].exercises[name]
     if name not in solutions.reference:
         raise UserError(f"{reference} does not define {name}.")
     model = solutions.reference[name]
     kind: Any = "written"
     names: list[str] = []
-    if cell.cell_type == "code":
-        stub = find_stub(cell.source, name, file)
+    if cell.is_code:
+        stub = find_stub(cell.source, name)
         kind = "value" if isinstance(stub, ast.Assign) else "function"
         if isinstance(stub, ast.ClassDef):
             if not isinstance(model, type):
-                raise UserError(f"{name} is a class in {file}, and not in {reference}.")
-            _require_methods(stub, model, f"in {reference} than in {file}")
+                raise UserError(f"{name} is a class here, and not in {reference}.")
+            _require_methods(stub, model, f"in {reference} than here")
             names = parameters(model) if model.__init__ is not object.__init__ else []  # type: ignore[misc]
         if isinstance(stub, ast.FunctionDef):
             names = [each.arg for each in stub.args.args + stub.args.kwonlyargs]
             if not callable(model) or parameters(model) != names:
-                raise UserError(f"{name} has other parameters in {reference} than in {file}.")
+                raise UserError(f"{name} has other parameters in {reference} than here.")
     elif not isinstance(model, Written):
         raise UserError(f"{reference}: {name} must be Written(answer, guide=...).")
     elif not _is_rubric(model.rubric):
@@ -122,7 +157,7 @@ def _exercise(kit: Kit, solutions: Solutions, name: str, cell: Any, file: str) -
         points=settings.points,
         tolerance=Tolerance(settings.rtol, settings.atol),
         decimals=settings.decimals,
-        slides=str(cell.metadata.get("slides", "")),
+        slides=cell.slides if kit.config.slides else "",
         stub=cell.source,
         parameters=names,
         hints=[hints] if isinstance(hints, str) else list(hints),
@@ -154,22 +189,3 @@ def _is_rubric(rubric: Any) -> bool:
             case _:
                 return False
     return len(comments) == len(rubric)
-
-
-def find_stub(source: str, name: str, file: str = "the lesson") -> ast.stmt:
-    try:
-        statements = ast.parse(source).body
-    except SyntaxError as error:
-        raise UserError(f"{file}: the cell for {name} has a syntax error: {error.msg}.") from None
-    for node in statements:
-        match node:
-            case (
-                ast.FunctionDef(name=found)
-                | ast.ClassDef(name=found)
-                | ast.Assign(targets=[ast.Name(id=found)])
-            ):
-                if found == name:
-                    return node
-    raise UserError(
-        f"{file}: the cell for {name} needs `def {name}(...)`, `class {name}` or `{name} = ...`."
-    )

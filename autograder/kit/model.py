@@ -8,7 +8,7 @@ import numpy as np
 
 from ..checks.data.manifest import ExerciseSpec, Manifest
 from ..checks.notebook.statements import Statement, split_statements
-from .lesson import find_stub
+from .cells import find_stub
 from .solutions import Solutions
 
 

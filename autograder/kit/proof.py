@@ -1,49 +1,93 @@
 """Building a checker from an assignment's solutions, which proves its checks on the reference."""
 
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Callable, Mapping
+from functools import cache, partial
 from types import ModuleType
 from typing import Any
 
 from ..checks.data.compare import WrongForm
 from ..checks.data.manifest import Manifest
 from ..checks.data.outcome import Namespace, Outcome
+from ..checks.data.view import StudentFailed
 from ..checks.diagnose.evidence import Evidence
 from ..checks.judge.checker import Checker
-from ..checks.judge.suite import BrokenChecks, Suite
+from ..checks.judge.forms import BrokenChecks
+from ..checks.judge.suite import CheckRun, Suite
 from ..checks.judge.typed import Key, make_key
-from ..errors import UserError
-from .folder import explain
+from ..errors import UserError, object_to
+from .folder import explain, place_in
 from .solutions import Solutions, authors_code
 
 
-def open_suite(module: ModuleType, manifest: Manifest) -> Suite:
-    try:
-        return Suite(module, manifest.exercises)
-    except BrokenChecks as error:
-        raise UserError(f"{manifest.name}: {error}") from None
+def open_suite(
+    solutions: Solutions,
+    manifest: Manifest,
+    is_public: bool = False,
+    objections: list[str] | None = None,
+) -> Suite:
+    """The public checks, or those that give marks."""
+    problems: list[str] = []
+    modules: list[ModuleType] = []
+    loaders: list[Callable[[], ModuleType | None]] = [solutions.public_checks]
+    if solutions.has("test_hidden") and not is_public:
+        loaders.append(partial(solutions.module, "test_hidden"))
+    for load in loaders:
+        try:
+            modules += filter(None, [load()])
+        except UserError as error:
+            problems.append(str(error))
+    reference = None if is_public and manifest.personal else Namespace(solutions.reference)
+    suite = Suite(modules, manifest, reference)
+    suite.is_whole = not problems
+    problems += [_at(solutions, place, problem) for place, problem in suite.problems]
+    if problems and objections is None:
+        suite.close()
+    object_to(problems, objections)
+    for name, items in list(suite.checks.items()) if not is_public else []:
+        # A public check gives marks too if it is `agrees`, or if the function has no other.
+        own = [
+            x
+            for x in items
+            if x.path.name != "test_public.py" or "from_the_reference" in x.fixturenames
+        ]
+        has_no_other = not own and not manifest.personal and name not in typed_names(manifest)
+        suite.checks[name] = items if has_no_other else own
+    return suite
+
+
+def _at(solutions: Solutions, place: tuple[str, int], problem: str) -> str:
+    where = place_in(solutions.root, *place) if place[0] else solutions.assignment
+    return f"{where}: {problem}"
 
 
 def build_checker(
-    manifest: Manifest, solutions: Solutions, suite: Suite, secret: str, numbers: Mapping[str, Any]
+    manifest: Manifest,
+    solutions: Solutions,
+    suite: Suite,
+    secret: str,
+    numbers: Mapping[str, Any],
+    objections: list[str] | None = None,
 ) -> Checker:
-    """Fails unless the reference passes every check, so a broken check never costs a student."""
-    answers = reference_answers(manifest, solutions, numbers)
-    proofs = {}
-    for name in manifest.automatic:
-        if manifest.exercises[name].kind == "function" and not suite.covers(name):
-            raise UserError(f"{manifest.name}: {name} needs public and hidden checks.")
+    """Refuses unless the reference passes every check, so a broken check never costs a student.
+
+    With `objections`, it adds to them instead, and leaves the exercises at fault out.
+    """
+    answers, proofs, keys, problems = Namespace(dict(solutions.reference)), {}, {}, []
+    for name in typed_names(manifest):
         try:
-            runs = suite.run(name, answers, secret, None)
-        except BrokenChecks as error:
-            raise UserError(f"{manifest.name}: {error}") from None
-        for run in runs:
-            if run.error:
-                raise UserError(
-                    f"{manifest.name}: the reference's {name} fails the check {run.label!r}: "
-                    f"{explain(run.error, solutions.root)}"
-                )
-        proofs[name] = runs
+            with authors_code(solutions.root):
+                answers.names[name] = solutions.answer(name, numbers)
+                keys[name] = _key(manifest, solutions, name, numbers)
+        except UserError as error:
+            problems.append(str(error))
+    for name in manifest.automatic:
+        if name in keys or manifest.exercises[name].kind == "function":
+            runs, faults = _prove(manifest, solutions, suite, name, answers, secret)
+            problems += faults
+            if not faults and (runs or name in keys):
+                proofs[name] = runs
+    object_to(list(dict.fromkeys(problems)), objections)
+    manifest = manifest.without(set(manifest.automatic) - proofs.keys())
 
     @cache
     def evidence(name: str) -> Evidence:
@@ -64,7 +108,37 @@ def build_checker(
         mistakes = [(x.diagnosis, outcomes(x.function)) for x in solutions.mistakes_of(name)]
         return Evidence(calls, outcomes(answers.names[name]), mistakes, objects)
 
-    return Checker(manifest, suite, secret, evidence, build_keys(manifest, solutions, numbers))
+    return Checker(manifest, suite, secret, evidence, {n: keys[n] for n in keys if n in proofs})
+
+
+def _prove(
+    manifest: Manifest,
+    solutions: Solutions,
+    suite: Suite,
+    name: str,
+    answers: Namespace,
+    secret: str,
+) -> tuple[list[CheckRun], list[str]]:
+    if manifest.exercises[name].kind == "function" and not suite.covers(name):
+        return [], [
+            f"{solutions.place('reference', name)}: {name} needs a check in exercises/"
+            f'{manifest.name}/test_public.py, such as: test_{name} = agrees("{name}", ...)'
+        ] * suite.is_whole
+    try:
+        runs = suite.run(name, answers, secret, None)
+    except BrokenChecks as error:
+        return [], [_at(solutions, error.args[1], error.args[0])]
+    first = {run.place: run for run in reversed(runs) if run.error}
+    return runs, [
+        _at(solutions, place, f"the reference's {name} fails the check {run.label!r}: ")
+        + (
+            run.message
+            if isinstance(run.error, StudentFailed)
+            else explain(run.error, solutions.root)
+        )
+        for place, run in sorted(first.items())
+        if run.error
+    ]
 
 
 def reference_answers(
@@ -92,8 +166,8 @@ def _key(manifest: Manifest, solutions: Solutions, name: str, known: Mapping[str
         return make_key(name, right, decimals, mistakes)
     except WrongForm:
         raise UserError(
-            f"solutions/{manifest.name}: {name} and its mistakes are typed answers, so each must "
-            "be numbers, a word, a list of words, or a dict of these."
+            f"{solutions.place('reference', name)}: {name} and its mistakes are typed answers, so "
+            "each must be numbers, a word, a list of words, or a dict of these."
         ) from None
 
 

@@ -3,11 +3,12 @@
 import importlib
 import importlib.machinery
 import inspect
+import re
 import sys
 import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from types import ModuleType
@@ -16,8 +17,9 @@ from typing import Any
 import numpy as np
 
 from ..checks.data.catalogue import Function, Mistake, Personal, RightAnswer, Topic
-from ..errors import UserError
-from .folder import CONFIG, explain
+from ..checks.data.manifest import Manifest
+from ..errors import UserError, object_to
+from .folder import CONFIG, explain, place_in
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,32 @@ class Solutions:
     def module(self, name: str) -> ModuleType:
         return _import(self.root, self.package, name)
 
+    def has(self, module: str) -> bool:
+        return (self.root / "solutions" / self.assignment / f"{module}.py").is_file()
+
+    def public_checks(self) -> ModuleType | None:
+        folder = self.root / "exercises" / self.assignment
+        exists = (folder / "test_public.py").is_file()
+        return _import(self.root, as_package(folder), "test_public") if exists else None
+
+    def citing(self, manifest: Manifest) -> "Solutions":
+        """With no slide in its advice, if the course does not use them."""
+        plain = [replace(x, diagnosis=replace(x.diagnosis, slide=None)) for x in self.mistakes]
+        return self if manifest.slides else replace(self, mistakes=plain)
+
+    def place(self, module: str, name: str) -> str:
+        """Where one of the modules defines or first quotes a name."""
+        file = f"solutions/{self.assignment}/{module}.py"
+        lines = (self.root / file).read_text("utf-8-sig", "replace").split("\n")
+        found = re.compile(rf"""(def |class |\s*["'])?{re.escape(name)}\b""")
+        return f"{file}, line {next((n for n, x in enumerate(lines, 1) if found.match(x)), 1)}"
+
+    def place_of(self, function: Function) -> str:
+        code = getattr(function, "__code__", None)
+        if code is None or not Path(code.co_filename).is_relative_to(self.root):
+            return self.place(function.__module__.rpartition(".")[2], function.__name__)
+        return place_in(self.root, code.co_filename, code.co_firstlineno)
+
     def mistakes_of(self, exercise: str) -> list[Mistake]:
         return [each for each in self.mistakes if each.exercise == exercise]
 
@@ -43,9 +71,7 @@ class Solutions:
         return self._optional("practice", Topic)
 
     def _optional(self, module: str, kind: type) -> list[Any]:
-        if not (self.root / "solutions" / self.assignment / f"{module}.py").exists():
-            return []
-        return _declared(self.module(module), kind)
+        return _declared(self.module(module), kind) if self.has(module) else []
 
     def answer(self, name: str, known: Mapping[str, Any]) -> Any:
         """A typed answer. `known` holds a paper's numbers, and answers to use instead of ours."""
@@ -73,32 +99,29 @@ def parameters(function: Function) -> list[str]:
     return list(inspect.signature(function).parameters)
 
 
-def load_solutions(root: Path, assignment: str) -> Solutions:
+def load_solutions(root: Path, assignment: str, objections: list[str] | None = None) -> Solutions:
     folder = root / "solutions" / assignment
     if not folder.is_dir():
         raise UserError(f"solutions/{assignment}/ is missing. Add it, or take it out of {CONFIG}.")
-    for name in ("reference", "mistakes", "test_hidden"):
-        if not (folder / f"{name}.py").is_file():
-            raise UserError(f"solutions/{assignment}/{name}.py is missing.")
+    if not (folder / "reference.py").is_file():
+        raise UserError(f"solutions/{assignment}/reference.py is missing.")
     _LESSON.use(root / "exercises" / assignment)
     package = as_package(folder)
-    reference, mistakes = _import(root, package, "reference"), _import(root, package, "mistakes")
+    reference, mistakes = _import(root, package, "reference"), ModuleType("mistakes")
+    try:
+        if (folder / "mistakes.py").is_file():
+            mistakes = _import(root, package, "mistakes")
+    except UserError as error:
+        object_to([str(error)], objections)
     return Solutions(
         root,
         assignment,
         package,
         vars(reference),
         _declared(mistakes, Mistake),
-        getattr(mistakes, "HINTS", {}),
+        getattr(reference, "HINTS", {}) | getattr(mistakes, "HINTS", {}),
         _declared(reference, Personal),
     )
-
-
-def load_public_checks(root: Path, assignment: str) -> ModuleType:
-    folder = root / "exercises" / assignment
-    if not (folder / "test_public.py").is_file():
-        raise UserError(f"exercises/{assignment}/test_public.py is missing.")
-    return _import(root, as_package(folder), "test_public")
 
 
 def as_package(folder: Path) -> str:

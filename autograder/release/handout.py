@@ -16,7 +16,7 @@ from ..kit.beside import given_files
 from ..kit.folder import PACKAGE
 from ..kit.practice import practice_bank
 from ..kit.proof import build_checker, open_suite
-from ..kit.solutions import Solutions, load_public_checks
+from ..kit.solutions import Solutions
 from ..pages import render
 
 CONFTEST = "from selfcheck.plugin import pytest_configure  # noqa: F401\n"
@@ -33,7 +33,8 @@ def support_files(
     manifest: Manifest, solutions: Solutions, numbers: Mapping[str, Any]
 ) -> dict[str, bytes]:
     root, name = solutions.root, manifest.name
-    public = (root / "exercises" / name / "test_public.py").read_text(encoding="utf-8-sig")
+    checks = root / "exercises" / name / "test_public.py"
+    public = checks.read_text(encoding="utf-8-sig") if checks.exists() else ""
     texts = {
         "README.md": render("handout_readme.md", manifest=manifest),
         "conftest.py": CONFTEST,
@@ -56,7 +57,7 @@ def support_files(
 def _self_check_data(
     manifest: Manifest, solutions: Solutions, numbers: Mapping[str, Any]
 ) -> dict[str, Any]:
-    suite = open_suite(load_public_checks(solutions.root, manifest.name), manifest)
+    suite = open_suite(solutions, manifest, is_public=True)
     try:
         checker = build_checker(manifest, solutions, suite, "", numbers)
         evidence = {name: checker.evidence(name) for name in manifest.automatic}
@@ -70,6 +71,7 @@ def _self_check_data(
         "format": FORMAT,
         "manifest": asdict(manifest),
         "evidence": {name: each.to_json() for name, each in evidence.items()},
+        "recorded": suite.recorded,
         "practice": practice_bank(solutions),
         "keys": {name: asdict(key) for name, key in keys.items()},
     }

@@ -9,7 +9,8 @@ from markupsafe import Markup
 
 from ..bridge import answer_cell_id
 from ..checks.data.manifest import ExerciseSpec, Manifest
-from ..kit.lesson import find_stub, is_setup
+from ..kit.cells import find_stub
+from ..kit.lesson import is_setup
 from ..lms.students import Student
 from ..markup import lesson
 from ..pages import render

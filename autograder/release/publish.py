@@ -25,10 +25,10 @@ def publish(course: Course, name: str, reissue: bool = False) -> tuple[Release, 
     current = fingerprint(course.kit, name)
     solutions = load_solutions(course.kit.root, name)
     lesson = read_lesson(course.kit, solutions)
-    manifest = lesson.manifest
+    manifest, solutions = lesson.manifest, solutions.citing(lesson.manifest)
     numbers = draw_numbers(manifest, solutions, course.secret, SPECIMEN)
     check_placeholders(lesson, numbers)
-    with closing(open_suite(solutions.module("test_hidden"), manifest)) as suite:
+    with closing(open_suite(solutions, manifest)) as suite:
         build_checker(manifest, solutions, suite, inputs_secret(course, name), numbers)
     support = support_files(manifest, solutions, numbers)
     model = model_answers(manifest, solutions, numbers)
@@ -36,6 +36,8 @@ def publish(course: Course, name: str, reissue: bool = False) -> tuple[Release, 
     papers, warnings = (
         plan_papers(course, lesson, solutions, reissue) if manifest.personal else ({}, [])
     )
+    if lesson.left_out:
+        warnings.append(f"{name} leaves out {', '.join(lesson.left_out)}, which has no points.")
 
     release_path(course, name).unlink(missing_ok=True)  # so that an interrupted release is redone
     folder, file = course.root / "source" / name, f"{name}.ipynb"

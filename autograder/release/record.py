@@ -73,7 +73,7 @@ def fingerprint(kit: Kit, assignment: str) -> str:
     """Of everything in the kit and the engine that an automatic mark depends on."""
     config = kit.config
     settings = config.model_dump_json(
-        include={"limits", "one_mistake_costs_once", "require_sandbox"}
+        include={"limits", "one_mistake_costs_once", "require_sandbox", "slides"}
     )
     exercises = config.assignments[assignment].model_dump_json(include={"exercises"})
     content = kit.files(assignment)

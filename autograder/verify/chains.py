@@ -16,9 +16,14 @@ def costly_slips(checker: Checker, solutions: Solutions, paper: Mapping[str, Any
     """An objection to each slip that costs more than its own answer."""
     for each in solutions.mistakes:
         later = [name for name in checker.keys if each.exercise in solutions.depends_on(name)]
-        if later and (lost := _lost(checker, solutions, paper, each, later)):
+        if (
+            each.exercise in checker.keys
+            and later
+            and (lost := _lost(checker, solutions, paper, each, later))
+        ):
             yield (
-                f"{each.exercise}: the mistake {each.diagnosis.id} also costs {listing(lost)}. "
+                f"{solutions.place_of(each.function)}: {each.exercise}: the mistake "
+                f"{each.diagnosis.id} also costs {listing(lost)}. "
                 "The reference must be able to work later answers out from it."
             )
 

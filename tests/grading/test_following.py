@@ -34,7 +34,7 @@ INVENTED = {
 @pytest.fixture(scope="module")
 def papers():
     """Some papers' numbers, each with its checker."""
-    suite = open_suite(SOLUTIONS.module("test_hidden"), MANIFEST)
+    suite = open_suite(SOLUTIONS, MANIFEST)
     drawn = [draw_numbers(MANIFEST, SOLUTIONS, "secret", str(n)) for n in range(8)]
     yield [
         (paper, Checker(MANIFEST, suite, "", None, build_keys(MANIFEST, SOLUTIONS, paper)))

@@ -1,6 +1,7 @@
 """All that is public about an assignment, for the grader and the self-check alike."""
 
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 
@@ -40,6 +41,14 @@ class Manifest:
     personal: bool
     beside: list[str] = field(default_factory=list)
     """The modules and data in the lesson's own folder."""
+    left_out: list[str] = field(default_factory=list)
+    """Exercises that have no points, and so no cell. Their checks are passed over."""
+    slides: bool | str = True
+    """Whether advice cites slides, or their address with `{slide}` for the number."""
+
+    def without(self, names: Collection[str]) -> "Manifest":
+        kept = {name: each for name, each in self.exercises.items() if name not in names}
+        return replace(self, exercises=kept, left_out=[*self.left_out, *sorted(names)])
 
     @property
     def automatic(self) -> list[str]:

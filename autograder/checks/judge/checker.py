@@ -18,6 +18,7 @@ from ..data.view import StudentFailed
 from ..diagnose.causes import find_cause
 from ..diagnose.evidence import Evidence
 from ..diagnose.explain import changed_argument, diagnose, ignores_arguments
+from .forms import PartMarks
 from .suite import CheckRun, Suite
 from .typed import Key, is_blank, judge_typed
 
@@ -85,12 +86,14 @@ class Checker:
         if all(_is_stub(exercise, run.last.error) for run in runs):
             return NOT_ATTEMPTED
         checks = [(run.label, run.error is None) for run in runs]
+        share = _share(runs)
         if changed_argument(exercise, evidence, outcomes):
             checks.append(("Leaves its arguments as they were.", False))
+            share *= len(runs) / len(checks)
         if all(passed for _, passed in checks):
             return Verdict("passed", 1.0, checks=checks)
         diagnoses = diagnose(exercise, evidence, outcomes)
-        fraction = 0.0 if ignores_arguments(evidence, outcomes) else _share(checks)
+        fraction = 0.0 if ignores_arguments(evidence, outcomes) else share
         messages, example = self._messages(diagnoses, runs)
         crashed = sum(isinstance(run.error, StudentFailed) for run in runs) / len(runs)
         behaviour = _behaviour(outcomes)
@@ -111,8 +114,9 @@ class Checker:
         if self.suite.covers(exercise.name):
             runs = self.run(exercise.name, answers)
             checks = [(run.label, run.error is None) for run in runs]
-            messages, example = self._messages(diagnoses, runs)
+            (messages, example), share = self._messages(diagnoses, runs), _share(runs)
         else:
+            share = sum(part.passed for part in parts) / len(parts)
             checks = [(part.label or "The answer", part.passed) for part in parts]
             texts = [" ".join([part.message, *map(str, part.diagnoses)]) for part in parts]
             messages, example = list(dict.fromkeys(filter(None, texts))), None
@@ -121,15 +125,16 @@ class Checker:
             return Verdict("passed", 1.0, checks=checks, value=value)
         behaviour = _behaviour([found])
         return Verdict(
-            "failed", _share(checks), diagnoses, messages, checks, behaviour, value, example=example
+            "failed", share, diagnoses, messages, checks, behaviour, value, example=example
         )
 
     def _messages(
         self, diagnoses: list[Diagnosis], runs: list[CheckRun]
     ) -> tuple[list[str], tuple[int, str] | None]:
         """An error or a wrong form comes before the advice, and a wrong value after it."""
-        advice = list(map(str, diagnoses))
-        failed = [run for run in runs if run.error]
+        reasons = [run.message for run in runs if isinstance(run.error, PartMarks)]
+        advice = [*map(str, diagnoses), *dict.fromkeys(reasons)]
+        failed = [run for run in runs if run.error and not isinstance(run.error, PartMarks)]
         if not failed:
             return advice, None
         crashed = [run for run in failed if isinstance(run.error, StudentFailed)]
@@ -184,8 +189,8 @@ def _is_stub(exercise: ExerciseSpec, failure: Failure | None) -> bool:
     return failure.function == exercise.name or f"    def {failure.function}(" in exercise.stub
 
 
-def _share(checks: list[tuple[str, bool]]) -> float:
-    return sum(passed for _, passed in checks) / len(checks)
+def _share(runs: list[CheckRun]) -> float:
+    return sum(run.weight * run.share for run in runs) / sum(run.weight for run in runs)
 
 
 def _behaviour(outcomes: list[Outcome]) -> str:

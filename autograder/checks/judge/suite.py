@@ -14,9 +14,12 @@ import numpy as np
 import pytest
 
 from ..data.compare import WrongForm, usual_tolerance
-from ..data.manifest import ExerciseSpec
+from ..data.manifest import ExerciseSpec, Manifest
 from ..data.outcome import Answers, Call, Outcome
+from ..data.remote import Remote
+from ..data.values import decode, encode
 from ..data.view import StudentFailed, View
+from .forms import BrokenChecks, PartMarks
 
 # These would capture output, install hooks or write files in the process that hosts the suite.
 _UNUSED_PLUGINS = (
@@ -28,10 +31,6 @@ _FROM_A_LIBRARY = re.compile(
 )
 
 
-class BrokenChecks(Exception):
-    """The checks are at fault, and not the student."""
-
-
 @dataclass(frozen=True, eq=False)
 class CheckRun:
     label: str
@@ -41,6 +40,13 @@ class CheckRun:
     """The last thing that the check saw of the student's code."""
     found: set[str]
     """Where it met objects."""
+    weight: float = 1
+    place: tuple[str, int] = ("", 0)
+    """Its file and line."""
+
+    @property
+    def share(self) -> float:
+        return self.error.share if isinstance(self.error, PartMarks) else float(not self.error)
 
     @property
     def message(self) -> str:
@@ -79,10 +85,19 @@ class Suite:
     take longer than the grading. The checks themselves run in the caller's thread.
     """
 
-    def __init__(self, module: ModuleType, exercises: dict[str, ExerciseSpec]) -> None:
-        self._exercises = exercises
-        self._plugin = plugin = _Plugin(module)
-        path = Path(module.__file__ or "")
+    def __init__(
+        self,
+        modules: list[ModuleType],
+        manifest: Manifest,
+        reference: Answers | None = None,
+        recorded: dict[str, Any] | None = None,
+    ) -> None:
+        """`agrees` asks the `reference` or, in a handout, what was `recorded` of it."""
+        self._exercises = manifest.exercises
+        self._plugin = plugin = _Plugin(modules, reference, recorded or {})
+        self.recorded = plugin.recorded
+        self.is_whole = True
+        """False if a module of checks could not be imported."""
         arguments = [
             f"--config-file={Path(__file__).with_name('suite.ini')}",
             "--noconftest",
@@ -96,21 +111,26 @@ class Suite:
             patch.delenv("PYTEST_PLUGINS", raising=False)
             self._thread.start()
             plugin.collected.wait()
-        self._checks: dict[str, list[Any]] = {}
+        self.checks: dict[str, list[Any]] = {}
+        self.problems = [(("", 0), plugin.problem)] * bool(plugin.problem)
+        """Each with its file and line."""
+        plugin.problem = ""
         for item in plugin.items:
             mark = item.get_closest_marker("exercise")
-            if not (mark and mark.args):
-                plugin.problem = f"{item.name} needs an `exercise` mark that names an exercise"
-            elif mark.args[0] not in exercises:
-                plugin.problem = f"{item.name} is marked {mark.args[0]!r}, which is no exercise"
+            name, weight = (mark.args[0], _weight(item)) if mark and mark.args else ("", 1)
+            if not name:
+                fault = "needs an `exercise` mark that names an exercise"
+            elif name not in (*manifest.automatic, *manifest.left_out):
+                fault = f"is marked {name!r}, which is no automatic exercise"
+            elif not (isinstance(weight, int | float) and 0 < weight < float("inf")):
+                fault = "needs a weight above 0"
             else:
-                self._checks.setdefault(mark.args[0], []).append(item)
-        if plugin.problem:
-            self.close()
-            raise BrokenChecks(f"{path.name}: {plugin.problem}")
+                self.checks.setdefault(name, []).append(item)
+                continue
+            self.problems.append((_place(item), f"{item.originalname} {fault}"))
 
     def covers(self, name: str) -> bool:
-        return name in self._checks
+        return bool(self.checks.get(name))
 
     def run(
         self, name: str, answers: Answers, secret: str, expected: Collection[str] | None = ()
@@ -118,14 +138,14 @@ class Suite:
         """`secret` seeds the `rng` fixture. `expected` is a `View`'s."""
         self._plugin.secret = secret
         with usual_tolerance(self._exercises[name].tolerance):
-            return list(self._run(self._checks.get(name, []), answers, expected))
+            return list(self._run(self.checks.get(name, []), answers, expected))
 
     def run_one(
         self, name: str, position: int, answers: Answers, secret: str, expected: Collection[str]
     ) -> CheckRun:
         self._plugin.secret = secret
         with usual_tolerance(self._exercises[name].tolerance):
-            return list(self._run([self._checks[name][position]], answers, expected))[0]
+            return list(self._run([self.checks[name][position]], answers, expected))[0]
 
     def _run(
         self, items: list[Any], answers: Answers, expected: Collection[str] | None
@@ -140,14 +160,27 @@ class Suite:
                 item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
             if plugin.problem:
                 problem, plugin.problem = plugin.problem, ""
-                raise BrokenChecks(f"{item.name}: {problem}")
+                raise BrokenChecks(f"{item.originalname}: {problem}", _place(item))
             error = StudentFailed(view.stopped) if view.stopped else plugin.error
             last = replace(view.last, changed=view.changed)
-            yield CheckRun(_label(item), error, view.calls, last, view.found)
+            yield CheckRun(
+                _label(item), error, view.calls, last, view.found, _weight(item), _place(item)
+            )
 
     def close(self) -> None:
         self._plugin.finished.set()
         self._thread.join()
+
+
+def _weight(item: Any) -> Any:
+    return item.get_closest_marker("exercise").kwargs.get("weight", 1)
+
+
+def _place(item: Any) -> tuple[str, int]:
+    made_at = item.get_closest_marker("exercise") and item.get_closest_marker(
+        "exercise"
+    ).kwargs.get("line")
+    return str(item.path), made_at or item.function.__code__.co_firstlineno
 
 
 def _label(item: Any) -> str:
@@ -158,8 +191,10 @@ def _label(item: Any) -> str:
 
 
 class _Plugin:
-    def __init__(self, module: ModuleType) -> None:
-        self.module, self.secret = module, ""
+    def __init__(
+        self, modules: list[ModuleType], reference: Answers | None, recorded: dict[str, Any]
+    ) -> None:
+        self.modules, self.reference, self.recorded, self.secret = modules, reference, recorded, ""
         self.collected, self.finished = threading.Event(), threading.Event()
         self.items: list[Any] = []
         self.problem = ""
@@ -176,10 +211,11 @@ class _Plugin:
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self, session: Any) -> bool:
         """On a command line, a `[` in the module's path would mean a parameter."""
-        path = Path(self.module.__file__ or "")
-        collector = pytest.Module.from_parent(session, path=path, nodeid=path.name)
-        collector.obj = self.module
-        session.items = list(session.genitems(collector))
+        for module in self.modules:
+            path = Path(module.__file__ or "")
+            collector = pytest.Module.from_parent(session, path=path, nodeid=path.name)
+            collector.obj = module
+            session.items += session.genitems(collector)
         return True
 
     def pytest_collectreport(self, report: Any) -> None:
@@ -217,3 +253,20 @@ class _Plugin:
     def rng_fixture(self, request: Any) -> np.random.Generator:
         seed = hashlib.sha256(f"{self.secret}/{request.node.name}".encode()).digest()
         return np.random.default_rng(int.from_bytes(seed[:16], "big"))
+
+    @pytest.fixture(name="from_the_reference")
+    def reference_fixture(self, request: Any) -> Any:
+        key = f"{self.secret}/{request.node.name}"
+
+        def refuse(value: Any, data: Any) -> Any:
+            if isinstance(value, Remote):
+                raise BrokenChecks("the result is an object. Say what to compare, with call=")
+            return data
+
+        def result(name: str, compute: Any) -> Any:
+            if self.reference and key not in self.recorded:
+                function = View(self.reference, None, is_check=False).function(name)
+                self.recorded[key] = encode(compute(function), refuse)
+            return decode(self.recorded.get(key))
+
+        return result

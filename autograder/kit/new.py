@@ -1,0 +1,44 @@
+"""A small working assignment, to edit."""
+
+import ast
+import re
+
+from .. import files
+from ..errors import UserError
+from ..pages import render
+from .folder import CONFIG, Kit
+
+_FILES = {"lesson.py": "exercises", "test_public.py": "exercises", "reference.py": "solutions"}
+_ENTRY = """
+        "{name}": Assignment(
+            exercises={{
+                "spread": Exercise(points=2),
+                "by_hand": Exercise(points=1, decimals=2),
+                "why": Exercise(points=1),
+            }},
+        ),"""
+
+
+def add_assignment(kit: Kit, name: str) -> tuple[list[str], str]:
+    """The files that were written, and what is left to put into the settings by hand."""
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,49}", name):
+        raise UserError(
+            f"{name!r} cannot name an assignment. Use letters, digits and _, as in lab_1."
+        )
+    places = [kit.root / part / name for part in ("exercises", "solutions", "course/source")]
+    if name in kit.config.assignments or any(each.exists() for each in places):
+        raise UserError(f"There is already an assignment called {name}. Choose another name.")
+    written = [f"{part}/{name}/{file}" for file, part in _FILES.items()]
+    for path, file in zip(written, _FILES):
+        files.write(kit.root / path, render(f"new_{file}.txt", title=name.replace("_", " ")))
+    entry, settings = _ENTRY.format(name=name), (kit.root / CONFIG).read_bytes()
+    tree, lines = ast.parse(settings), settings.splitlines(keepends=True)
+    imported = {each.asname or each.name for each in ast.walk(tree) if isinstance(each, ast.alias)}
+    for node in ast.walk(tree) if imported >= {"Assignment", "Exercise"} else []:
+        match node:
+            case ast.keyword(arg="assignments", value=ast.Dict(lineno=line, col_offset=column)):
+                before, after = lines[line - 1][: column + 1], lines[line - 1][column + 1 :]
+                lines[line - 1] = before + entry.encode() + after
+                files.write(kit.root / CONFIG, b"".join(lines))
+                return [*written, CONFIG], ""
+    return written, entry

@@ -1,0 +1,56 @@
+"""The author's own right and wrong answers, put to the checks."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from ..checks.data.catalogue import Mistake, RightAnswer
+from ..checks.data.outcome import Namespace
+from ..checks.judge.checker import Checker
+from ..kit.proof import reference_answers
+from ..kit.solutions import Solutions
+
+
+def misjudged(
+    checker: Checker, solutions: Solutions, numbers: Mapping[str, Any], is_public: bool
+) -> Iterator[str]:
+    manifest = checker.manifest
+    reference = reference_answers(manifest, solutions, numbers)
+
+    def answers(entry: Mistake | RightAnswer) -> Namespace:
+        answer: Any = entry.function
+        if manifest.exercises[entry.exercise].kind == "value":
+            answer = solutions.evaluate(entry.function, numbers)
+            if isinstance(answer, dict):
+                answer = solutions.answer(entry.exercise, numbers) | answer
+        return Namespace(reference.names | {entry.exercise: answer})
+
+    for name in manifest.automatic:
+        if (verdict := checker.judge(name, reference)).state != "passed":
+            where = solutions.place("reference", name)
+            yield f"{where}: {name}: the reference loses marks: {' '.join(verdict.messages)}"
+        for right in (each for each in solutions.right_answers() if each.exercise == name):
+            if (verdict := checker.judge(name, answers(right))).state != "passed":
+                failed = next((label for label, passed in verdict.checks if not passed), "")
+                where = f"{solutions.place_of(right.function)}: {name}"
+                yield f"{where}: the right answer {right.function.__name__} fails {failed!r}"
+        for each in solutions.mistakes_of(name):
+            if fault := _fault(checker, each, answers(each), is_public):
+                where = f"{solutions.place_of(each.function)}: {name}"
+                yield f"{where}: the mistake {each.diagnosis.id} {fault}"
+
+
+def _fault(checker: Checker, mistake: Mistake, answers: Namespace, is_public: bool) -> str:
+    is_personal = checker.manifest.personal
+    if is_personal and is_public:
+        runs = checker.run(mistake.exercise, answers)
+        is_told = any(type(run.error) is AssertionError for run in runs)
+        return "fails a check, and an exam's self-check may look at form only" * is_told
+    verdict = checker.judge(mistake.exercise, answers)
+    others = {each.id for each in verdict.diagnoses} - {mistake.diagnosis.id, "changed_argument"}
+    if verdict.state == "passed":
+        return "gets full marks"
+    if mistake.diagnosis not in verdict.diagnoses:
+        return "does not get its own diagnosis"
+    if others and not is_personal:  # on small whole numbers two may meet, and both are named
+        return f"cannot be told from {', '.join(sorted(others))}"
+    return ""
