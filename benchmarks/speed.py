@@ -76,6 +76,8 @@ class Bench:
         ours = self.ours(size)
         print(f"\n{self.name}, {size} submissions\n  autograder grade          {ours}")
         print(f"  again, nothing changed    {self.ours(size, again=True)}")
+        for command in (["status"], ["export", "--output", "term.csv"]):
+            print(f"  then {command[0]:21}{measure(self.folder / 'run', 'autograder', *command)}")
         one_lane = self.ours(size, "--jobs", "1")
         print(f"  autograder grade --jobs 1 {one_lane}")
         course = self.stock_course(size)
