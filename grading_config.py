@@ -136,6 +136,16 @@ config = Config(
                 "penguin_report": Exercise(points=2),
             },
         ),
+        "regularisation": Assignment(  # goes beyond the lecture
+            exercises={
+                "shrinking_slopes": Exercise(points=2, decimals=2),
+                "Ridge": Exercise(points=6, forbid=["sklearn"]),
+                "cross_validate": Exercise(points=4, forbid=["sklearn"]),
+                "score_table": Exercise(points=4, forbid=["sklearn"]),
+                "plot_scores": Exercise(points=2),
+                "which_penalty": Exercise(points=2),
+            },
+        ),
         "exam": Assignment(
             exercises={
                 "study_sizes": Exercise(points=2, decimals=2),
@@ -170,6 +180,7 @@ config = Config(
             },
         ),
     },
+    slides=True,  # advice cites slides; False does not, and "https://…#page={slide}" links to yours
     timezone="UTC",  # of due times, and of the times in an LMS's file names
     # Each started day after the due time costs this percentage of the student's marks.
     late=LatePolicy(grace_minutes=15, percent_per_day=10, max_percent=100),

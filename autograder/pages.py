@@ -23,8 +23,20 @@ def prose(text: str) -> Markup:
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
-def advice(text: str) -> Markup:
+def slide_links(slides: object, deck: bool | str) -> Markup:
+    """Numbers such as "24, 27-28". Each one, or each range's first, links into the deck."""
+    if not isinstance(deck, str):
+        return escape(slides)
+    return Markup(", ").join(
+        Markup('<a href="{}">{}</a>').format(deck.replace("{slide}", each.split("-")[0]), each)
+        for each in str(slides).replace(" ", "").split(",")
+    )
+
+
+def advice(text: str, deck: bool | str = False) -> Markup:
     """A lecturer's message, which may also hold $formulas$. It is not Markdown."""
+    if deck and (cited := re.fullmatch(r"(?s)(.*) \(slide (\d+)\)", text)):
+        return advice(cited[1]) + Markup(" (slide {})").format(slide_links(cited[2], deck))
     parts = re.split(r"(`[^`]+`|\$[^\s$][^$]*\$(?!\d))", text)
     return Markup().join(inline(x) if n % 2 else escape(x) for n, x in enumerate(parts))
 
@@ -50,6 +62,7 @@ _TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.filters.update(excerpt=excerpt, identifier=identifier, number=number, prose=prose)
+_TEMPLATES.filters.update(slide_links=slide_links)
 _TEMPLATES.filters.update(
     advice=advice, inline=inline, lesson=lesson, markdown=markdown, signed=signed
 )

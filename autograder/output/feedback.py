@@ -18,7 +18,7 @@ def write_feedback(course: Course, release: Release, mark: Mark) -> None:
     }
     page = course.feedback_page(mark.student, assignment)
     values = {"title": manifest.title, "exercises": manifest.exercises, "questions": questions}
-    files.write(page, render("feedback.html", mark=mark, **values))
+    files.write(page, render("feedback.html", mark=mark, deck=manifest.slides, **values))
     # `nbgrader release_feedback` looks for these beside the page.
     for name in ("timestamp.txt", "submission_secret.txt"):
         source = course.folder("submitted", mark.student, assignment) / name

@@ -35,7 +35,7 @@ def test_a_mistake_in_the_settings_is_named(kit, old, new, message):
 @pytest.mark.parametrize(
     "path, old, new, message",
     [
-        (CONFIG, '"mse":', '"msd":', "no points for mse"),
+        (CONFIG, '"mse":', '"msd":', "lists msd"),
         (
             f"solutions/{A}/reference.py",
             "def mse(X: Matrix, y:",
@@ -44,7 +44,7 @@ def test_a_mistake_in_the_settings_is_named(kit, old, new, message):
         ),
         (f"exercises/{A}/lesson.py", "def mse(X, y, w)", "def mse(X, w, y)", "other parameters"),
         (f"solutions/{A}/reference.py", "import numpy", "import nump", r"reference.py, line \d+"),
-        (f"solutions/{A}/mistakes.py", '    "mse": [', '    "msd": [', "mse: HINTS needs"),
+        (f"solutions/{A}/mistakes.py", '    "mse": [', '    "msd": [', "HINTS has msd"),
         (
             f"solutions/{A}/test_hidden.py",
             '@pytest.mark.exercise("mse")',

@@ -2,6 +2,7 @@
 
 import hashlib
 import inspect
+import json
 import re
 import threading
 from collections.abc import Collection, Iterator
@@ -177,9 +178,8 @@ def _weight(item: Any) -> Any:
 
 
 def _place(item: Any) -> tuple[str, int]:
-    made_at = item.get_closest_marker("exercise") and item.get_closest_marker(
-        "exercise"
-    ).kwargs.get("line")
+    mark = item.get_closest_marker("exercise")
+    made_at = mark and mark.kwargs.get("line")
     return str(item.path), made_at or item.function.__code__.co_firstlineno
 
 
@@ -266,7 +266,7 @@ class _Plugin:
         def result(name: str, compute: Any) -> Any:
             if self.reference and key not in self.recorded:
                 function = View(self.reference, None, is_check=False).function(name)
-                self.recorded[key] = encode(compute(function), refuse)
-            return decode(self.recorded.get(key))
+                self.recorded[key] = json.dumps(encode(compute(function), refuse))
+            return decode(json.loads(self.recorded.get(key, "null")))
 
         return result
