@@ -73,17 +73,20 @@ def test_the_guide_to_adding_an_exercise(tmp_path):
 
 def test_the_guides_personal_numbers_and_the_page_on_exams(tmp_path):
     kit, guide = temperature_kit(tmp_path)
-    generator = re.search(r"## 7.*?```python\n(.*?)```", guide, re.DOTALL)[1]
+    generator = re.search(r"## Personal.*?```python\n(.*?)```", guide, re.DOTALL)[1]
     kit.edit("exercises/temperature/lesson.py", "36.6", "{{ reading }}")
     kit.edit("solutions/temperature/reference.py", "body_heat = to_fahrenheit(36.6)", generator)
     kit.edit("solutions/temperature/mistakes.py", "no_shift()", "no_shift(reading)")
     kit.edit("solutions/temperature/mistakes.py", "36.6", "reading")
-    assert "form only" in kit.run("verify", "temperature", "--secrets", "1", ok=False).stdout
-    public = "exercises/temperature/test_public.py"
-    kit.edit(public, "import assert_close", "import as_vector")
-    kit.edit(public, "assert_close", "as_vector")
-    kit.edit(public, ", [32, 212]", "")
-    assert "'ready'" in kit.run("verify", "temperature", "--secrets", "1", ok=False).stdout
+    public = kit.root / "exercises/temperature/test_public.py"
+    checks = public.read_text()
+    public.write_text(
+        f"{checks}import pytest\n@pytest.mark.exercise('to_fahrenheit')\n"
+        "def test_zero(student): assert student.to_fahrenheit(0) == 32"
+    )
+    objections = kit.run("verify", "temperature", "--secrets", "1", ok=False).stdout
+    assert "form only" in objections and "'ready'" in objections
+    public.write_text(checks)
     demonstration = re.search(r"# %%\nif ready.*?\n\n", guide, re.DOTALL)[0]
     kit.edit("exercises/temperature/lesson.py", demonstration, "")
     kit.run("verify", "temperature", "--secrets", "2")
