@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Imports are several times slower without a bytecode cache.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: setup demo quick test lowest lint verify bench mutants diagnoses
+.PHONY: setup demo quick test lowest lint verify bench diagnoses
 
 setup: .venv/installed
 
@@ -47,9 +47,6 @@ bench: .venv/installed
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.limits
 	$(BIN)/python -m benchmarks.marking
-
-mutants: .venv/installed
-	$(BIN)/python -m benchmarks.mutants
 
 diagnoses: .venv/installed
 	$(BIN)/python -m benchmarks.diagnoses

@@ -17,6 +17,8 @@ def run(assignment: str | None, secrets: int) -> None:
         )
         if found.left_out:
             print(f"  Left out, for lack of points: {', '.join(found.left_out)}")
+        for doubt in found.doubts:
+            print(f"  Worth a look: {doubt}")
         for problem in found.problems:
             print(f"  {problem}")
         problems += len(found.problems)

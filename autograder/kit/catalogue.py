@@ -14,18 +14,19 @@ _SLIDE = re.compile(r" \(slide (\d+)\)$")
 
 
 def catalogue(module: ModuleType) -> list[Mistake]:
-    tree = ast.parse(Path(module.__file__ or "").read_bytes())
+    file = getattr(module, "__file__", "")
+    tree = ast.parse(Path(file).read_bytes() if file else "")
     classes = {node.name: node for node in tree.body if isinstance(node, ast.ClassDef)}
     found = []
     for name, value in vars(module).items():
         if isinstance(value, Mistake):
             found.append(value)
         elif isinstance(value, Mistakes) and name in classes:
-            found += _members(value, classes[name])
+            found += _members(value, classes[name], file)
     return found
 
 
-def _members(group: Mistakes, node: ast.ClassDef) -> Iterator[Mistake]:
+def _members(group: Mistakes, node: ast.ClassDef, file: str) -> Iterator[Mistake]:
     """Python keeps no docstring that follows an assignment, so they are read from the source."""
     for statement, following in pairwise([*node.body, None]):
         match statement, following:
@@ -40,8 +41,15 @@ def _members(group: Mistakes, node: ast.ClassDef) -> Iterator[Mistake]:
         advice = " ".join(advice.split())
         slide = int(found[1]) if (found := _SLIDE.search(advice)) else group.slide
         diagnosis = Diagnosis(name, _SLIDE.sub("", advice), slide)
-        yield Mistake(group.exercise, diagnosis, _as_function(vars(group.members)[name]))
+        value, line = vars(group.members)[name], getattr(statement, "lineno", 0)
+        function = value if callable(value) else _constant(value, file, line)
+        yield Mistake(group.exercise, diagnosis, function)
 
 
-def _as_function(value: Any) -> Function:
-    return value if callable(value) else lambda: value
+def _constant(value: Any, file: str, line: int) -> Function:
+    def function() -> Any:
+        return value
+
+    # An objection to a mistake says where its function is.
+    function.__code__ = function.__code__.replace(co_filename=file, co_firstlineno=line)
+    return function

@@ -19,6 +19,7 @@ import numpy as np
 from ..checks.data.catalogue import Function, Mistake, Personal, RightAnswer, Topic
 from ..checks.data.manifest import Manifest
 from ..errors import UserError, object_to
+from .catalogue import catalogue
 from .folder import CONFIG, explain, place_in
 
 
@@ -118,7 +119,7 @@ def load_solutions(root: Path, assignment: str, objections: list[str] | None = N
         assignment,
         package,
         vars(reference),
-        _declared(mistakes, Mistake),
+        catalogue(mistakes),
         getattr(reference, "HINTS", {}) | getattr(mistakes, "HINTS", {}),
         _declared(reference, Personal),
     )

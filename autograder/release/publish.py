@@ -3,10 +3,14 @@
 import json
 import shutil
 from contextlib import closing
+from dataclasses import replace
 
 from .. import files
 from ..bridge.database import align_cells
 from ..bridge.generate import generate_release
+from ..checks.data.manifest import Manifest
+from ..checks.diagnose.explain import may_change_arguments
+from ..checks.judge.checker import Checker
 from ..course.folder import Course, store
 from ..kit.lesson import read_lesson
 from ..kit.model import model_answers
@@ -28,8 +32,10 @@ def publish(course: Course, name: str, reissue: bool = False) -> tuple[Release, 
     manifest, solutions = lesson.manifest, solutions.citing(lesson.manifest)
     numbers = draw_numbers(manifest, solutions, course.secret, SPECIMEN)
     check_placeholders(lesson, numbers)
-    with closing(open_suite(solutions, manifest)) as suite:
-        build_checker(manifest, solutions, suite, inputs_secret(course, name), numbers)
+    for secret in (inputs_secret(course, name), ""):
+        with closing(open_suite(solutions, manifest, is_public=not secret)) as suite:
+            plain = replace(solutions, mistakes=[])
+            manifest = _with_changes_allowed(build_checker(manifest, plain, suite, secret, numbers))
     support = support_files(manifest, solutions, numbers)
     model = model_answers(manifest, solutions, numbers)
     source = source_notebook(lesson, solutions, model)
@@ -69,3 +75,12 @@ def publish(course: Course, name: str, reissue: bool = False) -> tuple[Release, 
     )
     store(release, release_path(course, name))
     return release, warnings
+
+
+def _with_changes_allowed(checker: Checker) -> Manifest:
+    """The self-check and the grader use other inputs, and must still apply the same rule."""
+    exercises = dict(checker.manifest.exercises)
+    for name in checker.manifest.automatic:
+        is_allowed = may_change_arguments(exercises[name], checker.evidence(name))
+        exercises[name] = replace(exercises[name], may_change_arguments=is_allowed)
+    return replace(checker.manifest, exercises=exercises)

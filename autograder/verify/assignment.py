@@ -16,6 +16,7 @@ from ..kit.proof import build_checker, open_suite
 from ..kit.solutions import Solutions, authors_code, load_solutions
 from .answers import misjudged
 from .chains import costly_slips
+from .edits import let_through
 from .notebooks import faulty_cells
 
 
@@ -26,6 +27,8 @@ class Verification:
     mistakes: int = 0
     right_answers: int = 0
     left_out: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()
+    """Worth a look, and no failure."""
 
 
 def verify(kit: Kit, assignment: str, secrets: int) -> Verification:
@@ -55,10 +58,14 @@ def verify(kit: Kit, assignment: str, secrets: int) -> Verification:
             sound = sound.without(set(proved.left_out) - set(sound.left_out))
     with step():
         problems += faulty_cells(lesson, solutions, sound)
+    doubts: list[str] = []
+    with step():
+        for text, is_certain in [] if problems else let_through(sound, solutions):
+            (problems if is_certain else doubts).append(text)
     with step():
         practice_bank(solutions)
     counts = len(manifest.exercises), len(solutions.mistakes), right_answers
-    return Verification(list(dict.fromkeys(problems)), *counts, lesson.left_out)
+    return Verification(list(dict.fromkeys(problems)), *counts, lesson.left_out, tuple(doubts))
 
 
 def _declarations(manifest: Manifest, solutions: Solutions) -> Iterator[str]:

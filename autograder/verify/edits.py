@@ -1,9 +1,12 @@
 """The wrong answers that the hidden checks let through, among small edits of the reference."""
 
 from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
 from itertools import islice
 
 from ..checks.data.compare import alike
+from ..checks.data.manifest import Manifest
 from ..checks.data.outcome import Answers, Namespace
 from ..checks.judge.checker import Checker
 from ..checks.notebook.cells import Cell
@@ -14,25 +17,43 @@ from ..checks.repair.edits.code import Setting
 from ..checks.repair.excerpt import Excerpt, definitions
 from ..checks.repair.target import Target
 from ..checks.repair.work import Live
+from ..kit.model import model_answers
+from ..kit.numbers import draw_numbers
+from ..kit.proof import build_checker, open_suite
 from ..kit.solutions import Solutions
 
-_EDITS, _PLOTS, _SHOWN = 400, 30, 3
+_EDITS, _COSTLY_EDITS, _SECRETS, _SHOWN = 200, 30, 5, 3
 
 
-def let_through(
-    name: str, model: str, solutions: Solutions, hidden: list[Checker], public: Checker
-) -> Iterator[tuple[str, bool]]:
-    """Each edit of `model` that gets full marks with other results, and whether it is surely wrong.
+def let_through(manifest: Manifest, solutions: Solutions) -> Iterator[tuple[str, bool]]:
+    """Each edit that gets full marks with other results, and whether it is surely wrong.
 
     Other results may be right too, if the checks ask only for some property of them.
     """
+    numbers = draw_numbers(manifest, solutions, "verify", "a student")
+    model, plain = model_answers(manifest, solutions, numbers), replace(solutions, mistakes=[])
+    with (
+        closing(open_suite(solutions, manifest)) as suite,
+        closing(open_suite(solutions, manifest, is_public=True)) as public_suite,
+    ):
+        secrets = [f"verify {number}" for number in range(_SECRETS)]
+        hidden = [build_checker(manifest, plain, suite, each, numbers) for each in secrets]
+        public = build_checker(manifest, plain, public_suite, "", numbers)
+        for name, exercise in manifest.exercises.items():
+            if exercise.kind == "function":
+                yield from _survivors(name, model[name], solutions, hidden, public)
+
+
+def _survivors(
+    name: str, model: str, solutions: Solutions, hidden: list[Checker], public: Checker
+) -> Iterator[tuple[str, bool]]:
     checker = hidden[0]
     steps = [Step(each, Cell(True, model, 0)) for each in split_statements(model)]
     excerpt = Excerpt.of(name, definitions(steps), checker.manifest.exercises)
     if excerpt is None:
         return
     target = Target(checker, checker.manifest.exercises[name])
-    work = Live(solutions.reference, steps)
+    work = Live(dict(solutions.reference), steps)  # the checks still need the real one
     setting = Setting(frozenset(solutions.reference), is_numerical=target.is_numerical(model))
     order = list(range(len(checker.run(name, Namespace(solutions.reference)))))
 
@@ -43,7 +64,7 @@ def let_through(
                     return True
         return False
 
-    most = _PLOTS if target.draws else _EDITS
+    most = _COSTLY_EDITS if any(probe.is_costly for probe in target.probes) else _EDITS
     survivors = passing_edits(work, checker, name, order, "", excerpt.source, setting, most)
     for version in islice((each for each in survivors if differs(each.source)), _SHOWN):
         edits = excerpt.repair(version).edits

@@ -83,7 +83,11 @@ def stationary_points(rng: random.Random) -> Problem:
             "Both points have the wrong sign. For which x is a factor (x - r) zero?": {
                 "x": -points[::-1]
             },
-            "The points are in the other order. Which has the smaller x?": {"x": points[::-1]},
+            "The points are in the other order. Which has the smaller x?": {
+                "x": points[::-1],
+                "second": second[::-1],
+                "kinds": kinds[::-1],
+            },
             "These are the heights f(x). Which coordinate, or derivative, does the part ask for?": {
                 "x": np.polyval([a, b, c, d], points),
                 "second": np.polyval([a, b, c, d], points),

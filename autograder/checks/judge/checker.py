@@ -109,7 +109,7 @@ class Checker:
         )
 
     def _judge_value(self, exercise: ExerciseSpec, found: Outcome, answers: Answers) -> Verdict:
-        parts = judge_typed(self.keys[exercise.name], found.value)
+        parts = judge_typed(self.keys[exercise.name], found.value, " ".join(self.manifest.prose))
         diagnoses = list(dict.fromkeys(diagnosis for part in parts for diagnosis in part.diagnoses))
         if self.suite.covers(exercise.name):
             runs = self.run(exercise.name, answers)
