@@ -49,7 +49,7 @@ def agrees(
 
     @pytest.mark.exercise(exercise, weight=weight, line=sys._getframe(1).f_lineno)
     @pytest.mark.parametrize(
-        "source, label", zip((x for x, _ in cases), labels), ids=map(str, range(len(cases)))
+        "source, label", [*zip((x for x, _ in cases), labels)], ids=[*map(str, range(len(cases)))]
     )
     def check(student: Any, rng: Any, from_the_reference: Any, source: Any, label: str) -> None:
         """Right on {label}."""
