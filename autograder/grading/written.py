@@ -1,4 +1,4 @@
-"""Diagnosis written answers, with or without the cells' metadata."""
+"""Finding written answers, with or without the cells' metadata."""
 
 import re
 from collections.abc import Callable

@@ -60,8 +60,8 @@ def test_one_line_is_the_hidden_check_and_weights_share_the_points(lab):
 def test_the_same_line_is_the_self_check_with_other_inputs_and_no_solution(lab, tmp_path):
     folder = next(lab.unzip_handout("week_1", tmp_path).rglob("week_1.ipynb")).parent
     assert not any("np.max(x) - np.min(x)" in x.read_text() for x in folder.rglob("*.*"))
-    for sign, is_right in [("-", True), ("+", False)]:
-        notebook = lab.model_with("week_1", spread=f"def spread(x): return max(x) {sign} min(x)")
+    for flaw, is_right in [("", True), ("+ len(x) - 2", False)]:
+        notebook = lab.model_with("week_1", spread=f"def spread(x): return np.ptp(x) {flaw}")
         Kit(folder).submit({"week_1.ipynb": notebook}, ".")
         output = run("pytest", cwd=folder, ok=is_right).stdout
     public = re.search(r"spread\((.*?)\)", output)[1]

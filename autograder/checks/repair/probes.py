@@ -121,7 +121,8 @@ class Prober:
             with suppress(ValueError, RecursionError):
                 outcome = Outcome.from_json(json.loads(result))
                 return outcome, not outcome.changed and self._is_like(outcome, expected)
-        return None, False
+        raises = expected.error and result[1:] in (expected.error.kind, expected.error.family)
+        return None, bool(raises)
 
     def _is_like(self, outcome: Outcome, expected: Outcome) -> bool:
         if outcome.error or (self.is_strict and type(outcome.value) is not type(expected.value)):

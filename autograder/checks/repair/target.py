@@ -129,6 +129,8 @@ class _Retyped:
     lent: Lent = field(default_factory=Lent)
 
     def call(self, name: str, call: Call, remember: bool = True) -> Outcome:
+        if self.expected[call].error:
+            return self.expected[call]
         value = decode(self.expected[call].encoded)
         if isinstance(value, list | tuple):
             value = tuple(value) if isinstance(value, list) else list(value)
