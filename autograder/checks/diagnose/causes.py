@@ -73,8 +73,8 @@ _CAUSES = [
     (
         r"^IndexError: (index -?\d+ is out of bounds|(list|tuple) index out of range)",
         "index_past_the_end",
-        "An index lies past the end. Positions count from 0, and the inputs come in many sizes. "
-        "Does your code count from 1, or assume one size?",
+        "An index lies past the end, and positions count from 0. For this input, how many entries "
+        "are there, and which one is asked for?",
     ),
     (
         r"^ValueError: (too many|not enough) values to unpack",
@@ -89,12 +89,29 @@ _CAUSES = [
         "number. What is each argument or index there?",
     ),
     (
+        r"^(AttributeError|TypeError): .*'NoneType'",
+        "none_used",
+        "Something there is None. Where does it come from: a method that works in place, or a "
+        "function with no `return`?",
+    ),
+    (
+        r"^TypeError: ('[\w.]*(int|float)\d*' object is not (iterable|subscriptable)|"
+        r"argument of type '(int|float)')",
+        "number_used_as_sequence",
+        "A single number is used where a list or an array is needed. Which one is it?",
+    ),
+    (
         r"^UFuncTypeError: Cannot cast ufunc",
         "integer_array",
         "An array of integers cannot take fractions in place. How could it start as floats?",
     ),
     (
-        r"^(NameError|UnboundLocalError)",
+        r"^UnboundLocalError",
+        "undefined_name",
+        "That variable has no value yet. Which line gives it one, and has that line run by then?",
+    ),
+    (
+        r"^NameError",
         "undefined_name",
         "That name has no value there. Is it misspelt, or defined in a cell that you deleted?",
     ),

@@ -41,7 +41,7 @@ QUESTIONS = {
     "empty": "What happens here when the input is empty?",
     "condition": "For which inputs should this condition hold, and for which does it?",
     "branches": "Can more than one of these branches run, and should it?",
-    "leaving": "After this, should the loop go on, or is the work done?",
+    "leaving": "What runs next after this line, and what should?",
     "progress": "What changes from one round of this loop to the next?",
     "remembered": "When this holds, what has to be remembered for the next round of the loop?",
     "shrinking": "What happens to this loop when its list changes along the way?",
