@@ -1,6 +1,9 @@
 """The command line. It only parses, and imports a command's file when that command is run."""
 
+import atexit
+import gc
 import io
+import os
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -209,9 +212,16 @@ def send(
     run(assignment, what.value, yes)
 
 
-def main() -> None:
+def _start_and_end_quickly() -> None:
     # jsonschema builds this optional grammar on import, for over a second, and nothing uses it.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # for the lanes too, which share the cores
+    gc.set_threshold(20_000)  # importing makes many objects, and hardly any garbage
+    atexit.register(gc.freeze)  # or Python would take every library apart before it ends
+
+
+def main() -> None:
+    _start_and_end_quickly()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:

@@ -1,5 +1,6 @@
 """Grading on this machine. A lane is a trusted process that takes one submission at a time."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -74,12 +75,14 @@ def _send(line: Any, *messages: Any) -> None:
 def _lane(line: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.dup2(2, 1)  # standard output is for `--json`, whatever a check may print
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ["MPLBACKEND"] = "Agg"
     threading.Thread(target=_end_with_parent, daemon=True).start()
     with suppress(EOFError, ConnectionError):
         try:
+            gc.disable()  # the libraries and the checks last as long as the lane
             with closing(open_grader(line.recv())) as grader:
+                gc.freeze()
+                gc.enable()
                 while True:
                     line.send(grader.grade(line.recv()))
         except UserError as error:

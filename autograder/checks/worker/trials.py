@@ -120,7 +120,7 @@ def _run(
         value = metered(*args, **kwargs)
         if _holds_more([value, args], len(request["call"]) + 1000):
             raise _Spent
-        changed = ["?"] if request["guard"] and _differs(given, pickle.loads(arguments)) else []
+        changed = ["?"] if request["guard"] and _differs(given, arguments) else []
         text = dumps({"value": encode(value), "printed": "", "changed": changed})
         return text if len(text) < 4 * len(request["call"]) + 20_000 else "!_Spent"
     except KeyboardInterrupt:
@@ -139,8 +139,10 @@ def _compiled(source: str) -> CodeType | None:
         return None
 
 
-def _differs(one: Any, other: Any) -> bool:
-    return pickle.dumps(one) != pickle.dumps(other) and dumps(encode(one)) != dumps(encode(other))
+def _differs(now: Any, pickled: bytes) -> bool:
+    if pickle.dumps(now) == pickled:
+        return False
+    return dumps(encode(now)) != dumps(encode(pickle.loads(pickled)))
 
 
 def _is_huge(value: Any) -> bool:
