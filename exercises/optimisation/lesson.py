@@ -84,8 +84,12 @@ if ready("gradient_descent"):
     biases, slopes = np.meshgrid(np.linspace(-4, 4, 80), np.linspace(-2, 5, 80))
     heights = sum((biases + slopes * a - b) ** 2 for a, b in zip(x_line, y_line)) / 8
     contours = left.contour(biases, slopes, heights, [0.5, 2, 5, 10, 20, 40], colors="grey")
-    left.clabel(contours, fmt="%g", manual=[(1, 1.15), (1, 0.6), (1, 0), (1, -0.8), (-0.5, -1.6)])
-    left.plot(*np.transpose(trail), "o-", markersize=4)
+    spots = [(1.3, 1.6), (1, 1.15), (1, 0.6), (1, 0), (1, -0.8), (-0.5, -1.6)]
+    left.clabel(contours, fmt="%g", fontsize=9, manual=spots)
+    left.plot([], [], color="grey", label="equal MSE")
+    left.plot(*np.transpose(trail), "o-", markersize=4, label="your steps")
+    left.plot(*np.polyfit(x_line, y_line, 1)[::-1], "k+", markersize=10, label="minimum")
+    left.legend(loc="upper right", framealpha=1)
     left.annotate("start", line_start, xytext=(6, -10), textcoords="offset points")
     left.set(xlabel="bias", ylabel="slope", title="25 steps across the contours of the MSE")
     left.set_aspect("equal")

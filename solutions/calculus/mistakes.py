@@ -21,7 +21,8 @@ HINTS = {
     ],
     "cubic_by_hand": [
         "The derivative is a quadratic, so it can have two zeros.",
-        "ax² + bx + c is zero at (-b ± √(b² - 4ac)) / (2a). Use the a, b and c of f', not of f.",
+        r"$ax^2 + bx + c$ is zero at $\frac{-b \pm \sqrt{b^2 - 4ac}}{2a}$. "
+        "Use the a, b and c of f', not of f.",
         "This time f'' depends on x. Put each of your two points into it.",
     ],
     "stationary_points": [

@@ -26,7 +26,7 @@ HINTS = {
     ],
     "fit_polynomial": [
         "Once you have the design matrix, this is ordinary linear regression.",
-        "Solve XᵀXw = Xᵀy, where X is the matrix of powers. It has its ones already.",
+        "Solve $X^T X w = X^T y$, where X is the matrix of powers. It has its ones already.",
         "`np.linalg.solve` takes a square matrix and a vector. `np.linalg.lstsq` takes X and y, "
         "and returns four things, of which the weights are the first.",
     ],

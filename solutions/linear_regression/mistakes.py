@@ -27,7 +27,7 @@ HINTS = {
     ],
     "mse_gradient": [
         "Start from the N residuals. Each weight's slope combines them with that weight's column.",
-        "Entry j is 2/N times the sum, over the samples i, of X[i, j] times residual i.",
+        r"Entry $j$ is $\frac{2}{N} \sum_i X_{ij} r_i$, where $r_i$ is the residual of sample $i$.",
         "`X.T` has one row for each weight, so `@` with a vector of length N does all those sums.",
     ],
     "effect_of_n": [
@@ -35,8 +35,8 @@ HINTS = {
         "On your sketch, compare where the lowest points are, their heights, and the slopes.",
     ],
     "normal_equations": [
-        "The normal equations are a square linear system, A w = b. What are A and b?",
-        "A is XᵀX, of shape (n + 1, n + 1), and b is Xᵀy, of shape (n + 1,).",
+        "The normal equations are a square linear system, $A w = b$. What are $A$ and $b$?",
+        "$A$ is $X^T X$, of shape (n + 1, n + 1), and $b$ is $X^T y$, of shape (n + 1,).",
         "`.T` transposes, `@` multiplies, and `np.linalg.solve` solves a square system.",
     ],
     "children_weights": ["Which of your functions turns a design matrix and labels into weights?"],

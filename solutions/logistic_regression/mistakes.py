@@ -12,12 +12,12 @@ from .reference import X_ten, log_loss, log_loss_gradient, p_patients, sigmoid, 
 HINTS = {
     "sigmoid": [
         "A large positive logit should give nearly 1, a large negative one nearly 0, and 0 a half.",
-        "The denominator is the whole of 1 + e^(-t), so it needs brackets.",
+        "The denominator is the whole of $1 + e^{-t}$, so it needs brackets.",
         "`np.exp` works on every entry of an array at once. `math.exp` does not.",
     ],
     "shift_and_stretch": [
         "The sigmoid is 0.5 exactly where the logit is 0.",
-        "Solve b + w1 x = 0: first for x, and then for b.",
+        "Solve $b + w_1 x = 0$: first for $x$, and then for $b$.",
         "The rise from 0.1 to 0.9 always takes the same change of logit. How much x is that?",
     ],
     "predict_probability": [
@@ -32,7 +32,7 @@ HINTS = {
     ],
     "log_loss": [
         "Each sample costs minus the logarithm of the probability given to its true class.",
-        "That is -ln p where y is 1 and -ln(1 - p) where y is 0. Average over all N samples.",
+        r"That is $-\ln p$ where y is 1 and $-\ln(1 - p)$ where y is 0. Average over all samples.",
         "`np.log` is the natural logarithm, and `np.mean` averages. Can you reuse section 3?",
     ],
     "loss_at_zero": [
@@ -55,7 +55,7 @@ HINTS = {
     ],
     "log_loss_from_logits": [
         "Work from the logits alone. Once a probability has rounded to 1, nothing brings it back.",
-        "Each sample costs ln(1 + e^a), where the label decides whether a is -t or t.",
+        r"Each sample costs $\ln(1 + e^a)$, where the label decides whether $a$ is $-t$ or $t$.",
         "`np.maximum` works entry by entry, unlike `np.max`. Or look up `np.logaddexp`.",
     ],
 }

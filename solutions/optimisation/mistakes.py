@@ -55,7 +55,7 @@ HINTS = {
         "apply those to every row.",
     ],
     "condition_numbers": [
-        "The matrix to measure is XᵀX, which is 3 x 3 in both cases.",
+        "The matrix to measure is $X^T X$, which is 3 x 3 in both cases.",
         "Standardise before you add the ones, whose standard deviation is zero. `np.c_` joins "
         "columns.",
     ],
