@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Imports are several times slower without a bytecode cache.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: setup demo quick test lowest lint verify bench diagnoses
+.PHONY: setup demo quick test lowest windows lint verify bench diagnoses
 
 setup: .venv/installed
 
@@ -33,6 +33,15 @@ lowest: .venv/installed-dev
 	$(BIN)/uv pip install --quiet --compile-bytecode --python build/lowest/venv --resolution lowest-direct .
 	build/lowest/venv/bin/autograder grade --help >/dev/null
 	build/lowest/venv/bin/autograder demo build/lowest/demo
+
+# The self-check, release, grade and export on Windows Python. Needs wine, wine64 and micromamba.
+WINDOWS ?= build/windows
+windows: .venv/installed-dev
+	test -d $(WINDOWS)/python || micromamba create --yes --quiet --channel conda-forge \
+		--platform win-64 --prefix $(abspath $(WINDOWS))/python python=3.11
+	$(BIN)/uv pip install --quiet --target $(WINDOWS)/python/Lib/site-packages --python $(BIN)/python \
+		--python-platform windows --python-version 3.11 --reinstall-package regression-kit .
+	WINDOWS=$(WINDOWS) $(BIN)/python -m pytest --quiet tests/on_windows.py
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
