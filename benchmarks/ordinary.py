@@ -63,9 +63,7 @@ def assertions(release: Release, solutions: Solutions, secret: str) -> dict[str,
 
 def with_asserts(notebook: dict[str, Any], tests: dict[str, str]) -> dict[str, Any]:
     def source(cell: dict[str, Any]) -> str:
-        return (
-            SETUP if "selfcheck.live" in cell["source"] else tests.get(cell["id"], cell["source"])
-        )
+        return SETUP if ".live import" in cell["source"] else tests.get(cell["id"], cell["source"])
 
     return notebook | {"cells": [cell | {"source": source(cell)} for cell in notebook["cells"]]}
 

@@ -105,8 +105,11 @@ class Kit:
 
 
 def printed(cell):
-    """A kernel may send one line in several pieces."""
-    return "".join(output["text"] for output in cell["outputs"])
+    """A kernel may send one line in several pieces. Of a card, this is its plain text."""
+    return "".join(
+        output["text"] if "text" in output else output["data"]["text/plain"] + "\n"
+        for output in cell["outputs"]
+    )
 
 
 def scores(student):

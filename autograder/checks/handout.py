@@ -11,15 +11,18 @@ from .diagnose.evidence import Evidence
 from .judge.checker import Checker
 from .judge.suite import Suite
 from .judge.typed import Key
+from .notebook.program import Step
+from .versions import lacking
 
-FOLDER = Path(__file__).resolve().parents[1]
+PACKAGE = Path(__file__).resolve().parent
+FOLDER = PACKAGE.parent
 DATA_FILE = "assignment.json"
 NO_EVIDENCE = Evidence([], [], [])
 
 
 @cache
 def stored() -> dict[str, Any]:
-    return json.loads(Path(__file__).with_name(DATA_FILE).read_bytes())
+    return json.loads((PACKAGE / DATA_FILE).read_bytes())
 
 
 @cache
@@ -29,7 +32,7 @@ def manifest() -> Manifest:
 
 @cache
 def checker() -> Checker:
-    spec = importlib.util.spec_from_file_location("public_checks", FOLDER / "test_public.py")
+    spec = importlib.util.spec_from_file_location("public_checks", PACKAGE / "test_public.py")
     assert spec and spec.loader
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
@@ -37,6 +40,11 @@ def checker() -> Checker:
     keys = {name: Key.from_json(data) for name, data in stored()["keys"].items()}
     suite = Suite([module], manifest(), recorded=stored()["recorded"])
     return Checker(manifest(), suite, "", lambda name: evidence.get(name, NO_EVIDENCE), keys)
+
+
+def version_warnings(name: str, steps: list[Step]) -> list[str]:
+    own = {path.stem for path in FOLDER.iterdir()}
+    return lacking(stored()["grader"], name, steps, own)
 
 
 def status(state: str) -> str:

@@ -4,22 +4,26 @@ import difflib
 import dis
 import inspect
 import os
+import re
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
-from types import CodeType
+from contextlib import contextmanager, suppress
+from types import CodeType, FrameType, ModuleType
 from typing import Any
 
-from . import handout
+from . import card, handout
 from .data.manifest import ExerciseSpec
-from .data.outcome import Namespace
+from .deadline import Timed, TooSlow, deadline
 from .judge.checker import Verdict
 from .judge.forbidden import forbidden_use
 from .judge.submission import listing, with_pointer
+from .judge.typed import as_asked, unknown_keys
 from .notebook.history import steps_run
 from .notebook.modules import flattened
-from .output import say
+from .notebook.program import Step
+from .notebook.setup import is_self_check
+from .output import say, show_card, show_markdown, wrapped
 from .practice import practice
 from .repair.finder import Finder
 from .repair.work import Live
@@ -27,88 +31,174 @@ from .repair.work import Live
 __all__ = ["check", "hint", "practice", "ready"]
 
 _GLOBAL_LOADS = ("LOAD_GLOBAL", "LOAD_NAME")
+_SEARCH_SECONDS = 20
+_BY_HAND = "marked by hand"
 _hints_given: Counter[str] = Counter()
 
 
-def check(name: str) -> None:
-    """Run an exercise's public checks on the answer as it now stands."""
-    names = sys._getframe(1).f_globals
-    exercise = _exercise(name)
-    if exercise is None:
-        return
-    if exercise.kind == "written":
-        say(f"{name}: a written answer, marked by hand.")
-        return
-    steps = steps_run(sys._getframe(1))
-    forbidden = forbidden_use(handout.manifest(), name, flattened(steps, _own_modules()))
-    verdict = forbidden or _judge(name, names)
-    if verdict.state == "failed" and not (forbidden or handout.manifest().personal):
-        helpers = [
-            other
-            for other in _uses(name, names)
-            if name not in _uses(other, names) and not _passes(other, names)
-        ]
-        verdict = with_pointer(verdict, helpers)
-        if not helpers:
-            with _interruptible():
-                finder = Finder(handout.checker())
-                verdict = finder.explain(Live(names, steps), {name: verdict})[name]
-    say(f"{name}: {handout.status(verdict.state)}")
-    if verdict.state == "failed":
-        for label, passed in verdict.checks if len(verdict.checks) > 1 else []:
-            say(f"{'ok' if passed else 'no'}  {label}", indent=2)
-        for message in verdict.messages:
-            print()
-            say(message, indent=2)
-    elif verdict.state == "not_attempted" and name not in names:
-        say("It is not defined. Have you run its cell?", indent=2)
+def check(name: str | None = None) -> None:
+    """Run an exercise's public checks on the answer as it now stands. With no name, run all."""
+    if other := _other_handout(name):
+        return other.check(name)
+    state = "not_attempted"
+    with _own_faults():
+        names, steps = _caller().f_globals, steps_run(_caller())
+        answers = Timed(names, handout.manifest().limits["call_seconds"])
+        if name is None:
+            return _show_progress(answers, steps)
+        if (exercise := _exercise(name)) is None:
+            return None
+        if exercise.kind == "written":
+            status = f"a written answer, {_BY_HAND}."
+            return show_card(card.card("written", name, status), [f"{name}: {status}"])
+        verdict = _forbidden(name, steps) or _explained(name, answers, steps)
+        _show_verdict(name, verdict, names, steps)
+        state = verdict.state
     # nbgrader counts a cell that does not raise as a pass.
-    if verdict.state != "passed" and "NBGRADER_EXECUTION" in os.environ:
-        raise AssertionError(f"{name}: {handout.status(verdict.state)}")
+    if name and state != "passed" and "NBGRADER_EXECUTION" in os.environ:
+        raise AssertionError(f"{name}: {handout.status(state)}")
+    return None
 
 
 def hint(name: str) -> None:
     """Show an exercise's next hint."""
-    exercise = _exercise(name)
-    if exercise is None:
-        return
-    _hints_given[name] += 1
-    for number, text in enumerate(exercise.hints[: _hints_given[name]], 1):
-        say(f"Hint {number} of {len(exercise.hints)}: {text}")
+    if other := _other_handout(name):
+        return other.hint(name)
+    if (exercise := _exercise(name)) is None:
+        return None
     if not exercise.hints:
-        say(f"{name} has no hints.")
+        return say(f"{name} has no hints.")
+    _hints_given[name] += 1
+    given = enumerate(exercise.hints[: _hints_given[name]], 1)
+    hints = {f"Hint {number} of {len(exercise.hints)}:": text for number, text in given}
+    return show_markdown(
+        "\n\n".join(f"**{label}** {_literal(text)}" for label, text in hints.items()),
+        "\n".join(wrapped(f"{label} {text}") for label, text in hints.items()),
+    )
 
 
 def ready(*exercises: str) -> bool:
-    """Whether these answers pass their public checks. If not, says what to finish."""
-    names = sys._getframe(1).f_globals
-    waiting = [name for name in exercises if not _passes(name, names)]
-    if waiting:
-        say(f"Run this cell again when {listing(waiting)} {'pass' if waiting[1:] else 'passes'}.")
-    return not waiting
+    """Whether these answers pass their public checks. If not, says what to finish.
+
+    The cell that asks is about to use them, so typed answers get the keys that it expects.
+    """
+    if other := _other_handout(*exercises[:1]):
+        return other.ready(*exercises)
+    with _own_faults():
+        names, keys = _caller().f_globals, handout.checker().keys
+        answers = Timed(names, handout.manifest().limits["call_seconds"])
+        if waiting := [name for name in exercises if not _passes(name, answers)]:
+            verb = "pass" if waiting[1:] else "passes"
+            text = f"Run this cell again when {listing(waiting)} {verb}."
+            show_card(card.paragraph(text), [wrapped(text)])
+            return False
+        for name in keys.keys() & exercises:
+            with suppress(AssertionError):  # its own checks accept another form than the key's
+                names[name] = as_asked(keys[name], names[name])
+        return True
+    return False
 
 
-def _own_modules() -> dict[str, bytes]:
+def _explained(name: str, answers: Timed, steps: list[Step]) -> Verdict:
+    names, verdict = answers.names, handout.checker().judge(name, answers)
+    if verdict.state != "failed" or handout.manifest().personal:
+        return verdict
+    used = [other for other in _uses(name, names) if name not in _uses(other, names)]
+    if helpers := [other for other in used if not _passes(other, answers)]:
+        return with_pointer(verdict, helpers)
+    try:
+        with deadline(_SEARCH_SECONDS, names):
+            return Finder(handout.checker()).explain(Live(names, steps), {name: verdict})[name]
+    except TooSlow:
+        handout.checker.cache_clear()  # pytest may have been left in the middle of a check
+        return verdict
+
+
+def _show_verdict(name: str, verdict: Verdict, names: dict[str, Any], steps: list[Step]) -> None:
+    manifest, status = handout.manifest(), handout.status(verdict.state)
+    parts: list[str] = []
+    lines, notes = [f"{name}: {status}"], handout.version_warnings(name, steps)
+    if verdict.state == "failed":
+        for label, passed in verdict.checks if len(verdict.checks) > 1 else []:
+            lines.append(wrapped(f"{'ok' if passed else 'no'}  {label}", 2))
+        lines += [f"\n{wrapped(message, 2)}" for message in verdict.messages]
+        parts += card.feedback(verdict, [step.cell.source for step in steps], manifest.slides)
+    elif name not in names:
+        notes.append("It is not defined. Have you run its cell?")
+    elif verdict.state == "passed" and (key := handout.checker().keys.get(name)):
+        notes += filter(None, [unknown_keys(key, names[name])])
+    lines += [wrapped(note, 2) for note in notes]
+    parts += [card.paragraph(note, has_formulas=False) for note in notes]
+    show_card(card.card(verdict.state, name, status, parts), lines)
+
+
+def _show_progress(answers: Timed, steps: list[Step]) -> None:
+    manifest = handout.manifest()
+    states = dict.fromkeys(manifest.exercises, "written")
+    for name in manifest.automatic:
+        states[name] = (_forbidden(name, steps) or handout.checker().judge(name, answers)).state
+    words = {n: _BY_HAND if x == "written" else handout.status(x) for n, x in states.items()}
+    left = [name for name in manifest.automatic if states[name] != "passed"]
+    whole = len(manifest.automatic)
+    status = f"{whole - len(left)} of {whole} {handout.status('passed')}"
+    notes = [x for name in manifest.automatic for x in handout.version_warnings(name, steps)]
+    notes += [f'Next: `check("{name}")`' for name in left[:1]]
+    lines = [f"  {name:<{max(map(len, words))}}  {word}" for name, word in words.items()]
+    parts = [card.progress(whole - len(left), whole)]
+    parts += [card.row(states[name], name, word) for name, word in words.items()]
+    parts += [card.paragraph(note, has_formulas=False) for note in notes]
+    html = card.card("not_attempted" if left else "passed", manifest.title, status, parts)
+    show_card(html, [f"{manifest.title}: {status}", *lines, *map(wrapped, notes)])
+
+
+def _forbidden(name: str, steps: list[Step]) -> Verdict | None:
     given = {*handout.manifest().files, "conftest.py", "test_public.py"}
-    return {x.name: x.read_bytes() for x in handout.FOLDER.glob("*.py") if x.name not in given}
+    own = {x.name: x.read_bytes() for x in handout.FOLDER.glob("*.py") if x.name not in given}
+    return forbidden_use(handout.manifest(), name, flattened(steps, own))
 
 
-def _passes(name: str, names: dict[str, Any]) -> bool:
-    return _judge(name, names).state == "passed"
-
-
-def _judge(name: str, names: dict[str, Any]) -> Verdict:
-    with _interruptible():
-        return handout.checker().judge(name, Namespace(names))
+def _passes(name: str, answers: Timed) -> bool:
+    return handout.checker().judge(name, answers).state == "passed"
 
 
 @contextmanager
-def _interruptible() -> Iterator[None]:
+def _own_faults() -> Iterator[None]:
+    """An error in an answer becomes a verdict, so any that gets here is the self-check's."""
     try:
         yield
-    except KeyboardInterrupt:
-        handout.checker.cache_clear()  # pytest was left in the middle of a check
-        raise
+    except BaseException as error:
+        handout.checker.cache_clear()  # pytest may have been left in the middle of a check
+        if not isinstance(error, Exception):
+            raise
+        say(
+            "The self-check itself failed, and your answers are not to blame. Show your "
+            f"instructor this: {type(error).__name__}: {error}"
+        )
+
+
+def _caller() -> FrameType:
+    frame = sys._getframe()
+    while frame.f_back and frame.f_globals.get("__name__", "").endswith(".live"):
+        frame = frame.f_back
+    return frame
+
+
+def _other_handout(name: Any = None) -> ModuleType | None:
+    """In a session that has set up several, the last one's tools serve for them all."""
+    if isinstance(name, str) and name not in handout.manifest().exercises:
+        for path, module in list(sys.modules.items())[::-1]:
+            is_tools = is_self_check(path.partition(".")[0]) and path.endswith("live")
+            theirs = vars(module).get("handout") if is_tools else None
+            if theirs and name in theirs.manifest().exercises:
+                return module
+    return None
+
+
+def _literal(text: str) -> str:
+    """Markdown in which only code and formulas are special, so that `2*x*y` keeps its stars."""
+    pieces = re.split(r"(`[^`]+`|\$\$?[^$]+\$\$?)", text)
+    pieces[::2] = [re.sub(r"[*_<\[]", lambda x: f"&#{ord(x[0])};", each) for each in pieces[::2]]
+    return "".join(pieces)
 
 
 def _exercise(name: Any) -> ExerciseSpec | None:

@@ -7,18 +7,30 @@ import textwrap
 _CODE_BLOCK = re.compile(r"(?<=\n\n)(?:    .+\n?)+")
 
 
+def wrapped(text: str, indent: int = 0) -> str:
+    return textwrap.indent(textwrap.fill(text, 96 - indent), " " * indent)
+
+
 def say(text: str, indent: int = 0) -> None:
-    _print(textwrap.indent(textwrap.fill(text, 96 - indent), " " * indent))
+    _print(wrapped(text, indent))
 
 
-def show_markdown(text: str) -> None:
+def show_markdown(markdown: str, text: str = "") -> None:
+    # Jupyter leaves no space under a code block in an output, unless it is inside a quotation.
+    spaced = _CODE_BLOCK.sub(lambda block: textwrap.indent(block[0], "> "), markdown)
+    _show("text/markdown", spaced, text or markdown)
+
+
+def show_card(html: str, lines: list[str]) -> None:
+    _show("text/html", html, "\n".join(lines))
+
+
+def _show(kind: str, content: str, text: str) -> None:
     ipython = sys.modules.get("IPython")
     if ipython and hasattr(ipython.get_ipython(), "kernel"):
         from IPython.display import display
 
-        # Jupyter leaves no space under a code block in an output, unless it is inside a quotation.
-        spaced = _CODE_BLOCK.sub(lambda block: textwrap.indent(block[0], "> "), text)
-        display({"text/markdown": spaced, "text/plain": text}, raw=True)
+        display({kind: content, "text/plain": text}, raw=True)
     else:
         _print(text)
 

@@ -1,10 +1,9 @@
-"""Plain `pytest` in a handout: a test for each exercise of the saved notebook, then a table."""
+"""`pytest` on one handout: a verdict for each exercise of the saved notebook, then a table."""
 
 import contextlib
+import glob
 import textwrap
 from collections import Counter
-from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import pytest
@@ -12,8 +11,9 @@ import pytest
 from . import handout
 from .judge.checker import Verdict
 from .judge.submission import Submission, with_pointer
-from .notebook.cells import Unreadable, read_cells
+from .notebook.cells import Unreadable, assignments_named, read_cells
 from .notebook.files import File, pick
+from .notebook.setup import is_self_check
 from .repair.finder import Finder
 from .repair.work import Saved
 from .worker.processes import Confinement, Workers
@@ -22,6 +22,8 @@ _COLOURS = {"passed": "green", "failed": "red", "not_attempted": "yellow"}
 
 
 class SelfCheck:
+    """A shared/plugin.py of any version may drive this, so its public names must stay."""
+
     def __init__(self) -> None:
         self.manifest = handout.manifest()
         self.verdicts: dict[str, Verdict] = {}
@@ -30,21 +32,10 @@ class SelfCheck:
         self.to_hand_in: list[str] = []
         self.submission: Submission | None = None
 
-    def pytest_pycollect_makemodule(self, module_path: Path, parent: Any) -> Any:
-        if module_path.name == "test_public.py":
-            return _Exercises.from_parent(parent, path=module_path, selfcheck=self)
-        return None
-
-    @pytest.hookimpl(hookwrapper=True)
-    def pytest_runtestloop(self, session: Any) -> Iterator[None]:
-        with contextlib.ExitStack() as stack:
-            if not session.config.option.collectonly:
-                self.submission = self._open(stack)
-            yield
-
-    def _open(self, stack: contextlib.ExitStack) -> Submission:
+    def open(self, stack: contextlib.ExitStack, notebook: str = "") -> None:
+        """Reads that notebook, or else the one with the most answers."""
         try:
-            found = self._files()
+            found = self._files(notebook)
             given = {path: (handout.FOLDER / path).read_bytes() for path in self.manifest.files}
         except (Unreadable, OSError) as error:
             pytest.exit(f"Cannot check your work: {error}.", returncode=2)
@@ -55,21 +46,25 @@ class SelfCheck:
         stack.callback(workers.close)
         handout.checker()  # while the worker warms up
         cells = found[self.file].cells
-        return stack.enter_context(Submission(cells, self.manifest, workers, helpers))
+        self.submission = stack.enter_context(Submission(cells, self.manifest, workers, helpers))
 
-    def _files(self) -> dict[str, File]:
-        """The notebooks in the handout's folder, and the scripts that they may use."""
-        folder, code_kb = handout.FOLDER, self.manifest.limits["code_kb"]
-        found, problem = {}, Unreadable(f"there is no notebook in {folder}")
-        for pattern in ("[!.]*.ipynb", "[!.]*.py", "[!.]*/*.py"):
+    def _files(self, notebook: str) -> dict[str, File]:
+        """This assignment's notebooks in the folder, and the scripts that they may use."""
+        folder, own = handout.FOLDER, self.manifest.name
+        found, problem = {}, Unreadable(f"there is no notebook of {own} in {folder}")
+        for pattern in (glob.escape(notebook) or "[!.]*.ipynb", "[!.]*.py", "[!.]*/*.py"):
             for path in sorted(folder.glob(pattern)):
                 name = path.relative_to(folder).as_posix()
+                if is_self_check(name.split("/")[0]) or name in ("conftest.py", "test_public.py"):
+                    continue
                 try:
-                    if name.partition("/")[0] not in ("selfcheck", "conftest.py", "test_public.py"):
-                        data = path.read_bytes()
-                        found[name] = File(data, read_cells(path.name, data, code_kb))
+                    data = path.read_bytes()
+                    cells = read_cells(path.name, data, self.manifest.limits["code_kb"])
                 except Unreadable as error:
                     problem = error
+                    continue
+                if own in (assignments_named(cells) or [own]):
+                    found[name] = File(data, cells)
             if not found:
                 raise problem
         return found
@@ -97,6 +92,8 @@ class SelfCheck:
         write = terminalreporter.write_line
         terminalreporter.section(f"{self.file}, as last saved")
         notes = [f"Hand in {path} too, since the notebook uses it." for path in self.to_hand_in]
+        for name in self.shown:
+            notes += handout.version_warnings(name, self.submission.program.steps)
         for note in notes + self.submission.notes():
             write(textwrap.fill(f"Note: {note}", 96, subsequent_indent="  "))
         for name in self.shown:
@@ -114,32 +111,3 @@ class SelfCheck:
                 write(f"{name:<{width}}  marked by hand")
         counts: Counter[str] = Counter(self.verdicts[name].state for name in self.shown)
         write("\n" + ", ".join(f"{counts[state]} {handout.status(state)}" for state in _COLOURS))
-
-
-class _Exercises(pytest.Module):
-    def __init__(self, *, selfcheck: SelfCheck, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
-        self.selfcheck = selfcheck
-
-    def collect(self) -> Iterator[pytest.Item]:
-        for name in self.selfcheck.manifest.automatic:
-            yield _Exercise.from_parent(self, name=name, selfcheck=self.selfcheck)
-
-
-class _Exercise(pytest.Item):
-    def __init__(self, *, selfcheck: SelfCheck, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
-        self.selfcheck = selfcheck
-
-    def runtest(self) -> None:
-        verdict = self.selfcheck.verdict(self.name)
-        self.selfcheck.shown.append(self.name)
-        if verdict.state != "passed":
-            pytest.fail(" ".join(verdict.messages), pytrace=False)
-
-    def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, 0, self.name
-
-
-def pytest_configure(config: Any) -> None:
-    config.pluginmanager.register(SelfCheck())

@@ -6,12 +6,12 @@ from collections import defaultdict
 from numbers import Integral
 from typing import Any
 
-from . import handout
+from . import card, handout
 from .data.catalogue import Diagnosis
 from .data.compare import entries, words
 from .data.outcome import Namespace
 from .judge.typed import PartVerdict, is_blank, judge_typed, make_key
-from .output import say, show_markdown
+from .output import say, show_card, show_markdown, wrapped
 
 _NO_ANSWER: Any = object()
 _posed: defaultdict[str, list[int]] = defaultdict(list)
@@ -133,10 +133,11 @@ def _check(name: str, number: int, problem: dict[str, Any], answer: Any) -> None
     key = make_key(name, right, problem["decimals"], mistakes)
     parts = judge_typed(key, given, problem["question"])
     if all(part.passed for part in parts):
-        say(f'{_title(name, number)}: right. For another: practice("{name}")')
+        title, again = _title(name, number), f'For another: `practice("{name}")`'
+        html = card.card("passed", title, "right", [card.paragraph(again)])
+        show_card(html, [wrapped(f"{title}: right. {again.replace('`', '')}")])
     else:
-        _explain(_title(name, number), parts)
-        print(f'\nTry again, or see the working: practice("{name}", {number}, working=True)')
+        _explain(_title(name, number), parts, f'practice("{name}", {number}, working=True)')
 
 
 def _has_known_parts(given: Any, right: Any) -> bool:
@@ -145,12 +146,17 @@ def _has_known_parts(given: Any, right: Any) -> bool:
     return hasattr(given, "items") and bool(entries(given).keys() & entries(right).keys())
 
 
-def _explain(title: str, parts: list[PartVerdict]) -> None:
+def _explain(title: str, parts: list[PartVerdict], working: str) -> None:
     share = f"{sum(part.passed for part in parts)} of {len(parts)} parts right"
-    say(f"{title}: {share if parts[1:] else 'not yet'}")
+    status = share if parts[1:] else "not yet"
+    lines, html = [f"{title}: {status}"], []
     for part in parts:
         mark = "" if not parts[1:] else "ok  " if part.passed else "no  "
-        say(mark + (part.message or repr(part.label)), indent=2)
+        lines.append(wrapped(mark + (text := part.message or repr(part.label)), 2))
+        html.append(card.row("passed" if part.passed else "failed", text))
     for diagnosis in dict.fromkeys(diagnosis for part in parts for diagnosis in part.diagnoses):
-        print()
-        say(str(diagnosis), indent=2)
+        lines += ["", wrapped(str(diagnosis), 2)]
+        html.append(card.paragraph(str(diagnosis), handout.stored()["manifest"]["slides"]))
+    lines += ["", f"Try again, or see the working: {working}"]
+    html.append(card.paragraph(f"Try again, or see the working: `{working}`"))
+    show_card(card.card("failed", title, status, html), lines)

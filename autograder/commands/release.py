@@ -18,4 +18,6 @@ def release_one(course: Course, name: str, reissue: bool = False) -> None:
     release, warnings = publish(course, name, reissue)
     handout = course.root / "handouts" / (name if release.manifest.personal else f"{name}.zip")
     print(f"Released {name}" + (f": {short(handout)}" if handout.exists() else ""))
+    if (single := course.root / "handouts" / f"{name}.ipynb").exists():
+        print(f"The same in one file: {short(single)}")
     warn(warnings)

@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from ..checks.data.manifest import Manifest
 from ..checks.notebook.cells import Cell, Unreadable, read_cells, require_small
 from ..checks.notebook.files import File, pick
+from ..checks.notebook.setup import is_self_check
 from ..config import Limits
 from ..lms.downloads.archive import MB, Entry, list_students_zip
 
@@ -71,7 +72,7 @@ def choose(files: tuple[Entry, ...], manifest: Manifest, limits: Limits) -> Choi
 
 
 def is_handout_code(path: PurePosixPath) -> bool:
-    return "selfcheck" in path.parts[:-1] or "site-packages" in path.parts
+    return any(map(is_self_check, path.parts[:-1])) or "site-packages" in path.parts
 
 
 def candidates(files: tuple[Entry, ...], limits: Limits, problems: list[str]) -> Iterator[Entry]:

@@ -4,10 +4,11 @@ import importlib.util
 from pathlib import Path
 
 from ..checks.data.manifest import Manifest
+from ..checks.notebook.setup import is_self_check
 from ..checks.notebook.statements import split_statements
 
 _NOT_GIVEN = ("lesson.py", "test_public.py")
-_NOT_FOR_WORKERS = (__name__.partition(".")[0], "pytest", "selfcheck")
+_NOT_FOR_WORKERS = (__name__.partition(".")[0], "pytest")
 
 
 def files_beside(root: Path, assignment: str) -> list[str]:
@@ -50,7 +51,7 @@ def libraries_of(root: Path, manifest: Manifest) -> list[str]:
 
 
 def _is_installed(name: str) -> bool:
-    if not name.isidentifier() or name in _NOT_FOR_WORKERS:
+    if not name.isidentifier() or name in _NOT_FOR_WORKERS or is_self_check(name):
         return False
     try:
         spec = importlib.util.find_spec(name)

@@ -9,6 +9,7 @@ from typing import Any
 
 from ..checks.data.catalogue import Written
 from ..checks.data.manifest import ExerciseSpec, Manifest, Tolerance
+from ..checks.notebook.setup import is_setup, setup_cell
 from ..errors import UserError, object_to
 from .beside import files_beside
 from .cells import LessonCell, find_stub, split_lesson
@@ -16,14 +17,15 @@ from .folder import CONFIG, Kit
 from .leaving_out import leave_out, mentions
 from .solutions import Solutions, parameters
 
-SETUP = """\
-# Run this cell first. On Colab, upload {name}.zip before you do.
-import os, zipfile
+_CHECK_ALL = "check()  # the state of every exercise"
+_HAND_IN = """\
+## Hand in
 
-if not os.path.isdir("selfcheck"):
-    with zipfile.ZipFile("{name}.zip") as handout:
-        handout.extractall(members=[f for f in handout.namelist() if not f.endswith(".ipynb")])
-from selfcheck.live import {tools}"""
+1. **Check.** Restart the kernel and run all cells. The cell above then lists {lists}.
+2. **Save**, with Ctrl+S or ⌘S. On Colab, choose File, Download, Download .ipynb.
+3. **Hand in** the saved `{name}.ipynb`, with any `.py` file of yours that it imports.
+
+To read the saved file as the grader will, run `pytest {name}.ipynb` in a terminal in its folder."""
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,10 @@ def read_lesson(kit: Kit, solutions: Solutions, objections: list[str] | None = N
     is_personal = bool(solutions.generators)
     tools = "check" if is_personal else "check, hint, practice, ready"
     opens_with_prose = not (cells[0].is_code or cells[0].exercise)
-    cells.insert(int(opens_with_prose), LessonCell(True, SETUP.format(name=name, tools=tools)))
+    cells.insert(int(opens_with_prose), LessonCell(True, setup_cell(name, tools)))
+    lists = "which answers are well-formed, not which are right" if is_personal else "what passes"
+    closing = _HAND_IN.format(name=name, lists=lists)
+    cells += [LessonCell(True, _CHECK_ALL), LessonCell(False, closing)]
     title = re.match(r"# (.+)", cells[0].source) if opens_with_prose else None
     manifest = Manifest(
         name=name,
@@ -119,8 +124,9 @@ def _still_needed(
             )
 
 
-def is_setup(source: str) -> bool:
-    return source.startswith(SETUP.partition(".")[0]) and "selfcheck.live" in source
+def is_added(source: str) -> bool:
+    """Whether a cell is the engine's, at a notebook's start or end, and not the author's."""
+    return is_setup(source) or source == _CHECK_ALL or source.startswith(_HAND_IN[:30])
 
 
 def _exercise(kit: Kit, solutions: Solutions, cell: LessonCell) -> ExerciseSpec:

@@ -6,12 +6,12 @@ from typing import Any
 from .. import files, notebooks
 from ..course.folder import Course, load, store
 from ..errors import UserError
-from ..kit.lesson import Lesson, is_setup
+from ..kit.lesson import Lesson, is_added
 from ..kit.model import model_answers
 from ..kit.numbers import draw_numbers, inputs
 from ..kit.proof import typed_names
 from ..kit.solutions import Solutions
-from .handout import zipped
+from .handout import write_one_file, zipped
 from .owner import with_owner
 from .printable import printable
 from .record import Paper, as_json, fill, fill_notebook, paper_path, unfilled
@@ -89,7 +89,9 @@ def write_papers(
     papers: dict[str, Paper],
     notebook: dict[str, Any],
     support: Mapping[str, bytes],
+    content: str,
 ) -> None:
+    """`content` is the support again, as a paper in one file carries it."""
     manifest, name = lesson.manifest, lesson.manifest.name
     roster = {student.id: student for student in course.roster()}
     handouts, keys = course.root / "handouts" / name, course.root / "keys" / name
@@ -100,8 +102,9 @@ def write_papers(
         questions = fill_notebook(notebook, paper.numbers)
         key = fill_notebook(source_notebook(lesson, solutions, model), paper.numbers)
         page = printable(questions, manifest, roster[student], is_key=False)
-        named = as_json(with_owner(questions, roster[student], is_key=False))
-        own = {f"{name}.ipynb": named.encode(), f"{name}.html": page.encode()}
+        named = with_owner(questions, roster[student], is_key=False)
+        write_one_file(handouts / f"{student}.ipynb", named, content)
+        own = {f"{name}.ipynb": as_json(named).encode(), f"{name}.html": page.encode()}
         files.write(handouts / f"{student}.zip", zipped(own, onto=shared))
         files.write(handouts / f"{student}.html", page)
         files.write(
@@ -119,8 +122,8 @@ def _can_be_marked(lesson: Lesson, solutions: Solutions, numbers: Mapping[str, A
 
 
 def _text(lesson: Lesson, numbers: Mapping[str, Any]) -> str:
-    """A digest of what the student reads. The set-up cell is the engine's, and may be updated."""
-    cells = [cell for cell in lesson.cells if not is_setup(cell.source)]
+    """A digest of what the student reads. The engine's own cells may be updated."""
+    cells = [cell for cell in lesson.cells if not is_added(cell.source)]
     return files.digest(*(fill(cell.source, numbers, cell.is_code) for cell in cells))
 
 

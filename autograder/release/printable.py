@@ -10,7 +10,7 @@ from markupsafe import Markup
 from ..bridge import answer_cell_id
 from ..checks.data.manifest import ExerciseSpec, Manifest
 from ..kit.cells import find_stub
-from ..kit.lesson import is_setup
+from ..kit.lesson import is_added
 from ..lms.students import Student
 from ..markup import lesson
 from ..pages import render
@@ -43,6 +43,8 @@ def printable(notebook: dict[str, Any], manifest: Manifest, student: Student, is
     text: list[Markup] = []
     for cell in notebook["cells"]:
         source = "".join(cell["source"])
+        if is_added(source):
+            continue
         if exercise := answers.get(cell["id"]):
             blocks.append(_question(text, exercise, source, is_key))
             text = []
@@ -51,7 +53,7 @@ def printable(notebook: dict[str, Any], manifest: Manifest, student: Student, is
                 blocks.append(Block(text))
                 text = []
             text.append(lesson(_for_paper(source)))
-        elif cell["id"] not in manifest.exercises and not is_setup(source):
+        elif cell["id"] not in manifest.exercises:
             text.append(Markup("<pre>{}</pre>").format(source))
     return render(
         "paper.html",

@@ -17,7 +17,7 @@ from ..kit.model import model_answers
 from ..kit.numbers import draw_numbers
 from ..kit.proof import build_checker, open_suite
 from ..kit.solutions import load_solutions
-from .handout import support_files, zipped
+from .handout import MAX_CARRIED_MB, carried, support_files, write_one_file, zipped
 from .owner import SPECIMEN
 from .papers import check_placeholders, plan_papers, specimen, write_papers
 from .record import Release, as_json, fill_notebook, fingerprint, inputs_secret, release_path
@@ -44,12 +44,14 @@ def publish(course: Course, name: str, reissue: bool = False) -> tuple[Release, 
     )
     if lesson.left_out:
         warnings.append(f"{name} leaves out {', '.join(lesson.left_out)}, which has no points.")
+    if not (content := carried(support)):
+        warnings.append(f"{name} has no handout in one file: it would be over {MAX_CARRIED_MB} MB.")
 
     release_path(course, name).unlink(missing_ok=True)  # so that an interrupted release is redone
     folder, file = course.root / "source" / name, f"{name}.ipynb"
     shutil.rmtree(folder, ignore_errors=True)
-    for path, content in (support | {file: as_json(source).encode()}).items():
-        files.write(folder / path, content)
+    for path, data in (support | {file: as_json(source).encode()}).items():
+        files.write(folder / path, data)
     warnings += align_cells(course.gradebook, name, name, source["cells"])
     generate_release(course.root, name)
     released_file = course.root / "release" / name / file
@@ -57,10 +59,11 @@ def publish(course: Course, name: str, reissue: bool = False) -> tuple[Release, 
     if manifest.personal:
         files.write(folder / file, as_json(fill_notebook(source, numbers)))
         files.write(released_file, as_json(specimen(notebook, numbers)))
-        write_papers(course, lesson, solutions, papers, notebook, support)
+        write_papers(course, lesson, solutions, papers, notebook, support, content)
     else:
         handout = zipped(support | {file: released_file.read_bytes()})
         files.write(course.root / "handouts" / f"{name}.zip", handout)
+        write_one_file(course.root / "handouts" / file, notebook, content)
 
     kinds = {each.name: each.kind for each in manifest.exercises.values()}
     written = {n: solutions.reference[n] for n, kind in kinds.items() if kind == "written"}

@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from ..checks.data.manifest import Manifest
 from ..checks.notebook.cells import Cell
+from ..checks.notebook.setup import is_setup
 from ..grading.grader import Grader
 from ..grading.tasks import Job, Task
-from ..kit.lesson import Lesson, is_setup
+from ..kit.lesson import Lesson
 from ..kit.model import model_answers
 from ..kit.numbers import draw_numbers
 from ..kit.solutions import Solutions

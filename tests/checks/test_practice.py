@@ -140,7 +140,7 @@ def topics():
 def said(topics, monkeypatch, capsys):
     """What a call of `practice` prints, on one line, in a handout that has every topic."""
     bank = {"topics": topics, "elsewhere": {"fahrenheit": "temperature"}}
-    monkeypatch.setattr(handout, "stored", lambda: {"practice": bank})
+    monkeypatch.setattr(handout, "stored", lambda: {"practice": bank, "manifest": {"slides": True}})
     monkeypatch.setattr(practice_module, "_posed", defaultdict(list))
 
     def said(*arguments, **options):
@@ -282,11 +282,11 @@ def test_in_a_kernel_the_lines_that_a_problem_shows_do_what_it_says(released, gr
         to_answer, to_see = re.findall(r"(?m)^    (practice\(.+)$", question)
         predictions, mse = solve_mse(question).values()
         to_answer = to_answer.replace("...", str(predictions.tolist()), 1)
-        halved = "".join(
-            each.text for each in outputs(client, to_answer.replace("...", f"{mse}/2"))
-        )
+        halved = outputs(client, to_answer.replace("...", f"{mse}/2"))[0].data["text/html"]
         assert "1 of 2 parts right" in halved and "divide by 2N" in halved
-        assert ": right." in outputs(client, to_answer.replace("...", str(mse)))[0].text
+        assert (
+            ": right." in outputs(client, to_answer.replace("...", str(mse)))[0].data["text/plain"]
+        )
         assert f"= {mse:g}" in outputs(client, to_see)[0].data["text/markdown"]
 
     marked = grade(released.model_with(A, after=f'practice("mse")\n{to_answer}\n{to_see}'))
@@ -301,7 +301,7 @@ def test_at_a_plain_prompt_without_utf8_or_any_solution_code(released, tmp_path)
     output = subprocess.check_output([PYTHON, "-c", script], cwd=tmp_path, env=environment).decode()
     assert 'practice("normal_equations", 3, working=True)' in output
     assert '"log_loss" is in the logistic_regression handout' in output
-    stored = json.loads((tmp_path / "selfcheck/assignment.json").read_text())["practice"]
+    stored = json.loads((tmp_path / f"selfcheck_{A}/assignment.json").read_text())["practice"]
     assert not re.search(r"\bdef |np\.|reference", json.dumps(stored))
     # The checkout has no course secret, and gives the same problems.
     assert stored == json.loads(json.dumps(practice_bank(load_solutions(REPOSITORY, A))))

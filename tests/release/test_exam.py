@@ -210,7 +210,7 @@ def test_the_handout_reveals_and_confirms_nothing(sitting, tmp_path):
     files = [path.relative_to(mine) for path in mine.rglob("*") if path.is_file()]
     differing = {str(p) for p in files if (mine / p).read_bytes() != (other / p).read_bytes()}
     assert differing == {"exam.ipynb", "exam.html"}
-    data = json.loads((mine / "selfcheck/assignment.json").read_text())
+    data = json.loads((mine / "selfcheck_exam/assignment.json").read_text())
     parts = [part for each in data["keys"].values() for part in each["parts"]]
     assert not any(p["right"] or p["mistakes"] or re.search(r"\d", p["form"]) for p in parts)
     assert not data["evidence"] and not any(data["practice"].values())

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
@@ -28,6 +29,21 @@ def usual_tolerance(tolerance: Tolerance) -> Iterator[None]:
 
 class WrongForm(AssertionError):
     """A result of the wrong type or shape."""
+
+
+@dataclass(frozen=True, eq=False)
+class Difference:
+    """Two arrays of one shape, and where they differ."""
+
+    got: np.ndarray
+    expected: np.ndarray
+    differs: np.ndarray
+
+
+class WrongNumbers(AssertionError):
+    def __init__(self, message: str, difference: Difference) -> None:
+        super().__init__(message)
+        self.difference = difference
 
 
 def as_number(result: Any) -> float:
@@ -97,14 +113,16 @@ def alike(actual: Any, other: Any, tolerance: Tolerance) -> bool:
 
 
 def close(actual: np.ndarray, expected: np.ndarray, tolerance: Tolerance) -> bool:
-    if actual.shape != expected.shape:
-        return False
+    return actual.shape == expected.shape and bool(_near(actual, expected, tolerance).all())
+
+
+def _near(actual: np.ndarray, expected: np.ndarray, tolerance: Tolerance) -> np.ndarray:
     with np.errstate(all="ignore"):
         # An entry near zero is a difference of larger ones, so it has their rounding error.
         size = np.abs(expected, where=np.isfinite(expected), out=np.zeros(expected.shape))
         scale = np.maximum(size, size.sum() / max(size.size, 1))
         near = np.abs(actual - expected) <= tolerance.atol + tolerance.rtol * scale
-    return bool((near | (actual == expected) | (np.isnan(actual) & np.isnan(expected))).all())
+    return np.asarray(near | (actual == expected) | (np.isnan(actual) & np.isnan(expected)))
 
 
 def _compare(actual: Any, expected: Any, tolerance: Tolerance) -> None:
@@ -130,8 +148,10 @@ def _compare(actual: Any, expected: Any, tolerance: Tolerance) -> None:
             raise WrongForm(f"got {describe(actual)}, expected {describe(expected)}")
     else:
         target = numbers(expected)
-        if not close(shaped_like(actual, target), target, tolerance):
-            raise AssertionError(f"got {show(actual)}, expected {show(expected)}")
+        given = shaped_like(actual, target)
+        if not (near := _near(given, target, tolerance)).all():
+            message = f"got {show(actual)}, expected {show(expected)}"
+            raise WrongNumbers(message, Difference(given, target, ~near))
 
 
 def _compare_by_name(actual: Any, expected: Any, tolerance: Tolerance) -> None:
@@ -153,7 +173,8 @@ def _compare_by_name(actual: Any, expected: Any, tolerance: Tolerance) -> None:
                 is_column = hasattr(expected, "columns") and not _has_names(part)
                 _compare(one, list(part) if is_column else part, tolerance)
         except AssertionError as error:
-            raise type(error)(f"{show(key)}: {error}") from None
+            error.args = (f"{show(key)}: {error}",)
+            raise
 
 
 def _by_name(named: Any, most: int) -> dict[Any, list[Any]]:

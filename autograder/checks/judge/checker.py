@@ -10,7 +10,7 @@ from typing import Any, Literal
 import numpy as np
 
 from ..data.catalogue import Diagnosis
-from ..data.compare import WrongForm, numbers, show
+from ..data.compare import Difference, WrongForm, numbers, show
 from ..data.manifest import ExerciseSpec, Manifest
 from ..data.outcome import Answers, Failure, Outcome, unpack
 from ..data.repair import Repair, Slip
@@ -40,6 +40,8 @@ class Verdict:
     """The share of the checks in which the student's code raised, or was stopped."""
     example: tuple[int, str] | None = None
     """The position of the check that the messages show, and that message."""
+    difference: Difference | None = field(default=None, compare=False)
+    """The numbers of that example, for a card to draw."""
 
 
 NOT_ATTEMPTED = Verdict("not_attempted", messages=["Not attempted."], crashed=1.0)
@@ -106,6 +108,7 @@ class Checker:
             behaviour,
             crashed=crashed,
             example=example,
+            difference=_difference(runs, example),
         )
 
     def _judge_value(self, exercise: ExerciseSpec, found: Outcome, answers: Answers) -> Verdict:
@@ -115,18 +118,18 @@ class Checker:
             runs = self.run(exercise.name, answers)
             checks = [(run.label, run.error is None) for run in runs]
             (messages, example), share = self._messages(diagnoses, runs), _share(runs)
+            difference = _difference(runs, example)
         else:
             share = sum(part.passed for part in parts) / len(parts)
             checks = [(part.label or "The answer", part.passed) for part in parts]
             texts = [" ".join([part.message, *map(str, part.diagnoses)]) for part in parts]
-            messages, example = list(dict.fromkeys(filter(None, texts))), None
+            messages, example, difference = list(dict.fromkeys(filter(None, texts))), None, None
         value = found.encoded if len(str(found.encoded)) < 4000 else None
         if all(passed for _, passed in checks):
             return Verdict("passed", 1.0, checks=checks, value=value)
         behaviour = _behaviour([found])
-        return Verdict(
-            "failed", share, diagnoses, messages, checks, behaviour, value, example=example
-        )
+        verdict = Verdict("failed", share, diagnoses, messages, checks, behaviour, value)
+        return replace(verdict, example=example, difference=difference)
 
     def _messages(
         self, diagnoses: list[Diagnosis], runs: list[CheckRun]
@@ -187,6 +190,10 @@ def _is_stub(exercise: ExerciseSpec, failure: Failure | None) -> bool:
     if failure is None or failure.kind != "NotImplementedError":
         return False
     return failure.function == exercise.name or f"    def {failure.function}(" in exercise.stub
+
+
+def _difference(runs: list[CheckRun], example: tuple[int, str] | None) -> Difference | None:
+    return getattr(runs[example[0]].error, "difference", None) if example else None
 
 
 def _share(runs: list[CheckRun]) -> float:

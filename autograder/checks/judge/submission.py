@@ -1,14 +1,13 @@
 """A saved notebook, judged by the rules that the self-check and the grader share."""
 
 import difflib
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from ..data.manifest import Manifest
 from ..data.outcome import Failure
-from ..notebook.cells import Cell
+from ..notebook.cells import Cell, assignments_named
 from ..notebook.modules import flattened
 from ..notebook.program import Step, build_program, closure, reusing_names, up_to
 from ..worker.channel import weight
@@ -165,8 +164,7 @@ class Submission:
 
     def other_assignment(self) -> str:
         """The assignment that this notebook's first cell names, if it is not this one."""
-        code = "\n".join(cell.source for cell in self.cells if cell.is_code)
-        named = re.findall(r'ZipFile\("(\w+)\.zip"\) as handout', code)
+        named = assignments_named(self.cells)
         return "" if not named or self.manifest.name in named else named[0]
 
     def _flat(self, steps: list[Step]) -> list[Step]:

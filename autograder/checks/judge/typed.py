@@ -134,7 +134,8 @@ def _judge_part(key: Key, part: Part, answer: Any, question: str) -> PartVerdict
     try:
         value = entry(entries(answer), part.label) if part.label else answer
         if is_blank(value):
-            return PartVerdict(part.label, False, message=f"{where}not answered.")
+            strays = unknown_keys(key, answer) if value is None else ""
+            return PartVerdict(part.label, False, message=f"{where}not answered. {strays}".strip())
         plain = _plain(value, is_text="word" in part.form, wanted=part.form)
     except WrongForm as wrong:
         return PartVerdict(part.label, False, message=f"{where}{wrong}.")
@@ -170,6 +171,31 @@ def entry(whole: Any, label: Any) -> Any:
     if label == "":
         return whole
     return entries(whole).get("".join(words(str(label)) or []))
+
+
+def unknown_keys(key: Key, answer: Any) -> str:
+    """A sentence that names them, if there are any."""
+    labels = dict.fromkeys((part.label for part in key.parts if part.label), True)
+    given = answer.keys() if labels and hasattr(answer, "keys") else []
+    strays = [each for each in itertools.islice(given, 50) if not entry(labels, each)]
+    return f"The question has no key {show(strays, 80)[1:-1]}." if strays else ""
+
+
+def as_asked(key: Key, answer: Any) -> Any:
+    """An answer that passes, with the question's own keys too, and no numbers in quotes."""
+
+    def usable(part: Part, value: Any) -> Any:
+        if "word" in part.form or words(value) is None:
+            return value
+        return as_numbers(value).item() if isinstance(value, str) else as_numbers(value).tolist()
+
+    if not key.parts[0].label:
+        return usable(key.parts[0], answer)
+    asked = {part.label: usable(part, entry(answer, part.label)) for part in key.parts}
+    own = {str(label): value for label, value in answer.items()}
+    if all(own.get(label) is value for label, value in asked.items()):
+        return answer
+    return dict(answer.items()) | asked
 
 
 def as_numbers(value: Any) -> np.ndarray:

@@ -8,6 +8,7 @@ from typing import Any
 
 from .outputs import without_outputs
 from .pictures import name_pictures
+from .setup import NAMED, script_without_content, without_content
 
 MAX_CELLS = 5000
 _MAX_JSON_MB, _MAX_JSON_VALUES = 30, 500_000
@@ -34,6 +35,12 @@ class Cell:
     id: str = ""
     """What the cell's metadata says it is, if that survived."""
     first_line: int = 1
+    had_more: bool = False
+    """It was a set-up cell that carried its checks, and something had been added to it."""
+
+
+def assignments_named(cells: list[Cell]) -> list[str]:
+    return [name for cell in cells if cell.is_code for name in NAMED.findall(cell.source)]
 
 
 def looks_like_work(start: bytes) -> bool:
@@ -56,10 +63,12 @@ def read_cells(name: str, data: bytes, code_kb: int) -> list[Cell]:
         raise Unreadable(f"{name} is not a text file")
     if is_script and not is_named_script and not _PYTHON.search(text):
         raise Unreadable(f"{name} is neither a notebook nor Python")
+    if is_script:
+        text = script_without_content(_tidy(text))
     too_much = Unreadable(f"{name} holds more than {code_kb} kB of code and text (code_kb)")
     if is_script and len(text) > 2 * code_kb * 1024:
         raise too_much
-    cells = _script(_tidy(text)) if is_script else _notebook(name, text)
+    cells = _script(text) if is_script else _notebook(name, text)
     if len(cells) > MAX_CELLS:
         raise Unreadable(f"{name} has more than {MAX_CELLS} cells")
     if sum(len(cell.source) for cell in cells) > code_kb * 1024:
@@ -137,7 +146,8 @@ def _cell(name: str, cell: Any, number: int) -> Cell:
     if not is_code:
         source = name_pictures(source, cell.get("attachments"))[0]
     identity = _get(cell, "metadata", "nbgrader", "grade_id") or cell.get("id")
-    return Cell(is_code, _tidy(source), number, identity if isinstance(identity, str) else "")
+    source, had_more = without_content(_tidy(source))
+    return Cell(is_code, source, number, identity if isinstance(identity, str) else "", 1, had_more)
 
 
 def _script(text: str) -> list[Cell]:

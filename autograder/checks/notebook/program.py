@@ -51,7 +51,11 @@ class Program:
 
 
 def build_program(cells: list[Cell], manifest: Manifest) -> Program:
-    notes: list[str] = []
+    notes = [
+        f"Cell {cell.number} is the set-up cell, so what was added to it was not run."
+        for cell in cells
+        if cell.had_more
+    ]
     provided = {source.strip() for source in manifest.provided}
     code = [cell for cell in cells if cell.is_code]
     own = [cell for cell in code if cell.source.strip() not in provided]

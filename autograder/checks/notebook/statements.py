@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import Literal
 
 from .names import OUTPUT, Names, names_in
+from .setup import is_self_check
 
 _PARSE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError)
 _STARTS_A_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
@@ -122,6 +123,8 @@ def _statements(source: str, offset: int, ends_cell: bool) -> list[Statement]:
     statements = []
     for node in (each for outer in body for each in _unguarded(outer)):
         if isinstance(node, ast.Import | ast.ImportFrom):
+            if isinstance(node, ast.ImportFrom) and node.module:  # a worker has one set of tools
+                node.module = re.sub(r"^selfcheck_\w+(?=\.live$)", "selfcheck", node.module)
             # One at a time, so that a missing library does not take numpy with it.
             for alias in list(node.names):
                 node.names = [alias]
@@ -159,6 +162,8 @@ def _does_nothing(node: ast.stmt) -> bool:
     match node:
         case ast.Expr(ast.Constant() | ast.Call(func=ast.Name(id="check" | "hint"))):
             return True
+        case ast.If(ast.UnaryOp(operand=ast.Call(ast.Attribute(attr="isdir"), [ast.Constant(x)]))):
+            return is_self_check(str(x))  # the set-up cell has nothing to unpack
     return False
 
 

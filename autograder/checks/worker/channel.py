@@ -5,6 +5,7 @@ import json
 import math
 import os
 import signal
+import sys
 import time
 from collections.abc import Callable
 from typing import Any, NamedTuple, NoReturn
@@ -220,7 +221,7 @@ class Channel:
 def _group_size(group: int) -> int:
     count = 0
     with contextlib.suppress(FileNotFoundError):
-        for name in os.listdir("/proc"):  # noqa: PTH208
+        for name in os.listdir("/proc") if sys.platform == "linux" else []:  # noqa: PTH208
             with contextlib.suppress(OSError):
                 count += name.isdigit() and os.getpgid(int(name)) == group
     return count

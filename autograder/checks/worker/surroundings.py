@@ -42,7 +42,6 @@ def furnish() -> None:
     vars(live).update(tools)
     sys.modules.setdefault("selfcheck", types.ModuleType("selfcheck"))
     _find_moved_files({path.name: str(path) for path in Path.cwd().rglob("*.*") if path.is_file()})
-    Path("selfcheck").mkdir(exist_ok=True)  # so that the lesson's first cell has nothing to unpack
     replace_entropy()
 
 

@@ -1,0 +1,66 @@
+"""The cell that sets a notebook up, from the zip or from what the cell itself carries."""
+
+import re
+
+_FROM_THE_ZIP = """\
+# Run this cell first. On Colab, upload {name}.zip before you do.
+import os, zipfile
+
+if not os.path.isdir("selfcheck_{name}"):
+    with zipfile.ZipFile("{name}.zip") as handout:
+        new = [f for f in handout.namelist() if not (f.endswith(".ipynb") or os.path.exists(f))]
+        handout.extractall(members=new)
+from selfcheck_{name}.live import {tools}"""
+_CARRYING = """\
+# @title Run this cell first. It unpacks the checks of {name}. Add nothing: the grader skips it.
+import os, zipfile
+
+with zipfile.ZipFile(__import__("io").BytesIO(__import__("base64").b64decode(
+    "{content}"
+))) as handout:
+    new = [f for f in handout.namelist() if f.startswith("selfcheck_") or not os.path.exists(f)]
+    handout.extractall(members=new)
+from selfcheck_{name}.live import {tools}"""
+_IMPORT = re.compile(r"(?m)^from selfcheck_(\w+)\.live import ([\w, ]+)")
+_CARRIES = re.compile(
+    r"(?m)^# ?@title Run this cell first\. It unpacks the checks of (\w+)|^ +.UEsDB[\w+/]{1000}"
+)
+NAMED = re.compile(r'ZipFile\("(\w+)\.zip"\) as handout')
+"""The assignment in a set-up cell of any format."""
+
+
+def setup_cell(name: str, tools: str) -> str:
+    return _FROM_THE_ZIP.format(name=name, tools=tools)
+
+
+def is_setup(source: str) -> bool:
+    return source.startswith("# Run this cell first") and bool(_IMPORT.search(source))
+
+
+def carrying(setup: str, content: str) -> str:
+    """That set-up cell with its zip inside it, in base 64."""
+    ((name, tools),) = _IMPORT.findall(setup)
+    return _CARRYING.format(name=name, tools=tools, content=content)
+
+
+def without_content(source: str) -> tuple[str, bool]:
+    """The usual set-up cell in place of one that carries a zip, and whether more went with it."""
+    start, end = _CARRIES.search(source), _IMPORT.search(source)
+    if not (start and (end or start[1])):
+        return source, False
+    usual = setup_cell(*end.groups()) if end else setup_cell(start[1], "check")
+    return usual, len(list(filter(str.strip, source.split("\n")))) > _CARRYING.count("\n")
+
+
+def script_without_content(text: str) -> str:
+    """An exported script has no cells. Its lines keep their numbers."""
+    start = _CARRIES.search(text)
+    if not (start and start[1] and (end := _IMPORT.search(text, start.end()))):
+        return text
+    usual = setup_cell(*end.groups())
+    padding = "\n" * (text.count("\n", start.start(), end.end()) - usual.count("\n"))
+    return text[: start.start()] + padding + usual + text[end.end() :]
+
+
+def is_self_check(folder: str) -> bool:
+    return folder.partition("_")[0] == "selfcheck"

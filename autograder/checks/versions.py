@@ -1,0 +1,98 @@
+"""What the grader's Python offers, and what an answer uses that it does not."""
+
+import ast
+import importlib
+import platform
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from importlib import metadata
+from typing import Any
+
+from .notebook.program import Step, closure
+
+LIBRARIES = ("numpy", "pandas", "matplotlib")
+_MODULES = (
+    "numpy numpy.linalg numpy.random numpy.polynomial pandas matplotlib.pyplot "
+    "collections functools itertools math operator random statistics typing"
+)
+_CLASSES = ("numpy.ndarray", "pandas.DataFrame", "pandas.Series")
+
+
+def this_python(libraries: list[str]) -> dict[str, Any]:
+    """For a release to record. `libraries` are the lesson's own, by the names that it imports."""
+    providers = metadata.packages_distributions()
+    more = [each for name in libraries for each in providers.get(name.partition(".")[0], [])]
+    return {
+        "python": platform.python_version(),
+        "libraries": {x: metadata.version(x).partition("+")[0] for x in [*LIBRARIES, *more]},
+        "modules": sorted({*providers, *sys.stdlib_module_names}),
+        "names": {name: _public(importlib.import_module(name)) for name in _MODULES.split()},
+        "methods": sorted(_methods()),
+    }
+
+
+def lacking(grader: dict[str, Any], name: str, steps: list[Step], own: set[str]) -> list[str]:
+    """A warning for each thing that this answer reaches. `own` are the modules beside it."""
+    latest = {each: step for step in steps for each in step.binds}
+    steps = [s for s in steps if s in map(latest.get, s.binds)]
+    reads = closure([name], steps)
+    trees, found = [], []
+    release: Any = tuple(map(int, grader["python"].split(".")[:2]))
+    for step in steps:
+        if step.binds & reads:
+            with suppress(SyntaxError, ValueError, RecursionError):
+                trees.append(ast.parse(step.statement.source))
+                try:
+                    ast.parse(step.statement.source, feature_version=release)
+                except SyntaxError as error:
+                    found.append((f"newer syntax ({error.msg})", ""))
+    nodes = [node for tree in trees for node in ast.walk(tree)]
+    for path in _paths(nodes):
+        top, (module, _, last) = path.partition(".")[0], path.rpartition(".")
+        if top not in grader["modules"] and top not in own and not top.startswith("selfcheck"):
+            found.append((f"`{top}`", ""))
+        elif last not in grader["names"].get(module, [last]) and _exists(module, last):
+            found.append((f"`{path}`", top))
+    used = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
+    known = {*grader["methods"], *(x for each in grader["names"].values() for x in each)}
+    known.update(*map(dir, (list, dict, set, str)))
+    found += [(f"`.{each}`", "") for each in sorted(used & _methods() - known)]
+    versions = grader["libraries"]
+    return [
+        f"`{name}` uses {thing}, which the grader lacks, so it may fail there. The grader has "
+        + (f"{top} {versions[top]}." if top in versions else f"Python {grader['python']}, with ")
+        + ("" if top in versions else ", ".join(map(" ".join, versions.items())) + ".")
+        for thing, top in dict.fromkeys(found)
+    ]
+
+
+def _paths(nodes: list[ast.AST]) -> Iterator[str]:
+    """Each import, and each dotted name that starts from one."""
+    aliases = {}
+    for node in nodes:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            start = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            for each in node.names:
+                yield start + each.name
+                name = each.name if each.asname else each.name.partition(".")[0]
+                aliases[each.asname or name] = start + name
+    for node in nodes:
+        if isinstance(node, ast.Attribute):
+            first, _, rest = ast.unparse(node).partition(".")
+            if first in aliases:
+                yield f"{aliases[first]}.{rest}"
+
+
+def _exists(module: str, name: str) -> bool:
+    """A misspelt name is in no version."""
+    return name in _public(importlib.import_module(module))
+
+
+def _public(thing: Any) -> list[str]:
+    return [each for each in dir(thing) if not each.startswith("_")]
+
+
+def _methods() -> set[str]:
+    pairs = (each.split(".") for each in _CLASSES)
+    return {x for m, c in pairs if m in sys.modules for x in _public(getattr(sys.modules[m], c))}
