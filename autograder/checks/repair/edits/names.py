@@ -181,9 +181,9 @@ def _arguments(code: Code, node: ast.Call) -> Iterator[Change]:
         return code.put(node, f"{name}({', '.join(arguments)})", kind, subject=word)
 
     for one, other in combinations(node.args[:5], 2):
-        yield code.swap(one, other, "arguments")
+        yield code.swap(one, other, "shape" if word == "reshape" else "arguments")
     for index in range(len(parts)):
-        yield given(parts[:index] + parts[index + 1 :], "options")
+        yield replace(given(parts[:index] + parts[index + 1 :], "options"), tokens=3)
     if len(node.args) > 1:
         yield given(
             [f"({', '.join(parts[: len(node.args)])})", *parts[len(node.args) :]], "options"

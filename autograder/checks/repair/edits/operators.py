@@ -194,7 +194,7 @@ def _index(code: Code, node: ast.Subscript) -> Iterator[Change]:
     owner, index = code.text(node.value, ATOM), node.slice
     if isinstance(node.ctx, ast.Load):
         yield code.put(node, owner, "index")
-        if not isinstance(index, ast.Slice | ast.Tuple):
+        if not isinstance(index, ast.Slice | ast.Tuple | ast.Constant):
             yield code.put(node, code.text(index), "position", level(index))
             yield code.put(node, f"{owner}({code.text(index)})", "call")
     match node:

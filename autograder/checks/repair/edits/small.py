@@ -80,6 +80,8 @@ def _in_context(code: Code, node: ast.expr, change: Change) -> Change:
                 return replace(change, kind="loop") if child is header and is_count else change
             case ast.keyword(arg="axis"):
                 return replace(change, kind="axis")
+            case ast.Subscript(ast.Attribute(attr="c_" | "r_")):
+                break
             case ast.Subscript(slice=index) if child is index:
                 kind = "slice" if ":" in code.text(index) else "index"
                 return replace(change, kind=kind, subject=code.text(parent))

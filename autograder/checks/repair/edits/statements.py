@@ -144,7 +144,8 @@ def _moved(code: Code, node: ast.stmt) -> Iterator[Change]:
     is_elif = code.lines[first - 1].lstrip().startswith("elif")
     opening = first - (is_else and len(block) == 1 and not is_elif)  # the `else:` goes with it
     if len(block) > 1 or is_else:
-        yield code.put_lines(opening, last, [], "statement", first)
+        change = code.put_lines(opening, last, [], "statement", first)
+        yield replace(change, tokens=min(change.tokens, 6)) if first == last else change
     if is_elif:
         return
     for outer in code.above(node):  # out of each block around it, to its far end
@@ -162,7 +163,8 @@ def _moved(code: Code, node: ast.stmt) -> Iterator[Change]:
         yield code.put_lines(parent.lineno, last, moved, "inside", first)
     if index and _has_own_lines(code, previous := block[index - 1]) and not _is_idle(previous):
         earlier = code.lines[previous.lineno - 1 : first - 1]
-        yield code.put_lines(previous.lineno, last, own + earlier, "timing", previous.lineno)
+        if not isinstance(node, ast.Return):  # which would only remove the other in disguise
+            yield code.put_lines(previous.lineno, last, own + earlier, "timing", previous.lineno)
         while isinstance(previous, _BLOCKS):  # into the end of the block before it
             kind = "outside" if isinstance(previous, _LOOPS) else "branch"
             previous = (previous.orelse or previous.body)[-1]
