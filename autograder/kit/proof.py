@@ -44,14 +44,11 @@ def open_suite(
         suite.close()
     object_to(problems, objections)
     for name, items in list(suite.checks.items()) if not is_public else []:
-        # A public check gives marks too if it is `agrees`, or if the function has no other.
-        own = [
-            x
-            for x in items
-            if x.path.name != "test_public.py" or "from_the_reference" in x.fixturenames
-        ]
-        has_no_other = not own and not manifest.personal and name not in typed_names(manifest)
-        suite.checks[name] = items if has_no_other else own
+        # Public checks give the marks of a function that has no hidden one. `agrees` always does.
+        hidden = [each for each in items if each.path.name != "test_public.py"]
+        if hidden or manifest.personal or name in typed_names(manifest):
+            both = [each for each in items if "from_the_reference" in each.fixturenames]
+            suite.checks[name] = [each for each in items if each in hidden + both]
     return suite
 
 

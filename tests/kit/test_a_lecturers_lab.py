@@ -37,7 +37,6 @@ def lab(tmp_path_factory):
     assert verify(open_kit(kit.root), "week_1", 2).problems == []
     with (kit.root / "exercises/week_1/test_public.py").open("a") as checks:
         checks.write(MORE_CHECKS)
-    (kit.root / "solutions/week_1/test_hidden.py").write_text("import numpy as np" + MORE_CHECKS)
     kit.run("release", "week_1")
     return kit
 
@@ -57,6 +56,19 @@ def test_one_line_is_the_hidden_check_and_weights_share_the_points(lab):
         assert wrong["score"] == 1 and "Line 2" in str(wrong["messages"])
 
 
+def test_a_hidden_check_takes_the_place_of_public_ones_but_not_of_agrees(lab, tmp_path):
+    kit = lab.copy(tmp_path / "kit")
+    hidden = "import pytest\n@pytest.mark.exercise('spread', weight=4)\ndef test_one(student):\n"
+    kit.submit(
+        {"test_hidden.py": hidden + "    assert student.spread([5]) == 0"}, "solutions/week_1"
+    )
+    with grader(kit, "week_1") as grade:
+        assert (
+            scores(grade("def spread(x): return max(x) - min(x) if len(x) else 1"))["spread"] == 2
+        )
+        assert scores(grade("def spread(x): return len(x) - 1"))["spread"] == 1
+
+
 def test_the_same_line_is_the_self_check_with_other_inputs_and_no_solution(lab, tmp_path):
     folder = next(lab.unzip_handout("week_1", tmp_path).rglob("week_1.ipynb")).parent
     assert not any("np.max(x) - np.min(x)" in x.read_text() for x in folder.rglob("*.*"))
@@ -74,7 +86,7 @@ def test_verify_lists_every_objection_with_its_place(lab, tmp_path):
     kit = lab.copy(tmp_path / "kit")
     kit.edit("exercises/week_1/lesson.py", "def spread(x)", "def spread(values)")
     kit.edit("solutions/week_1/reference.py", "5 - 1 / 3", "{5, 3}")
-    kit.edit("solutions/week_1/test_hidden.py", "weight=4", "weight=0")
+    kit.edit("exercises/week_1/test_public.py", "weight=4", "weight=0")
     problems = verify(open_kit(kit.root), "week_1", 1).problems
     assert all(re.match(r"\S+\.py, line \d+: ", each) for each in problems), problems
     for cause in ("other parameters", "are typed answers", "weight above 0"):
@@ -128,6 +140,8 @@ def test_the_lab_that_goes_beyond_the_lecture(kit):
         slip = ridge.replace("y.mean() - means", "y.mean() + means")
         marks = grade(kit.model_with("regularisation", Ridge=slip))
         assert lost(marks) == {"Ridge"}
+        lenient = kit.model_with("regularisation", Ridge=ridge.replace("penalty < 0", "False"))
+        assert lost(grade(lenient)) == {"Ridge"}
         assert "self.bias" in str(marks["exercises"]["Ridge"]["messages"])
         borrowed = "from sklearn import linear_model\n" + ridge.replace(
             "self.weights = ", "self.weights = linear_model.Ridge(self.penalty).fit(X, y).coef_ #"

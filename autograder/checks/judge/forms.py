@@ -3,6 +3,7 @@
 import copy
 import sys
 from collections.abc import Callable
+from itertools import count
 from typing import Any, NoReturn
 
 from ..data.compare import as_plot, assert_close, show
@@ -44,13 +45,13 @@ def agrees(
     for each in inputs or [None]:
         if not (callable(each) or isinstance(each, tuple)):
             raise TypeError(f"give tuples of arguments such as (x,), or functions of rng: {each!r}")
-    cases = [(each, n) for each in inputs for n in range(_DRAWS if callable(each) else 1)]
-    labels = [f"fresh inputs, {n + 1}" if callable(x) else show(x, 50)[1:-1] for x, n in cases]
+    sources, draws = [x for x in inputs for _ in range(_DRAWS if callable(x) else 1)], count(1)
+    cases = [
+        (x, f"random input {next(draws)}" if callable(x) else show(x, 50)[1:-1]) for x in sources
+    ]
 
     @pytest.mark.exercise(exercise, weight=weight, line=sys._getframe(1).f_lineno)
-    @pytest.mark.parametrize(
-        "source, label", [*zip((x for x, _ in cases), labels)], ids=[*map(str, range(len(cases)))]
-    )
+    @pytest.mark.parametrize("source, label", cases, ids=[*map(str, range(len(cases)))])
     def check(student: Any, rng: Any, from_the_reference: Any, source: Any, label: str) -> None:
         """Right on {label}."""
         args = source(rng) if callable(source) else copy.deepcopy(source)
