@@ -22,7 +22,7 @@ from ..kit.numbers import draw_numbers
 from ..kit.proof import build_checker, open_suite
 from ..kit.solutions import Solutions
 
-_EDITS, _COSTLY_EDITS, _SECRETS, _SHOWN = 200, 30, 5, 3
+_EDITS, _COSTLY_EDITS, _SECRETS, _SHOWN = 200, 30, 3, 3
 
 
 def let_through(manifest: Manifest, solutions: Solutions) -> Iterator[tuple[str, bool]]:
@@ -78,7 +78,8 @@ def _survivors(
             f"`{now}` for `{was}`" if was and now else f"`{now}` added" if now else f"no `{was}`"
         )
         why = "fails the public checks" if is_wrong else "gives other results"
-        yield f"{name}: the reference with {change} {why}, and gets full marks", is_wrong
+        text = f"{solutions.place('reference', name)}: {name} with {change} {why}"
+        yield f"{text}, and gets full marks. Add a hidden check that tells them apart.", is_wrong
 
 
 def _differs(name: str, answers: Answers, checker: Checker) -> bool:
@@ -87,8 +88,9 @@ def _differs(name: str, answers: Answers, checker: Checker) -> bool:
         return any(run.error for run in checker.run(name, answers))
     for call, right in zip(evidence.calls, evidence.expected):
         outcome = answers.call(name, call)
-        if outcome.error:
-            return outcome.error.kind != "_Spent"
-        if not alike(outcome.value, right.value, tolerance):
+        ours, theirs = (each.error and each.error.kind for each in (outcome, right))
+        if ours == "_Spent":  # the limit on its lines says nothing of its results
+            return False
+        if ours != theirs or not (ours or alike(outcome.value, right.value, tolerance)):
             return True
     return False

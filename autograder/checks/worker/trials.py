@@ -8,6 +8,7 @@ import pickle
 import re
 import sys
 import time
+import warnings
 from collections.abc import Iterator
 from functools import lru_cache
 from json import dumps
@@ -134,7 +135,9 @@ def _compiled(source: str) -> CodeType | None:
     # A bare `except` would catch the end of its steps, and carry on unmetered.
     source = re.sub(r"except( +BaseException)? *:", "except Exception:", source)
     try:
-        return compile(source, FILE, "exec", __future__.annotations.compiler_flag)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return compile(source, FILE, "exec", __future__.annotations.compiler_flag)
     except (SyntaxError, ValueError):
         return None
 

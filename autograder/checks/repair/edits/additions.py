@@ -94,8 +94,9 @@ def _numerical(code: Code, node: ast.expr, role: str) -> Iterator[Change]:
         node, f"-{code.text(node, PRODUCT)}", "sign", PRODUCT if factor != atom else SIGN
     )
     yield code.put(node, f"1 - {factor}", "step", SUM)
-    if role != "operand" or isinstance(node, ast.Call):
+    if role != "operand" or isinstance(node, ast.Call | ast.Name):
         yield code.put(node, f"{atom} ** 2", "step", POWER)
+    if role != "operand" or isinstance(node, ast.Call):
         yield code.put(node, f"abs({text})", "step")
     if role == "argument":
         yield code.put(node, f"{factor} / 2", "factor", PRODUCT)

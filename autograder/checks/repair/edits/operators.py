@@ -172,7 +172,8 @@ def _constant(code: Code, node: ast.Constant) -> Iterator[Change]:
     if isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Pow):
         others += [0.5, 2]
     # To multiply by 1, or to add 0, is a roundabout way to leave the number out.
-    idle = {"*": 1, "**": 1, "+": 0}.get(symbol(parent.op) if isinstance(parent, ast.BinOp) else "")
+    operator = symbol(parent.op) if isinstance(parent, ast.BinOp) else ""
+    idle = {"*": 1, "**": 1, "+": 0, "-": 0}.get(operator)
     for other in dict.fromkeys(others):
         if other not in (node.value, idle):
             yield code.put(node, repr(other), "constant", SIGN if "-" in repr(other) else ATOM)

@@ -119,7 +119,12 @@ def _function(code: Code, node: ast.FunctionDef) -> Iterator[Change]:
             blamed = code.setting.lines[-1] if code.setting.lines else first.lineno
             yield code.put_lines(first.lineno, first.lineno - 1, guard, "empty", blamed)
     if not isinstance(last, ast.Return):
-        for result in [*results, *(each.arg for each in node.args.args if each.arg == "self")]:
+        inner = [each.name for each in node.body if isinstance(each, ast.FunctionDef)]
+        for result in [
+            *results,
+            *inner,
+            *(each.arg for each in node.args.args if each.arg == "self"),
+        ]:
             yield replace(_after(code, last, f"return {result}", "ending", last.lineno), doubt=1)
     for name in code.parameters(first):
         if line := next(filter(None, (_altering_line(x, name) for x in ast.walk(node))), 0):
@@ -145,7 +150,11 @@ def _moved(code: Code, node: ast.stmt) -> Iterator[Change]:
     opening = first - (is_else and len(block) == 1 and not is_elif)  # the `else:` goes with it
     if len(block) > 1 or is_else:
         change = code.put_lines(opening, last, [], "statement", first)
-        yield replace(change, tokens=min(change.tokens, 6)) if first == last else change
+        tokens = min(change.tokens, 6) if first == last else change.tokens
+        # Many edits make a stray call harmless, and all of them mean that it should go.
+        yield replace(
+            change, tokens=tokens, doubt=0.5 - tokens if isinstance(node, ast.Expr) else 0
+        )
     if is_elif:
         return
     for outer in code.above(node):  # out of each block around it, to its far end
