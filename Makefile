@@ -35,13 +35,15 @@ lowest: .venv/installed-dev
 	build/lowest/venv/bin/autograder demo build/lowest/demo
 
 # The self-check, release, grade and export on Windows Python. Needs wine, wine64 and micromamba.
+# The two pins are from before Rust needed bcryptprimitives.dll, which Wine 8 lacks.
 WINDOWS ?= build/windows
 windows: .venv/installed-dev
 	test -d $(WINDOWS)/python || micromamba create --yes --quiet --channel conda-forge \
 		--platform win-64 --prefix $(abspath $(WINDOWS))/python python=3.11
 	$(BIN)/uv pip install --quiet --target $(WINDOWS)/python/Lib/site-packages --python $(BIN)/python \
-		--python-platform windows --python-version 3.11 --reinstall-package regression-kit .
-	WINDOWS=$(WINDOWS) $(BIN)/python -m pytest --quiet tests/on_windows.py
+		--python-platform windows --python-version 3.11 --reinstall-package regression-kit \
+		. pydantic==2.7.0 rpds-py==0.18.0
+	WINDOWS=$(WINDOWS) $(BIN)/python -m pytest --quiet --tb=short tests/on_windows.py
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
