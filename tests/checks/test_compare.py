@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from autograder.checks import as_word, assert_close
+from autograder.checks.data.compare import show
 from autograder.checks.data.values import decode, encode
 
 pytestmark = pytest.mark.quick
@@ -63,3 +64,12 @@ def test_as_word_forgives_spelling_and_not_type():
     assert as_word(" High-Bias ") == "high bias"
     with pytest.raises(AssertionError, match="expected a word"):
         as_word(3)
+
+
+def test_what_is_cut_short_says_so_and_the_first_difference_is_named():
+    assert show(pd.DataFrame({"n": range(12)})) == f"table {{'n': {list(range(12))}}}"
+    assert show(pd.DataFrame({"n": range(500)})).endswith(", ...]}")
+    assert show(["fish"] * 9, 20) == "['fish', 'fish', 'fish', ...]"
+    assert show("x" * 999).endswith("x...'")
+    with pytest.raises(AssertionError, match=r"At \[150\] it has 7 for 0$"):
+        assert_close([0] * 150 + [7, 8], np.zeros(152))

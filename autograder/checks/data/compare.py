@@ -151,6 +151,9 @@ def _compare(actual: Any, expected: Any, tolerance: Tolerance) -> None:
         given = shaped_like(actual, target)
         if not (near := _near(given, target, tolerance)).all():
             message = f"got {show(actual)}, expected {show(expected)}"
+            if near.size > 8:
+                at = tuple(np.argwhere(~near)[0].tolist())
+                message += f". At {show([*at])} it has {show(given[at])} for {show(target[at])}"
             raise WrongNumbers(message, Difference(given, target, ~near))
 
 
@@ -325,16 +328,17 @@ def show(value: Any, width: int = 160) -> str:
             if room <= 0:
                 parts.append("...")
                 break
-            entry = f": {show(value[item], room)}" if isinstance(value, dict) else ""
+            entry = f": {show(value[item], max(room, 30))}" if isinstance(value, dict) else ""
             parts.append(show(item, room) + entry)
         brackets = "{}" if isinstance(value, dict) else "[]" if isinstance(value, list) else "()"
         return brackets[0] + ", ".join(parts) + brackets[1]
     if hasattr(value, "columns"):
-        columns = {name: list(column.iloc[:8]) for name, column in value.iloc[:, :40].items()}
+        columns = {name: list(column) for name, column in value.iloc[:width, :40].items()}
         return f"table {show(columns, width)}"
     if hasattr(value, "to_dict"):
         start = value.iloc[:width]
         return show(start.to_dict() if _has_names(start) else start.tolist(), width)
     if hasattr(value, "names"):  # an index
         return show(value[:width].tolist(), width)
-    return repr(value[:width] if isinstance(value, str) else value)
+    is_long = isinstance(value, str) and len(value) > max(width, 30)
+    return repr(value[: max(width, 30)] + "..." if is_long else value)
