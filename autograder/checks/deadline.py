@@ -76,5 +76,7 @@ class Timed(Namespace):
                     return super().call(name, call)
             except TooSlow:
                 text = f"it was stopped after {self._seconds:g} s. Does every loop in it end?"
-                self.stopped[name] = Outcome(error=Failure("Stopped", text))
+            except MemoryError:
+                text = "it ran out of memory"
+            self.stopped[name] = Outcome(error=Failure("Stopped", text))
         return self.stopped[name]

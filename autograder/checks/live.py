@@ -84,6 +84,8 @@ def ready(*exercises: str) -> bool:
     """
     if other := _other_handout(*exercises[:1]):
         return other.ready(*exercises)
+    if not all(map(_exercise, exercises)):
+        return False
     with _own_faults():
         names, keys = _caller().f_globals, handout.checker().keys
         answers = Timed(names, handout.manifest().limits["call_seconds"])

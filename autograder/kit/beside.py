@@ -31,6 +31,19 @@ def given_files(root: Path, manifest: Manifest) -> dict[str, bytes]:
     return {path: place.read_bytes() for path, place in places.items()}
 
 
+def clashes(root: Path, assignment: str, others: list[str]) -> list[str]:
+    """Warnings of files that could not share a student's folder with another lesson's."""
+    lessons = root / "exercises"
+    return [
+        f"{assignment} and {other} each bring their own {path}. Rename one, or students must "
+        "keep the two handouts in separate folders."
+        for path in files_beside(root, assignment)
+        for other in others
+        if (theirs := lessons / other / path).is_file()
+        and theirs.read_bytes() != (lessons / assignment / path).read_bytes()
+    ]
+
+
 def libraries_of(root: Path, manifest: Manifest) -> list[str]:
     """The installed modules that the lesson, its modules or its reference import."""
     paths = [root / "exercises" / manifest.name / x for x in manifest.beside if x.endswith(".py")]

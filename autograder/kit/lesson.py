@@ -23,9 +23,9 @@ _HAND_IN = """\
 
 1. **Check.** Restart the kernel and run all cells. The cell above then lists {lists}.
 2. **Save**, with Ctrl+S or ⌘S. On Colab, choose File, Download, Download .ipynb.
-3. **Hand in** the saved `{name}.ipynb`, with any `.py` file of yours that it imports.
+3. **Hand in** the saved `.ipynb` file, with any `.py` file of yours that it imports.
 
-To read the saved file as the grader will, run `pytest {name}.ipynb` in a terminal in its folder."""
+To read the saved file as the grader will, run `pytest {file}` in a terminal in its folder."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ def read_lesson(kit: Kit, solutions: Solutions, objections: list[str] | None = N
     opens_with_prose = not (cells[0].is_code or cells[0].exercise)
     cells.insert(int(opens_with_prose), LessonCell(True, setup_cell(name, tools)))
     lists = "which answers are well-formed, not which are right" if is_personal else "what passes"
-    closing = _HAND_IN.format(name=name, lists=lists)
+    closing = _HAND_IN.format(file="FILE.ipynb" if is_personal else f"{name}.ipynb", lists=lists)
     cells += [LessonCell(True, _CHECK_ALL), LessonCell(False, closing)]
     title = re.match(r"# (.+)", cells[0].source) if opens_with_prose else None
     manifest = Manifest(

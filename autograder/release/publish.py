@@ -12,6 +12,7 @@ from ..checks.data.manifest import Manifest
 from ..checks.diagnose.explain import may_change_arguments
 from ..checks.judge.checker import Checker
 from ..course.folder import Course, store
+from ..kit.beside import clashes
 from ..kit.lesson import read_lesson
 from ..kit.model import model_answers
 from ..kit.numbers import draw_numbers
@@ -44,6 +45,7 @@ def publish(course: Course, name: str, reissue: bool = False) -> tuple[Release, 
     )
     if lesson.left_out:
         warnings.append(f"{name} leaves out {', '.join(lesson.left_out)}, which has no points.")
+    warnings += clashes(course.kit.root, name, list(course.kit.config.assignments))
     if not (content := carried(support)):
         warnings.append(f"{name} has no handout in one file: it would be over {MAX_CARRIED_MB} MB.")
 

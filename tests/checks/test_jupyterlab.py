@@ -19,7 +19,7 @@ WRONG = """\
 def mse_gradient(X, y, w):
     residuals = X @ w - y
     return 2 * X.T @ residuals / len(w)"""
-PATIENCE = 120_000
+PATIENCE = 60_000
 
 
 @pytest.fixture(scope="module")
@@ -98,7 +98,7 @@ def test_a_wrong_answer_a_hint_and_a_fix(lab, browser, kind, theme):
     )
     student = Student(page)
     student.command("apputils:change-theme", theme=f"JupyterLab {theme}")
-    page.wait_for_selector(f'body[data-jp-theme-name="JupyterLab {theme}"]')
+    page.wait_for_selector(f'body[data-jp-theme-name="JupyterLab {theme}"]', state="attached")
     page.wait_for_selector("#jupyterlab-splash", state="detached")
     set_up = student.go_to("Run this cell first")
     expect(set_up.locator(".jp-InputPlaceholder")).to_have_count(int(kind == "single"))

@@ -151,6 +151,14 @@ def test_a_single_file_needs_nothing_else_and_overwrites_nothing(kit, tmp_path):
     assert read_cells("a", json.dumps(paper).encode(), 50) == read_cells("a", usual, 50)
 
 
+def test_release_warns_of_files_that_cannot_share_a_folder(kit, tmp_path):
+    kit = kit.copy(tmp_path / "kit")
+    for name, text in ("first", "x = 1"), ("second", "x = 2"), (OLD, "x = 1"):
+        (kit.root / "exercises" / name / "helpers.py").write_text(text)
+    said = kit.run("release", "first").stderr
+    assert "first and second each bring their own helpers.py" in said and OLD not in said
+
+
 def test_the_grader_never_runs_the_cell_that_carries_the_checks(kit):
     notebook = with_answers(one_file(kit, "first"), RIGHT)
     code = [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]

@@ -8,8 +8,8 @@ import os, zipfile
 
 if not os.path.isdir("selfcheck_{name}"):
     with zipfile.ZipFile("{name}.zip") as handout:
-        new = [f for f in handout.namelist() if not (f.endswith(".ipynb") or os.path.exists(f))]
-        handout.extractall(members=new)
+        _new = [f for f in handout.namelist() if not (f.endswith(".ipynb") or os.path.exists(f))]
+        handout.extractall(members=_new)
 from selfcheck_{name}.live import {tools}"""
 _CARRYING = """\
 # @title Run this cell first. It unpacks the checks of {name}. Add nothing: the grader skips it.
@@ -18,8 +18,8 @@ import os, zipfile
 with zipfile.ZipFile(__import__("io").BytesIO(__import__("base64").b64decode(
     "{content}"
 ))) as handout:
-    new = [f for f in handout.namelist() if f.startswith("selfcheck_") or not os.path.exists(f)]
-    handout.extractall(members=new)
+    _new = [f for f in handout.namelist() if f.startswith("selfcheck_") or not os.path.exists(f)]
+    handout.extractall(members=_new)
 from selfcheck_{name}.live import {tools}"""
 _IMPORT = re.compile(r"(?m)^from selfcheck_(\w+)\.live import ([\w, ]+)")
 _CARRIES = re.compile(
