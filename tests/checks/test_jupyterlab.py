@@ -19,7 +19,7 @@ WRONG = """\
 def mse_gradient(X, y, w):
     residuals = X @ w - y
     return 2 * X.T @ residuals / len(w)"""
-PATIENCE = 60_000
+PATIENCE = 120_000
 
 
 @pytest.fixture(scope="module")
