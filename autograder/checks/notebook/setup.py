@@ -12,7 +12,8 @@ if not os.path.isdir("selfcheck_{name}"):
         handout.extractall(members=_new)
 from selfcheck_{name}.live import {tools}"""
 _CARRYING = """\
-# @title Run this cell first. It unpacks the checks of {name}. Add nothing: the grader skips it.
+# @title Run this cell first, to set up {name}
+# It unpacks the checks and data. Add nothing here, since the grader skips this cell.
 import os, zipfile
 
 with zipfile.ZipFile(__import__("io").BytesIO(__import__("base64").b64decode(
@@ -22,9 +23,7 @@ with zipfile.ZipFile(__import__("io").BytesIO(__import__("base64").b64decode(
     handout.extractall(members=_new)
 from selfcheck_{name}.live import {tools}"""
 _IMPORT = re.compile(r"(?m)^from selfcheck_(\w+)\.live import ([\w, ]+)")
-_CARRIES = re.compile(
-    r"(?m)^# ?@title Run this cell first\. It unpacks the checks of (\w+)|^ +.UEsDB[\w+/]{1000}"
-)
+_CARRIES = re.compile(r"(?m)^# ?@title Run this cell first, to set up (\w+)|^ +.UEsDB[\w+/]{1000}")
 NAMED = re.compile(r'ZipFile\("(\w+)\.zip"\) as handout')
 """The assignment in a set-up cell of any format."""
 
