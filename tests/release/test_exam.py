@@ -213,7 +213,8 @@ def test_the_handout_reveals_and_confirms_nothing(sitting, tmp_path):
     data = json.loads((mine / "selfcheck_exam/assignment.json").read_text())
     parts = [part for each in data["keys"].values() for part in each["parts"]]
     assert not any(p["right"] or p["mistakes"] or re.search(r"\d", p["form"]) for p in parts)
-    assert not data["evidence"] and not any(data["practice"].values())
+    assert not any(any(each.values()) for each in data["evidence"].values())
+    assert not any(data["practice"].values())
     weight = f"{SOLUTIONS.answer('best_weights', draw(kit, 's000'))[0]:.2f}".rstrip("0")
     assert weight in json.dumps(key(kit, "s000"))
     assert not any(weight in (mine / path).read_text() for path in files)
