@@ -19,11 +19,13 @@ def fork_workers(settings: dict[str, Any]) -> None:
     control = socket.socket(fileno=os.dup(0))
     running: set[int] = set()
     try:
+        gc.disable()  # importing makes hardly any garbage
         server.warm_up(settings["libraries"], settings["program"])
         guard = None
         if settings["guard"]:
             guard = importlib.import_module(settings["guard"]).Guard(settings)
         gc.freeze()  # a collection in a worker would otherwise copy every page
+        gc.enable()
         control.send(json.dumps(guard.unprotected if guard else []).encode())
         while True:
             message, channels, _, _ = socket.recv_fds(control, 8192, 1)
