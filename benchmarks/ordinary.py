@@ -5,28 +5,20 @@ from typing import Any
 
 import numpy as np
 
+from autograder import notebooks
+from autograder.bridge import answer_cell_id
 from autograder.checks.data.outcome import unpack
 from autograder.checks.data.plots import Plot
-from autograder.kit.model import literal
+from autograder.checks.notebook.statements import split_statements
+from autograder.kit.model import literal, needed
 from autograder.kit.proof import build_checker, open_suite
 from autograder.kit.solutions import Solutions
 from autograder.release.record import Release
 
 SETUP = """\
 import warnings
-from fractions import Fraction
 
 warnings.simplefilter("ignore")  # nbgrader gives zero for a warning
-
-
-def ready(*names):
-    return False  # our grader skips the demonstration cells, so nbgrader is spared them too
-
-
-def typed(answer):
-    if isinstance(answer, dict):
-        return {key: typed(part) for key, part in answer.items()}
-    return Fraction(answer) if isinstance(answer, str) and "/" in answer else answer
 
 
 def drawn(x, y):
@@ -37,18 +29,16 @@ def drawn(x, y):
 
 
 def assertions(release: Release, solutions: Solutions, secret: str) -> dict[str, str]:
-    """For each exercise, asserts on the very inputs that our hidden checks use."""
+    """For each function, asserts on the very inputs that our hidden checks use."""
     manifest = release.manifest
     with closing(open_suite(solutions, manifest)) as suite:
         checker = build_checker(manifest, solutions, suite, secret, {})
     cells = {}
-    for name in manifest.automatic:
-        exercise, lines = manifest.exercises[name], []
-        if exercise.kind == "value":
-            close = f"rtol=0, atol={0.501 * 10**-exercise.decimals}"
-            lines += _asserts(f"typed({name})", solutions.answer(name, {}), close)
-        evidence = checker.evidence(name) if exercise.kind == "function" else None
-        for call, expected in zip(evidence.calls, evidence.expected) if evidence else []:
+    for name, exercise in manifest.exercises.items():
+        if exercise.kind != "function":
+            continue
+        evidence, lines = checker.evidence(name), []
+        for call, expected in zip(evidence.calls, evidence.expected):
             arguments = ", ".join(map(_python, unpack(call)[0]))
             close = f"rtol={exercise.tolerance.rtol}, atol={exercise.tolerance.atol}"
             lines += [f"args = [{arguments}]", "before = repr(args)"]
@@ -61,11 +51,18 @@ def assertions(release: Release, solutions: Solutions, secret: str) -> dict[str,
     return cells
 
 
-def with_asserts(notebook: dict[str, Any], tests: dict[str, str]) -> dict[str, Any]:
-    def source(cell: dict[str, Any]) -> str:
-        return SETUP if ".live import" in cell["source"] else tests.get(cell["id"], cell["source"])
-
-    return notebook | {"cells": [cell | {"source": source(cell)} for cell in notebook["cells"]]}
+def bare(notebook: dict[str, Any], tests: dict[str, str], provided: list[str]) -> dict[str, Any]:
+    """Only the functions and their tests, after what they need of the lesson's `provided` cells."""
+    kept = {*tests, *map(answer_cell_id, tests)}
+    cells = [
+        cell | {"source": tests.get(cell["id"], cell["source"])}
+        for cell in notebook["cells"]
+        if cell["id"] in kept
+    ]
+    code = "\n".join(cell["source"] for cell in cells)
+    lesson = [each for source in provided for each in split_statements(source)]
+    setup = "\n".join([SETUP, *needed(code, lesson, {*tests})])
+    return notebook | {"cells": [notebooks.cell("setup", True, setup), *cells]}
 
 
 def _python(value: Any) -> str:

@@ -1,4 +1,4 @@
-"""Times `autograder grade` and stock nbgrader on the same answers."""
+"""Times `autograder grade`, and stock nbgrader on the same functions in a bare notebook."""
 
 import argparse
 import json
@@ -6,8 +6,8 @@ import os
 import platform
 import random
 import shutil
-import statistics
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -19,12 +19,18 @@ from autograder.demo.simulate import Simulator
 from autograder.kit.folder import create_kit, open_kit
 from autograder.kit.solutions import load_solutions
 from autograder.release.current import current_release
-from autograder.release.record import as_json, fill_notebook
+from autograder.release.record import as_json
 
 from .measure import Cost, measure
-from .ordinary import assertions, with_asserts
+from .ordinary import assertions, bare
 
-OTTER_SAMPLE = 10
+
+def show(job: str, cost: Cost, remark: str = "") -> None:
+    print(f"  {job:<38}{cost}  {remark}".rstrip(), flush=True)
+
+
+def middle_of_three(run: Callable[[], Cost]) -> Cost:
+    return sorted((run() for _ in range(3)), key=lambda cost: cost.wall)[1]
 
 
 class Bench:
@@ -35,66 +41,88 @@ class Bench:
         with open_course(open_kit(self.kit)) as course:
             release = current_release(course, name)[0]
         solutions = load_solutions(self.kit, name)
-        self.simulator = Simulator(release, solutions)
+        self.simulator, self.provided = Simulator(release, solutions), release.manifest.provided
         self.tests = assertions(release, solutions, course.secret)
         self.model = json.loads((course.root / "source" / name / f"{name}.ipynb").read_bytes())
 
     def student(self, number: int) -> dict[str, Any]:
-        """Its own mix of answers, a scratch cell, and no answer cell that another student has."""
+        """Its own mix of answers, and a scratch cell.
+
+        A comment makes each function unlike any other student's, so no repair is ever reused.
+        """
         notebook = self.simulator.notebook(random.Random(number), {})
         for cell in notebook["cells"]:
             if cell["id"].endswith("-answer"):
-                cell["source"] += f"\n# student {number}"
+                cell["source"] = f"{cell['source'].rstrip()}  # student {number}"
         notebook["cells"].append(
             notebooks.cell("scratch", True, f"print(np.arange({number}).sum())")
         )
         return notebook
 
-    def ours(self, size: int, *options: str, again: bool = False) -> Cost:
+    def ours(self, size: int, *options: str, fork: bool = True) -> Cost:
         """In a course that has been released and holds nothing else."""
-        kit, submissions = self.folder / "run", self.folder / f"class{size}"
+        submissions = self.folder / f"class{size}"
         if not submissions.exists():
             for number in range(size):
                 files.write(submissions / f"s{number:04}.ipynb", as_json(self.student(number)))
-        if not again:
-            shutil.rmtree(kit, ignore_errors=True)
-            shutil.copytree(self.kit, kit)
-        return measure(kit, "autograder", "grade", self.name, submissions, "--json", *options)
+        shutil.rmtree(self.folder / "run", ignore_errors=True)
+        shutil.copytree(self.kit, self.folder / "run")
+        files.write(self.folder / "no_fork" / "sitecustomize.py", "import os\ndel os.fork\n")
+        before = [] if fork else ["env", f"PYTHONPATH={self.folder / 'no_fork'}"]
+        cost = self.run(*before, "autograder", "grade", self.name, submissions, "--json", *options)
+        if [each["status"] for each in json.loads(cost.output)["students"]] != ["graded"] * size:
+            raise SystemExit(f"Not all of the {size} submissions were graded.")
+        return cost
+
+    def run(self, *command: str | Path) -> Cost:
+        """In the course that was graded last."""
+        return measure(self.folder / "run", *command)
 
     def stock_course(self, size: int) -> Path:
         course, name = self.folder / "stock", self.name
         shutil.rmtree(course, ignore_errors=True)
-        source = course / "source" / name
-        files.write(source / f"{name}.ipynb", as_json(with_asserts(self.model, self.tests)))
+        source = course / "source" / name / f"{name}.ipynb"
+        files.write(source, as_json(bare(self.model, self.tests, self.provided)))
         measure(course, "nbgrader", "generate_assignment", name)
         for number in range(size):
             path = course / "submitted" / f"s{number:04}" / name / f"{name}.ipynb"
-            files.write(path, as_json(with_asserts(self.student(number), self.tests)))
+            files.write(path, as_json(bare(self.student(number), self.tests, self.provided)))
         return course
 
-    def compare(self, size: int) -> Cost:
-        ours = self.ours(size)
-        print(f"\n{self.name}, {size} submissions\n  autograder grade          {ours}")
-        print(f"  again, nothing changed    {self.ours(size, again=True)}")
-        for command in (["status"], ["export", "--output", "term.csv"]):
-            print(f"  then {command[0]:21}{measure(self.folder / 'run', 'autograder', *command)}")
-        one_lane = self.ours(size, "--jobs", "1")
-        print(f"  autograder grade --jobs 1 {one_lane}")
+    def stock(self, size: int) -> Cost:
         course = self.stock_course(size)
-        stock = measure(course, "nbgrader", "autograde", self.name)
-        stock += measure(course, "nbgrader", "generate_feedback", self.name)
-        print(f"  nbgrader, with feedback   {stock}")
-        print(
-            f"  speed: {stock.wall / ours.wall:.1f}x, or "
-            f"{stock.wall / one_lane.wall:.1f}x on one lane"
-        )
-        self.check_marks(course, json.loads(ours.output)["students"])
+        graded = measure(course, "nbgrader", "autograde", self.name)
+        return graded + measure(course, "nbgrader", "generate_feedback", self.name)
+
+    def stock_seconds(self, size: int, sample: int) -> float:
+        """An extrapolation counts nbgrader's start once, as a whole run would."""
+        if sample >= size:
+            show("nbgrader, with feedback", whole := self.stock(size))
+            return whole.wall
+        show("nbgrader, with feedback, on 1", first := self.stock(1))
+        show(f"nbgrader, with feedback, on {sample}", some := self.stock(sample))
+        each = (some.wall - first.wall) / (sample - 1)
+        seconds = first.wall + each * (size - 1)
+        print(f"  nbgrader on {size}, extrapolated: {seconds:.0f} s, at {each:.2f} s for each more")
+        return seconds
+
+    def compare(self, size: int, sample: int | None) -> Cost:
+        print(f"\n{self.name}: {size} submissions, {len(self.tests)} functions")
+        sample = min(sample or size, size)
+        theirs = self.stock_seconds(size, sample)
+        for options in (("--jobs", "1"), ()):
+            ours = self.ours(size, *options)
+            show(" ".join(["grade", *options]), ours, f"{theirs / ours.wall:.1f} times as fast")
+        students = json.loads(ours.output)["students"]
+        repairs = sum(bool(x["repair"]) for each in students for x in each["exercises"].values())
+        print(f"  answers whose slip was found: {repairs}")
+        self.check_marks(students[:sample])
         return ours
 
-    def check_marks(self, course: Path, students: list[dict[str, Any]]) -> None:
+    def check_marks(self, students: list[dict[str, Any]]) -> None:
         """Asserts give all or nothing, and cannot excuse a mistake that was made earlier."""
         same, excused, different = 0, 0, []
-        with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as book:
+        with Gradebook(f"sqlite:///{self.folder / 'stock' / 'gradebook.db'}") as book:
             for student in students:
                 for name in self.tests:
                     answer = student["exercises"][name]
@@ -112,54 +140,54 @@ class Bench:
         if different:
             raise SystemExit(f"The marks differ: {', '.join(different)}")
 
+    def with_nothing_changed(self, size: int) -> None:
+        for job, *more in (
+            ("grade", self.name, f"../class{size}", "--json"),
+            ("status",),
+            ("export", self.name, "--output", "marks.csv"),
+        ):
+            cost = middle_of_three(lambda: self.run("autograder", job, *more))  # noqa: B023
+            show(f"{job}, with nothing changed", cost)
+
     def self_check(self) -> None:
         handout, file = self.folder / "handout", f"{self.name}.ipynb"
         shutil.unpack_archive(self.kit / "course" / "handouts" / f"{self.name}.zip", handout)
         files.write(handout / file, as_json(self.model))
         source = self.stock_course(0) / "source" / self.name
-        for folder, *command in ((handout, "pytest"), (source, "nbgrader", "validate", file)):
-            times = [measure(Path(folder), *command).wall for _ in range(5)]
-            print(
-                f"  {' '.join(map(str, command[:2])):<26}{statistics.median(times):7.1f} "
-                "s wall, median of 5"
-            )
-
-    def otter(self) -> None:
-        folder = self.folder / "otter"
-        for name, code in self.tests.items():
-            case = {"code": f">>> exec({code!r})\n", "hidden": False, "locked": False}
-            test = {"name": name, "points": 1, "suites": [{"cases": [case], "type": "doctest"}]}
-            files.write(folder / "tests" / f"{name}.py", f"OK_FORMAT = True\ntest = {test!r}")
-        measure(folder, "otter", "generate")
-        total = Cost(0, 0, 0, "")
-        for number in range(OTTER_SAMPLE):
-            notebook = with_asserts(
-                fill_notebook(self.student(number), {}), dict.fromkeys(self.tests, "")
-            )
-            files.write(folder / "work.ipynb", as_json(notebook))
-            total += measure(folder, "otter", "run", "--no-logo", "work.ipynb")
-        print(f"  otter run, {OTTER_SAMPLE} of them     {total}")
+        show("one student's pytest", middle_of_three(lambda: measure(handout, "pytest")))
+        validate = middle_of_three(lambda: measure(source, "nbgrader", "validate", file))
+        show("one student's nbgrader validate", validate)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--size", type=int, default=200)
     parser.add_argument("--size-with-plots", type=int, default=50)
+    parser.add_argument("--size-spawned", type=int, default=10, help="graded without os.fork")
+    parser.add_argument("--size-large", type=int, default=2000)
+    parser.add_argument(
+        "--nbgrader-sample", type=int, help="time it on so many (2 or more), and extrapolate"
+    )
     options = parser.parse_args()
+    if options.nbgrader_sample is not None and options.nbgrader_sample < 2:
+        parser.error("--nbgrader-sample needs 2 or more")
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
+    print(f"Load average at the start: {os.getloadavg()[0]:.1f}")
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder) / "metrics", "classifier_metrics")
-        bench.ours(2)
-        small = bench.compare(options.size)
-        large = bench.ours(10 * options.size)
-        print(
-            f"  {10 * options.size} submissions          "
-            f"{large}: {large.wall / small.wall:.1f}x as long"
-        )
+        bench.ours(2)  # which fills the rest of the bytecode cache
+        usual = bench.compare(options.size, options.nbgrader_sample)
+        bench.with_nothing_changed(options.size)
+        show("release", bench.run("autograder", "release", bench.name))
+        show("grade, a class of one", bench.ours(1))
+        show(f"grade {options.size_spawned}", bench.ours(options.size_spawned))
+        show(f"grade {options.size_spawned}, spawned", bench.ours(options.size_spawned, fork=False))
         bench.self_check()
-        if shutil.which("otter"):
-            bench.otter()
-        Bench(Path(folder) / "plots", "optimisation").compare(options.size_with_plots)
+        plots = Bench(Path(folder) / "plots", "optimisation")
+        plots.compare(options.size_with_plots, options.nbgrader_sample)
+        print(f"\n{bench.name}: {options.size_large} submissions")
+        large = bench.ours(options.size_large)
+        show("grade", large, f"{large.wall / usual.wall:.1f} times as long as {options.size}")
 
 
 if __name__ == "__main__":
