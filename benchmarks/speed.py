@@ -8,6 +8,7 @@ import random
 import shutil
 import tempfile
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,9 @@ from autograder.release.record import as_json
 
 from .measure import Cost, measure
 from .ordinary import assertions, bare
+
+MIXES = 200
+"""A larger class repeats them, so that its time shows the cost of its size alone."""
 
 
 def show(job: str, cost: Cost, remark: str = "") -> None:
@@ -41,23 +45,25 @@ class Bench:
         with open_course(open_kit(self.kit)) as course:
             release = current_release(course, name)[0]
         solutions = load_solutions(self.kit, name)
-        self.simulator, self.provided = Simulator(release, solutions), release.manifest.provided
+        simulator, self.provided = Simulator(release, solutions), release.manifest.provided
+        self.mix = cache(lambda number: simulator.notebook(random.Random(number), {}))
         self.tests = assertions(release, solutions, course.secret)
         self.model = json.loads((course.root / "source" / name / f"{name}.ipynb").read_bytes())
 
     def student(self, number: int) -> dict[str, Any]:
-        """Its own mix of answers, and a scratch cell.
+        """A mix of answers, and a scratch cell.
 
         A comment makes each function unlike any other student's, so no repair is ever reused.
         """
-        notebook = self.simulator.notebook(random.Random(number), {})
-        for cell in notebook["cells"]:
-            if cell["id"].endswith("-answer"):
-                cell["source"] = f"{cell['source'].rstrip()}  # student {number}"
-        notebook["cells"].append(
-            notebooks.cell("scratch", True, f"print(np.arange({number}).sum())")
-        )
-        return notebook
+        notebook = self.mix(number % MIXES)
+        cells = [
+            cell | {"source": f"{cell['source'].rstrip()}  # student {number}"}
+            if cell["id"].endswith("-answer")
+            else cell
+            for cell in notebook["cells"]
+        ]
+        scratch = notebooks.cell("scratch", True, f"print(np.arange({number}).sum())")
+        return notebook | {"cells": [*cells, scratch]}
 
     def ours(self, size: int, *options: str, fork: bool = True) -> Cost:
         """In a course that has been released and holds nothing else."""
