@@ -66,13 +66,13 @@ def locate(assignment: str, exercise: str) -> tuple[str, str, str]:
 
 
 @contextmanager
-def transaction(path: Path) -> Iterator[sqlite3.Connection]:
-    """All of its changes are kept, or none. It waits for other writers to finish."""
+def transaction(path: Path, writes: bool = True) -> Iterator[sqlite3.Connection]:
+    """All of its changes are kept, or none. If it writes, it waits for other writers to finish."""
     address = f"{path.resolve().as_uri()}?mode=rw"
     try:
         with closing(sqlite3.connect(address, BUSY_SECONDS, uri=True)) as connection, connection:
             connection.row_factory = sqlite3.Row
-            connection.execute("BEGIN IMMEDIATE")
+            connection.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
             yield connection
     except sqlite3.Error as error:
         raise UserError(f"{path} was left as it was, because: {error}.") from None
@@ -81,7 +81,7 @@ def transaction(path: Path) -> Iterator[sqlite3.Connection]:
 def has_assignment(path: Path, assignment: str) -> bool:
     if not path.is_file() or not path.stat().st_size:
         return False
-    with transaction(path) as connection:
+    with transaction(path, writes=False) as connection:
         query = (
             "SELECT 1 FROM notebook n JOIN assignment a ON a.id = n.assignment_id AND a.name = ?"
         )
@@ -91,14 +91,14 @@ def has_assignment(path: Path, assignment: str) -> bool:
 def due_date(path: Path, assignment: str) -> datetime | None:
     if not has_assignment(path, assignment):
         return None
-    with transaction(path) as connection:
+    with transaction(path, writes=False) as connection:
         query = "SELECT duedate FROM assignment WHERE name = ?"
         return _time(connection.execute(query, [assignment]).fetchone()[0])
 
 
 def owner(path: Path, row: str) -> tuple[str, str] | None:
     """The assignment and student of a grade or a comment."""
-    with transaction(path) as connection:
+    with transaction(path, writes=False) as connection:
         found = connection.execute(
             "SELECT a.name, s.student_id FROM assignment a"
             " JOIN submitted_assignment s ON s.assignment_id = a.id"

@@ -58,12 +58,12 @@ def verify(kit: Kit, assignment: str, secrets: int) -> Verification:
             sound = sound.without(set(proved.left_out) - set(sound.left_out))
     with step():
         problems += faulty_cells(lesson, solutions, sound)
+    with step():
+        practice_bank(solutions)
     doubts: list[str] = []
     with step():
         for text, is_certain in [] if problems else let_through(sound, solutions):
             (problems if is_certain else doubts).append(text)
-    with step():
-        practice_bank(solutions)
     counts = len(manifest.exercises), len(solutions.mistakes), right_answers
     return Verification(list(dict.fromkeys(problems)), *counts, lesson.left_out, tuple(doubts))
 

@@ -355,4 +355,4 @@ def test_an_authors_fault_gets_one_line(author, old, new, message):
 def test_verify_reports_a_faulty_topic(author):
     solutions = author(": f - 32", ": f")
     found = verify(open_kit(solutions.root), "generalisation", secrets=1)
-    assert "fahrenheit: the mistake 'Nothing was added." in found.problems[-1]
+    assert "fahrenheit: the mistake 'Nothing was added." in str(found.problems)

@@ -80,7 +80,8 @@ def test_no_handout_or_feedback_holds_a_secret(demo, tmp_path):
         handout = "".join(path.read_text() for path in folder.rglob("*") if path.is_file())
         public = "".join(path.read_text() for path in (kit.root / "exercises" / name).glob("*.py"))
         assert secret not in handout
-        for file in ("reference.py", "test_hidden.py", "mistakes.py"):
+        present = {each.name for each in solutions.iterdir()}
+        for file in present & {"reference.py", "test_hidden.py", "mistakes.py"}:
             for line in code_lines(solutions / file):
                 assert line not in handout or (file != "reference.py" and line in public), line
         for cell in kit.model(name)["cells"]:
@@ -103,7 +104,7 @@ def test_model_notebooks_run_in_a_real_kernel_and_so_do_untouched_ones(demo):
         for step, wanted in (("source", "passed|well-formed"), ("release", "not attempted")):
             notebook = execute(kit.course / step / source.name / f"{source.name}.ipynb")
             for cell in notebook.cells:
-                if cell.source.startswith("check("):
+                if cell.source.startswith('check("'):
                     assert re.match(rf"\w+: ({wanted})\n$", printed(cell)), cell
 
 

@@ -205,7 +205,7 @@ def test_the_handout_checks_objects_too(lab, marked, tmp_path):
     assert "9 passed, 1 failed" in table, table
     notebook = nbformat.from_dict(work)
     NotebookClient(notebook, resources={"metadata": {"path": folder}}).execute()
-    lines = [printed(c).split("\n")[0] for c in notebook.cells if c.source.startswith("check(")]
+    lines = [printed(c).split("\n")[0] for c in notebook.cells if c.source.startswith('check("')]
     assert [line for line in lines if not line.endswith(": passed")] == ["scaler: failed"]
 
 

@@ -84,6 +84,9 @@ def test_a_mistake_in_the_settings_is_named(kit, old, new, message):
     ],
 )
 def test_a_fault_in_an_assignment_is_named(kit, path, old, new, message):
+    catalogue = kit.root / f"solutions/{A}/mistakes.py"  # most of the time would go to these
+    catalogue.write_text(catalogue.read_text().partition("@mistakes")[0])
+    catalogue.with_name("right_answers.py").unlink()
     kit.edit(path, old, new)
     with pytest.raises(UserError, match=message):
         raise UserError("\n".join(verify(open_kit(kit.root), A, 1).problems))

@@ -88,7 +88,7 @@ def test_ten_point_fit():
 
 
 def test_the_penalised_mistake_is_scikit_learns_default():
-    fit = mistakes.ten_point_fit_default_penalty.function()
+    fit = mistakes.TenPointFit.members.default_penalty()
     assert [fit["b"], fit["w1"]] == pytest.approx(scikit_learn_fit(1), abs=1e-5)
     assert fit["loss"] == pytest.approx(0.33291, abs=5e-6)
 

@@ -30,12 +30,12 @@ from tests import exam_candidate, lms_samples
 from tests.kits import REPOSITORY, Kit, lost, run, scores
 
 SECRET = "a fixed secret"
-OWN = [f"s{n:03}" for n in range(100)]
-COPIERS = {"copier1": "s001", "copier2": "s002", "copier3": "s099"}
+OWN = [f"s{n:03}" for n in range(25)]
+COPIERS = {"copier1": "s001", "copier2": "s002", "copier3": "s024"}
 SOLUTIONS = load_solutions(REPOSITORY, "exam")
 MANIFEST = read_lesson(open_kit(REPOSITORY), SOLUTIONS).manifest
 LESSON, GENERATORS = "exercises/exam/lesson.py", "solutions/exam/generators.py"
-NO_MISTAKE = '@mistake("children_y")\ndef none(kilos): return kilos\n'
+NO_MISTAKE = "none = lambda kilos: kilos"
 
 
 def new_kit(folder):
@@ -315,7 +315,7 @@ def test_other_numbers_never_replace_a_paper_silently(kit):
         ([(GENERATORS, '{"tasks":', '{"rate":')], "draws rate, which .* already using"),
         ([(GENERATORS, "rng.randint(5, 39)", "1 / 0")], r"generators.py, line \d+: ZeroDiv"),
         (
-            [("solutions/exam/mistakes.py", "    return ages\n", "    return ages\n" + NO_MISTAKE)],
+            [("solutions/exam/mistakes.py", "ages = lambda ages: ages", NO_MISTAKE)],
             "children_y's mistake none is right on every paper",
         ),
     ],

@@ -31,10 +31,13 @@ def mistakes(marks: list[Mark]) -> list[Group]:
 
 
 def unexplained(marks: list[Mark]) -> list[Group]:
+    """Answers that behave alike stay together, however each is spelt or repaired."""
+    answers = [each for mark in marks for each in mark.exercises.values()]
+    repairs = {x.behaviour: x.repair.change for x in answers if x.repair and x.behaviour}
+
     def keys(answer: Answer) -> list[str]:
-        if answer.diagnoses:
-            return []
-        return [answer.repair.change if answer.repair else answer.behaviour]
+        own = answer.repair.change if answer.repair else answer.behaviour
+        return [] if answer.diagnoses else [repairs.get(answer.behaviour, own)]
 
     return _groups(marks, keys)
 
