@@ -56,6 +56,7 @@ verify: .venv/installed
 
 bench: .venv/installed
 	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.existing
 	$(BIN)/python -m benchmarks.limits
 	$(BIN)/python -m benchmarks.marking
 
