@@ -61,5 +61,11 @@ def script_without_content(text: str) -> str:
     return text[: start.start()] + padding + usual + text[end.end() :]
 
 
+def idle_in_module(code: bytes) -> bytes:
+    """A student's module is imported whole, so a set-up cell in it must find nothing to do."""
+    code = re.sub(rb'(?m)^if not os\.path\.isdir\("selfcheck\w*"\):', b"if False:", code)
+    return re.sub(rb"(?m)^from selfcheck_\w+\.live ", b"from selfcheck.live ", code)
+
+
 def is_self_check(folder: str) -> bool:
     return folder.partition("_")[0] == "selfcheck"
