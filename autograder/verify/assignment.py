@@ -62,8 +62,7 @@ def verify(kit: Kit, assignment: str, secrets: int) -> Verification:
         practice_bank(solutions)
     doubts: list[str] = []
     with step():
-        for text, is_certain in [] if problems else let_through(sound, solutions):
-            (problems if is_certain else doubts).append(text)
+        doubts += [] if problems else let_through(sound, solutions)
     counts = len(manifest.exercises), len(solutions.mistakes), right_answers
     return Verification(list(dict.fromkeys(problems)), *counts, lesson.left_out, tuple(doubts))
 

@@ -25,8 +25,8 @@ from ..kit.solutions import Solutions
 _EDITS, _COSTLY_EDITS, _SECRETS, _SHOWN = 200, 30, 3, 3
 
 
-def let_through(manifest: Manifest, solutions: Solutions) -> Iterator[tuple[str, bool]]:
-    """Each edit that gets full marks with other results, and whether it is surely wrong.
+def let_through(manifest: Manifest, solutions: Solutions) -> Iterator[str]:
+    """Each edit that gets full marks with other results.
 
     Other results may be right too, if the checks ask only for some property of them.
     """
@@ -46,7 +46,7 @@ def let_through(manifest: Manifest, solutions: Solutions) -> Iterator[tuple[str,
 
 def _survivors(
     name: str, model: str, solutions: Solutions, hidden: list[Checker], public: Checker
-) -> Iterator[tuple[str, bool]]:
+) -> Iterator[str]:
     checker = hidden[0]
     steps = [Step(each, Cell(True, model, 0)) for each in split_statements(model)]
     excerpt = Excerpt.of(name, definitions(steps), checker.manifest.exercises)
@@ -79,7 +79,7 @@ def _survivors(
         )
         why = "fails the public checks" if is_wrong else "gives other results"
         text = f"{solutions.place('reference', name)}: {name} with {change} {why}"
-        yield f"{text}, and gets full marks. Add a hidden check that tells them apart.", is_wrong
+        yield f"{text}, and gets full marks. Add a hidden check that tells them apart."
 
 
 def _differs(name: str, answers: Answers, checker: Checker) -> bool:

@@ -22,8 +22,8 @@ def test_verify_finds_the_wrong_answers_that_weak_checks_let_through(tmp_path):
         "solutions/lab/test_hidden.py": check.format("student.f(2, 2) == 4"),
     }.items():
         files.write(tmp_path / path, text)
-    problems = verify(open_kit(tmp_path), "lab", 1).problems
-    assert any("`return a + b` for `return a * b` fails the public checks" in x for x in problems)
+    doubts = verify(open_kit(tmp_path), "lab", 1).doubts
+    assert any("`return a + b` for `return a * b` fails the public checks" in x for x in doubts)
     strong = check.format("student.f(5, 7) == 35 and student.f(-2, 3) == -6")
     strong += "    with pytest.raises(ValueError):\n        student.f(None, 1)\n"
     files.write(tmp_path / "solutions/lab/test_hidden.py", strong)
