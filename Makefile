@@ -51,8 +51,9 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
+SECRETS ?= 10
 verify: .venv/installed
-	$(BIN)/autograder verify
+	$(BIN)/autograder verify --secrets $(SECRETS)
 
 bench: .venv/installed
 	$(BIN)/python -m benchmarks.speed
