@@ -139,9 +139,10 @@ def _without_idle_imports(steps: list[Step], own: set[Cell]) -> list[Step]:
 
 
 def _steps(cell: Cell) -> list[Step]:
-    if cell not in _SPLIT:
-        _SPLIT[cell] = split_statements(cell.source)
-    return [Step(statement, cell) for statement in _SPLIT[cell]]
+    # The entry may belong to another student's equal cell, and vanish with it at any moment.
+    if (split := _SPLIT.get(cell)) is None:
+        split = _SPLIT[cell] = split_statements(cell.source)
+    return [Step(statement, cell) for statement in split]
 
 
 def _binds(cells: list[Cell]) -> set[str]:
