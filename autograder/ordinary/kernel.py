@@ -210,7 +210,7 @@ def _files() -> list[Path]:
 
 
 def _described(error: BaseException) -> list[str]:
-    """Its message and its traceback. IPython's own takes longer than most notebooks."""
+    """Its message and its traceback."""
     details = traceback.TracebackException.from_exception(error, limit=-20)
     details.stack[:] = [each for each in details.stack if "/IPython/" not in each.filename]
     message = "".join(details.format_exception_only()).partition(f"{type(error).__name__}: ")[2]

@@ -67,6 +67,11 @@ class Outcome:
             return None
         return array.reshape(-1) if is_flat(array) else array
 
+    @cached_property
+    def exactly(self) -> str:
+        """As text, in which 1, 1.0 and True differ."""
+        return repr((self.sent, self.error, self.printed, self.changed, self.after))
+
     @classmethod
     def from_json(cls, data: Any) -> "Outcome":
         """Raises `ValueError` for anything that `attempt` would not have written."""

@@ -53,6 +53,8 @@ class View:
         """The labels of the results that held objects, and those objects' classes."""
         self.calls: list[tuple[str, Call]] = []
         """Each exercise that was called, and each method as `.name`."""
+        self.asked: list[tuple[str, Call, Outcome]] | None = []
+        """All that it learnt of the student's code, unless that took more than lone calls."""
         self.last = Outcome()
         self.changed: tuple[str, ...] = ()
         self.stopped: Failure | None = None
@@ -135,7 +137,12 @@ class View:
         self._answers.lent.messages += 1
         # A result is used again only if neither an object nor the same call can have a say in it.
         is_alone = is_plain and not self.found and self.calls.count((self._exercise, call)) == 1
-        return self._answers.call(self._exercise, call, is_alone)
+        outcome = self._answers.call(self._exercise, call, is_alone)
+        if is_alone and self.asked is not None and outcome.sent is outcome.encoded:
+            self.asked.append((self._exercise, call, outcome))
+        else:
+            self.asked = None
+        return outcome
 
     def _count(self, operation: str, is_plain: bool, outcome: Outcome) -> None:
         ends_loop = outcome.error and outcome.error.family == "StopIteration"

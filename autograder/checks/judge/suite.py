@@ -5,7 +5,7 @@ import inspect
 import json
 import re
 import threading
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 from types import ModuleType
@@ -30,6 +30,7 @@ _UNUSED_PLUGINS = (
 _FROM_A_LIBRARY = re.compile(
     r"(are|is) different( |$)|^(Not equal to tol|Arrays are not)|mismatch$"
 )
+_PASSES_KEPT = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +45,7 @@ class CheckRun:
     weight: float = 1
     place: tuple[str, int] = ("", 0)
     """Its file and line."""
+    asked: list[tuple[str, Call, Outcome]] | None = None
 
     @property
     def share(self) -> float:
@@ -97,6 +99,7 @@ class Suite:
         self._exercises = manifest.exercises
         self._plugin = plugin = _Plugin(modules, reference, recorded or {})
         self.recorded = plugin.recorded
+        self._passes: dict[tuple[str, str], list[list[CheckRun]]] = {}
         self.is_whole = True
         """False if a module of checks could not be imported."""
         arguments = [
@@ -137,40 +140,56 @@ class Suite:
         self, name: str, answers: Answers, secret: str, expected: Collection[str] | None = ()
     ) -> list[CheckRun]:
         """`secret` seeds the `rng` fixture. `expected` is a `View`'s."""
-        self._plugin.secret = secret
-        with usual_tolerance(self._exercises[name].tolerance):
-            return list(self._run(self.checks.get(name, []), answers, expected))
+        passes = self._passes.setdefault((name, secret), [])
+        for runs in passes:
+            if _would_repeat(runs, answers):
+                return runs
+        runs = self._run(name, slice(None), answers, secret, expected)
+        if all(run.asked and not run.error and not run.found for run in runs):
+            passes.insert(0, runs)
+            del passes[_PASSES_KEPT:]
+        return runs
 
     def run_one(
         self, name: str, position: int, answers: Answers, secret: str, expected: Collection[str]
     ) -> CheckRun:
-        self._plugin.secret = secret
-        with usual_tolerance(self._exercises[name].tolerance):
-            return list(self._run([self.checks[name][position]], answers, expected))[0]
+        return self._run(name, slice(position, position + 1), answers, secret, expected)[0]
 
     def _run(
-        self, items: list[Any], answers: Answers, expected: Collection[str] | None
-    ) -> Iterator[CheckRun]:
-        plugin = self._plugin
+        self,
+        name: str,
+        part: slice,
+        answers: Answers,
+        secret: str,
+        expected: Collection[str] | None,
+    ) -> list[CheckRun]:
+        plugin, items, runs = self._plugin, self.checks.get(name, [])[part], []
+        plugin.secret = secret
         for item, following in zip(items, [*items[1:], None]):
             view = View(answers, expected)
             plugin.student = StudentFixture(view, self._exercises)
             # A mark is given only for a recorded pass.
             plugin.error = AssertionError("the check did not run")
-            with np.errstate(all="ignore"):
+            with np.errstate(all="ignore"), usual_tolerance(self._exercises[name].tolerance):
                 item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
             if plugin.problem:
                 problem, plugin.problem = plugin.problem, ""
                 raise BrokenChecks(f"{item.originalname}: {problem}", _place(item))
             error = StudentFailed(view.stopped) if view.stopped else plugin.error
             last = replace(view.last, changed=view.changed)
-            yield CheckRun(
-                _label(item), error, view.calls, last, view.found, _weight(item), _place(item)
-            )
+            about = _weight(item), _place(item), view.asked
+            runs.append(CheckRun(_label(item), error, view.calls, last, view.found, *about))
+        return runs
 
     def close(self) -> None:
         self._plugin.finished.set()
         self._thread.join()
+
+
+def _would_repeat(runs: list[CheckRun], answers: Answers) -> bool:
+    """A check sees only results, so the very same results need no second trip through pytest."""
+    asked = (each for run in runs for each in run.asked or [])
+    return all(answers.call(name, call).exactly == seen.exactly for name, call, seen in asked)
 
 
 def _weight(item: Any) -> Any:

@@ -50,7 +50,7 @@ class Version:
             if change.end <= start:
                 start += len(change.text) - (change.end - change.start)
             elif change.start >= start + len(gone.text):
-                moved = replace(change, start=change.start - growth, end=change.end - growth)
+                moved = change._replace(start=change.start - growth, end=change.end - growth)
             else:
                 return None
             version = Version(moved.apply(version.source), (*version.history, (before, change)))

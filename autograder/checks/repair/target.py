@@ -9,7 +9,7 @@ from functools import cached_property
 from ..data.catalogue import Diagnosis
 from ..data.lending import Lent
 from ..data.manifest import ExerciseSpec
-from ..data.outcome import Call, Outcome
+from ..data.outcome import Call, Failure, Outcome
 from ..data.plots import Plot
 from ..data.values import decode, encode
 from ..diagnose.evidence import Evidence
@@ -129,9 +129,10 @@ class _Retyped:
     lent: Lent = field(default_factory=Lent)
 
     def call(self, name: str, call: Call, remember: bool = True) -> Outcome:
-        if self.expected[call].error:
-            return self.expected[call]
-        value = decode(self.expected[call].encoded)
+        right = self.expected.get(call, Outcome(error=Failure("KeyError", "another exercise")))
+        if right.error:
+            return right
+        value = decode(right.encoded)
         if isinstance(value, list | tuple):
             value = tuple(value) if isinstance(value, list) else list(value)
         return Outcome(sent=encode(value))

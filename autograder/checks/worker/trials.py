@@ -74,7 +74,8 @@ def borrowed(names: dict[str, Any], prelude: str, source: str) -> Iterator[dict[
     words = set(re.findall(r"\w+", source)) & names.keys()
     data = {name: names[name] for name in words if _is_data(names[name]) and name[0] != "_"}
     try:
-        with np.errstate(all="ignore"), contextlib.redirect_stdout(None):
+        with np.errstate(all="ignore"), contextlib.redirect_stdout(None), warnings.catch_warnings():
+            warnings.simplefilter("ignore")
             names.update(copy.deepcopy(data))
             with contextlib.suppress(Exception):
                 exec(_compiled(prelude) or "", names)
@@ -135,9 +136,7 @@ def _compiled(source: str) -> CodeType | None:
     # A bare `except` would catch the end of its steps, and carry on unmetered.
     source = re.sub(r"except( +BaseException)? *:", "except Exception:", source)
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            return compile(source, FILE, "exec", __future__.annotations.compiler_flag)
+        return compile(source, FILE, "exec", __future__.annotations.compiler_flag)
     except (SyntaxError, ValueError):
         return None
 

@@ -16,7 +16,7 @@ class Guard:
         try:
             from . import filesystem
 
-            self._add(filesystem.prepare([Path(each) for each in settings["secrets"]]))
+            self._add(filesystem.prepare([*map(Path, settings["secrets"])], self._root))
             version = filesystem.version()
         except Exception:  # an old kernel, or a container that forbids Landlock
             self.unprotected.append("files")

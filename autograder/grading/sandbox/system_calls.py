@@ -4,7 +4,9 @@ This closes what Landlock leaves open: UDP and Unix sockets, a file's permission
 memory and keys that outlive a process, leaving the process group, and all that root could do.
 """
 
+import ctypes
 import errno
+import os
 import socket
 import termios
 from collections.abc import Callable
@@ -31,6 +33,11 @@ _CLONE_THREAD, _CLONE_NAMESPACES_OR_PARENT = 0x10000, 0x7E028000
 _UNKNOWN = -1
 _FCNTL_DESCRIPTOR_FLAGS = (0, 1, 2, 3, 4, 1030)
 _IOCTLS = (termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO, termios.FIONREAD, termios.TCGETS)
+_NO_NEW_PRIVILEGES, _SET_SECCOMP, _FILTER = 38, 22, 2
+
+
+class _Program(ctypes.Structure):
+    _fields_ = [("instructions", ctypes.c_ushort), ("code", ctypes.c_char_p)]
 
 
 def prepare(processes: int, signals_are_scoped: bool) -> Callable[[str], None]:
@@ -62,4 +69,21 @@ def prepare(processes: int, signals_are_scoped: bool) -> Callable[[str], None]:
         add(refuse, "fork vfork")
         add(allow, "clone", (0, seccomp.MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))
         add(refuse, "clone", (0, seccomp.MASKED_EQ, _CLONE_THREAD, 0))
-    return lambda scratch: rules.load()
+    return _loader(rules)
+
+
+def _loader(rules: seccomp.SyscallFilter) -> Callable[[str], None]:
+    """libseccomp's own `load` would compile the rules again in every worker."""
+    with open(os.memfd_create("rules"), "w+b") as file:  # noqa: PTH123
+        rules.export_bpf(file)
+        file.seek(0)
+        code = file.read()
+    program, prctl = _Program(len(code) // 8, code), ctypes.CDLL(None, use_errno=True).prctl
+    prctl.argtypes = [ctypes.c_int, *[ctypes.c_ulong] * 4]
+
+    def load(scratch: str) -> None:
+        address = ctypes.addressof(program)
+        if prctl(_NO_NEW_PRIVILEGES, 1, 0, 0, 0) or prctl(_SET_SECCOMP, _FILTER, address, 0, 0):
+            raise OSError(ctypes.get_errno(), "the kernel refused the filter")
+
+    return load

@@ -5,28 +5,18 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 TOKEN = re.compile(r"""#.*|"[^"\n]*"|'[^'\n]*'|\d[\w.]*|\w+|[-+*/<>=!%@]=|\*\*|//|\S""")
 _MOVE = 7
 """The tokens that it costs to move a statement past another, however long they are."""
 
 # How tightly each kind of expression binds.
-CHOICE, OR, AND, NOT, COMPARISON, SUM, PRODUCT, SIGN, POWER, ATOM = (
-    1,
-    2,
-    3,
-    4,
-    5,
-    10,
-    11,
-    12,
-    13,
-    15,
-)
+CHOICE, OR, AND, NOT, COMPARISON = 1, 2, 3, 4, 5
+SUM, PRODUCT, SIGN, POWER, ATOM = 10, 11, 12, 13, 15
 LEVELS = {"|": 6, "^": 7, "&": 8, "<<": 9, ">>": 9, "+": SUM, "-": SUM, "**": POWER}
 LEVELS |= dict.fromkeys(["*", "/", "//", "%", "@"], PRODUCT) | {"or": OR, "and": AND}
 _SYMBOLS = {"BitOr": "|", "BitXor": "^", "BitAnd": "&", "LShift": "<<", "RShift": ">>", "Add": "+"}
@@ -36,8 +26,7 @@ _SYMBOLS |= {"GtE": ">=", "Eq": "==", "NotEq": "!=", "Is": "is", "IsNot": "is no
 _SYMBOLS |= {"NotIn": "not in"}
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(NamedTuple):
     start: int
     end: int
     text: str
@@ -135,17 +124,13 @@ class Code:
         change = self.splice(start, end, "".join(f"{each}\n" for each in lines), kind, line)
         old, new = TOKEN.findall(self.source[start:end]), TOKEN.findall(change.text)
         is_reordered = old != new and sorted(old) == sorted(new)
-        return replace(change, tokens=_MOVE) if is_reordered else change
+        return change._replace(tokens=_MOVE) if is_reordered else change
 
     def splice(
         self, start: int, end: int, text: str, kind: str, line: int, subject: str = ""
     ) -> Change:
         was = self.source[start:end]
-        counts = Counter(TOKEN.findall(text))
-        counts.subtract(TOKEN.findall(was))
-        added = sum(n for n in counts.values() if n > 0)
-        tokens = max(added, added - counts.total()) or 2  # what only moves counts as two
-        return Change(start, end, text, kind, line, subject or was, tokens)
+        return Change(start, end, text, kind, line, subject or was, _tokens_changed(was, text))
 
     def above(self, node: ast.AST) -> Iterator[Any]:
         while node in self.parents:
@@ -201,6 +186,14 @@ class Code:
             case ast.Attribute(value=owner) | ast.Subscript(value=owner) | ast.Call(func=owner):
                 return ATOM if node is owner else 0
         return 0
+
+
+@lru_cache(maxsize=20_000)  # a class writes the same few expressions
+def _tokens_changed(was: str, now: str) -> int:
+    counts = Counter(TOKEN.findall(now))
+    counts.subtract(TOKEN.findall(was))
+    added = sum(n for n in counts.values() if n > 0)
+    return max(added, added - counts.total()) or 2  # what only moves counts as two
 
 
 def symbol(operator: ast.AST) -> str:

@@ -6,7 +6,6 @@ import difflib
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import combinations, permutations
 
 import numpy as np
@@ -84,7 +83,7 @@ def _name(code: Code, node: ast.Name) -> Iterator[Change]:
         kind = "undefined" if is_unknown else "variable"
         for other in variables:
             change = code.put(node, other, kind)
-            yield change if isinstance(node.ctx, ast.Load) else replace(change, doubt=2)
+            yield change if isinstance(node.ctx, ast.Load) else change._replace(doubt=2)
             if name not in variables:  # misspelt, or the notebook's variable for the parameter
                 yield code.throughout(code.function(node), {name: other}, kind, node.lineno)
         if is_unknown and name.title() in ("True", "False", "None"):
@@ -183,7 +182,7 @@ def _arguments(code: Code, node: ast.Call) -> Iterator[Change]:
     for one, other in combinations(node.args[:5], 2):
         yield code.swap(one, other, "shape" if word == "reshape" else "arguments")
     for index in range(len(parts)):
-        yield replace(given(parts[:index] + parts[index + 1 :], "options"), tokens=3)
+        yield given(parts[:index] + parts[index + 1 :], "options")._replace(tokens=3)
     if len(node.args) > 1:
         yield given(
             [f"({', '.join(parts[: len(node.args)])})", *parts[len(node.args) :]], "options"

@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
@@ -75,7 +74,7 @@ def _arithmetic(code: Code, node: ast.BinOp) -> Iterator[Change]:
             yield code.put_between(left, right, old, new, kind)
     for kept, dropped in ((left, right), (right, left)):
         change = code.put(node, code.text(kept), "extra", level(kept), code.text(dropped))
-        yield replace(change, tokens=1) if isinstance(dropped, ast.Constant) else change
+        yield change._replace(tokens=1) if isinstance(dropped, ast.Constant) else change
     if old == "**" and code.text(right) == "-1":
         yield code.put(node, f"{code.numpy}linalg.inv({code.text(left)})", "operator", subject=old)
     if old != "*" and (old != "+" or not code.setting.is_numerical):

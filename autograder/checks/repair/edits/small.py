@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Iterator
-from dataclasses import replace
 
 from . import additions, names, operators, statements
 from .code import TOKEN, Change, Code, Setting
@@ -38,7 +37,7 @@ def _changes(code: Code) -> Iterator[tuple[Change, Change]]:
             yield from ((each, each) for each in statements.edits(code, statement))
             for node in _expressions(statement):
                 changes = [*operators.edits(code, node), *names.edits(code, node)]
-                changes += [replace(each, doubt=1.5) for each in additions.edits(code, node)]
+                changes += [each._replace(doubt=1.5) for each in additions.edits(code, node)]
                 if code.parents[node] is statement:
                     changes += names.repeated(code, node)
                 yield from ((each, _in_context(code, node, each)) for each in changes)
@@ -77,16 +76,16 @@ def _in_context(code: Code, node: ast.expr, change: Change) -> Change:
         match parent:
             case ast.For(iter=header) | ast.comprehension(iter=header) | ast.While(test=header):
                 is_count = change.kind != "variable" or "range" in code.text(header)
-                return replace(change, kind="loop") if child is header and is_count else change
+                return change._replace(kind="loop") if child is header and is_count else change
             case ast.keyword(arg="axis"):
-                return replace(change, kind="axis")
+                return change._replace(kind="axis")
             case ast.Subscript(ast.Attribute(attr="c_" | "r_")):
                 break
             case ast.Subscript(slice=index) if child is index:
                 kind = "slice" if ":" in code.text(index) else "index"
-                return replace(change, kind=kind, subject=code.text(parent))
+                return change._replace(kind=kind, subject=code.text(parent))
             case ast.BinOp(op=ast.Div(), right=divisor) if child is divisor:
-                return replace(change, kind="divisor", subject=code.text(divisor))
+                return change._replace(kind="divisor", subject=code.text(divisor))
             case ast.stmt():
                 break
     return change

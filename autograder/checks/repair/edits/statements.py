@@ -3,7 +3,6 @@
 import ast
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import permutations
 from typing import Any
 
@@ -73,7 +72,7 @@ def _discarded(code: Code, node: ast.stmt, value: ast.expr) -> Iterator[Change]:
 def _returned(code: Code, node: ast.stmt, value: ast.expr | None) -> Iterator[Change]:
     for result in _results(code, node):
         doubt = 3 if value and code.setting.is_numerical else 0
-        yield replace(code.put(node, f"return {result}", "result"), doubt=doubt)
+        yield code.put(node, f"return {result}", "result")._replace(doubt=doubt)
     if _in_loop(code, node):
         for word in ("continue", "break"):
             yield code.put(node, word, "leaving")
@@ -125,12 +124,12 @@ def _function(code: Code, node: ast.FunctionDef) -> Iterator[Change]:
             *inner,
             *(each.arg for each in node.args.args if each.arg == "self"),
         ]:
-            yield replace(_after(code, last, f"return {result}", "ending", last.lineno), doubt=1)
+            yield _after(code, last, f"return {result}", "ending", last.lineno)._replace(doubt=1)
     for name in code.parameters(first):
         if line := next(filter(None, (_altering_line(x, name) for x in ast.walk(node))), 0):
             added = [f"{margin}{name} = {name}.copy()"]
             change = code.put_lines(first.lineno, first.lineno - 1, added, "alters", line)
-            yield replace(change, subject=name)
+            yield change._replace(subject=name)
     assigned = {x.target.id for x in ast.walk(node) if isinstance(x, ast.AugAssign)
                 if isinstance(x.target, ast.Name)}  # fmt: skip
     for name in sorted(assigned - {each.arg for each in node.args.args}):
@@ -152,8 +151,8 @@ def _moved(code: Code, node: ast.stmt) -> Iterator[Change]:
         change = code.put_lines(opening, last, [], "statement", first)
         tokens = min(change.tokens, 6) if first == last else change.tokens
         # Many edits make a stray call harmless, and all of them mean that it should go.
-        yield replace(
-            change, tokens=tokens, doubt=0.5 - tokens if isinstance(node, ast.Expr) else 0
+        yield change._replace(
+            tokens=tokens, doubt=0.5 - tokens if isinstance(node, ast.Expr) else 0
         )
     if is_elif:
         return
