@@ -17,7 +17,6 @@ from .versions import lacking
 PACKAGE = Path(__file__).resolve().parent
 FOLDER = PACKAGE.parent
 DATA_FILE = "assignment.json"
-NO_EVIDENCE = Evidence([], [], [])
 
 
 @cache
@@ -39,7 +38,7 @@ def checker() -> Checker:
     evidence = {name: Evidence.from_json(data) for name, data in stored()["evidence"].items()}
     keys = {name: Key.from_json(data) for name, data in stored()["keys"].items()}
     suite = Suite([module], manifest(), recorded=stored()["recorded"])
-    return Checker(manifest(), suite, "", lambda name: evidence.get(name, NO_EVIDENCE), keys)
+    return Checker(manifest(), suite, "", lambda name: evidence.get(name, Evidence()), keys)
 
 
 def version_warnings(name: str, steps: list[Step]) -> list[str]:

@@ -9,7 +9,7 @@ from ..checks.data.compare import WrongForm
 from ..checks.data.manifest import Manifest
 from ..checks.data.outcome import Namespace, Outcome
 from ..checks.data.view import StudentFailed
-from ..checks.diagnose.evidence import Evidence
+from ..checks.diagnose.evidence import Evidence, Mistakes, are_live
 from ..checks.judge.checker import Checker
 from ..checks.judge.forms import BrokenChecks
 from ..checks.judge.suite import CheckRun, Suite
@@ -37,8 +37,7 @@ def open_suite(
         except UserError as error:
             problems.append(str(error))
     reference = None if is_public and manifest.personal else Namespace(solutions.reference)
-    suite = Suite(modules, manifest, reference)
-    suite.is_whole = not problems
+    suite = Suite(modules, manifest, reference, is_whole=not problems)
     problems += [_at(solutions, place, problem) for place, problem in suite.problems]
     if problems and objections is None:
         suite.close()
@@ -88,22 +87,22 @@ def build_checker(
 
     @cache
     def evidence(name: str) -> Evidence:
-        runs = proofs[name]
-        objects = sorted({label for run in runs for label in run.found})
-        is_live = Evidence([], [], [], objects).is_live
-        made = (call for run in runs for called, call in run.calls if called == name)
-        calls = [] if is_live else list(dict.fromkeys(made))
+        objects = sorted({label for run in proofs[name] for label in run.found})
+        if name in keys:
+            return Evidence(objects)
+        made = (call for run in proofs[name] for called, call in run.calls if called == name)
+        calls = [] if are_live(objects) else list(dict.fromkeys(made))
 
         def outcomes(function: Any) -> list[Outcome]:
             theirs = Namespace(answers.names | {name: function})
-            if is_live:
+            if are_live(objects):
                 return [run.last for run in suite.run(name, theirs, secret, objects)]
             return [theirs.call(name, call) for call in calls]
 
-        if manifest.exercises[name].kind == "value":
-            return Evidence([], [], [], objects)
-        mistakes = [(x.diagnosis, outcomes(x.function)) for x in solutions.mistakes_of(name)]
-        return Evidence(calls, outcomes(answers.names[name]), mistakes, objects)
+        def mistakes() -> Mistakes:
+            return [(x.diagnosis, outcomes(x.function)) for x in solutions.mistakes_of(name)]
+
+        return Evidence(objects, calls, outcomes(answers.names[name]), mistakes)
 
     return Checker(manifest, suite, secret, evidence, {n: keys[n] for n in keys if n in proofs})
 
@@ -136,14 +135,6 @@ def _prove(
         for place, run in sorted(first.items())
         if run.error
     ]
-
-
-def reference_answers(
-    manifest: Manifest, solutions: Solutions, numbers: Mapping[str, Any]
-) -> Namespace:
-    with authors_code(solutions.root):
-        typed = {name: solutions.answer(name, numbers) for name in typed_names(manifest)}
-    return Namespace(solutions.reference | typed)
 
 
 def build_keys(

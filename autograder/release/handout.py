@@ -6,6 +6,7 @@ import json
 import re
 import zipfile
 from collections.abc import Mapping
+from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -91,20 +92,19 @@ def write_one_file(path: Path, notebook: dict[str, Any], content: str) -> None:
 def _self_check_data(
     manifest: Manifest, solutions: Solutions, numbers: Mapping[str, Any]
 ) -> dict[str, Any]:
-    suite = open_suite(solutions, manifest, is_public=True)
-    try:
+    with closing(open_suite(solutions, manifest, is_public=True)) as suite:
         checker = build_checker(manifest, solutions, suite, "", numbers)
-        evidence = {name: checker.evidence(name) for name in manifest.automatic}
-    finally:
-        suite.close()
+        evidence = {}
+        for name in manifest.automatic:
+            found = checker.evidence(name)
+            evidence[name] = (Evidence(found.objects) if manifest.personal else found).to_json()
     keys = checker.keys
     if manifest.personal:
         keys = {name: key.forms_only() for name, key in keys.items()}
-        evidence = {name: Evidence([], [], [], each.objects) for name, each in evidence.items()}
     return {
         "format": FORMAT,
         "manifest": asdict(manifest),
-        "evidence": {name: each.to_json() for name, each in evidence.items()},
+        "evidence": evidence,
         "recorded": suite.recorded,
         "practice": practice_bank(solutions),
         "keys": {name: asdict(key) for name, key in keys.items()},

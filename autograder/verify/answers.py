@@ -6,7 +6,6 @@ from typing import Any
 from ..checks.data.catalogue import Mistake, RightAnswer
 from ..checks.data.outcome import Namespace
 from ..checks.judge.checker import Checker
-from ..kit.proof import reference_answers
 from ..kit.solutions import Solutions
 
 
@@ -14,7 +13,8 @@ def misjudged(
     checker: Checker, solutions: Solutions, numbers: Mapping[str, Any], is_public: bool
 ) -> Iterator[str]:
     manifest = checker.manifest
-    reference = reference_answers(manifest, solutions, numbers)
+    typed = {name: solutions.answer(name, numbers) for name in checker.keys}
+    reference = Namespace(solutions.reference | typed)
 
     def answers(entry: Mistake | RightAnswer) -> Namespace:
         answer: Any = entry.function

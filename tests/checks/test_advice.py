@@ -31,7 +31,7 @@ def named(right, wrong, inputs=INPUTS, known=None):
         return [Namespace({"f": function}).call("f", call) for call in calls]
 
     mistakes = [(Diagnosis("known", ""), outcomes(known))] if known else []
-    evidence = Evidence(calls, outcomes(right), mistakes)
+    evidence = Evidence([], calls, outcomes(right), lambda: mistakes)
     return [each.id for each in diagnose(EXERCISE, evidence, outcomes(wrong))]
 
 

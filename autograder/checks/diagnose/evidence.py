@@ -1,6 +1,7 @@
 """How the reference and the known mistakes behave on the inputs that an exercise's checks use."""
 
 import json
+from collections.abc import Callable
 from dataclasses import asdict, astuple, dataclass, field
 from functools import cached_property
 from typing import Any
@@ -9,19 +10,26 @@ from ..data.catalogue import Diagnosis
 from ..data.outcome import Call, Outcome
 from ..data.view import IN_PLACE
 
+Mistakes = list[tuple[Diagnosis, list[Outcome]]]
+
 
 @dataclass(frozen=True)
 class Evidence:
-    calls: list[Call]
-    expected: list[Outcome]
-    mistakes: list[tuple[Diagnosis, list[Outcome]]]
     objects: list[str] = field(default_factory=list)
     """Where the checks met objects of the reference, or lent it their own."""
+    calls: list[Call] = field(default_factory=list)
+    expected: list[Outcome] = field(default_factory=list)
+    run_mistakes: Callable[[], Mistakes] = list
+
+    @cached_property
+    def mistakes(self) -> Mistakes:
+        """Only a wrong answer needs them."""
+        return self.run_mistakes()
 
     @property
     def is_live(self) -> bool:
         """Such checks cannot be replayed. There are no `calls`, and an outcome for each check."""
-        return any(not each.endswith(IN_PLACE) for each in self.objects)
+        return are_live(self.objects)
 
     @cached_property
     def results(self) -> bytes:
@@ -43,7 +51,11 @@ class Evidence:
             for diagnosis, outcomes in data["mistakes"]
         ]
         expected = list(map(Outcome.from_json, data["expected"]))
-        return cls(data["calls"], expected, mistakes, data["objects"])
+        return cls(data["objects"], data["calls"], expected, lambda: mistakes)
+
+
+def are_live(objects: list[str]) -> bool:
+    return any(not each.endswith(IN_PLACE) for each in objects)
 
 
 def _results_only(outcomes: list[Outcome]) -> list[dict[str, Any]]:

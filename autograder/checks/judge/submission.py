@@ -85,6 +85,9 @@ class Submission:
         """The verdict after these steps, and how much went wrong on the way to it."""
         session = self._session(steps, stand_ins)
         session.room[name] = 4 * weight(checker.evidence(name).results)
+        if checker.suite.covers(name):  # each answer as Run All left it, before a call can alter it
+            for each in self.manifest.automatic:
+                session.value(each)
         verdict, failures = checker.judge(name, session), session.history.failures
         if used := forbidden_use(self.manifest, name, self._flat(steps), failures, stand_ins):
             verdict = replace(used, value=verdict.value, crashed=verdict.crashed)

@@ -94,13 +94,14 @@ class Suite:
         manifest: Manifest,
         reference: Answers | None = None,
         recorded: dict[str, Any] | None = None,
+        is_whole: bool = True,
     ) -> None:
         """`agrees` asks the `reference` or, in a handout, what was `recorded` of it."""
         self._exercises = manifest.exercises
         self._plugin = plugin = _Plugin(modules, reference, recorded or {})
         self.recorded = plugin.recorded
         self._passes: dict[tuple[str, str], list[list[CheckRun]]] = {}
-        self.is_whole = True
+        self.is_whole = is_whole
         """False if a module of checks could not be imported."""
         arguments = [
             f"--config-file={Path(__file__).with_name('suite.ini')}",

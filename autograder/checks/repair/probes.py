@@ -86,8 +86,9 @@ class Prober:
     """In lines of plain Python, so that it is the same on every machine."""
     seconds: float
     """For one batch. Only code that is slow within a single line comes near it."""
+    judged: dict[tuple[str, Probe], tuple[Outcome | None, bool]]
+    """What each result means. A class's edits give much the same ones."""
     runs: dict[tuple[str, Probe], Run] = field(default_factory=dict)
-    _judged: dict[tuple[str, Probe], tuple[Outcome | None, bool]] = field(default_factory=dict)
     _compiled: set[str] = field(default_factory=set)
 
     def run(self, sources: list[str], probe: Probe, steps: int, lines: bool = False) -> list[Run]:
@@ -111,9 +112,9 @@ class Prober:
     def _read(self, reply: Any, probe: Probe) -> Run:
         match reply:
             case [str(result), int(steps), list(lines)] if all(type(x) is int for x in lines):
-                if (result, probe) not in self._judged:
-                    self._judged[result, probe] = self._judge(result, probe.expected)
-                return Run(result, *self._judged[result, probe], steps, lines)
+                if (result, probe) not in self.judged:
+                    self.judged[result, probe] = self._judge(result, probe.expected)
+                return Run(result, *self.judged[result, probe], steps, lines)
         raise Exhausted
 
     def _judge(self, result: str, expected: Outcome) -> tuple[Outcome | None, bool]:

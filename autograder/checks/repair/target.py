@@ -26,6 +26,7 @@ from .work import Live, Saved, Work
 
 BUDGET = 1_200_000
 """For one answer, in lines of plain Python."""
+_JUDGED_BYTES = 2_000_000
 
 
 @dataclass
@@ -35,6 +36,7 @@ class Target:
     model: Callable[[], Submission] | None = None
     """Opens the model answers, which a handout does not have."""
     _nearby: dict[Probe, dict[str, float]] = field(default_factory=dict)
+    _judged: dict[tuple[str, Probe], tuple[Outcome | None, bool]] = field(default_factory=dict)
 
     @property
     def evidence(self) -> Evidence:
@@ -58,6 +60,8 @@ class Target:
         )
 
     def prober(self, work: Work, prelude: str = "", budget: float = BUDGET) -> Prober:
+        if sum(len(result) + 2000 for result, _ in self._judged) > _JUDGED_BYTES:
+            self._judged = {}
         return Prober(
             self.exercise.name,
             self.exercise.tolerance,
@@ -66,6 +70,7 @@ class Target:
             lambda request: work.trials(request | {"prelude": prelude}),
             budget,
             self.checker.manifest.limits["call_seconds"] / 2,
+            self._judged,
         )
 
     def nearness(self, probe: Probe, outcome: Outcome) -> float:

@@ -26,13 +26,17 @@ _MISSING = object()
 
 def warm_up(libraries: list[str], program: str) -> None:
     """Do once, in the template, what most notebooks would each have to do."""
-    common = ["matplotlib.pyplot", "matplotlib.backends.backend_agg", "numpy.polynomial", "pandas"]
+    common = "matplotlib.pyplot matplotlib.backends.backend_agg numpy.polynomial pandas resource"
     warnings.simplefilter("ignore")
-    for name in common + libraries:
+    for name in common.split() + libraries:
         with suppress(Exception):  # a notebook that needs it will say so
             importlib.import_module(name)
     (importlib.import_module(program).warm_up if program else get_ipython)()
     pool_threads()
+    if "matplotlib.pyplot" in libraries:  # the first figure costs several times the next
+        pyplot = sys.modules["matplotlib.pyplot"]
+        pyplot.legend(pyplot.plot([0]), ["a"])
+        pyplot.close()
 
 
 def enter(scratch: str, limits: dict[str, Any]) -> None:

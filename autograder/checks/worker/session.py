@@ -61,7 +61,6 @@ class Session:
         self._outcomes: dict[tuple[str, Call | None], Outcome] = {}
         self._stopped: dict[str, Outcome] = {}
         self._files, self._history = files, History()
-        self._has_called = False
         self._bulky: set[str] = set()
         self._weights: Counter[str] = Counter()
         self.room: dict[str, int] = {}
@@ -96,10 +95,6 @@ class Session:
     def call(self, name: str, call: Call, remember: bool = True) -> Outcome:
         if remember and (name, call) in self._outcomes:
             return self._outcomes[name, call]
-        if not self._has_called:  # each answer as Run All left it, before any call can alter it
-            self._has_called = True
-            for each in self._manifest.automatic:
-                self.value(each)
         # Only a call that stands by itself starts from a fixed seed. A sequence goes on from there.
         outcome = self._ask(name, {"call": call, "reseed": remember}, remember)
         if remember and outcome.sent is outcome.encoded:

@@ -41,7 +41,8 @@ def furnish() -> None:
     live = sys.modules["selfcheck.live"] = types.ModuleType("selfcheck.live")
     vars(live).update(tools)
     sys.modules.setdefault("selfcheck", types.ModuleType("selfcheck"))
-    _find_moved_files({path.name: str(path) for path in Path.cwd().rglob("*.*") if path.is_file()})
+    found = ((name, folder) for folder, _, names in os.walk(Path.cwd()) for name in names)
+    _find_moved_files({name: str(Path(folder, name)) for name, folder in found if "." in name})
     replace_entropy()
 
 
