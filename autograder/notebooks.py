@@ -1,5 +1,6 @@
 """Notebooks as plain dicts. nbformat takes over a second to import, and grading need not wait."""
 
+import json
 from typing import Any
 
 WRITTEN_STUB = "YOUR ANSWER HERE"
@@ -20,3 +21,7 @@ def cell(identity: str, is_code: bool, source: str, **metadata: Any) -> dict[str
     if is_code:
         return {"cell_type": "code", "execution_count": None, "outputs": [], **common}
     return {"cell_type": "markdown", **common}
+
+
+def as_json(notebook: dict[str, Any]) -> str:
+    return json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"

@@ -61,11 +61,8 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.filters.update(excerpt=excerpt, identifier=identifier, number=number, prose=prose)
-_TEMPLATES.filters.update(slide_links=slide_links)
-_TEMPLATES.filters.update(
-    advice=advice, inline=inline, lesson=lesson, markdown=markdown, signed=signed
-)
+_FILTERS = advice, excerpt, identifier, inline, lesson, markdown, number, prose, signed, slide_links
+_TEMPLATES.filters.update({each.__name__: each for each in _FILTERS})
 
 
 def render(template: str, **values: Any) -> str:

@@ -18,8 +18,8 @@ from autograder.course.folder import open_course
 from autograder.demo.prose import written_answer
 from autograder.demo.simulate import with_answers
 from autograder.kit.folder import create_kit, open_kit
+from autograder.notebooks import as_json
 from autograder.release.current import current_release
-from autograder.release.record import as_json
 
 from .measure import measure
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from autograder import notebooks
 from autograder.bridge import answer_cell_id
-from autograder.checks.data.outcome import unpack
 from autograder.checks.data.plots import Plot
+from autograder.checks.data.remote import unpack
 from autograder.checks.notebook.statements import split_statements
 from autograder.kit.model import literal, needed
 from autograder.kit.proof import build_checker, open_suite

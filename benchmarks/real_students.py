@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from autograder import files, notebooks
-from autograder.release.record import as_json
+from autograder.notebooks import as_json
 
 from .measure import measure
 from .tokens import changed_tokens

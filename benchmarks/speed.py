@@ -19,8 +19,8 @@ from autograder.course.folder import open_course
 from autograder.demo.simulate import Simulator
 from autograder.kit.folder import create_kit, open_kit
 from autograder.kit.solutions import load_solutions
+from autograder.notebooks import as_json
 from autograder.release.current import current_release
-from autograder.release.record import as_json
 
 from .measure import Cost, measure
 from .ordinary import assertions, bare

@@ -1,15 +1,16 @@
 """`autograder attempts`."""
 
+from ..course.folder import find_course
 from ..errors import UserError
 from ..grading.batch import intake_for, take_in
 from ..output.attempts import print_attempts
 from ..release.current import current_release
 from .grade import grade_first
-from .terminal import course_in, tell, warn
+from .terminal import tell, warn
 
 
 def run(assignment: str, student: str, choice: str | None) -> None:
-    with course_in() as course:
+    with find_course() as course:
         release, warnings = current_release(course, assignment, tell)
         warn(warnings + take_in(course, assignment))
         intake = intake_for(course, release)

@@ -3,18 +3,19 @@
 from pathlib import Path
 
 from .. import files
+from ..course.folder import find_course
 from ..demo.classroom import enrol, write_class
 from ..kit.folder import create_kit
 from ..output.report.page import write_report
 from ..output.spreadsheet import own_csv
 from .grade import release_and_grade, summarise
 from .release import release_one
-from .terminal import course_in, short
+from .terminal import short
 
 
 def run(folder: Path) -> None:
     create_kit(folder)
-    with course_in(folder) as course:
+    with find_course(folder) as course:
         enrol(course)
         for name in course.kit.assignments():
             release_one(course, name)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from .. import files
+from ..course.folder import find_course
 from ..errors import UserError
 from ..gradescope.bundle import autograder_zip
 from ..output.export import export_marks
@@ -10,7 +11,7 @@ from ..output.spreadsheet import term_csv
 from ..release.current import current_release
 from .grade import grade_first
 from .term import settle_term
-from .terminal import course_in, tell, warn
+from .terminal import tell, warn
 
 
 def run(
@@ -28,7 +29,7 @@ def run(
         raise UserError(f"--format {kind} {'needs' if is_lms else 'takes no'} --template.")
     if output.is_dir():
         raise UserError(f"--output must name a file, and {output} is a folder.")
-    with course_in() as course:
+    with find_course() as course:
         if assignment is None:
             content, warnings = term_csv(settle_term(course))
         elif kind == "gradescope":

@@ -3,11 +3,11 @@
 from functools import partial
 
 from ..bridge.formgrader import serve
+from ..course.folder import find_course
 from ..course.marks import log_edit
-from .terminal import course_in
 
 
 def run(port: int, browser: bool) -> None:
-    with course_in() as course:
+    with find_course() as course:
         saved = partial(log_edit, course)
     serve(course.root, course.gradebook, port, browser, saved)  # unlocked, so grading can go on

@@ -3,12 +3,12 @@
 import json
 from pathlib import Path
 
-from ..course.folder import Course
+from ..course.folder import Course, find_course
 from ..course.groups import count_unmarked
 from ..grading.batch import Batch, grade
 from ..output import summary
 from ..release.current import current_release
-from .terminal import course_in, progress_bar, short, tell, warn
+from .terminal import progress_bar, short, tell, warn
 
 
 def run(
@@ -19,7 +19,7 @@ def run(
     force: bool,
     scheduler: str | None,
 ) -> None:
-    with course_in() as course:
+    with find_course() as course:
         batch = release_and_grade(course, assignment, submissions, jobs, force, scheduler)
         if as_json:
             print(json.dumps(summary.as_json(assignment, batch.marks, batch.warnings)))

@@ -2,19 +2,20 @@
 
 import webbrowser
 
+from ..course.folder import find_course
 from ..errors import UserError, printable
 from ..marking import server
 from ..marking.app import create_app
 from ..pages import render
 from .grade import grade_first
-from .terminal import course_in, warn
+from .terminal import warn
 
 
 def run(assignment: str | None, markers: list[str], host: str, port: int, browser: bool) -> None:
     names = [" ".join(printable(each).split()) for each in markers or ["Instructor"]]
     if len(set(names) - {""}) < len(names):
         raise UserError("Each --marker needs a name of their own.")
-    with course_in() as course:
+    with find_course() as course:
         handed_in = [name for name in course.kit.assignments(assignment) if course.handed_in(name)]
         if not handed_in:
             raise UserError("There is nothing to mark yet. Run `autograder grade` first.")

@@ -1,12 +1,12 @@
 """`autograder release`."""
 
-from ..course.folder import Course
+from ..course.folder import Course, find_course
 from ..release.publish import publish
-from .terminal import course_in, short, warn
+from .terminal import short, warn
 
 
 def run(assignment: str | None, reissue: bool) -> None:
-    with course_in() as course:
+    with find_course() as course:
         for name in course.kit.assignments(assignment):
             if name not in course.ordinary:
                 release_one(course, name, reissue)

@@ -1,14 +1,15 @@
 """`autograder report`."""
 
+from ..course.folder import find_course
 from ..output.report.page import write_report
 from ..output.report.term import write_term_report
 from .grade import grade_first
 from .term import settle_term
-from .terminal import course_in, short
+from .terminal import short
 
 
 def run(assignment: str | None) -> None:
-    with course_in() as course:
+    with find_course() as course:
         if assignment is None:
             page = write_term_report(course, settle_term(course))
         else:

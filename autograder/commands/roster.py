@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
+from ..course.folder import find_course
 from ..course.groups import regrouped
 from ..course.roster import merge, read_roster
-from .terminal import course_in, warn
+from .terminal import warn
 
 
 def run(file: Path, encoding: str | None) -> None:
-    with course_in() as course:
+    with find_course() as course:
         students = read_roster(file, encoding, warn)
         roster = merge(course.roster(), students)
         warn(regrouped(course, roster))

@@ -1,17 +1,18 @@
 """`autograder send`."""
 
 from ..config import Mail
+from ..course.folder import find_course
 from ..errors import UserError, printable
 from ..output.mail.letters import Letter, Outbox
 from ..output.mail.post import compose, connect, deliver, subject
 from ..release.current import current_release
 from ..release.record import Release
 from .grade import grade_first
-from .terminal import course_in, short, tell, warn
+from .terminal import short, tell, warn
 
 
 def run(assignment: str, kind: str, yes: bool) -> None:
-    with course_in() as course:
+    with find_course() as course:
         mail = course.kit.config.mail
         course.kit.assignments(assignment)
         if not course.roster():

@@ -1,17 +1,16 @@
 """`autograder status`."""
 
-from ..course.folder import Course
+from ..course.folder import Course, find_course
 from ..course.groups import count_unmarked
 from ..grading.batch import survey
 from ..output.mail.letters import Outbox
 from ..output.status import Progress, print_status
 from ..release.current import stored_release
 from ..release.record import paper_path, release_path
-from .terminal import course_in
 
 
 def run() -> None:
-    with course_in() as course:
+    with find_course() as course:
         print_status([_progress(course, name) for name in course.kit.assignments()], course)
 
 

@@ -1,4 +1,4 @@
-"""What the commands share: finding the course, and writing to the terminal."""
+"""How the commands write to the terminal."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -8,14 +8,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from ..course.folder import Course, find_course
 from ..errors import printable
-
-
-@contextmanager
-def course_in(folder: Path = Path()) -> Iterator[Course]:
-    with find_course(folder) as course:
-        yield course
 
 
 @contextmanager

@@ -26,9 +26,10 @@ from ..bridge.settings import (
 from ..config import Config
 from ..errors import UserError
 from ..kit.folder import CONFIG, Kit, open_kit
+from ..lms.downloads.plain import TIMESTAMP
+from ..lms.students import Student
 from ..records import Log, Receipt, Result
 from .migrate import LOG, STEPS
-from .roster import Student
 
 FORMAT = 2
 """Of everything stored in a course. A change to any stored file needs a migration from this."""
@@ -40,6 +41,8 @@ from autograder.bridge import configure
 c = get_config()  # noqa: F821
 configure(c, __file__)
 """
+
+STAMPS = (TIMESTAMP, "submission_secret.txt")
 
 Stored = TypeVar("Stored", bound=BaseModel)
 _ROSTER = TypeAdapter(list[Student])
@@ -82,6 +85,11 @@ class Course:
         # `nbgrader generate_feedback` passes over a student whose folder exists.
         step = "pages" if assignment in self.ordinary else "feedback"
         return self.folder(step, student, assignment) / f"{assignment}.html"
+
+    def stamps(self, student: str, assignment: str) -> dict[str, bytes]:
+        """nbgrader looks for these beside a graded notebook, and beside its feedback."""
+        paths = (self.folder("submitted", student, assignment) / name for name in STAMPS)
+        return {x.name: x.read_bytes() for x in paths if x.is_file() and not x.is_symlink()}
 
     def log(self, student: str, assignment: str) -> Log:
         return load(Log, self.folder("originals", student, assignment) / LOG) or Log()
@@ -146,7 +154,7 @@ class _Identity(BaseModel):
     secret: str = ""
 
 
-def find_course(folder: Path) -> AbstractContextManager[Course]:
+def find_course(folder: Path = Path()) -> AbstractContextManager[Course]:
     """That of the kit in or around this folder, or else the ordinary nbgrader course in it."""
     folder = folder.resolve()
     if folder.name == "course" and (folder.parent / CONFIG).is_file():

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from ..bridge.gradebook import Gradebook, owner, transaction
 from ..checks.data.manifest import Manifest
+from ..lms.students import Student
 from ..records import Mark, Receipt, Result
 from .folder import Course
 from .hand.log import HandLog
@@ -12,7 +13,6 @@ from .hand.rubric import Rubrics, adopt
 from .hand.score import concerns
 from .history import start_history
 from .policy import Policy, policy_for
-from .roster import Student
 
 
 def settle(

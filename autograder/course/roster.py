@@ -11,8 +11,6 @@ from ..lms.sheets.sheet import read_sheet
 from ..lms.sheets.worksheet import hand_in_time
 from ..lms.students import Student, fold, safe_id, spellings, words
 
-__all__ = ["Student", "merge", "read_roster", "safe_id"]
-
 # Their gradebooks hold the id that their downloads put in file names.
 TAGGED = ("canvas", "moodle", "blackboard")
 

@@ -14,7 +14,8 @@ from ..checks.data.manifest import Manifest
 from ..checks.notebook.statements import Statement, split_statements
 from ..kit.model import literal, model_answers, needed, without_annotations
 from ..kit.solutions import Solutions
-from ..release.record import Release, fill_notebook
+from ..release.placeholders import fill_notebook
+from ..release.record import Release
 from .prose import written_answer
 
 

@@ -1,9 +1,10 @@
 """The libraries that the container installs, at the versions that grade on this machine."""
 
-import ast
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from importlib import metadata
+
+from ..release.fingerprints import named_in
 
 _OURS = "regression-kit"
 _STUDENTS_MAY_USE = ("scikit-learn", "scipy", "seaborn", "statsmodels", "sympy")
@@ -16,8 +17,9 @@ def requirements(kit: Mapping[str, bytes]) -> str:
         if "extra ==" not in line:
             name = re.split(r"[^\w.-]", line)[0]
             lines[name] = _pinned(name) or line  # the sandbox's are installed only on Linux
+    code = [source for path, source in kit.items() if path.endswith(".py")]
     providers = metadata.packages_distributions()
-    imported = [name for module in _imports(kit) for name in providers.get(module, [])]
+    imported = [name for module in named_in(code) for name in providers.get(module, [])]
     for name in (*_STUDENTS_MAY_USE, *imported):
         if name != _OURS and (pinned := _pinned(name)):
             lines[name] = pinned
@@ -29,16 +31,3 @@ def _pinned(name: str) -> str | None:
         return f"{name}=={metadata.version(name).partition('+')[0]}"
     except metadata.PackageNotFoundError:
         return None
-
-
-def _imports(kit: Mapping[str, bytes]) -> Iterator[str]:
-    for path, source in kit.items():
-        try:
-            nodes = list(ast.walk(ast.parse(source))) if path.endswith(".py") else []
-        except SyntaxError:  # a draft, since the release has run all that is used
-            continue
-        for node in nodes:
-            if isinstance(node, ast.Import):
-                yield from (alias.name.partition(".")[0] for alias in node.names)
-            elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-                yield node.module.partition(".")[0]

@@ -20,18 +20,14 @@ from ..intake.counting import Damaged
 from ..intake.originals import open_originals
 from ..intake.receipts import Intake
 from ..intake.receive import receive_download, receive_submitted
-from ..intake.submitted import TIMESTAMP
 from ..intake.work import kit_reader, ordinary_reader
+from ..notebooks import as_json
 from ..output.feedback import write_feedback
 from ..records import Mark, Receipt, Result
-from ..release import libraries
+from ..release.fingerprints import ANY, installed, named_in
 from ..release.owner import concern, other_paper
-from ..release.record import (
-    Release,
-    as_json,
-    fill_notebook,
-    load_numbers,
-)
+from ..release.placeholders import fill_notebook
+from ..release.record import Release, load_numbers
 from .autograded import rebuild
 from .cluster import grade_on_cluster
 from .lanes import cores, grade_locally
@@ -165,7 +161,7 @@ def prepare(course: Course, release: Release, receipt: Receipt) -> Task | Result
 def keep(course: Course, release: Release, task: Task | None, result: Result) -> dict[str, Any]:
     """Store a result, after the notebook for formgrader, which it also returns."""
     name = release.manifest.name
-    folder, notebook = course.folder("autograded", result.student, name), {}
+    folder, notebook, content = course.folder("autograded", result.student, name), {}, {}
     if task and result.status == "graded":
         result = _with_libraries(task, result)
         if release.manifest.personal and (
@@ -178,27 +174,21 @@ def keep(course: Course, release: Release, task: Task | None, result: Result) ->
         else:
             notebook = rebuild(fill_notebook(release.notebook, task.numbers), result, task.cells)
             content = {f"{name}.ipynb": as_json(notebook).encode(errors="replace")}
-        for stamp in (TIMESTAMP, "submission_secret.txt"):
-            path = course.folder("submitted", result.student, name) / stamp
-            if path.is_file() and not path.is_symlink():
-                content[stamp] = path.read_bytes()
-        shutil.rmtree(folder, ignore_errors=True)
-        for file, data in content.items():
-            files.write(folder / file, data)
-    else:
-        shutil.rmtree(folder, ignore_errors=True)
+        content |= course.stamps(result.student, name)
+    shutil.rmtree(folder, ignore_errors=True)
+    for file, data in content.items():
+        files.write(folder / file, data)
     course.keep_result(name, result)
     return notebook
 
 
 def _with_libraries(task: Task, result: Result) -> Result:
-    texts = [cell.source for cell in task.cells if cell.is_code]
-    texts += [each.decode(errors="replace") for each in task.helpers.values()]
-    names = libraries.named_in(texts)
+    code = [cell.source.encode() for cell in task.cells if cell.is_code]
+    names = named_in([*code, *task.helpers.values()])
     said = str([(each.diagnoses, each.messages) for each in result.exercises.values()])
     if "missing_library" in said or "ModuleNotFoundError" in said + str(result.attention):
-        names.append(libraries.ANY)
-    return result.model_copy(update={"libraries": names, "installed": libraries.installed(names)})
+        names.append(ANY)
+    return result.model_copy(update={"libraries": names, "installed": installed(names)})
 
 
 def _tasks(course: Course, release: Release, receipts: list[Receipt]) -> Iterator[Task]:
@@ -222,14 +212,14 @@ def _fingerprint(course: Course, release: Release, receipt: Receipt) -> str:
 
 
 def _stale(course: Course, release: Release, receipts: list[Receipt]) -> list[Receipt]:
-    name, installed = release.manifest.name, cache(libraries.installed)
+    name, state = release.manifest.name, cache(installed)
 
     def is_current(receipt: Receipt) -> bool:
         result = course.result(receipt.student, name)
         if result is None or result.fingerprint != _fingerprint(course, release, receipt):
             return False
         notebooks = course.folder("autograded", receipt.student, name).glob("*.ipynb")
-        is_whole = any(notebooks) and result.installed == installed(tuple(result.libraries))
+        is_whole = any(notebooks) and result.installed == state(tuple(result.libraries))
         return result.status != "graded" or is_whole
 
     return [each for each in receipts if not is_current(each)]

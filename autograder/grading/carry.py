@@ -1,6 +1,6 @@
 """One mistake costs once: an answer is judged as if the answers that it builds on were right."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -14,8 +14,6 @@ from ..checks.data.view import View
 from ..checks.judge.checker import Checker, Verdict
 from ..checks.judge.submission import Submission, listing, with_pointer
 from ..checks.judge.typed import entry
-from ..checks.notebook.cells import Cell
-from ..checks.worker.processes import Workers
 from ..kit.solutions import Solutions
 from .follow import Chains
 
@@ -29,8 +27,7 @@ class Judge:
     checker: Checker
     solutions: Solutions
     paper: Mapping[str, Any]
-    model_functions: list[str]
-    workers: Workers
+    model: Callable[[], Submission]
     costs_once: bool
     stack: ExitStack
     _own: dict[str, Verdict] = field(default_factory=dict)
@@ -112,9 +109,7 @@ class Judge:
     @cached_property
     def _model(self) -> View:
         """The student chooses the arguments, so the model answers run in a worker of their own."""
-        cells = [Cell(True, source, n) for n, source in enumerate(self.model_functions, 1)]
-        model = Submission(cells, self.submission.manifest, self.workers)
-        return View(self.stack.enter_context(model).answers, None, is_check=False)
+        return View(self.stack.enter_context(self.model()).answers, None, is_check=False)
 
     def concerns(self) -> list[str]:
         """Following through trusts the student's own answers, so much of it needs a person."""

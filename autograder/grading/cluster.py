@@ -15,7 +15,7 @@ from typing import Any
 from .. import files
 from ..errors import UserError
 from ..records import Result
-from ..release.record import engine_fingerprint
+from ..release.fingerprints import engine_fingerprint
 from . import kept
 from .tasks import Job, Task, failure
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 from ..checks.data.manifest import ExerciseSpec
@@ -16,11 +17,11 @@ from ..kit.beside import given_files, libraries_of
 from ..kit.proof import build_checker, build_keys, open_suite
 from ..kit.solutions import load_solutions
 from ..records import Answer, Result
-from ..release.record import fill_manifest
+from ..release.placeholders import fill_manifest
 from . import versions
 from .carry import Judge
 from .sandbox.workers import GUARD, confined_workers, require_protection
-from .tasks import Job, Task, tried
+from .tasks import OUT_OF_TIME, Job, Task, tried
 from .written import find_written
 
 
@@ -49,7 +50,8 @@ class Grader:
             manifest = self._checker.manifest
             self._job = replace(job, manifest=manifest)
             cells = [Cell(True, source, n) for n, source in enumerate(job.model_functions, 1)]
-            self._finder = Finder(self._checker, lambda: Submission(cells, manifest, workers))
+            self._model = partial(Submission, cells, manifest, workers)
+            self._finder = Finder(self._checker, self._model)
             self._finds_slips = not (public and manifest.personal)
             self.unprotected = workers.unprotected
             require_protection(workers, job.require_sandbox)
@@ -71,8 +73,7 @@ class Grader:
                 checker,
                 self._solutions,
                 task.numbers,
-                job.model_functions,
-                self._workers,
+                self._model,
                 job.costs_once,
                 stack,
             )
@@ -95,7 +96,7 @@ class Grader:
             if any(each.id == "missing_library" for each in answer.diagnoses):
                 concerns.append(f"`{name}` needs a library that is not installed here.")
         if is_out_of_time:
-            concerns.append("It used up `submission_seconds`, so right answers may have been lost.")
+            concerns.append(OUT_OF_TIME)
         return Result(
             student=task.student,
             status="graded",

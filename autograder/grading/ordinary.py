@@ -1,10 +1,11 @@
 """Grading one submission of an ordinary nbgrader assignment after another."""
 
-import json
 from functools import cached_property
 
 from ..checks.data.outcome import Failure
 from ..checks.notebook.cells import pictures_in, read_cells
+from ..course.folder import STAMPS
+from ..notebooks import as_json
 from ..ordinary import autograded, score
 from ..ordinary.align import Placed, align
 from ..ordinary.master import Ordinary, exercise_name
@@ -12,7 +13,7 @@ from ..ordinary.run import Ran, Runner
 from ..records import Answer, Result
 from . import versions
 from .sandbox.workers import confined_workers, require_protection
-from .tasks import Job, Task, tried
+from .tasks import OUT_OF_TIME, Job, Task, tried
 
 _KERNEL = "autograder.ordinary.kernel"
 _SURROUNDINGS = (
@@ -63,9 +64,9 @@ class OrdinaryGrader:
             if any(ran[each].error for each in placed if each.role == "test"):
                 concerns += self._not_theirs(name, ran) + _of_the_version(file, ran)
             notebook = autograded.rebuild(master, placed, ran, pictures_in(theirs[file]))
-            made[file] = json.dumps(notebook, indent=1, ensure_ascii=False).encode()
+            made[file] = as_json(notebook).encode()
         if runner.seconds <= 0:
-            concerns.append("It used up `submission_seconds`, so right answers may have been lost.")
+            concerns.append(OUT_OF_TIME)
         left = {name: data for name, data in (theirs | runner.written).items() if _is_inert(name)}
         return Result(
             student=task.student,
@@ -128,4 +129,4 @@ def _stops(ran: dict[Placed, Ran]) -> list[str]:
 
 def _is_inert(name: str) -> bool:
     """nbgrader would take a notebook for a graded one, and a timestamp for the submission's."""
-    return not name.endswith(".ipynb") and name != "timestamp.txt"
+    return not name.endswith(".ipynb") and name not in STAMPS

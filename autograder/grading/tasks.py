@@ -15,6 +15,7 @@ from ..ordinary.master import Ordinary
 from ..records import Result
 from ..release.record import Release, inputs_secret
 
+OUT_OF_TIME = "It used up `submission_seconds`, so right answers may have been lost."
 _TRIES = 3
 
 

@@ -6,7 +6,6 @@ from itertools import takewhile
 
 from ..checks.data.manifest import ExerciseSpec, Manifest
 from ..checks.notebook.cells import Cell
-from ..checks.notebook.statements import split_statements
 from ..notebooks import LESSON_CELL, OWNER, WRITTEN_STUB
 
 _TEXT_IN_QUOTES = re.compile(r"""(\w+ *= *|print\()[rf]?["']""")
@@ -25,7 +24,7 @@ def find_written(cells: list[Cell], manifest: Manifest) -> dict[str, str | None]
             return False
         return not cell.is_code or all(
             s.syntax_error or (_TEXT_IN_QUOTES.match(s.source) and s.names.reads <= {"print"})
-            for s in split_statements(cell.source)
+            for s in cell.statements
         )
 
     found = {each.name: _after_question(cells, each, is_own_prose) for each in written}

@@ -10,13 +10,14 @@ from dateutil.parser import parse
 from .. import files
 from ..checks.notebook.cells import Unreadable
 from ..config import Limits
-from ..course.folder import Course
+from ..course.folder import STAMPS, Course
 from ..lms.downloads.archive import Entry, list_folder
+from ..lms.downloads.plain import TIMESTAMP
 from ..records import Origin, Submitted
 from .work import Work
 
-TIMESTAMP, REFUSAL = "timestamp.txt", "unreadable.txt"
-OURS = (TIMESTAMP, REFUSAL, "submission_secret.txt")
+REFUSAL = "unreadable.txt"
+OURS = (REFUSAL, *STAMPS)
 WRITING = "writing"
 """In place of a digest, so that a folder left half written is not taken for a repair."""
 

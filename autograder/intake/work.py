@@ -8,9 +8,9 @@ from ..checks.data.manifest import Manifest
 from ..checks.notebook.program import build_program
 from ..config import Limits
 from ..lms.downloads.archive import Entry
+from ..notebooks import as_json
 from ..ordinary.master import Ordinary
 from ..ordinary.reader import read_files
-from ..release.record import as_json
 from .choose import choose
 
 

@@ -50,7 +50,12 @@ def libraries_of(root: Path, manifest: Manifest) -> list[str]:
     paths += root.glob(f"solutions/{manifest.name}/reference.py")
     sources = [*manifest.provided, *(path.read_text("utf-8-sig", "replace") for path in paths)]
     sources += [each.stub for each in manifest.exercises.values() if each.kind != "written"]
-    modules = set()
+    return libraries_in(sources, manifest.beside)
+
+
+def libraries_in(sources: list[str], beside: list[str]) -> list[str]:
+    """The installed modules that these import, unless a file beside them has the name."""
+    modules, own = set(), {Path(path).parts[0].removesuffix(".py") for path in beside}
     for line in (line.strip() for source in sources for line in source.split("\n")):
         if line.startswith("from ") and line.endswith("("):
             line = f"import {line.split()[1]}"
@@ -60,7 +65,8 @@ def libraries_of(root: Path, manifest: Manifest) -> list[str]:
                     modules |= {module, f"{module}.{name}"}
                 case ["import", module, *_]:
                     modules.add(module)
-    return sorted(each for each in modules if _is_installed(each.partition(".")[0]))
+    installed = set(filter(_is_installed, {each.partition(".")[0] for each in modules} - own))
+    return sorted(each for each in modules if each.partition(".")[0] in installed)
 
 
 def _is_installed(name: str) -> bool:

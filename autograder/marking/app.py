@@ -5,7 +5,6 @@ A marker's token is in every address, and there is no cookie that another site c
 
 import hmac
 import threading
-import unicodedata
 from collections import defaultdict
 from typing import Any
 from urllib.parse import urlencode, urlsplit
@@ -16,6 +15,7 @@ from flask import Flask, Response, abort, g, request
 from ..course import history
 from ..course.folder import Course
 from ..errors import UserError
+from ..lms.students import squash
 from ..pages import render
 from . import handed_in
 from .desk import Desk
@@ -122,11 +122,11 @@ def create_app(course: Course, only: str | None, markers: dict[str, str]) -> Fla
 
     @app.get("/<token>/search")
     def search() -> str:
-        words, found = _plain(request.args.get("q", "")).split(), []
+        words, found = request.args.get("q", "").split(), []
         for each in all_desks():
             each.refresh()
             for key, name in sorted(each.names().items()):
-                if words and all(word in _plain(f"{key} {name}") for word in words):
+                if words and all(squash(word) in squash(f"{key} {name}") for word in words):
                     found.append((each, key, name))
         return page("search", found=found[:_MAX_FOUND], count=len(found), query=" ".join(words))
 
@@ -158,12 +158,6 @@ def create_app(course: Course, only: str | None, markers: dict[str, str]) -> Fla
 
 def _link(page: str, **query: Any) -> str:
     return f"{page}?{urlencode({key: value for key, value in query.items() if value})}"
-
-
-def _plain(text: str) -> str:
-    """Without capitals or accents."""
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return "".join(each for each in letters if not unicodedata.combining(each))
 
 
 def _is_cross_site() -> bool:

@@ -2,7 +2,6 @@
 
 import fnmatch
 import json
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -11,10 +10,10 @@ from typing import Any
 from ..bridge.settings import Layout, read_limits, setting
 from ..checks.notebook.cells import Unreadable, read_cells
 from ..errors import UserError
+from ..kit.beside import libraries_in
 from .master import Master, MasterCell, Ordinary
 
 _IGNORED = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback"]
-_IMPORT = re.compile(r"(?m)^\s*(?:from|import) +([A-Za-z][\w.]*)")
 _ANY_SIZE = 1 << 20
 
 
@@ -46,15 +45,13 @@ def read_source(
     others = [name for name in files if not name.endswith(".ipynb")]
     code = [c.model for master in masters.values() for c in master.cells if c.is_code]
     code += [files[name].decode(errors="replace") for name in others if name.endswith(".py")]
-    own = {Path(name).parts[0].removesuffix(".py") for name in others}
-    imported = dict.fromkeys(_IMPORT.findall("\n".join(code)))
     seconds = setting(config, "Execute ExecutePreprocessor NotebookClient", "timeout", 30)
     ignores = setting(config, "IgnorePattern", "enabled", False)
     ordinary = Ordinary(
         notebooks=masters,
         files=others,
         editable=setting(config, "Autograde", "exclude_overwriting", {}).get(assignment, []),
-        libraries=[name for name in imported if name.partition(".")[0] not in own],
+        libraries=libraries_in(code, others),
         cell_seconds=seconds if seconds and seconds > 0 else read_limits(config).submission_seconds,
         ignored_stderr=setting(config, "IgnorePattern", "pattern", "") if ignores else "",
     )

@@ -19,11 +19,8 @@ def write_feedback(course: Course, release: Release, mark: Mark) -> None:
     page = course.feedback_page(mark.student, assignment)
     values = {"title": manifest.title, "exercises": manifest.exercises, "questions": questions}
     files.write(page, render("feedback.html", mark=mark, deck=manifest.slides, **values))
-    # `nbgrader release_feedback` looks for these beside the page.
-    for name in ("timestamp.txt", "submission_secret.txt"):
-        source = course.folder("submitted", mark.student, assignment) / name
-        if source.is_file() and not source.is_symlink():
-            files.write(page.with_name(name), source.read_bytes())
+    for name, content in course.stamps(mark.student, assignment).items():
+        files.write(page.with_name(name), content)
 
 
 def _needs_explaining(answer: MarkedAnswer) -> bool:

@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 from ..bridge.gradebook import has_assignment
 from ..course.folder import Course
+from .fingerprints import fingerprint
 from .ordinary import ordinary_fingerprint, publish_ordinary
-from .record import Release, fingerprint, load_release
+from .record import Release, load_release
 
 
 def stored_release(course: Course, assignment: str) -> Release | None:

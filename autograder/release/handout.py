@@ -23,8 +23,8 @@ from ..kit.folder import PACKAGE
 from ..kit.practice import practice_bank
 from ..kit.proof import build_checker, open_suite
 from ..kit.solutions import Solutions
+from ..notebooks import as_json
 from ..pages import render
-from .record import as_json
 
 PYTEST_INI = """\
 [pytest]

@@ -5,15 +5,14 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import Any
 
-from .. import files
 from ..bridge.settings import read_limits, read_settings
 from ..checks.data.manifest import ExerciseSpec, Manifest, Tolerance
 from ..course.folder import Course, store
 from ..errors import UserError
 from ..ordinary.master import Master, MasterCell, exercise_name
 from ..ordinary.source import read_source, source_files
-from .libraries import installed, named_in
-from .record import Release, engine_fingerprint, release_path
+from .fingerprints import of_source
+from .record import Release, release_path
 
 _MARK_SCHEME = re.compile(r"(?s)[^\n]*BEGIN MARK SCHEME[^\n]*\n(.*?)[^\n]*END MARK SCHEME[^\n]*")
 _UNMARKED = ("AssignLatePenalties", "LateSubmissionPlugin", "CourseDirectory", "Exchange")
@@ -23,14 +22,7 @@ _UNMARKED = ("AssignLatePenalties", "LateSubmissionPlugin", "CourseDirectory", "
 def ordinary_fingerprint(course: Course, assignment: str) -> str:
     config, content = _source(course, assignment)
     settings = {name: each for name, each in config.items() if name not in _UNMARKED}
-    parts = [part for item in content.items() for part in item]
-    steady = re.sub(" at 0x[0-9a-fA-F]+", "", repr(settings))
-    code = [
-        data.decode(errors="replace")
-        for n, data in content.items()
-        if n.endswith((".py", ".ipynb"))
-    ]
-    return files.digest(engine_fingerprint(), steady, installed(named_in(code)), *parts)
+    return of_source(content, re.sub(" at 0x[0-9a-fA-F]+", "", repr(settings)))
 
 
 def publish_ordinary(course: Course, assignment: str) -> tuple[Release, list[str]]:

@@ -8,7 +8,8 @@ from ..checks.notebook.cells import Cell
 from ..course.folder import Course
 from ..errors import printable
 from ..lms.students import Student
-from .record import PLACEHOLDER, Release, fill, load_numbers
+from .placeholders import PLACEHOLDER, fill
+from .record import Release, load_numbers
 
 SPECIMEN = "/specimen"
 """Whose numbers the source of a personal assignment has. No student can have this id."""

@@ -11,10 +11,12 @@ from ..kit.model import model_answers
 from ..kit.numbers import draw_numbers, inputs
 from ..kit.proof import typed_names
 from ..kit.solutions import Solutions
+from ..notebooks import as_json
 from .handout import write_one_file, zipped
 from .owner import with_owner
+from .placeholders import fill, fill_notebook, unfilled
 from .printable import printable
-from .record import Paper, as_json, fill, fill_notebook, paper_path, unfilled
+from .record import Paper, paper_path
 from .source import source_notebook
 
 _NOBODYS = (

@@ -18,10 +18,13 @@ from ..kit.model import model_answers
 from ..kit.numbers import draw_numbers
 from ..kit.proof import build_checker, open_suite
 from ..kit.solutions import load_solutions
+from ..notebooks import as_json
+from .fingerprints import fingerprint
 from .handout import MAX_CARRIED_MB, carried, support_files, write_one_file, zipped
 from .owner import SPECIMEN
 from .papers import check_placeholders, plan_papers, specimen, write_papers
-from .record import Release, as_json, fill_notebook, fingerprint, inputs_secret, release_path
+from .placeholders import fill_notebook
+from .record import Release, inputs_secret, release_path
 from .source import source_notebook
 
 

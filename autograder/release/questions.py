@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..bridge import answer_cell_id
-from .record import Release, fill
+from .placeholders import fill
+from .record import Release
 
 
 def question(release: Release, name: str, numbers: Mapping[str, Any]) -> str:

@@ -10,8 +10,7 @@ from ..checks.data.manifest import Manifest
 from ..checks.data.outcome import Answers, Namespace
 from ..checks.judge.checker import Checker
 from ..checks.notebook.cells import Cell
-from ..checks.notebook.program import Step
-from ..checks.notebook.statements import split_statements
+from ..checks.notebook.program import steps_of
 from ..checks.repair.checked import passing_edits
 from ..checks.repair.edits.code import Setting
 from ..checks.repair.excerpt import Excerpt, definitions
@@ -48,7 +47,7 @@ def _survivors(
     name: str, model: str, solutions: Solutions, hidden: list[Checker], public: Checker
 ) -> Iterator[str]:
     checker = hidden[0]
-    steps = [Step(each, Cell(True, model, 0)) for each in split_statements(model)]
+    steps = steps_of(Cell(True, model, 0))
     excerpt = Excerpt.of(name, definitions(steps), checker.manifest.exercises)
     if excerpt is None:
         return

@@ -14,7 +14,7 @@ from ..kit.model import model_answers
 from ..kit.numbers import draw_numbers
 from ..kit.solutions import Solutions
 from ..release.papers import check_placeholders
-from ..release.record import fill
+from ..release.placeholders import fill
 
 _READY = """\
 def ready(*names):

@@ -10,7 +10,8 @@ import pytest
 from autograder.checks import live
 from autograder.checks.data.catalogue import Diagnosis
 from autograder.checks.data.manifest import ExerciseSpec, Tolerance
-from autograder.checks.data.outcome import Namespace, pack
+from autograder.checks.data.outcome import Namespace
+from autograder.checks.data.remote import pack
 from autograder.checks.diagnose.evidence import Evidence
 from autograder.checks.diagnose.explain import diagnose
 from autograder.checks.judge.typed import judge_typed, make_key

@@ -10,13 +10,12 @@ from nbclient import NotebookClient
 
 from autograder.checks import card
 from autograder.checks.data.compare import assert_close
-from autograder.checks.data.outcome import pack
+from autograder.checks.data.remote import pack
 from autograder.checks.deadline import Timed
 from autograder.checks.judge.checker import Verdict
 from autograder.checks.judge.typed import as_asked, judge_typed, make_key
 from autograder.checks.notebook.cells import Cell
-from autograder.checks.notebook.program import Step
-from autograder.checks.notebook.statements import split_statements
+from autograder.checks.notebook.program import steps_of
 from autograder.checks.versions import lacking, this_python
 from tests.kits import printed
 from tests.mishaps import A
@@ -112,6 +111,6 @@ def test_what_the_grader_lacks_is_named(source, thing):
     grader["names"]["numpy.linalg"].remove("norm")
     grader["modules"].remove("scipy")
     grader["methods"].remove("nlargest")
-    steps = [Step(each, Cell(True, source, 1)) for each in split_statements(source)]
+    steps = steps_of(Cell(True, source, 1))
     found = lacking(grader, "f", steps, {"mine"})
     assert [thing in each for each in found] == [True] * bool(thing)

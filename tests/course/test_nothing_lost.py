@@ -111,7 +111,7 @@ def test_only_what_changed_is_graded_again(kit):
 )
 def test_a_change_makes_results_stale(kit, path, old, new):
     from autograder.kit.folder import open_kit
-    from autograder.release.record import fingerprint
+    from autograder.release.fingerprints import fingerprint
 
     before = fingerprint(open_kit(kit.root), "capstone")
     kit.edit(path, old, new)

@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from autograder.course.roster import Student, merge, read_roster, safe_id
+from autograder.course.roster import merge, read_roster
 from autograder.errors import UserError
+from autograder.lms.students import Student, safe_id
 from tests import lms_samples
 from tests.lms_samples import ADA, BO, CLASS
 

@@ -12,7 +12,6 @@ import pytest
 from autograder.checks.data.values import encode
 from autograder.checks.judge.typed import judge_typed, make_key
 from autograder.course.folder import open_course, store
-from autograder.course.roster import Student
 from autograder.demo.simulate import with_answers
 from autograder.errors import UserError
 from autograder.kit.folder import open_kit
@@ -20,6 +19,7 @@ from autograder.kit.lesson import read_lesson
 from autograder.kit.numbers import draw_numbers
 from autograder.kit.proof import typed_names
 from autograder.kit.solutions import load_solutions
+from autograder.lms.students import Student
 from autograder.output.report.coincidence import unlikely_papers
 from autograder.output.report.copying import find_copying
 from autograder.records import Mark, MarkedAnswer

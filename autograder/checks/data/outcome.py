@@ -19,10 +19,8 @@ import numpy as np
 from .compare import WrongForm, is_flat, numbers
 from .lending import Lent
 from .plots import read_figures
-from .remote import OPERATIONS, Call, Kept, error_family, find, pack, unpack
+from .remote import OPERATIONS, Call, Kept, error_family, find
 from .values import Refer, decode, encode, text
-
-__all__ = ["Call", "pack", "unpack"]
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,8 @@ from functools import cached_property
 from typing import Any
 
 from ..data.catalogue import Diagnosis
-from ..data.outcome import Call, Outcome
+from ..data.outcome import Outcome
+from ..data.remote import Call
 from ..data.view import IN_PLACE
 
 Mistakes = list[tuple[Diagnosis, list[Outcome]]]

@@ -9,7 +9,8 @@ import numpy as np
 from ..data.catalogue import Diagnosis
 from ..data.compare import alike, close, describe, words
 from ..data.manifest import ExerciseSpec, Tolerance
-from ..data.outcome import Outcome, unpack
+from ..data.outcome import Outcome
+from ..data.remote import unpack
 from ..data.values import Opaque
 from .causes import find_cause, gist
 from .evidence import Evidence

@@ -12,7 +12,8 @@ import numpy as np
 from ..data.catalogue import Diagnosis
 from ..data.compare import Difference, WrongForm, numbers, show
 from ..data.manifest import ExerciseSpec, Manifest
-from ..data.outcome import Answers, Failure, Outcome, unpack
+from ..data.outcome import Answers, Failure, Outcome
+from ..data.remote import unpack
 from ..data.repair import Repair, Slip
 from ..data.view import StudentFailed
 from ..diagnose.causes import find_cause

@@ -10,7 +10,7 @@ from ..data.outcome import Failure
 from ..notebook.cells import Cell, assignments_named
 from ..notebook.modules import flattened
 from ..notebook.program import Step, build_program, closure, reusing_names, up_to
-from ..notebook.setup import idle_in_module
+from ..notebook.setup import made_idle
 from ..worker.channel import weight
 from ..worker.processes import Workers
 from ..worker.session import Allowance, Session
@@ -30,7 +30,10 @@ class Submission:
     ) -> None:
         """`helpers` are the student's own modules, by their paths beside the notebook."""
         self.cells, self.manifest, self._workers = cells, manifest, workers
-        self.helpers = {path: idle_in_module(code) for path, code in (helpers or {}).items()}
+        self.helpers = {
+            path: made_idle(code.decode("latin-1")).encode("latin-1")
+            for path, code in (helpers or {}).items()
+        }
         self.program = build_program(cells, manifest)
         self.allowance = Allowance(manifest.limits["submission_seconds"])
         self._sessions: dict[Any, Session] = {}

@@ -16,8 +16,8 @@ import pytest
 
 from ..data.compare import WrongForm, usual_tolerance
 from ..data.manifest import ExerciseSpec, Manifest
-from ..data.outcome import Answers, Call, Outcome
-from ..data.remote import Remote
+from ..data.outcome import Answers, Outcome
+from ..data.remote import Call, Remote
 from ..data.values import decode, encode
 from ..data.view import StudentFailed, View
 from .forms import BrokenChecks, PartMarks

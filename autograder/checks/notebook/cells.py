@@ -4,11 +4,13 @@ import json
 import re
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from .outputs import without_outputs
 from .pictures import name_pictures
 from .setup import NAMED, script_without_content, without_content
+from .statements import Statement, split_statements
 
 MAX_CELLS = 5000
 _MAX_JSON_MB, _MAX_JSON_VALUES = 30, 500_000
@@ -37,6 +39,10 @@ class Cell:
     first_line: int = 1
     had_more: bool = False
     """It was a set-up cell that carried its checks, and something had been added to it."""
+
+    @cached_property
+    def statements(self) -> tuple[Statement, ...]:
+        return split_statements(self.source)
 
 
 def assignments_named(cells: list[Cell]) -> list[str]:

@@ -4,8 +4,7 @@ import linecache
 from types import FrameType
 
 from .cells import Cell
-from .program import Step
-from .statements import split_statements
+from .program import Step, steps_of
 
 
 def steps_run(caller: FrameType) -> list[Step]:
@@ -15,10 +14,7 @@ def steps_run(caller: FrameType) -> list[Step]:
         sources = history.input_hist_raw
     else:
         sources = ["".join(linecache.getlines(caller.f_code.co_filename)[: caller.f_lineno])]
-    cells = [(Cell(True, source, 0), split_statements(source)) for source in sources]
-    return [
-        Step(statement, cell)
-        for cell, statements in cells
-        if not any(each.syntax_error for each in statements)  # a kernel runs none of such a cell
-        for statement in statements
-    ]
+    cells = [Cell(True, source, 0) for source in sources]
+    # A kernel runs nothing of a cell that has a syntax error.
+    sound = [cell for cell in cells if not any(each.syntax_error for each in cell.statements)]
+    return [step for cell in sound for step in steps_of(cell)]

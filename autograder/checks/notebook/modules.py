@@ -72,7 +72,7 @@ def _steps_of(path: str, data: bytes) -> list[Step]:
     cells: list[Cell] = []
     with suppress(Unreadable):
         cells = [replace(cell, id=path) for cell in read_cells(path, data, _ANY_SIZE)]
-    return [_ModuleStep(each, cell) for cell in cells for each in split_statements(cell.source)]
+    return [_ModuleStep(each, cell) for cell in cells for each in cell.statements]
 
 
 def _linked(step: Step, aliases: dict[str, str], names: dict[str, set[str]]) -> Iterator[Step]:

@@ -4,20 +4,17 @@ import builtins
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from weakref import WeakKeyDictionary
 
 from ..data.manifest import Manifest
 from ..data.outcome import place
 from .cells import Cell
 from .names import OUTPUT
-from .statements import Statement, split_statements
+from .statements import Statement
 
 TOOLS = frozenset({"check", "hint", "practice", "ready"})
 _SLOW_IMPORT = re.compile(r"(import|from) (pandas|matplotlib|seaborn)\b")
 RESTORED = -1
 """The number of a cell that was taken from the lesson."""
-_SPLIT: WeakKeyDictionary[Cell, tuple[Statement, ...]] = WeakKeyDictionary()
-"""So that a cell is parsed once, however many the notebook has."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,10 +71,10 @@ def build_program(cells: list[Cell], manifest: Manifest) -> Program:
         notes.append(f"`{name}` is not defined in the file, and was taken from the lesson.")
 
     counts = {cell: n for n, cell in enumerate((c for c in code if c.source.strip()), 1)}
-    reads_outputs = any(OUTPUT in step.reads for cell in own for step in _steps(cell))
+    reads_outputs = any(OUTPUT in step.reads for cell in own for step in steps_of(cell))
     steps, seen = [], set()
     for cell in sorted(needed + own, key=lambda cell: (cell.number, cell.first_line)):
-        for step in _steps(cell):
+        for step in steps_of(cell):
             if reads_outputs and step.statement.is_shown:
                 step = replace(step, count=counts.get(cell, 0))
             answers = step.binds & attempted
@@ -88,6 +85,10 @@ def build_program(cells: list[Cell], manifest: Manifest) -> Program:
                 notes.append(f"Ignored the empty `{min(answers)}` in {step.where()}.")
     steps = _without_idle_imports(steps, set(own))
     return Program(steps, notes + _duplicates(own, attempted, manifest), attempted)
+
+
+def steps_of(cell: Cell) -> list[Step]:
+    return [Step(statement, cell) for statement in cell.statements]
 
 
 def closure(names: Iterable[str], steps: list[Step]) -> set[str]:
@@ -138,15 +139,8 @@ def _without_idle_imports(steps: list[Step], own: set[Cell]) -> list[Step]:
     return [step for step in steps if step not in given or step.binds & words]
 
 
-def _steps(cell: Cell) -> list[Step]:
-    # The entry may belong to another student's equal cell, and vanish with it at any moment.
-    if (split := _SPLIT.get(cell)) is None:
-        split = _SPLIT[cell] = split_statements(cell.source)
-    return [Step(statement, cell) for statement in split]
-
-
 def _binds(cells: list[Cell]) -> set[str]:
-    return {name for cell in cells for step in _steps(cell) for name in step.binds}
+    return {name for cell in cells for step in steps_of(cell) for name in step.binds}
 
 
 def _needs(cells: list[Cell]) -> set[str]:
@@ -154,7 +148,7 @@ def _needs(cells: list[Cell]) -> set[str]:
     needs: set[str] = set()
     for cell in cells:
         bound = set(TOOLS)
-        for step in _steps(cell):
+        for step in steps_of(cell):
             needs |= step.reads - bound
             bound |= step.binds
     return needs
@@ -164,7 +158,7 @@ def _needed(provided: list[Cell], own: list[Cell]) -> list[Cell]:
     """The provided cells that the student's code depends on. The rest only demonstrate."""
     needs, needed, in_the_file = _needs(own) | {"*"}, set(), _binds(own)
     gives = {
-        cell: {name for s in _steps(cell) for name in s.binds | s.statement.names.alters}
+        cell: {name for s in steps_of(cell) for name in s.binds | s.statement.names.alters}
         - (in_the_file if cell.number == RESTORED else set())
         for cell in provided
     }
@@ -175,7 +169,7 @@ def _needed(provided: list[Cell], own: list[Cell]) -> list[Cell]:
 
 
 def _attempted(cells: list[Cell], manifest: Manifest) -> set[str]:
-    steps = [step for cell in cells for step in _steps(cell) if step.statement.kind != "stub"]
+    steps = [step for cell in cells for step in steps_of(cell) if step.statement.kind != "stub"]
     return {name for step in steps for name in step.binds} & set(manifest.automatic)
 
 
@@ -201,7 +195,7 @@ def _duplicates(cells: list[Cell], attempted: set[str], manifest: Manifest) -> l
     for cell in cells:
         for name in _binds([cell]) & attempted:
             kind = "definition" if manifest.exercises[name].kind == "function" else "other"
-            if any(s.statement.kind == kind and name in s.binds for s in _steps(cell)):
+            if any(s.statement.kind == kind and name in s.binds for s in steps_of(cell)):
                 places.setdefault(name, []).append(cell.number)
     return [
         f"`{name}` is set in {len(numbers)} cells. Its last definition is the answer."

@@ -61,10 +61,10 @@ def script_without_content(text: str) -> str:
     return text[: start.start()] + padding + usual + text[end.end() :]
 
 
-def idle_in_module(code: bytes) -> bytes:
-    """A student's module is imported whole, so a set-up cell in it must find nothing to do."""
-    code = re.sub(rb'(?m)^if not os\.path\.isdir\("selfcheck\w*"\):', b"if False:", code)
-    return re.sub(rb"(?m)^from selfcheck_\w+\.live ", b"from selfcheck.live ", code)
+def made_idle(code: str) -> str:
+    """In a worker, a set-up cell has nothing to unpack, and every handout has the same tools."""
+    code = re.sub(r"""if not os\.path\.isdir\(["']selfcheck\w*["']\):""", "if False:", code)
+    return re.sub(r"from selfcheck_\w+\.live ", "from selfcheck.live ", code)
 
 
 def is_self_check(folder: str) -> bool:

@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import Literal
 
 from .names import OUTPUT, Names, names_in
-from .setup import is_self_check
+from .setup import made_idle
 
 _PARSE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError)
 _STARTS_A_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
@@ -37,10 +37,11 @@ class Statement:
 
 def split_statements(source: str) -> tuple[Statement, ...]:
     # Most cells of a class are the lesson's own, and need parsing only once.
-    return (_split_short if len(source) < 4000 else _split_long)(source)
+    return (_remembered if len(source) < 4000 else _split)(source)
 
 
 def _split(source: str) -> tuple[Statement, ...]:
+    source = made_idle(source)
     try:
         return tuple(_parse(source, 0, ends_cell=True))
     except _PARSE_ERRORS:
@@ -52,7 +53,7 @@ def _split(source: str) -> tuple[Statement, ...]:
     return tuple(_salvage(source))
 
 
-_split_short, _split_long = lru_cache(maxsize=256)(_split), lru_cache(maxsize=4)(_split)
+_remembered = lru_cache(maxsize=256)(_split)
 
 
 def _cell_magic(source: str) -> list[Statement]:
@@ -123,8 +124,6 @@ def _statements(source: str, offset: int, ends_cell: bool) -> list[Statement]:
     statements = []
     for node in (each for outer in body for each in _unguarded(outer)):
         if isinstance(node, ast.Import | ast.ImportFrom):
-            if isinstance(node, ast.ImportFrom) and node.module:  # a worker has one set of tools
-                node.module = re.sub(r"^selfcheck_\w+(?=\.live$)", "selfcheck", node.module)
             # One at a time, so that a missing library does not take numpy with it.
             for alias in list(node.names):
                 node.names = [alias]
@@ -162,8 +161,8 @@ def _does_nothing(node: ast.stmt) -> bool:
     match node:
         case ast.Expr(ast.Constant() | ast.Call(func=ast.Name(id="check" | "hint"))):
             return True
-        case ast.If(ast.UnaryOp(operand=ast.Call(ast.Attribute(attr="isdir"), [ast.Constant(x)]))):
-            return is_self_check(str(x))  # the set-up cell has nothing to unpack
+        case ast.If(ast.Constant(False), orelse=[]):
+            return True
     return False
 
 

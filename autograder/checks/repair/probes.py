@@ -10,8 +10,9 @@ import numpy as np
 
 from ..data.compare import alike, close
 from ..data.manifest import Tolerance
-from ..data.outcome import Call, Outcome, unpack
+from ..data.outcome import Outcome
 from ..data.plots import Plot
+from ..data.remote import Call, unpack
 
 _BATCH = 40
 Ask = Callable[[dict[str, Any]], Any]
@@ -56,8 +57,10 @@ class Probe:
         return self.weight > 100
 
     def batches(self, sources: list[str]) -> list[list[str]]:
+        """The first is short, since a repair is most often among the likeliest few."""
         size = max(1, min(_BATCH, int(20_000 // self.weight)))
-        return [sources[first : first + size] for first in range(0, len(sources), size)]
+        starts = [0, *range(max(size // 4, 1), len(sources), size)]
+        return [sources[start:end] for start, end in zip(starts, [*starts[1:], None])]
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,9 @@ from functools import cached_property
 from ..data.catalogue import Diagnosis
 from ..data.lending import Lent
 from ..data.manifest import ExerciseSpec
-from ..data.outcome import Call, Failure, Outcome
+from ..data.outcome import Failure, Outcome
 from ..data.plots import Plot
+from ..data.remote import Call
 from ..data.values import decode, encode
 from ..diagnose.evidence import Evidence
 from ..diagnose.explain import known_mistakes, may_change_arguments
@@ -59,7 +60,7 @@ class Target:
             uses_numpy or self.evidence.is_live or any(probe.is_numerical for probe in self.probes)
         )
 
-    def prober(self, work: Work, prelude: str = "", budget: float = BUDGET) -> Prober:
+    def prober(self, work: Work, prelude: str = "") -> Prober:
         if sum(len(result) + 2000 for result, _ in self._judged) > _JUDGED_BYTES:
             self._judged = {}
         return Prober(
@@ -68,7 +69,7 @@ class Target:
             not may_change_arguments(self.exercise, self.evidence),
             self._is_strict,
             lambda request: work.trials(request | {"prelude": prelude}),
-            budget,
+            BUDGET,
             self.checker.manifest.limits["call_seconds"] / 2,
             self._judged,
         )

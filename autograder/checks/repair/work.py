@@ -9,8 +9,7 @@ from ..data.outcome import Answers, Namespace
 from ..judge.checker import Checker
 from ..judge.submission import Submission
 from ..notebook.cells import Cell
-from ..notebook.program import Step
-from ..notebook.statements import split_statements
+from ..notebook.program import Step, steps_of
 from ..worker.trials import borrowed, metered, run_trials
 
 
@@ -53,8 +52,7 @@ class Saved:
 
     def passes(self, name: str, source: str, checkers: list[Checker]) -> bool:
         """In a new worker, which has learnt nothing from the search."""
-        steps = [Step(each, Cell(True, source, 0)) for each in split_statements(source)]
-        session = self.submission.followed_by(steps)
+        session = self.submission.followed_by(steps_of(Cell(True, source, 0)))
         try:
             return all(each.judge(name, session).state == "passed" for each in checkers)
         finally:

@@ -9,7 +9,8 @@ from typing import Any
 
 from ..data.lending import Lent
 from ..data.manifest import Manifest
-from ..data.outcome import Call, Failure, Outcome
+from ..data.outcome import Failure, Outcome
+from ..data.remote import Call
 from ..data.values import encode, text
 from ..data.view import View
 from ..notebook.program import RESTORED, Step, closure

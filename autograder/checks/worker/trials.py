@@ -17,7 +17,8 @@ from typing import Any
 
 import numpy as np
 
-from ..data.outcome import figures_kept, invoke, unpack
+from ..data.outcome import figures_kept, invoke
+from ..data.remote import unpack
 from ..data.values import encode
 
 FILE = "<trial>"

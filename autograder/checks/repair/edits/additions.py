@@ -103,12 +103,12 @@ def _numerical(code: Code, node: ast.expr, role: str) -> Iterator[Change]:
     if role != "side" and (role != "operand" or isinstance(node, ast.Name | ast.Call)):
         yield code.put(node, f"{np}sum({text})", "step")
     for name in code.variables(node):
-        if name not in code.read or (
+        if name not in code.read(node) or (
             (is_whole or isinstance(parent, ast.List)) and name not in text
         ):
-            for operator in ("*", "/", "-", "+", "@") if name not in code.read else "-+":
+            for operator in ("*", "/", "-", "+", "@") if name not in code.read(node) else "-+":
                 binds = SUM if operator in "+-" else PRODUCT
-                kind = "term" if name in code.read else "unused"
+                kind = "term" if name in code.read(node) else "unused"
                 yield code.put(
                     node, f"{code.text(node, binds)} {operator} {name}", kind, binds, name
                 )

@@ -73,6 +73,7 @@ class Code:
             child: node for node in ast.walk(self.tree) for child in ast.iter_child_nodes(node)
         }
         self._variables: dict[ast.AST, list[str]] = {}
+        self._read: dict[ast.AST, set[str]] = {}
 
     def span(self, node: Any) -> tuple[int, int]:
         start = self._offset(node.lineno, node.col_offset)
@@ -163,10 +164,13 @@ class Code:
         names = self.parameters(node) if self.function(node) is self.tree.body[-1] else []
         return [name for position, name in enumerate(names) if position in self.setting.empty]
 
-    @cached_property
-    def read(self) -> set[str]:
-        names = [node for node in self.parents if isinstance(node, ast.Name)]
-        return {node.id for node in names if isinstance(node.ctx, ast.Load)}
+    def read(self, node: ast.AST) -> set[str]:
+        """The names that the function around a node reads. A helper's namesakes are others."""
+        function = self.function(node)
+        if function not in self._read:
+            names = [x for x in ast.walk(function) if isinstance(x, ast.Name)]
+            self._read[function] = {x.id for x in names if isinstance(x.ctx, ast.Load)}
+        return self._read[function]
 
     @cached_property
     def numpy(self) -> str:

@@ -180,7 +180,7 @@ def _constant(code: Code, node: ast.Constant) -> Iterator[Change]:
         return
     is_usual = code.setting.is_numerical and value in (0, 1)
     for name in code.variables(node):
-        if name not in code.read or not is_usual:
+        if name not in code.read(node) or not is_usual:
             yield code.put(node, name, "fixed")
     for name in [] if value in (0, 1) else code.parameters(node):
         yield code.put(node, f"len({name})", "fixed")

@@ -8,6 +8,7 @@ from .code import TOKEN, Change, Code, Setting
 from .questions import QUESTIONS
 
 MAX_TOKENS = 15
+_Rank = tuple[float, int, int]
 _RANKS = {kind: rank for rank, kind in enumerate(QUESTIONS)}
 _COUNTS = ("off_by_one", "constant", "fixed", "extra", "options", "variable", "count", "boundary")
 
@@ -16,31 +17,31 @@ def small_edits(source: str, setting: Setting) -> dict[str, Change]:
     """Each new source, with the change that makes it. `source` ends in a line break."""
     found: dict[str, Change] = {}
     code, banned = Code(source, setting), setting.banned - {*TOKEN.findall(source)}
-    for _, change in sorted(_changes(code), key=lambda each: _likelihood(code, each[0])):
+    for _, change in sorted(_changes(code), key=lambda each: each[0]):
         if change.tokens <= MAX_TOKENS and not (banned and banned & {*TOKEN.findall(change.text)}):
             found.setdefault(change.apply(source), change)
     found.pop(source, None)
     return found
 
 
-def _likelihood(code: Code, change: Change) -> tuple[float, int, int]:
+def _rank(change: Change, read: set[str]) -> _Rank:
     """An early line can often make up for a slip further down, so a later line is likelier."""
     is_missed = change.kind in ("variable", "fixed") and change.text.isidentifier()
-    is_missed &= change.text not in code.read  # a variable that nothing uses yet
+    is_missed &= change.text not in read  # a variable that nothing uses yet
     return change.tokens + change.doubt - is_missed / 2, _RANKS[change.kind], -change.line
 
 
-def _changes(code: Code) -> Iterator[tuple[Change, Change]]:
-    """Each as it is ranked, and as it is asked about."""
+def _changes(code: Code) -> Iterator[tuple[_Rank, Change]]:
     for statement in ast.walk(code.tree):
         if isinstance(statement, ast.stmt) and _has_run(code, statement):
-            yield from ((each, each) for each in statements.edits(code, statement))
+            read = code.read(statement)
+            yield from ((_rank(each, read), each) for each in statements.edits(code, statement))
             for node in _expressions(statement):
                 changes = [*operators.edits(code, node), *names.edits(code, node)]
                 changes += [each._replace(doubt=1.5) for each in additions.edits(code, node)]
                 if code.parents[node] is statement:
                     changes += names.repeated(code, node)
-                yield from ((each, _in_context(code, node, each)) for each in changes)
+                yield from ((_rank(each, read), _in_context(code, node, each)) for each in changes)
 
 
 def _has_run(code: Code, node: ast.stmt) -> bool:
