@@ -83,7 +83,7 @@ def make_shell(kind: type[Shell], config: Config) -> Any:
         made = kind.instance(config=config, ipython_dir=profile, user_module=MAIN)
     made.db = {}
     # IPython colours a traceback for its history, which takes longer than most notebooks.
-    made.InteractiveTB.structured_traceback = lambda *args, **kwargs: []
+    made.InteractiveTB.structured_traceback = lambda *args, **kwargs: []  # type: ignore[method-assign]
     atexit.unregister(made.atexit_operations)  # it would look for folders that are gone
     for name in ("run", "cd", "pylab"):  # IPython loads each group of magics on first use
         made.find_magic(name)
