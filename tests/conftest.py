@@ -1,8 +1,19 @@
+import os
 import shutil
 
 import pytest
 
 from tests.kits import Kit, grader
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quicker_imports(tmp_path_factory):
+    """jsonschema builds this optional grammar in every Jupyter program, for over a second."""
+    folder = tmp_path_factory.mktemp("imports")
+    (folder / "rfc3987_syntax.py").write_text("raise ImportError")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
+        yield
 
 
 @pytest.fixture(scope="module")

@@ -66,7 +66,8 @@ class Kit:
         return lines[0]
 
     def grade(self, assignment, *arguments, **environment):
-        done = self.run("grade", assignment, *arguments, "--json", **environment)
+        """On one lane unless it is told otherwise, since a second costs more than a small class."""
+        done = self.run("grade", assignment, "--jobs=1", *arguments, "--json", **environment)
         return {each["student"]: each for each in json.loads(done.stdout)["students"]}
 
     def edit(self, path, old, new):

@@ -42,7 +42,7 @@ def test_the_instructors_page(tmp_path):
                 folder / "download.zip", lms_samples.download("canvas", {ADA: model})
             )
             (folder / "gradebook.csv").write_bytes(lms_samples.template("canvas"))
-        run(*command, cwd=folder)
+        run(*command, *["--secrets=1"] * ("verify" in command), cwd=folder)
     assert (
         float(lms_samples.read_grades("canvas", (folder / "upload.csv").read_bytes())[ADA]) == 8.5
     )
@@ -131,10 +131,18 @@ def test_the_table_of_slides_lists_every_exercise():
         assert lesson.parent.name == "exam" or all(f"`{name}`" in text for name in names), lesson
 
 
+def anchors(path):
+    headings = re.findall(r"(?m)^#+ (.+)", path.read_text())
+    return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
+
+
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 def test_links_and_named_modules_exist(path):
     text = re.sub(r"```.*?```", "", path.read_text(), flags=re.DOTALL)
-    targets = [path.parent / x for x in re.findall(r"\]\((?!http)([^)#]+)", text)]
+    links = [x.partition("#") for x in re.findall(r"\]\((?!http)([^)]+)", text)]
+    targets = [path.parent / (file or path.name) for file, _, _ in links]
+    for target, (_, _, anchor) in zip(targets, links):
+        assert not anchor or anchor in anchors(target), f"{target.name}#{anchor}"
     if path.name == "architecture.md":
         table = "".join(re.findall(r"(?m)^(?:\||\d+\. |   ).*", text))
         targets += [REPOSITORY / "autograder" / x for x in re.findall(r"`(\S+(?:\.py|/))`", table)]

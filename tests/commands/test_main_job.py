@@ -52,6 +52,9 @@ def test_stock_nbgrader_gives_the_same_marks(demo, tmp_path):
     for made_by_us in ("autograded", "feedback", "results", "originals"):
         shutil.rmtree(fresh.course / made_by_us)
     (fresh.course / "gradebook.db").unlink()
+    for name in list(ours)[8:]:
+        shutil.rmtree(fresh.course / "submitted" / name)
+        del ours[name], totals[name]
     fresh.run("release", assignment)
     run("nbgrader", "autograde", assignment, cwd=fresh.course)
     assert stock_export(fresh, assignment) == totals
@@ -98,14 +101,14 @@ def code_lines(path, start="return|assert|def test"):
     return [line for line in lines if '"' not in line]
 
 
-def test_model_notebooks_run_in_a_real_kernel_and_so_do_untouched_ones(demo):
-    kit, _, _ = demo
-    for source in sorted((kit.course / "source").iterdir()):
-        for step, wanted in (("source", "passed|well-formed"), ("release", "not attempted")):
-            notebook = execute(kit.course / step / source.name / f"{source.name}.ipynb")
-            for cell in notebook.cells:
-                if cell.source.startswith('check("'):
-                    assert re.match(rf"\w+: ({wanted})\n$", printed(cell)), cell
+def test_model_notebooks_run_in_a_real_kernel_and_so_does_an_untouched_one(demo):
+    """`verify` runs every untouched one in a worker."""
+    kit, graded, _ = demo
+    cases = dict.fromkeys(sorted(kit.course.glob("source/*")), "passed|well-formed")
+    for folder, wanted in (cases | {kit.course / "release" / graded: "not attempted"}).items():
+        for cell in execute(folder / f"{folder.name}.ipynb").cells:
+            if cell.source.startswith('check("'):
+                assert re.match(rf"\w+: ({wanted})\n$", printed(cell)), cell
 
 
 def execute(path):

@@ -1,6 +1,7 @@
 """Each guard, tried against files, processes and loopback servers that the test itself makes."""
 
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -63,6 +64,20 @@ def test_secrets_cannot_be_read_or_listed(confined, released, tmp_path):
         assert attempt(confined, f"open({str(file)!r}, 'rb').close()") == "PermissionError", file
     for folder in (released.root, tmp_path, ".."):
         assert attempt(confined, f"os.listdir({str(folder)!r})") == "PermissionError", folder
+
+
+def test_another_workers_folder_is_closed_and_the_shared_rules_are_out_of_reach(confined):
+    other = Path(attempt(confined, "result = os.getcwd()"))
+    other.mkdir()
+    (other / "inputs").write_text("hidden")
+    try:
+        for mode in "rw":
+            assert attempt(confined, f"open({str(other / 'inputs')!r}, {mode!r})") in REFUSED
+    finally:
+        shutil.rmtree(other)
+    links = "filter(os.path.lexists, (f'/proc/self/fd/{n}' for n in range(64)))"
+    held = attempt(confined, f"result = sorted({{os.readlink(x).split(':')[0] for x in {links}}})")
+    assert held == "['/dev/null', 'socket']"
 
 
 @pytest.mark.parametrize(

@@ -127,6 +127,7 @@ SLIPS = [
     "def error(X, y, w):\nreturn X @ w + y  #? signs\n"
     + MSE
     + "return np.mean(error(X, y, w) ** 2)",
+    "def error(X, y, w):\nreturn X @ w - y\n" + MSE + "return np.mean(error(X, 0, w) ** 2)  #? `0`",
     LARGEST + "out = []\nwhile len(out) <= k:  #? this loop run\n    out.append(max(xs))\n"
     "    xs.remove(max(xs))\nreturn out",
     LARGEST + "out = ()  #? kind of thing\nfor i in range(k):\n    out += (max(xs),)\n"

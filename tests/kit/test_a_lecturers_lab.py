@@ -56,6 +56,27 @@ def test_one_line_is_the_hidden_check_and_weights_share_the_points(lab):
         assert wrong["score"] == 1 and "Line 2" in str(wrong["messages"])
 
 
+def test_a_pass_is_recalled_only_for_the_very_same_results(lab, tmp_path):
+    kit, log = lab.copy(tmp_path / "kit"), tmp_path / "runs"
+    hidden = (
+        "import pytest\n@pytest.mark.exercise('spread', weight=4)\ndef test_twice(student):\n"
+        f"    with open({str(log)!r}, 'a') as log: log.write('.')\n"
+        "    first = student.spread([0, 1])\n"
+        "    assert not isinstance(first, bool) and student.spread([first, 5]) == 4"
+    )
+    kit.submit({"test_hidden.py": hidden}, "solutions/week_1")
+    with grader(kit, "week_1") as grade:
+
+        def score(ending):
+            return scores(grade(f"def spread(x): r = max(x) - min(x); return {ending}"))["spread"]
+
+        assert score("r") == 2
+        runs = log.read_text()
+        assert score("r + 0") == 2 and log.read_text() == runs
+        assert score("True if list(x) == [0, 1] else r") == 1
+        assert score("0 if list(x) == [1, 5] else r") == 1
+
+
 def test_a_hidden_check_takes_the_place_of_public_ones_but_not_of_agrees(lab, tmp_path):
     kit = lab.copy(tmp_path / "kit")
     hidden = "import pytest\n@pytest.mark.exercise('spread', weight=4)\ndef test_one(student):\n"
@@ -143,6 +164,13 @@ def test_the_lab_that_goes_beyond_the_lecture(kit):
         lenient = kit.model_with("regularisation", Ridge=ridge.replace("penalty < 0", "False"))
         assert lost(grade(lenient)) == {"Ridge"}
         assert "self.bias" in str(marks["exercises"]["Ridge"]["messages"])
+        plot = next(each for each in source.values() if "def plot_scores" in each)
+        for old, new, loses in [
+            ('table["validation"]', "table", {"plot_scores"}),
+            ("ax.legend()", 'ax.scatter(table.index, table["training"]); ax.legend()', set()),
+        ]:
+            drawn = kit.model_with("regularisation", plot_scores=plot.replace(old, new))
+            assert old in plot and lost(grade(drawn)) == loses
         borrowed = "from sklearn import linear_model\n" + ridge.replace(
             "self.weights = ", "self.weights = linear_model.Ridge(self.penalty).fit(X, y).coef_ #"
         )

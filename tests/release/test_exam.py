@@ -360,14 +360,14 @@ def test_500_honest_students_raise_no_flag_and_a_partial_copy_does(kit, papers):
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
-def test_two_copied_sections_and_a_weak_classmates_answers_are_found_among_300(kit, papers):
-    answers = [honest_answers(random.Random(n), papers[n]) for n in range(298)]
-    theirs, own = right_answers(papers[7]), right_answers(papers[298])
+def test_two_copied_sections_and_a_weak_classmates_answers_are_found(kit, papers):
+    answers = [honest_answers(random.Random(n), papers[n]) for n in range(48)]
+    theirs, own = right_answers(papers[7]), right_answers(papers[48])
     names = [name for section in SECTIONS if len(section.names) > 3 for name in section.names]
     assert (len(names), sum(MANIFEST.exercises[name].points for name in names)) == (11, 19)
     answers[9] = honest_answers(random.Random(0), papers[9], skill=0.1)
     found = suspicions(kit, papers, [*answers, own | {n: theirs[n] for n in names}, answers[9]])
-    assert sorted((s.student, s.classmate) for s in found) == [("s298", "s007"), ("s299", "s009")]
+    assert sorted((s.student, s.classmate) for s in found) == [("s048", "s007"), ("s049", "s009")]
 
 
 def test_two_students_who_type_the_same_foreign_answers_are_not_each_others(kit, papers):

@@ -3,7 +3,7 @@
 import copy
 import sys
 from collections.abc import Callable
-from itertools import count
+from itertools import combinations, count
 from typing import Any, NoReturn
 
 from ..data.compare import as_plot, assert_close, show
@@ -82,4 +82,9 @@ def _compare(result: Any, expected: Any) -> None:
             f"the scale of the {axis} axis is not {scale}"
         )
     assert plot.legend or not expected.legend, "there is no legend"
+    for one, other in combinations(expected.series, 2):
+        first, second = ({x.label for x in plot.series if x.holds(e.x, e.y)} for e in (one, other))
+        is_apart = one.label != other.label and not one.holds(other.x, other.y)
+        shared = first & second & {*plot.legend}
+        assert not (is_apart and expected.legend and shared), "the legend gives two curves one name"
     return None
