@@ -79,7 +79,7 @@ class Submission:
             self._repairs.append(f"`{name}` was judged {repair}.")
         is_shown = verdict.example and checker.secret and not stand_ins
         if is_shown and not self._session(steps, {}).is_stopped(name):
-            verdict = checker.retold(name, verdict, self._witness(steps))
+            verdict = checker.retold(name, verdict, self.witness(steps))
         return self._explained(name, verdict) if verdict.state == "not_attempted" else verdict
 
     def _judged(
@@ -101,7 +101,7 @@ class Submission:
         failed = [s for s in self.answers.history.failures if name in s.statement.names.writes]
         return verdict, verdict.crashed + sum(step not in ran for step in failed)
 
-    def _witness(self, steps: list[Step]) -> Session:
+    def witness(self, steps: list[Step]) -> Session:
         """Code may keep the hidden inputs, and give them back as its result or error.
 
         So what feedback shows comes from a worker that is given only the checks that are shown.
@@ -131,10 +131,6 @@ class Submission:
     @property
     def seconds_left(self) -> float:
         return self.allowance.seconds - sum(x.seconds_used for x in self._sessions.values())
-
-    def followed_by(self, steps: list[Step]) -> Session:
-        """The notebook run afresh, with more statements at its end."""
-        return self._session(self.program.steps + steps, {})
 
     def uses(self, name: str) -> list[str]:
         """The other exercises that this answer is built on, and that are not built on it."""

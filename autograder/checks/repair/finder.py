@@ -110,8 +110,10 @@ class Finder:
 
         def confirmed(versions: Iterator[Version]) -> Version | None:
             for version in islice(versions, _CONFIRMATIONS):
-                if work.passes(case.name, case.prelude + excerpt.repair(version).source, checkers):
-                    return version
+                source = case.prelude + excerpt.repair(version).source
+                with work.edited(source, is_trial=False) as answers:
+                    if all(each.judge(case.name, answers).state == "passed" for each in checkers):
+                        return version
             return None
 
         with suppress(Exhausted, RecursionError, BrokenChecks):

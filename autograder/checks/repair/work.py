@@ -6,11 +6,9 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from ..data.outcome import Answers, Namespace
-from ..judge.checker import Checker
 from ..judge.submission import Submission
-from ..notebook.cells import Cell
-from ..notebook.program import Step, steps_of
-from ..worker.trials import borrowed, metered, run_trials
+from ..notebook.program import Step
+from ..worker.trials import in_place, run_trials
 
 
 class Work(Protocol):
@@ -21,11 +19,8 @@ class Work(Protocol):
     def trials(self, request: dict[str, Any]) -> Any:
         """What `run_trials` makes of a request, or None if the worker is lost."""
 
-    def edited(self, source: str) -> AbstractContextManager[Answers]:
-        """The answers once `source` has run, with a limit on the lines that they may run."""
-
-    def passes(self, name: str, source: str, checkers: list[Checker]) -> bool:
-        """Whether the answer passes once `source` has run after everything else."""
+    def edited(self, source: str, is_trial: bool = True) -> AbstractContextManager[Answers]:
+        """The answers once `source` has run. In a trial they may run only so many lines."""
 
 
 @dataclass(frozen=True)
@@ -43,20 +38,15 @@ class Saved:
         return self.submission.answers.ask(request).get("trials")
 
     @contextmanager
-    def edited(self, source: str) -> Iterator[Answers]:
-        self.submission.answers.edit(source)
+    def edited(self, source: str, is_trial: bool = True) -> Iterator[Answers]:
+        """What is no trial runs in a worker that has learnt nothing from the search."""
+        submission = self.submission
+        session = submission.answers if is_trial else submission.witness(submission.program.steps)
+        session.edit(source, is_trial)
         try:
-            yield self.submission.answers
+            yield session
         finally:
-            self.submission.answers.edit("")
-
-    def passes(self, name: str, source: str, checkers: list[Checker]) -> bool:
-        """In a new worker, which has learnt nothing from the search."""
-        session = self.submission.followed_by(steps_of(Cell(True, source, 0)))
-        try:
-            return all(each.judge(name, session).state == "passed" for each in checkers)
-        finally:
-            session.close()
+            session.edit("")
 
 
 @dataclass(frozen=True)
@@ -68,11 +58,6 @@ class Live:
         return run_trials(self.names, request)
 
     @contextmanager
-    def edited(self, source: str) -> Iterator[Answers]:
-        with metered(self.names, source):
+    def edited(self, source: str, is_trial: bool = True) -> Iterator[Answers]:
+        with in_place(self.names, source, is_trial):
             yield Namespace(self.names)
-
-    def passes(self, name: str, source: str, checkers: list[Checker]) -> bool:
-        with borrowed(self.names, source, source):
-            answers = Namespace(self.names)
-            return all(each.judge(name, answers).state == "passed" for each in checkers)

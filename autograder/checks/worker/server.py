@@ -18,7 +18,7 @@ from ..data.values import decode
 from .runner import run_statement
 from .state import MAIN, MOVED, SKIPPED
 from .surroundings import furnish, get_ipython, pool_threads, reseed
-from .trials import metered, run_trials
+from .trials import in_place, run_trials
 
 OUT_OF_MEMORY, TOO_LARGE = 77, 78
 _MISSING = object()
@@ -137,7 +137,9 @@ class _Worker:
         if "edit" in request:
             self.editing.close()
             if request["edit"]:
-                self.editing.enter_context(metered(self.names, request["edit"]))
+                self.editing.enter_context(
+                    in_place(self.names, request["edit"], request["metered"])
+                )
             return attempt(lambda: None, {}, 0)
         if "trial" in request:
             return {**attempt(lambda: None, {}, 0), "trials": run_trials(self.names, request)}

@@ -121,10 +121,11 @@ class Session:
             self.close()
             return {}
 
-    def edit(self, source: str) -> None:
+    def edit(self, source: str, is_metered: bool = False) -> None:
         """Try other definitions in place of the student's, until the next edit."""
         self._outcomes, self._stopped, self._weights = {}, {}, Counter()
-        self.ask({"edit": source})
+        if source or self._channel:
+            self.ask({"edit": source, "metered": is_metered})
 
     def is_stopped(self, name: str) -> bool:
         return name in self._stopped

@@ -56,7 +56,7 @@ def run_trials(names: dict[str, Any], request: dict[str, Any]) -> list[list[Any]
     """Each source's result on one input, with its cost and the last line that it ran."""
     arguments, sources = pickle.dumps(unpack(request["call"])), request["sources"]
     deadline, results = time.process_time() + request["seconds"], []
-    with borrowed(names, request["prelude"], sources[0]) as data, figures_kept():
+    with _borrowed(names, request["prelude"], sources[0]) as data, figures_kept():
         for source in sources:
             if time.process_time() > deadline:
                 break
@@ -69,7 +69,7 @@ def run_trials(names: dict[str, Any], request: dict[str, Any]) -> list[list[Any]
 
 
 @contextlib.contextmanager
-def borrowed(names: dict[str, Any], prelude: str, source: str) -> Iterator[dict[str, Any]]:
+def _borrowed(names: dict[str, Any], prelude: str, source: str) -> Iterator[dict[str, Any]]:
     """Run `prelude`, and leave the notebook as it was. Gives the data that `source` could spoil."""
     saved = dict(names)
     words = set(re.findall(r"\w+", source)) & names.keys()
@@ -88,11 +88,11 @@ def borrowed(names: dict[str, Any], prelude: str, source: str) -> Iterator[dict[
 
 
 @contextlib.contextmanager
-def metered(names: dict[str, Any], source: str) -> Iterator[None]:
-    """While it lasts, `source` is in place of the student's own, for a limited number of lines."""
+def in_place(names: dict[str, Any], source: str, is_metered: bool) -> Iterator[None]:
+    """While it lasts, `source` is in place of the student's own."""
     tracer = sys.gettrace()
-    with borrowed(names, source, source):
-        sys.settrace(_Meter(_LINES_FOR_CHECKS))
+    with _borrowed(names, source, source):
+        sys.settrace(_Meter(_LINES_FOR_CHECKS) if is_metered else tracer)
         try:
             yield
         finally:
