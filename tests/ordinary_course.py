@@ -15,6 +15,7 @@ c.CourseDirectory.source_directory = "masters"
 c.CourseDirectory.submitted_directory = "handed in"
 c.CourseDirectory.db_url = "sqlite:///marks.db"
 c.Execute.timeout = 3
+print("This must not reach the JSON.")
 c.Autograde.exclude_overwriting = {"ps1": ["mine.py"]}
 c.AssignLatePenalties.plugin_class = "late.TenthEachDay"
 """
@@ -25,6 +26,11 @@ class TenthEachDay(BasePlugin):
     def late_submission_penalty(self, student_id, score, total_seconds_late):
         return score * 0.1 * (total_seconds_late // 86400 + 1)
 """
+FILES = """\
+import sqlite3, pandas as pd
+pd.DataFrame({"a": [7]}).to_excel("t.xlsx")
+pd.read_excel("t.xlsx").to_sql("t", sqlite3.connect("t.db"))
+assert sqlite3.connect("t.db").execute("SELECT a FROM t").fetchall() == [(7,)]"""
 HIDDEN = "assert double(21) == 42"
 RIGHT = {
     "double": "def double(x):\n    return 2 * x",
@@ -70,6 +76,8 @@ def source():
         marked("test_part", "4 * min(half, 0.5)", points=2),
         marked("test_module", "import mine\nassert mine.three() == 3", points=1),
         marked("test_said", "import sys\nif half != 0.5: print('no', file=sys.stderr)", points=1),
+        marked("test_logged", "import logging\nif half != 0.5: logging.error('no')", points=0.25),
+        marked("test_files", FILES, points=0.25),
         marked("test_shell", "lines = !cat data/n.csv\nassert len(lines) == 4", points=1),
     ]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}

@@ -2,7 +2,7 @@
 
 import glob
 import re
-from contextlib import chdir
+from contextlib import chdir, redirect_stdout
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -65,7 +65,8 @@ def read_settings(folder: Path) -> Any:
         for loader, ending in (PyFileConfigLoader, ".py"), (JSONFileConfigLoader, ".json"):
             if (path := (place / SETTINGS).with_suffix(ending)).is_file():
                 try:
-                    with chdir(folder):  # from which its paths and imports start
+                    # Its paths start from its folder, and what it prints would spoil `--json`.
+                    with chdir(folder), redirect_stdout(None):
                         config.merge(loader(str(path)).load_config())
                 except Exception as error:
                     raise UserError(f"{path}: {type(error).__name__}: {error}") from None

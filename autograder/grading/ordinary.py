@@ -16,13 +16,7 @@ from .sandbox.workers import confined_workers, require_protection
 from .tasks import OUT_OF_TIME, Job, Task, tried
 
 _KERNEL = "autograder.ordinary.kernel"
-_SURROUNDINGS = (
-    "PermissionError",
-    "OSError",
-    "FileNotFoundError",
-    "ModuleNotFoundError",
-    "URLError",
-)
+_SURROUNDINGS = ("PermissionError", "OSError", "ModuleNotFoundError", "URLError")
 """Errors that may come of what the sandbox or this machine lacks."""
 
 
@@ -62,9 +56,10 @@ class OrdinaryGrader:
                 concerns += [f"The test `{cell}` of {file} {doubt}"] * bool(doubt)
             unanswered += [exercise_name(name, cell) for cell in score.unanswered(placed)]
             if any(ran[each].error for each in placed if each.role == "test"):
-                concerns += self._not_theirs(name, ran) + _of_the_version(file, ran)
+                concerns += _not_theirs(ran) + _of_the_version(file, ran)
             notebook = autograded.rebuild(master, placed, ran, pictures_in(theirs[file]))
             made[file] = as_json(notebook).encode()
+        concerns += self._failed_by_the_source(answers)
         if runner.seconds <= 0:
             concerns.append(OUT_OF_TIME)
         left = {name: data for name, data in (theirs | runner.written).items() if _is_inert(name)}
@@ -89,25 +84,31 @@ class OrdinaryGrader:
         seconds = self._job.manifest.limits["submission_seconds"]
         return Runner(self._workers, self._ordinary.cell_seconds, files, modules, seconds)
 
-    def _not_theirs(self, notebook: str, ran: dict[Placed, Ran]) -> list[str]:
-        """Errors that may be the fault of this machine or of the sandbox, and not the student's."""
+    def _failed_by_the_source(self, answers: dict[str, Answer]) -> list[str]:
+        """Whatever this machine or the sandbox lacks, the lecturer's own solution lacks it too."""
+        failed = [name for name, each in answers.items() if each.state == "failed"]
         return [
-            "It may have lost marks to something that is missing or not allowed here: "
-            f"{kind}: {message[:200]}"
-            for kind, message in dict.fromkeys(
-                each.error[:2] for each in ran.values() if each.error
-            )
-            if kind in _SURROUNDINGS
-            and (kind != "FileNotFoundError" or kind in self._errors_of_the_model[notebook])
+            f"The source's own solution fails `{name}` here too: {self._errors_of_the_source[name]}"
+            for name in failed
+            if name in self._errors_of_the_source
         ][:3]
 
     @cached_property
-    def _errors_of_the_model(self) -> dict[str, set[str]]:
+    def _errors_of_the_source(self) -> dict[str, str]:
         runner, errors = self._runner(self._source), {}
         for name, master in self._ordinary.notebooks.items():
             ran = runner.run([Placed(cell.is_code, cell.model, cell) for cell in master.cells])
-            errors[name] = {each.error[0] for each in ran.values() if each.error}
+            for cell, each in ran.items():
+                if cell.master and each.error and each.error[0] != "NotImplementedError":
+                    errors[exercise_name(name, cell.master.name)] = ": ".join(each.error[:2])[:200]
         return errors
+
+
+def _not_theirs(ran: dict[Placed, Ran]) -> list[str]:
+    errors = dict.fromkeys(each.error[:2] for each in ran.values() if each.error)
+    named = [f"{kind}: {message[:200]}" for kind, message in errors if kind in _SURROUNDINGS]
+    cause = "It may have lost marks to something that is missing or not allowed here"
+    return [f"{cause}: {'; '.join(named[:3])}"] if named else []
 
 
 def _of_the_version(file: str, ran: dict[Placed, Ran]) -> list[str]:

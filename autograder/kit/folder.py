@@ -3,7 +3,9 @@
 import difflib
 import re
 import shutil
+import sys
 import traceback
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -51,7 +53,8 @@ def open_kit(root: Path) -> Kit:
         raise UserError(f"There is no {CONFIG} here. Go to a kit, or make one: autograder init DIR")
     names: dict[str, object] = {"__file__": str(path), "__name__": "grading_config"}
     try:
-        exec(compile(path.read_bytes(), str(path), "exec"), names)
+        with redirect_stdout(sys.stderr):  # standard output is for `--json`
+            exec(compile(path.read_bytes(), str(path), "exec"), names)
     except Exception as error:
         raise UserError(explain(error, path.parent)) from None
     config = names.get("config")

@@ -104,4 +104,5 @@ def written_answer(placed: list[Placed], index: int) -> str:
             at += step
     kept = [at for at in around if placed[at].is_code == cell.is_code] or around * cell.is_gone
     kept += [index] * cell.is_edited
-    return "\n\n".join(filter(None, (placed[at].source.strip() for at in sorted(kept))))
+    answer = "\n\n".join(filter(None, (placed[at].source.strip() for at in sorted(kept))))
+    return answer or "(The cell was emptied.)" * cell.is_edited  # which nbgrader puts to a marker

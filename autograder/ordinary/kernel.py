@@ -8,7 +8,9 @@ import subprocess
 import sys
 import traceback
 import warnings
+from logging import ERROR
 from pathlib import Path
+from types import FrameType
 from typing import Any
 
 from IPython.core.displayhook import DisplayHook
@@ -24,7 +26,6 @@ from ..checks.worker.surroundings import replace_entropy
 
 _TEXT, _PICTURES = 100_000, 4_000_000
 """How many characters of each a cell may show."""
-_WARNERS = ("warnings", "_py_warnings", "logging")
 
 
 class _Stream(io.TextIOBase):
@@ -112,8 +113,7 @@ class Kernel(Shell):
     def _is_the_tests_own(self) -> bool:
         """Some tests fail by saying so on standard error. A warning, or the student, does not."""
         return not any(
-            frame.f_code.co_filename in self.students_code
-            or frame.f_globals.get("__name__") in _WARNERS
+            frame.f_code.co_filename in self.students_code or _is_warning(frame)
             for frame, _ in traceback.walk_stack(None)
         )
 
@@ -138,6 +138,13 @@ class Kernel(Shell):
         if (magic_name, line.strip()) == ("load_ext", "autoreload"):
             return None
         return super().run_line_magic(magic_name, line, _stack_depth + 1)
+
+
+def _is_warning(frame: FrameType) -> bool:
+    module = frame.f_globals.get("__name__")
+    if module == "logging":
+        return bool(getattr(frame.f_locals.get("record"), "levelno", ERROR) < ERROR)
+    return module in ("warnings", "_py_warnings")
 
 
 def warm_up() -> Any:

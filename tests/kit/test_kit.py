@@ -92,6 +92,12 @@ def test_a_fault_in_an_assignment_is_named(kit, path, old, new, message):
         raise UserError("\n".join(verify(open_kit(kit.root), A, 1).problems))
 
 
+def test_what_the_settings_print_stays_out_of_standard_output(kit, capsys):
+    kit.edit(CONFIG, "config = ", "print('loaded')\nconfig = ")
+    open_kit(kit.root)
+    assert capsys.readouterr() == ("", "loaded\n")
+
+
 def test_verify_fails_on_a_weakened_check(kit):
     kit.edit(CONFIG, '"mse": Exercise(points=3', '"mse": Exercise(points=3, rtol=0.6')
     done = kit.run("verify", A, "--secrets", "1", ok=False)

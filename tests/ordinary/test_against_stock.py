@@ -26,7 +26,7 @@ def book(folder):
 
 def alike_in_both(blank):
     """Work on which stock nbgrader is at no fault."""
-    wrong = answered(blank, double="def double(x):\n    return x + 1", half="half = 0.25")
+    wrong = answered(blank, double="def double(x):\n    return x + 1", half="half = 0.25", why="")
     wrong |= {"tools.py": "def load(name): 1 / 0", "data/n.csv": "10\n"}
     for name, text in {"test-double": "pass", "given": "LIMIT = 0"}.items():
         cells, index = cell(wrong, name)
@@ -110,7 +110,7 @@ def test_the_gradebook_is_stock_nbgraders_cell_for_cell(courses):
     theirs, our = grades(stock.root / "marks.db"), grades(ours.root / "marks.db")
     assert {student: our[student] for student in theirs} == theirs
     scores = {student: students[student]["score"] for student in theirs}
-    assert scores == {"right": 7.6, "blank": 2.5, "wrong": 4.4, "slow": 4.5}
+    assert scores == {"right": 8, "blank": 2.75, "wrong": 4.6, "slow": 4.5}
     with book(ours.root) as gradebook:
         assert gradebook.find_assignment("ps1").duedate == DUE
         assert gradebook.find_student("right").last_name == "van Testwell"
@@ -123,7 +123,7 @@ def test_damage_costs_nothing_and_a_test_that_did_not_pass_earns_nothing(courses
     for student in damaged(blank):
         assert {name: rows[student][name] for name in right} == right, student
     for student in never_tested(blank):
-        assert (students[student]["score"], rows[student]["test-double"][0]) == (7.5, 0), student
+        assert (students[student]["score"], rows[student]["test-double"][0]) == (8, 0), student
     assert "Graded b.ipynb as part 1.ipynb." in students["renamed"]["notes"]
     assert "ended or crashed" in " ".join(students["crashes"]["notes"])
 
@@ -156,7 +156,7 @@ def test_stock_commands_work_afterwards_and_hand_marks_survive(courses, tmp_path
         gradebook.find_submission("ps1", "right").extension = timedelta(days=2)
         gradebook.db.commit()
     students = course.grade("ps1")
-    assert (students["slow"]["score"], students["right"]["score"]) == (6, 9.5)
+    assert (students["slow"]["score"], students["right"]["score"]) == (6, 10)
 
     run("nbgrader", "generate_feedback", "ps1", "--student=slow", cwd=course.root)
     assert "Nearly." in (course.root / "feedback/slow/ps1/part 1.html").read_text()
@@ -192,7 +192,7 @@ def test_a_download_a_roster_and_the_report(courses, tmp_path):
     course.submit({"class.csv": "id,name\n101,Ada Testwell\n102,Bo Mockson\n103,Cy Fakeley"}, ".")
     course.run("roster", "class.csv")
     ada, bo, cy = course.grade("ps1", "download.zip").values()
-    assert (ada["score"], bo["status"], cy["status"]) == (5.5, "unreadable", "missing")
+    assert (ada["score"], bo["status"], cy["status"]) == (5.75, "unreadable", "missing")
     assert ada["unprotected"] or "PermissionError" in " ".join(ada["attention"])
     graded = nbformat.read(course.root / "autograded/101/ps1" / FIRST, 4)
     shown = [c.source for c in graded.cells if c.cell_type == "markdown"]
@@ -201,6 +201,22 @@ def test_a_download_a_roster_and_the_report(courses, tmp_path):
     assert (course.root / "handed in/101/ps1" / SECOND).is_file()
     page = course.root / course.run("report", "ps1").stdout.removeprefix("Wrote ").rstrip(".\n")
     assert "One for names." in page.read_text() and "Bo Mockson" in page.read_text()
+
+
+def test_a_test_that_the_sandbox_spoils_is_put_to_a_person(tmp_path):
+    runs = "import os\nopen('s', 'w').close(); os.chmod('s', 0o700); assert os.access('s', os.X_OK)"
+    cells = [ordinary.solution("half"), ordinary.marked("runs", runs, points=1)]
+    cells.append(ordinary.marked("is_half", "assert half == 0.5", points=1))
+    notebook = {FIRST: nbformat.v4.new_notebook(cells=cells)}
+    ordinary.write(tmp_path, {"nbgrader_config.py": ""})
+    ordinary.write(tmp_path / "source/ps1", notebook)
+    cells[0].source = "half = 2"
+    ordinary.write(tmp_path / "submitted/ada/ps1", notebook)
+    ada = Kit(tmp_path).grade("ps1")["ada"]
+    if ada["unprotected"]:
+        pytest.skip("this system has no sandbox")
+    (reason,) = ada["attention"]
+    assert reason.startswith("The source's own solution fails `part 1/runs` here too")
 
 
 def test_refusals(tmp_path):

@@ -1,5 +1,6 @@
 """Landlock: a worker reads Python and its libraries, and writes its own scratch folder."""
 
+import mimetypes
 import os
 import site
 import sys
@@ -18,7 +19,7 @@ _OWN = _WRITE | AccessFs.READ_FILE | AccessFs.READ_DIR
 _SYSTEM = (
     "/bin /lib /lib64 /usr/bin /usr/lib /usr/lib64 /usr/local/lib /usr/share/fonts "
     "/usr/share/zoneinfo /etc/ld.so.cache /etc/localtime /dev/urandom /dev/zero /proc/cpuinfo "
-    "/proc/meminfo /sys/devices/system/cpu"
+    "/proc/meminfo /sys/devices/system/cpu /usr/share/dict"
 )
 _PACKAGE = Path(__file__).resolve().parents[2]
 
@@ -78,6 +79,7 @@ def _roots() -> set[Path]:
     """Not `sys.path`, which may hold a kit or the instructor's own folders."""
     paths = [*_SYSTEM.split(), sys.executable, *site.getsitepackages()]
     paths += [sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")]
+    paths += mimetypes.knownfiles  # openpyxl cannot be imported without them
     paths += [f"{sys.base_prefix}/lib", f"{sys.prefix}/pyvenv.cfg"]
     for name in ("numpy", "pandas", "matplotlib"):
         paths.append(str(Path(sys.modules[name].__path__[0]).parent))

@@ -28,7 +28,9 @@ _ALLOWED = """
     recvfrom sendto getsockname shutdown execve wait4 waitid exit exit_group
 """
 _REFUSED = "socket truncate link linkat ptrace setsid setpgid setrlimit"
-_IGNORED = "chmod fchmod fchmodat utimensat"  # they report success, so that copying a file works
+_IGNORED = "chmod fchmod fchmodat utimensat flock"
+"""They report success, so that copying and SQLite work. A real lock could carry a message."""
+_FCNTL_LOCKS = (5, 6, 7)
 _CLONE_THREAD, _CLONE_NAMESPACES_OR_PARENT = 0x10000, 0x7E028000
 _UNKNOWN = -1
 _FCNTL_DESCRIPTOR_FLAGS = (0, 1, 2, 3, 4, 1030)
@@ -60,6 +62,8 @@ def prepare(processes: int, signals_are_scoped: bool) -> Callable[[str], None]:
     add(allow, "socketpair", (0, seccomp.EQ, socket.AF_UNIX), (1, seccomp.MASKED_EQ, 0xF, 1))
     for command in _FCNTL_DESCRIPTOR_FLAGS:
         add(allow, "fcntl", (1, seccomp.EQ, command))
+    for command in _FCNTL_LOCKS:
+        add(seccomp.ERRNO(0), "fcntl", (1, seccomp.EQ, command))
     for request in _IOCTLS:
         add(allow, "ioctl", (1, seccomp.EQ, request))
     if processes > 1:
