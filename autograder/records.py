@@ -132,7 +132,7 @@ class Answer(Record):
     """Equal for wrong answers that gave equal results on every hidden input. For a written answer
     that was not found, a digest of the whole file, which the marker reads instead."""
     value: Any = None
-    """A typed answer, as `checks.values.encode` gives it."""
+    """A typed answer, as `checks.data.values.encode` gives it."""
     slips: list[Slip] = []
     """The lines to look at. Each is among the messages too, as a diagnosis is."""
     repair: Repair | None = None

@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from ..config import Limits
+from ..config import Config
 from ..errors import UserError
 
 SETTINGS = "nbgrader_config.py"
@@ -17,6 +17,7 @@ NBGRADER_STEPS = ("source", "release", "submitted", "autograded", "feedback")
 _USUAL = "{nbgrader_step}/{student_id}/{assignment_id}"
 _ROOMY = {"submission_seconds": 3600, "memory_mb": 4096, "processes": 8, "disk_mb": 500}
 """These notebooks were written with no limits in mind."""
+_OURS = ("timezone", "require_sandbox")
 
 
 @dataclass(frozen=True)
@@ -58,9 +59,10 @@ def _fillings(path: Path) -> list[str]:
 def read_settings(folder: Path) -> Any:
     """The folder's settings, over the user's and the machine's."""
     from jupyter_core.paths import jupyter_config_path
-    from traitlets.config import Config, JSONFileConfigLoader, PyFileConfigLoader
+    from traitlets.config import Config as Settings
+    from traitlets.config import JSONFileConfigLoader, PyFileConfigLoader
 
-    config = Config()
+    config = Settings()
     for place in [*map(Path, reversed(jupyter_config_path())), folder]:
         for loader, ending in (PyFileConfigLoader, ".py"), (JSONFileConfigLoader, ".json"):
             if (path := (place / SETTINGS).with_suffix(ending)).is_file():
@@ -110,10 +112,15 @@ def read_layout(config: Any, folder: Path) -> Layout:
     return Layout(root, folder / file[1], structure, names, tuple(left_out.split(",")))
 
 
-def read_limits(config: Any) -> Limits:
+def read_config(config: Any) -> Config:
+    """Those of our settings that an ordinary course has."""
+    if others := set(config.Config) - set(_OURS):
+        raise UserError(f"{SETTINGS}: c.Config has {' and '.join(_OURS)}, and no {min(others)}.")
     try:
-        return Limits(**(_ROOMY | dict(config.Limits)))
+        limits = _ROOMY | dict(config.Limits)
+        return Config.model_validate({"assignments": {}, "limits": limits, **config.Config})
     except ValidationError as error:
         problem = error.errors()[0]
-        where = f"{SETTINGS}: c.Limits.{problem['loc'][0]}"
-        raise UserError(f"{where}: {problem['msg']}.") from None
+        *section, name = problem["loc"]
+        where = f"{SETTINGS}: c.{'Limits' if section else 'Config'}.{name}"
+        raise UserError(f"{where}: {problem['msg'].removeprefix('Value error, ')}.") from None

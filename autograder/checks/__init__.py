@@ -1,8 +1,8 @@
 """The check-writing API, and all that a self-check needs.
 
-Each handout carries a copy of this package under the name `selfcheck`. So it imports nothing else
-from `autograder`, needs only numpy, pandas, matplotlib, pytest and IPython, and runs on Python
-3.10. The names below are public; the modules are not.
+Each handout carries a copy of this package as `selfcheck_<name>`. So it imports nothing else from
+`autograder`, needs only numpy, pandas, matplotlib, pytest and IPython, and runs on Python 3.10.
+The names below are public; the modules are not.
 """
 
 from .data.catalogue import (

@@ -19,11 +19,10 @@ from ..bridge.settings import (
     NBGRADER_STEPS,
     SETTINGS,
     Layout,
+    read_config,
     read_layout,
-    read_limits,
     read_settings,
 )
-from ..config import Config
 from ..errors import UserError
 from ..kit.folder import CONFIG, Kit, open_kit
 from ..lms.downloads.plain import TIMESTAMP
@@ -163,7 +162,7 @@ def find_course(folder: Path = Path()) -> AbstractContextManager[Course]:
         return open_course(open_kit(folder))
     settings = read_settings(folder)
     layout = read_layout(settings, folder)
-    kit = Kit(folder, Config(assignments={}, limits=read_limits(settings)))
+    kit = Kit(folder, read_config(settings))
     return _held(kit, folder, layout, layout.root / "autograder_data")
 
 

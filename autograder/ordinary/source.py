@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ..bridge.settings import Layout, read_limits, setting
+from ..bridge.settings import Layout, read_config, setting
 from ..checks.notebook.cells import Unreadable, read_cells
 from ..errors import UserError
 from ..kit.beside import libraries_in
@@ -47,12 +47,13 @@ def read_source(
     code += [files[name].decode(errors="replace") for name in others if name.endswith(".py")]
     seconds = setting(config, "Execute ExecutePreprocessor NotebookClient", "timeout", 30)
     ignores = setting(config, "IgnorePattern", "enabled", False)
+    limits = read_config(config).limits
     ordinary = Ordinary(
         notebooks=masters,
         files=others,
         editable=setting(config, "Autograde", "exclude_overwriting", {}).get(assignment, []),
         libraries=libraries_in(code, others),
-        cell_seconds=seconds if seconds and seconds > 0 else read_limits(config).submission_seconds,
+        cell_seconds=seconds if seconds and seconds > 0 else limits.submission_seconds,
         ignored_stderr=setting(config, "IgnorePattern", "pattern", "") if ignores else "",
     )
     return ordinary, warnings

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import Any
 
-from ..bridge.settings import read_limits, read_settings
+from ..bridge.settings import read_config, read_settings
 from ..checks.data.manifest import ExerciseSpec, Manifest, Tolerance
 from ..course.folder import Course, store
 from ..errors import UserError
@@ -41,7 +41,7 @@ def publish_ordinary(course: Course, assignment: str) -> tuple[Release, list[str
                 written[name] = _model(cell), "\n".join(_MARK_SCHEME.findall(question + cell.model))
     if not exercises:
         raise UserError(f"No notebook of {assignment} has a cell that nbgrader grades.")
-    limits = read_limits(config).model_dump()
+    limits = read_config(config).limits.model_dump()
     release = Release(
         fingerprint=ordinary_fingerprint(course, assignment),
         manifest=Manifest(assignment, assignment, exercises, [], [], [], limits, personal=False),

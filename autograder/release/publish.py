@@ -6,12 +6,14 @@ from contextlib import closing
 from dataclasses import replace
 
 from .. import files
+from ..bridge import is_ordinary
 from ..bridge.database import align_cells
 from ..bridge.generate import generate_release
 from ..checks.data.manifest import Manifest
 from ..checks.diagnose.explain import may_change_arguments
 from ..checks.judge.checker import Checker
 from ..course.folder import Course, store
+from ..errors import UserError
 from ..kit.beside import clashes
 from ..kit.lesson import read_lesson
 from ..kit.model import model_answers
@@ -30,6 +32,12 @@ from .source import source_notebook
 
 def publish(course: Course, name: str, reissue: bool = False) -> tuple[Release, list[str]]:
     """Nothing is written until the reference has passed every check."""
+    folder, file = course.root / "source" / name, f"{name}.ipynb"
+    if is_ordinary(folder):
+        raise UserError(
+            f"{folder} holds an nbgrader assignment of your own, which releasing the kit's {name} "
+            f"would replace. Rename it, or take {name} out of grading_config.py."
+        )
     current = fingerprint(course.kit, name)
     solutions = load_solutions(course.kit.root, name)
     lesson = read_lesson(course.kit, solutions)
@@ -53,7 +61,6 @@ def publish(course: Course, name: str, reissue: bool = False) -> tuple[Release, 
         warnings.append(f"{name} has no handout in one file: it would be over {MAX_CARRIED_MB} MB.")
 
     release_path(course, name).unlink(missing_ok=True)  # so that an interrupted release is redone
-    folder, file = course.root / "source" / name, f"{name}.ipynb"
     shutil.rmtree(folder, ignore_errors=True)
     for path, data in (support | {file: as_json(source).encode()}).items():
         files.write(folder / path, data)

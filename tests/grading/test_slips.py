@@ -115,6 +115,7 @@ SHORT = LARGEST + textwrap.indent(
 # Each line with a slip ends in words from the question that it must be asked.
 SLIPS = [
     MSE + "r = X @ w - y\nreturn np.sum(r ** 2)  #? `sum`",
+    MSE + "input = X @ w - y\nreturn np.sum(input ** 2) / (input.size - 1)  #? divided by",
     MSE + "return np.mean(X @ w - y) ** 2  #? which order does Python",
     MSE + "r = X @ w - y\nreturn (r ** 2).mean  #? `mean`",
     MSE + "return np.averge((X @ w - y) ** 2)  #? `averge`",

@@ -219,6 +219,19 @@ def test_a_test_that_the_sandbox_spoils_is_put_to_a_person(tmp_path):
     assert reason.startswith("The source's own solution fails `part 1/runs` here too")
 
 
+def test_a_data_set_of_many_files_and_a_time_zone(tmp_path):
+    counts = "import glob, time\ntime.sleep(0.3)\nassert len(glob.glob('data/*/*')) == 1100"
+    cells = [ordinary.solution("half"), ordinary.marked("counts", counts, points=1)]
+    notebook = {FIRST: nbformat.v4.new_notebook(cells=cells)}
+    settings = "c.Limits.disk_mb = 5\nc.Config.timezone = 'Asia/Tokyo'"
+    ordinary.write(tmp_path, {"nbgrader_config.py": settings})
+    ordinary.write(tmp_path / "source/ps1", notebook | {f"data/{n}/x": "" for n in range(1100)})
+    course = Kit(tmp_path)
+    name = f"ps1_ada_attempt_2031-03-04-17-00-00_{FIRST}"  # Blackboard's, in local time
+    assert course.grade("ps1", course.submit({name: notebook[FIRST]}))["ada"]["score"] == 1
+    assert "2031-03-04 08:00" in (tmp_path / "submitted/ada/ps1/timestamp.txt").read_text()
+
+
 def test_refusals(tmp_path):
     course, source = Kit(tmp_path), ordinary.source()
     source[SECOND].metadata.kernelspec.update(name="ir", language="R")
@@ -228,6 +241,10 @@ def test_refusals(tmp_path):
     assert "has: ps1" in course.refuses("grade", "ps2")
     course.submit({"nbgrader_config.py": "c.Limits.memory = 1"}, ".")
     assert "c.Limits.memory" in course.refuses("grade", "ps1")
+    course.submit({"nbgrader_config.py": "c.Config.timezone = 'Mars'"}, ".")
+    assert "c.Config.timezone: 'Mars' is not a time zone" in course.refuses("grade", "ps1")
+    course.submit({"nbgrader_config.py": "c.Config.late = 1"}, ".")
+    assert "and no late" in course.refuses("grade", "ps1")
     course.submit({"nbgrader_config.py": "c.CourseDirectory.db_url = 'mysql://x'"}, ".")
     assert "Only a SQLite file" in course.refuses("grade", "ps1")
 
@@ -247,3 +264,12 @@ def test_in_a_kits_course_tests_stay_hidden_and_both_graders_agree(kit):
     theirs = grades(kit.course / "gradebook.db")
     assert kit.grade("ps1")["ada"]["score"] == 3.5
     assert grades(kit.course / "gradebook.db") == theirs
+
+
+def test_a_kits_assignment_of_the_same_name_never_replaces_an_ordinary_one(tmp_path):
+    kit = Kit.create(tmp_path / "kit")
+    ordinary.write(kit.course / "source/calculus", ordinary.source())
+    before = contents(kit.course, "source")
+    for command in ("release", "grade"):
+        assert "assignment of your own" in kit.refuses(command, "calculus")
+    assert contents(kit.course, "source") == before

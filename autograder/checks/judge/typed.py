@@ -16,6 +16,7 @@ from ..data.compare import WrongForm, describe, entries, is_flat, numbers, show,
 from ..data.values import Opaque
 
 _SAME_WORD = {"true": "yes", "false": "no"}
+_GAP = re.compile(r"(?<=[^\W\d]) (?=[^\W\d])")  # as in "over fitting", and not "1 2"
 _PADDING = re.compile(r"^(it is |it's )?(an? |the )?(local )?|[.!]+$")
 """What may stand round a word without making it another answer."""
 _MAX_HALVES = 8
@@ -229,9 +230,10 @@ def _sizeless(form: str) -> str:
 
 
 def _digests(salt: str, plain: list[str] | np.ndarray, decimals: int) -> Iterator[str]:
-    """One for each precision that the prompt allows: two numbers agree if any is shared."""
+    """One for each spelling or precision that is allowed: two answers agree if any is shared."""
     if isinstance(plain, list):
-        yield hashlib.sha256(f"{salt}/{plain}".encode()).hexdigest()[:16]
+        for spelling in (plain, [_GAP.sub("", word) for word in plain]):
+            yield hashlib.sha256(f"{salt}/{spelling}".encode()).hexdigest()[:16]
         return
     for places in range(decimals, decimals + 3):
         with np.errstate(all="ignore"):
@@ -247,7 +249,7 @@ def _digests(salt: str, plain: list[str] | np.ndarray, decimals: int) -> Iterato
 def _accepted(salt: str, value: Any, decimals: int) -> list[str]:
     plain = _plain(value)
     if isinstance(plain, list):
-        return list(_digests(salt, plain, decimals))
+        return list(dict.fromkeys(_digests(salt, plain, decimals)))
     # Each entry may be rounded to its own number of decimals. That changes nothing once it is
     # rounded again, unless it lands on a half. One that starts on a half may go either way.
     with np.errstate(all="ignore"):

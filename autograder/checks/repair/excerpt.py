@@ -27,7 +27,9 @@ _MOVES = {
     "sequence": "exchange two parts",
 }
 # An edited copy of such code could do harm where there is no sandbox, or wait and not count steps.
-_HAS_EFFECTS = re.compile(r"\b(open|input|sleep|os|shutil|subprocess|Path|save\w*|to_csv)[.(]")
+_HAS_EFFECTS = re.compile(
+    r"\b(open|input|sleep|Path|save\w*|to_csv)\(|\b(os|shutil|subprocess|Path)\."
+)
 
 
 @dataclass(frozen=True)

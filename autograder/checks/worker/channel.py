@@ -54,8 +54,8 @@ class Channel:
     ) -> None:
         """`files` go into this worker's folder, beside those that every worker has."""
         self._limits, self._reply_to, self._faults = workers.limits, answer, workers.faults
-        given = sum(map(len, (workers.files | (files or {})).values()))
-        self._disk = (self._limits["disk_mb"] << 20) + given
+        given = workers.files | (files or {})
+        self._disk, self._entries = scratch.allowance(given, self._limits["disk_mb"])
         self._process: Process = workers.start(files or {})
         self._process.socket.settimeout(_POLL_SECONDS)
         self._may_fork = self._limits["processes"] > 1 or not workers.is_confined
@@ -191,8 +191,9 @@ class Channel:
         self._allow(_UNWIND_SECONDS, limit.too_slow)
 
     def _inspect(self) -> None:
-        if scratch.exceeds(self._process.scratch, self._disk):
-            self._stop(f"its files went over the limit of {self._limits['disk_mb']} MB (disk_mb)")
+        if scratch.exceeds(self._process.scratch, self._disk, self._entries):
+            mb = self._limits["disk_mb"]
+            self._stop(f"its files were too large or too many for the limit of {mb} MB (disk_mb)")
         if self._may_fork and _group_size(self._process.pid) > self._limits["processes"]:
             self._stop(f"it went over the limit of {self._limits['processes']} (processes)")
 

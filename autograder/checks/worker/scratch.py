@@ -7,7 +7,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-_MAX_ENTRIES = 1000
+_LEAST_ENTRIES, _ENTRIES_PER_MB = 1000, 20
 
 
 def create(root: str, files: dict[str, bytes]) -> str:
@@ -25,7 +25,14 @@ def create(root: str, files: dict[str, bytes]) -> str:
     return str(folder)
 
 
-def exceeds(folder: str, limit: int) -> bool:
+def allowance(given: dict[str, bytes], mb: int) -> tuple[int, int]:
+    """The bytes and the entries that it may hold. What it was given costs the student nothing."""
+    folders = {parent for name in given for parent in Path(name).parents}
+    entries = len(given) + len(folders) + max(_LEAST_ENTRIES, _ENTRIES_PER_MB * mb)
+    return sum(map(len, given.values())) + (mb << 20), entries
+
+
+def exceeds(folder: str, limit: int, most_entries: int) -> bool:
     """Whether it holds more than `limit` bytes, or too many entries, or hides what it holds."""
     pending, size, count = [folder], 0, 0
     while pending:
@@ -37,7 +44,7 @@ def exceeds(folder: str, limit: int) -> bool:
                         pending.append(entry.path)
                     else:
                         size += entry.stat(follow_symlinks=False).st_size
-                    if size > limit or count > _MAX_ENTRIES:
+                    if size > limit or count > most_entries:
                         return True
         except (FileNotFoundError, NotADirectoryError):
             continue

@@ -79,7 +79,7 @@ def _roots() -> set[Path]:
     """Not `sys.path`, which may hold a kit or the instructor's own folders."""
     paths = [*_SYSTEM.split(), sys.executable, *site.getsitepackages()]
     paths += [sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")]
-    paths += mimetypes.knownfiles  # openpyxl cannot be imported without them
+    paths += map(str, mimetypes.knownfiles)  # openpyxl cannot be imported without them
     paths += [f"{sys.base_prefix}/lib", f"{sys.prefix}/pyvenv.cfg"]
     for name in ("numpy", "pandas", "matplotlib"):
         paths.append(str(Path(sys.modules[name].__path__[0]).parent))
