@@ -13,6 +13,7 @@ def quicker_imports(tmp_path_factory):
     (folder / "rfc3987_syntax.py").write_text("raise ImportError")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
+        patch.setenv("OPENBLAS_NUM_THREADS", "1")  # as the command sets it, before it imports NumPy
         yield
 
 

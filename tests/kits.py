@@ -20,20 +20,20 @@ from autograder.kit.folder import create_kit, open_kit
 from autograder.output.summary import as_json
 from autograder.records import Mark
 from autograder.release.current import current_release
+from tests import warm
 
 REPOSITORY = Path(__file__).resolve().parents[1]
 BIN = Path(sys.executable).parent
 
 
-def run(*command, cwd, ok=True, **environment):
-    done = subprocess.run(
-        [str(part) for part in command],
-        cwd=cwd,
-        env=os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"} | environment,
-        capture_output=True,
-        text=True,
-        errors="replace",
-    )
+def run(*command, cwd, ok=True, afresh=False, **environment):
+    name, *arguments = map(str, command)
+    env = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"} | environment
+    if name in ("autograder", "nbgrader") and not (afresh or environment):
+        done = warm.run([str(BIN / name), *arguments], cwd, env)
+    else:
+        options = {"capture_output": True, "text": True, "errors": "replace"}
+        done = subprocess.run([name, *arguments], cwd=cwd, env=env, **options)
     assert ok is None or (done.returncode == 0) == ok, done.stdout + done.stderr
     return done
 

@@ -42,7 +42,7 @@ def test_the_instructors_page(tmp_path):
                 folder / "download.zip", lms_samples.download("canvas", {ADA: model})
             )
             (folder / "gradebook.csv").write_bytes(lms_samples.template("canvas"))
-        run(*command, *["--secrets=1"] * ("verify" in command), cwd=folder)
+        run(*command, *["--secrets=1"] * ("verify" in command), cwd=folder, afresh=True)
     assert (
         float(lms_samples.read_grades("canvas", (folder / "upload.csv").read_bytes())[ADA]) == 8.5
     )

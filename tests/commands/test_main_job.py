@@ -18,7 +18,7 @@ from tests.mishaps import A
 def demo(tmp_path_factory):
     folder = tmp_path_factory.mktemp("demo")
     kit = Kit(folder / "la démo")
-    output = run("autograder", "demo", kit.root.name, cwd=folder).stdout
+    output = run("autograder", "demo", kit.root.name, cwd=folder, afresh=True).stdout
     return kit, re.search(r"simulated class of fictional students on (\w+)", output)[1], output
 
 

@@ -127,7 +127,7 @@ def test_status_grades_nothing_and_the_export_releases_nothing(small):
 
 def test_a_package_regrades_only_the_work_that_imports_it(small, tmp_path, monkeypatch):
     (site := tmp_path / "site").mkdir()
-    monkeypatch.setattr("autograder.release.libraries.sysconfig.get_path", lambda name: str(site))
+    monkeypatch.setattr("sysconfig.get_path", lambda name: str(site))
     monkeypatch.syspath_prepend(site)
     files = {
         "ada.ipynb": work(3),
