@@ -24,7 +24,7 @@ quick: .venv/installed-dev
 	$(BIN)/python -m pytest --quiet --numprocesses 2 --dist loadscope -m quick
 
 test: .venv/installed-dev
-	$(BIN)/python -m pytest --quiet --numprocesses 3 --dist loadscope
+	$(BIN)/python -m pytest --quiet --numprocesses 3 --dist loadscope --no-loadscope-reorder
 
 # The demo, on the oldest version of each dependency that pyproject.toml allows.
 lowest: .venv/installed-dev

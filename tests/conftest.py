@@ -5,6 +5,13 @@ import pytest
 
 from tests.kits import Kit, grader
 
+LONGEST = ("exam", "main_job", "against_stock", "a_lecturers_lab", "page", "nothing_lost", "docs")
+
+
+def pytest_collection_modifyitems(items):
+    """The longest modules start first, so that none runs alone at the end."""
+    items.sort(key=lambda item: item.path.stem.removeprefix("test_") not in LONGEST)
+
 
 @pytest.fixture(scope="session", autouse=True)
 def quicker_imports(tmp_path_factory):
