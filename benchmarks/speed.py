@@ -100,29 +100,17 @@ class Bench:
         graded = measure(course, "nbgrader", "autograde", self.name)
         return graded + measure(course, "nbgrader", "generate_feedback", self.name)
 
-    def stock_seconds(self, size: int, sample: int) -> float:
-        """An extrapolation counts nbgrader's start once, as a whole run would."""
-        if sample >= size:
-            show("nbgrader, with feedback", whole := self.stock(size))
-            return whole.wall
-        show("nbgrader, with feedback, on 1", first := self.stock(1))
-        show(f"nbgrader, with feedback, on {sample}", some := self.stock(sample))
-        each = (some.wall - first.wall) / (sample - 1)
-        seconds = first.wall + each * (size - 1)
-        print(f"  nbgrader on {size}, extrapolated: {seconds:.0f} s, at {each:.2f} s for each more")
-        return seconds
-
-    def compare(self, size: int, sample: int | None) -> Cost:
+    def compare(self, size: int) -> Cost:
         print(f"\n{self.name}: {size} submissions, {len(self.tests)} functions")
-        sample = min(sample or size, size)
-        theirs = self.stock_seconds(size, sample)
+        show("nbgrader, with feedback", theirs := self.stock(size))
         for options in (("--jobs", "1"), ()):
             ours = self.ours(size, *options)
-            show(" ".join(["grade", *options]), ours, f"{theirs / ours.wall:.1f} times as fast")
+            ratio = theirs.wall / ours.wall
+            show(" ".join(["grade", *options]), ours, f"{ratio:.1f} times as fast")
         students = json.loads(ours.output)["students"]
         repairs = sum(bool(x["repair"]) for each in students for x in each["exercises"].values())
         print(f"  answers whose slip was found: {repairs}")
-        self.check_marks(students[:sample])
+        self.check_marks(students)
         return ours
 
     def check_marks(self, students: list[dict[str, Any]]) -> None:
@@ -169,20 +157,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--size", type=int, default=200)
     parser.add_argument("--size-with-plots", type=int, default=50)
-    parser.add_argument("--size-spawned", type=int, default=10, help="graded without os.fork")
+    parser.add_argument("--size-spawned", type=int, default=100, help="graded without os.fork")
     parser.add_argument("--size-large", type=int, default=2000)
-    parser.add_argument(
-        "--nbgrader-sample", type=int, help="time it on so many (2 or more), and extrapolate"
-    )
     options = parser.parse_args()
-    if options.nbgrader_sample is not None and options.nbgrader_sample < 2:
-        parser.error("--nbgrader-sample needs 2 or more")
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
     print(f"Load average at the start: {os.getloadavg()[0]:.1f}")
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder) / "metrics", "classifier_metrics")
         bench.ours(2)  # which fills the rest of the bytecode cache
-        usual = bench.compare(options.size, options.nbgrader_sample)
+        usual = bench.compare(options.size)
         bench.with_nothing_changed(options.size)
         show("release", bench.run("autograder", "release", bench.name))
         show("grade, a class of one", bench.ours(1))
@@ -190,7 +173,7 @@ def main() -> None:
         show(f"grade {options.size_spawned}, spawned", bench.ours(options.size_spawned, fork=False))
         bench.self_check()
         plots = Bench(Path(folder) / "plots", "optimisation")
-        plots.compare(options.size_with_plots, options.nbgrader_sample)
+        plots.compare(options.size_with_plots)
         print(f"\n{bench.name}: {options.size_large} submissions")
         large = bench.ours(options.size_large)
         show("grade", large, f"{large.wall / usual.wall:.1f} times as long as {options.size}")
