@@ -57,7 +57,7 @@ def align(cells: list[Cell], master: Master) -> tuple[list[Placed], list[str]]:
     for cell, place in zip(cells, places):
         copies[place].append(cell)
     placed: list[Placed] = []
-    for cell, place in zip(cells, places):
+    for index, (cell, place) in enumerate(zip(cells, places)):
         if place is None:
             placed.append(Placed(cell.is_code, cell.source))
             continue
@@ -66,7 +66,7 @@ def align(cells: list[Cell], master: Master) -> tuple[list[Placed], list[str]]:
         if cell is not _counting(copies[place], known):
             if known.role != "plain":
                 notes.append(f"The cell `{known.name}` is there more than once.")
-            if is_edited or known.role == "plain":
+            if is_edited or known.role == "plain" or _may_be_needed(known, places[index:]):
                 placed.append(Placed(cell.is_code, cell.source))
         elif known.role == "plain":
             placed.append(Placed(cell.is_code, cell.source, known, is_edited))
@@ -80,9 +80,9 @@ def align(cells: list[Cell], master: Master) -> tuple[list[Placed], list[str]]:
             notes.append(f"The cell `{known.name}` was missing, and was put back.")
             # A stub would undo an answer that was typed again in a cell of its own.
             source = "" if known.role in _THEIRS else known.text
-            index = next((n for n, each in enumerate(placed) if each.master is following), None)
-            index = len(placed) if following is None or index is None else index
-            placed.insert(index, Placed(known.is_code, source, known, is_edited=False))
+            at = next((n for n, each in enumerate(placed) if each.master is following), None)
+            at = len(placed) if following is None or at is None else at
+            placed.insert(at, Placed(known.is_code, source, known, is_edited=False))
         if place in copies or known.role != "plain":
             following = known
     return placed, list(dict.fromkeys(notes))
@@ -92,6 +92,12 @@ def _counting(copies: list[Cell], known: MasterCell) -> Cell:
     """Of an answer, the last that was worked on. Of a test, the last that was not."""
     wanted = [c for c in copies if known.is_untouched(c.source) != (known.role in _THEIRS)]
     return (wanted or copies)[-1]
+
+
+def _may_be_needed(known: MasterCell, places: list[int | None]) -> bool:
+    """Cells between a test or locked cell and its next copy may use what it imports or sets."""
+    here, *later = (place for place in places if place is not None)
+    return known.is_code and known.role not in _THEIRS and later[:1] != [here]
 
 
 def written_answer(placed: list[Placed], index: int) -> str:

@@ -55,6 +55,11 @@ def damaged(blank):
     for name in ("double", "test-double"):
         cells, index = cell(work["text"], name)
         cells[index]["cell_type"] = "markdown"
+    work["pasted_last"], work["pasted_first"] = answered(blank), answered(blank)
+    for name in ("given", "test-double"):  # a later test needs what the first one sets
+        original, at = cell(blank, name)
+        work["pasted_last"][FIRST].cells.append(original[at])
+        work["pasted_first"][FIRST].cells.insert(0, original[at])
     renamed = answered(blank)
     work["renamed"] = {"a (1).ipynb": renamed.pop(SECOND), "b.ipynb": renamed.pop(FIRST), **renamed}
     warns = "import warnings\ndef double(x):\n    warnings.warn(f'{x}')\n"
