@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 
-from .checks.data.catalogue import Diagnosis
-from .checks.data.repair import Repair, Slip
+from .checks.declarations import Diagnosis
+from .checks.verdict import Repair, Slip
 from .files import digest
 
 Status = Literal["graded", "unreadable", "missing", "error"]

@@ -7,9 +7,9 @@ import numpy as np
 
 from autograder import notebooks
 from autograder.bridge import answer_cell_id
-from autograder.checks.data.plots import Plot
-from autograder.checks.data.remote import unpack
-from autograder.checks.notebook.statements import split_statements
+from autograder.checks.analysis.statements import split_statements
+from autograder.checks.wire.plots import Plot
+from autograder.checks.wire.remote import unpack
 from autograder.kit.model import literal, needed
 from autograder.kit.proof import build_checker, open_suite
 from autograder.kit.solutions import Solutions

@@ -5,7 +5,7 @@ Each handout carries a copy of this package as `selfcheck_<name>`. So it imports
 The names below are public; the modules are not.
 """
 
-from .data.catalogue import (
+from .declarations import (
     Matrix,
     Problem,
     Vector,
@@ -17,8 +17,8 @@ from .data.catalogue import (
     practice_topic,
     right_answer,
 )
-from .data.compare import as_matrix, as_number, as_plot, as_vector, as_word, assert_close
-from .judge.forms import agrees, part_marks
+from .suite.forms import agrees, part_marks
+from .wire.compare import as_matrix, as_number, as_plot, as_vector, as_word, assert_close
 
 __all__ = [
     "Matrix",

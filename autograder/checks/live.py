@@ -12,21 +12,21 @@ from contextlib import contextmanager, suppress
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
-from . import card, handout
-from .data.manifest import ExerciseSpec
-from .deadline import Timed, TooSlow, deadline
+from .analysis.steps import Step
 from .judge.checker import Verdict
 from .judge.forbidden import forbidden_use
 from .judge.submission import listing, with_pointer
-from .judge.typed import as_asked, unknown_keys
-from .notebook.history import steps_run
+from .kinds.typed import as_asked, unknown_keys
+from .manifest import ExerciseSpec
 from .notebook.modules import flattened
-from .notebook.program import Step
 from .notebook.setup import is_self_check
-from .output import say, show_card, show_markdown, wrapped
-from .practice import practice
-from .repair.finder import Finder
-from .repair.work import Live
+from .selfcheck import card, handout
+from .selfcheck.deadline import Timed, TooSlow, deadline
+from .selfcheck.history import steps_run
+from .selfcheck.output import say, show_card, show_markdown, wrapped
+from .selfcheck.practice import practice
+from .slips.finder import Finder
+from .slips.work import Live
 
 __all__ = ["check", "hint", "practice", "ready"]
 

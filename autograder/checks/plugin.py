@@ -8,14 +8,14 @@ from typing import Any
 
 import pytest
 
-from . import handout
 from .judge.checker import Verdict
 from .judge.submission import Submission, with_pointer
 from .notebook.cells import Unreadable, assignments_named, read_cells
 from .notebook.files import File, pick
 from .notebook.setup import is_self_check
-from .repair.finder import Finder
-from .repair.work import Saved
+from .selfcheck import handout
+from .slips.finder import Finder
+from .slips.work import Saved
 from .worker.processes import Confinement, Workers
 
 _COLOURS = {"passed": "green", "failed": "red", "not_attempted": "yellow"}

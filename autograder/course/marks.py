@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ..bridge.gradebook import Gradebook, owner, transaction
-from ..checks.data.manifest import Manifest
+from ..checks.manifest import Manifest
 from ..lms.students import Student
 from ..records import Mark, Receipt, Result
 from .folder import Course

@@ -9,9 +9,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..bridge import answer_cell_id
-from ..checks.data.catalogue import Function
-from ..checks.data.manifest import Manifest
-from ..checks.notebook.statements import Statement, split_statements
+from ..checks.analysis.statements import Statement, split_statements
+from ..checks.declarations import Function
+from ..checks.manifest import Manifest
 from ..kit.model import literal, model_answers, needed, without_annotations
 from ..kit.solutions import Solutions
 from ..release.placeholders import fill_notebook

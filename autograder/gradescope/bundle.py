@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from ..checks.data.manifest import Manifest
+from ..checks.manifest import Manifest
 from ..config import Config
 from ..course.folder import Course
 from ..errors import UserError

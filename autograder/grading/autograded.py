@@ -8,7 +8,7 @@ from typing import Any
 
 from .. import notebooks
 from ..bridge import answer_cell_id
-from ..checks.notebook.cells import Cell
+from ..checks.analysis.steps import Cell
 from ..records import Answer, Result
 
 

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from ..checks.data.compare import WrongForm, numbers
-from ..checks.data.values import encode
-from ..checks.data.view import View
 from ..checks.judge.checker import Checker, Verdict
 from ..checks.judge.submission import Submission, listing, with_pointer
-from ..checks.judge.typed import entry
+from ..checks.kinds.typed import entry
+from ..checks.wire.compare import WrongForm, numbers
+from ..checks.wire.values import encode
+from ..checks.wire.view import View
 from ..kit.solutions import Solutions
 from .follow import Chains
 

@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from ..checks.data.compare import WrongForm, numbers, words
-from ..checks.data.outcome import Namespace
-from ..checks.data.values import decode
 from ..checks.judge.checker import Checker, Verdict
 from ..checks.judge.submission import listing
-from ..checks.judge.typed import Key, as_numbers, entry, make_key, tells_apart
+from ..checks.kinds.typed import Key, as_numbers, entry, make_key, tells_apart
+from ..checks.wire.compare import WrongForm, numbers, words
+from ..checks.wire.outcome import Namespace
+from ..checks.wire.values import decode
 from ..kit.solutions import Solutions
 
 _MAX_CHOICES = 63

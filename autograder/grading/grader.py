@@ -6,12 +6,12 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 
-from ..checks.data.manifest import ExerciseSpec
+from ..checks.analysis.steps import Cell
 from ..checks.judge.checker import Verdict
 from ..checks.judge.submission import Submission
-from ..checks.notebook.cells import Cell
-from ..checks.repair.finder import Finder
-from ..checks.repair.work import Saved
+from ..checks.manifest import ExerciseSpec
+from ..checks.slips.finder import Finder
+from ..checks.slips.work import Saved
 from ..files import digest
 from ..kit.beside import given_files, libraries_of
 from ..kit.proof import build_checker, build_keys, open_suite

@@ -2,8 +2,8 @@
 
 from functools import cached_property
 
-from ..checks.data.outcome import Failure
 from ..checks.notebook.cells import pictures_in, read_cells
+from ..checks.wire.outcome import Failure
 from ..course.folder import STAMPS
 from ..notebooks import as_json
 from ..ordinary import autograded, score

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..checks.data.manifest import Manifest
-from ..checks.notebook.cells import Cell
+from ..checks.analysis.steps import Cell
+from ..checks.manifest import Manifest
 from ..checks.worker.processes import Workers
 from ..course.folder import Course
 from ..errors import UserError

@@ -6,7 +6,7 @@ import re
 import sys
 from importlib.metadata import version
 
-from ..checks.data.outcome import Failure
+from ..checks.wire.outcome import Failure
 
 _MISSING = re.compile(
     r"module '(?P<module>[\w.]+)' has no attribute '(?P<name>\w+)'"

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from itertools import takewhile
 
-from ..checks.data.manifest import ExerciseSpec, Manifest
-from ..checks.notebook.cells import Cell
+from ..checks.analysis.steps import Cell
+from ..checks.manifest import ExerciseSpec, Manifest
 from ..notebooks import LESSON_CELL, OWNER, WRITTEN_STUB
 
 _TEXT_IN_QUOTES = re.compile(r"""(\w+ *= *|print\()[rf]?["']""")

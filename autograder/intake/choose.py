@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from ..checks.data.manifest import Manifest
-from ..checks.notebook.cells import Cell, Unreadable, read_cells, require_small
+from ..checks.analysis.steps import Cell
+from ..checks.manifest import Manifest
+from ..checks.notebook.cells import Unreadable, read_cells, require_small
 from ..checks.notebook.files import File, pick
 from ..checks.notebook.setup import is_self_check
 from ..config import Limits

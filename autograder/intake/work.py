@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from .. import files, notebooks
-from ..checks.data.manifest import Manifest
+from ..checks.manifest import Manifest
 from ..checks.notebook.program import build_program
 from ..config import Limits
 from ..lms.downloads.archive import Entry

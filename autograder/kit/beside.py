@@ -3,9 +3,9 @@
 import importlib.util
 from pathlib import Path
 
-from ..checks.data.manifest import Manifest
+from ..checks.analysis.statements import split_statements
+from ..checks.manifest import Manifest
 from ..checks.notebook.setup import is_self_check
-from ..checks.notebook.statements import split_statements
 
 _NOT_GIVEN = ("lesson.py", "test_public.py")
 _NOT_FOR_WORKERS = (__name__.partition(".")[0], "pytest")

@@ -8,7 +8,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from ..checks.data.catalogue import Diagnosis, Function, Mistake, Mistakes
+from ..checks.declarations import Diagnosis, Function, Mistake, Mistakes
 
 _SLIDE = re.compile(r" \(slide (\d+)\)$")
 

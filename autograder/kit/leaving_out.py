@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..checks.notebook.statements import split_statements
+from ..checks.analysis.statements import split_statements
 from .cells import LessonCell
 
 _HEADING = re.compile(r"(?m)^(?=#{2,3} )")

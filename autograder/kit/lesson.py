@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from ..checks.data.catalogue import Written
-from ..checks.data.manifest import ExerciseSpec, Manifest, Tolerance
+from ..checks.declarations import Written
+from ..checks.manifest import ExerciseSpec, Manifest, Tolerance
 from ..checks.notebook.setup import is_setup, setup_cell
 from ..errors import UserError, object_to
 from .beside import files_beside

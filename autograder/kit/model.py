@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ..checks.data.manifest import ExerciseSpec, Manifest
-from ..checks.notebook.statements import Statement, split_statements
+from ..checks.analysis.statements import Statement, split_statements
+from ..checks.manifest import ExerciseSpec, Manifest
 from .cells import find_stub
 from .solutions import Solutions
 

@@ -5,9 +5,9 @@ import random
 from collections.abc import Mapping
 from typing import Any
 
-from ..checks.data.catalogue import Function
-from ..checks.data.manifest import Manifest
-from ..checks.judge.typed import tells_apart
+from ..checks.declarations import Function
+from ..checks.kinds.typed import tells_apart
+from ..checks.manifest import Manifest
 from ..errors import UserError
 from ..files import digest
 from .proof import typed_names

@@ -7,9 +7,9 @@ import re
 from collections import Counter
 from typing import Any
 
-from ..checks.data.catalogue import Problem, Topic
-from ..checks.data.compare import WrongForm
-from ..checks.judge.typed import is_blank, tells_apart
+from ..checks.declarations import Problem, Topic
+from ..checks.kinds.typed import is_blank, tells_apart
+from ..checks.wire.compare import WrongForm
 from ..errors import UserError
 from .solutions import Solutions, authors_code
 

@@ -5,15 +5,15 @@ from functools import cache, partial
 from types import ModuleType
 from typing import Any
 
-from ..checks.data.compare import WrongForm
-from ..checks.data.manifest import Manifest
-from ..checks.data.outcome import Namespace, Outcome
-from ..checks.data.view import StudentFailed
-from ..checks.diagnose.evidence import Evidence, Mistakes, are_live
+from ..checks.explain.evidence import Evidence, Mistakes, are_live
 from ..checks.judge.checker import Checker
-from ..checks.judge.forms import BrokenChecks
-from ..checks.judge.suite import CheckRun, Suite
-from ..checks.judge.typed import Key, make_key
+from ..checks.kinds.typed import Key, make_key
+from ..checks.manifest import Manifest
+from ..checks.suite.forms import BrokenChecks
+from ..checks.suite.run import CheckRun, Suite
+from ..checks.wire.compare import WrongForm
+from ..checks.wire.outcome import Namespace, Outcome
+from ..checks.wire.view import StudentFailed
 from ..errors import UserError, object_to
 from .folder import explain, place_in
 from .solutions import Solutions, authors_code

@@ -16,8 +16,8 @@ from typing import Any
 
 import numpy as np
 
-from ..checks.data.catalogue import Function, Mistake, Personal, RightAnswer, Topic
-from ..checks.data.manifest import Manifest
+from ..checks.declarations import Function, Mistake, Personal, RightAnswer, Topic
+from ..checks.manifest import Manifest
 from ..errors import UserError, object_to
 from .catalogue import catalogue
 from .folder import CONFIG, explain, place_in

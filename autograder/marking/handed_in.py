@@ -5,7 +5,8 @@ import json
 from collections.abc import Iterator
 from contextlib import suppress
 
-from ..checks.notebook.cells import Cell, Unreadable, pictures_in, read_cells
+from ..checks.analysis.steps import Cell
+from ..checks.notebook.cells import Unreadable, pictures_in, read_cells
 from ..intake.choose import candidates
 from ..intake.counting import Damaged
 from ..intake.originals import open_originals

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from ..checks.notebook.cells import Cell
+from ..checks.analysis.steps import Cell
 from .master import Master, MasterCell
 
 _THEIRS = ("plain", "answer", "written")

@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from .. import notebooks
-from ..checks.data.values import text
+from ..checks.wire.values import text
 from .align import Placed
 from .master import Master
 from .run import Ran

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from ..checks.notebook.cells import Cell, Unreadable, read_cells
+from ..checks.analysis.steps import Cell
+from ..checks.notebook.cells import Unreadable, read_cells
 from ..config import Limits
 from ..lms.downloads.archive import Entry, list_students_zip
 from .align import recognise

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any
 
-from ..checks.data.values import text
+from ..checks.wire.values import text
 from ..checks.worker.channel import Channel, Stopped
 from ..checks.worker.processes import Workers
 from .align import Placed

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ..checks.data.manifest import Manifest
+from ..checks.manifest import Manifest
 from ..course.folder import Course
 from ..course.groups import count_unmarked
 from ..lms.sheets.upload import fill_template

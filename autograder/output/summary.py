@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ..checks.data.repair import Repair
+from ..checks.verdict import Repair
 from ..errors import printable
 from ..pages import number
 from ..records import Mark

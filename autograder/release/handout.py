@@ -12,11 +12,11 @@ from pathlib import Path
 from typing import Any
 
 from .. import files
-from ..checks.data.manifest import Manifest
-from ..checks.diagnose.evidence import Evidence
-from ..checks.handout import DATA_FILE
+from ..checks.explain.evidence import Evidence
+from ..checks.manifest import Manifest
 from ..checks.notebook.setup import carrying, is_setup
-from ..checks.versions import this_python
+from ..checks.selfcheck.handout import DATA_FILE
+from ..checks.selfcheck.versions import this_python
 from ..course.folder import FORMAT
 from ..kit.beside import given_files, libraries_of
 from ..kit.folder import PACKAGE

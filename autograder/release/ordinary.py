@@ -6,7 +6,7 @@ from itertools import takewhile
 from typing import Any
 
 from ..bridge.settings import read_config, read_settings
-from ..checks.data.manifest import ExerciseSpec, Manifest, Tolerance
+from ..checks.manifest import ExerciseSpec, Manifest, Tolerance
 from ..course.folder import Course, store
 from ..errors import UserError
 from ..ordinary.master import Master, MasterCell, exercise_name

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from .. import notebooks
-from ..checks.notebook.cells import Cell
+from ..checks.analysis.steps import Cell
 from ..course.folder import Course
 from ..errors import printable
 from ..lms.students import Student

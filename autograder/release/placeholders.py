@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from ..checks.data.manifest import Manifest
+from ..checks.manifest import Manifest
 
 PLACEHOLDER = re.compile(r"\{\{ *(\w+)((?:\[\d+\])*) *\}\}")
 

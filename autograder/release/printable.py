@@ -8,7 +8,7 @@ from typing import Any
 from markupsafe import Markup
 
 from ..bridge import answer_cell_id
-from ..checks.data.manifest import ExerciseSpec, Manifest
+from ..checks.manifest import ExerciseSpec, Manifest
 from ..kit.cells import find_stub
 from ..kit.lesson import is_added
 from ..lms.students import Student

@@ -9,9 +9,9 @@ from .. import files
 from ..bridge import is_ordinary
 from ..bridge.database import align_cells
 from ..bridge.generate import generate_release
-from ..checks.data.manifest import Manifest
-from ..checks.diagnose.explain import may_change_arguments
+from ..checks.explain.diagnose import may_change_arguments
 from ..checks.judge.checker import Checker
+from ..checks.manifest import Manifest
 from ..course.folder import Course, store
 from ..errors import UserError
 from ..kit.beside import clashes

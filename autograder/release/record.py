@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import files
-from ..checks.data.manifest import Manifest
+from ..checks.manifest import Manifest
 from ..course.folder import Course, load
 from ..errors import UserError
 from ..ordinary.master import Ordinary

@@ -4,7 +4,7 @@ from typing import Any
 
 from .. import notebooks
 from ..bridge import STUB, answer_cell_id
-from ..checks.data.manifest import ExerciseSpec
+from ..checks.manifest import ExerciseSpec
 from ..kit.lesson import Lesson
 from ..kit.solutions import Solutions
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ..checks.data.catalogue import Mistake, RightAnswer
-from ..checks.data.outcome import Namespace
+from ..checks.declarations import Mistake, RightAnswer
 from ..checks.judge.checker import Checker
+from ..checks.wire.outcome import Namespace
 from ..kit.solutions import Solutions
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
-from ..checks.data.catalogue import Mistake, RightAnswer
-from ..checks.data.manifest import Manifest
+from ..checks.declarations import Mistake, RightAnswer
+from ..checks.manifest import Manifest
 from ..errors import UserError
 from ..kit.folder import Kit
 from ..kit.lesson import read_lesson

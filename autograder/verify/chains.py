@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any
 
-from ..checks.data.catalogue import Mistake
-from ..checks.data.outcome import Namespace
+from ..checks.declarations import Mistake
 from ..checks.judge.checker import Checker
 from ..checks.judge.submission import listing
+from ..checks.wire.outcome import Namespace
 from ..grading.follow import Chains
 from ..kit.solutions import Solutions
 

@@ -5,17 +5,16 @@ from contextlib import closing
 from dataclasses import replace
 from itertools import islice
 
-from ..checks.data.compare import alike
-from ..checks.data.manifest import Manifest
-from ..checks.data.outcome import Answers, Namespace
+from ..checks.analysis.steps import Cell, steps_of
 from ..checks.judge.checker import Checker
-from ..checks.notebook.cells import Cell
-from ..checks.notebook.program import steps_of
-from ..checks.repair.checked import passing_edits
-from ..checks.repair.edits.code import Setting
-from ..checks.repair.excerpt import Excerpt, definitions
-from ..checks.repair.target import Target
-from ..checks.repair.work import Live
+from ..checks.manifest import Manifest
+from ..checks.slips.checked import passing_edits
+from ..checks.slips.edits.code import Setting
+from ..checks.slips.excerpt import Excerpt, definitions
+from ..checks.slips.target import Target
+from ..checks.slips.work import Live
+from ..checks.wire.compare import alike
+from ..checks.wire.outcome import Answers, Namespace
 from ..kit.model import model_answers
 from ..kit.numbers import draw_numbers
 from ..kit.proof import build_checker, open_suite

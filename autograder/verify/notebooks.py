@@ -4,8 +4,8 @@ import re
 from contextlib import closing
 from dataclasses import replace
 
-from ..checks.data.manifest import Manifest
-from ..checks.notebook.cells import Cell
+from ..checks.analysis.steps import Cell
+from ..checks.manifest import Manifest
 from ..checks.notebook.setup import is_setup
 from ..grading.grader import Grader
 from ..grading.tasks import Job, Task

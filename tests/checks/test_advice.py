@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 
 from autograder.checks import live
-from autograder.checks.data.catalogue import Diagnosis
-from autograder.checks.data.manifest import ExerciseSpec, Tolerance
-from autograder.checks.data.outcome import Namespace
-from autograder.checks.data.remote import pack
-from autograder.checks.diagnose.evidence import Evidence
-from autograder.checks.diagnose.explain import diagnose
-from autograder.checks.judge.typed import judge_typed, make_key
+from autograder.checks.declarations import Diagnosis
+from autograder.checks.explain.diagnose import diagnose
+from autograder.checks.explain.evidence import Evidence
+from autograder.checks.kinds.typed import judge_typed, make_key
+from autograder.checks.manifest import ExerciseSpec, Tolerance
+from autograder.checks.wire.outcome import Namespace
+from autograder.checks.wire.remote import pack
 from autograder.kit.folder import open_kit
 from autograder.kit.lesson import read_lesson
 from autograder.kit.proof import build_checker, open_suite

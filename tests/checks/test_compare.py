@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from autograder.checks import as_word, assert_close
-from autograder.checks.data.compare import show
-from autograder.checks.data.values import decode, encode
+from autograder.checks.wire.compare import show
+from autograder.checks.wire.values import decode, encode
 
 pytestmark = pytest.mark.quick
 

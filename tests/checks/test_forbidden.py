@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 from pydantic import ValidationError
 
-from autograder.checks.data.manifest import ExerciseSpec, Manifest, Tolerance
+from autograder.checks.analysis.steps import Cell
 from autograder.checks.judge.forbidden import forbidden_use
-from autograder.checks.notebook.cells import Cell
+from autograder.checks.manifest import ExerciseSpec, Manifest, Tolerance
 from autograder.checks.notebook.program import build_program
 from autograder.config import Exercise
 

@@ -8,15 +8,14 @@ import pandas as pd
 import pytest
 from nbclient import NotebookClient
 
-from autograder.checks import card
-from autograder.checks.data.compare import assert_close
-from autograder.checks.data.remote import pack
-from autograder.checks.deadline import Timed
+from autograder.checks.analysis.steps import Cell, steps_of
 from autograder.checks.judge.checker import Verdict
-from autograder.checks.judge.typed import as_asked, judge_typed, make_key
-from autograder.checks.notebook.cells import Cell
-from autograder.checks.notebook.program import steps_of
-from autograder.checks.versions import lacking, this_python
+from autograder.checks.kinds.typed import as_asked, judge_typed, make_key
+from autograder.checks.selfcheck import card
+from autograder.checks.selfcheck.deadline import Timed
+from autograder.checks.selfcheck.versions import lacking, this_python
+from autograder.checks.wire.compare import assert_close
+from autograder.checks.wire.remote import pack
 from tests.kits import printed
 from tests.mishaps import A
 

@@ -18,9 +18,9 @@ from sklearn import metrics
 from sklearn.linear_model import LinearRegression
 
 from autograder import notebooks
-from autograder.checks import handout
-from autograder.checks import practice as practice_module
-from autograder.checks.practice import practice
+from autograder.checks.selfcheck import handout
+from autograder.checks.selfcheck import practice as practice_module
+from autograder.checks.selfcheck.practice import practice
 from autograder.errors import UserError
 from autograder.kit.folder import open_kit
 from autograder.kit.practice import practice_bank

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.checks.data.catalogue import Diagnosis
-from autograder.checks.judge.typed import judge_typed, make_key
+from autograder.checks.declarations import Diagnosis
+from autograder.checks.kinds.typed import judge_typed, make_key
 
 pytestmark = pytest.mark.quick
 

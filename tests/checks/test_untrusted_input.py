@@ -9,13 +9,13 @@ from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from autograder.checks.data.compare import alike, show
-from autograder.checks.data.manifest import Tolerance
-from autograder.checks.data.outcome import Outcome
-from autograder.checks.data.values import decode, encode
-from autograder.checks.judge.typed import is_blank, judge_typed, make_key
+from autograder.checks.analysis.statements import split_statements
+from autograder.checks.kinds.typed import is_blank, judge_typed, make_key
+from autograder.checks.manifest import Tolerance
 from autograder.checks.notebook.cells import Unreadable, read_cells
-from autograder.checks.notebook.statements import split_statements
+from autograder.checks.wire.compare import alike, show
+from autograder.checks.wire.outcome import Outcome
+from autograder.checks.wire.values import decode, encode
 from tests.kits import lost
 from tests.mishaps import A
 

@@ -5,8 +5,8 @@ from functools import cache
 import numpy as np
 import pytest
 
-from autograder.checks.data.outcome import Namespace
 from autograder.checks.judge.checker import Checker
+from autograder.checks.wire.outcome import Namespace
 from autograder.grading.follow import Chains
 from autograder.kit.folder import open_kit
 from autograder.kit.lesson import read_lesson

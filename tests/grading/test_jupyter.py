@@ -140,8 +140,8 @@ def test_a_drawing_counts_whatever_is_returned(ending):
     import numpy as np
 
     from autograder.checks import as_plot
-    from autograder.checks.data.outcome import Namespace
-    from autograder.checks.data.remote import pack
+    from autograder.checks.wire.outcome import Namespace
+    from autograder.checks.wire.remote import pack
 
     names = {"plt": plt, "np": np}
     exec(f"def draw():\n    plt.plot([1, 2], [3, 4])\n    return {ending}", names)

@@ -8,7 +8,7 @@ from itertools import islice
 
 import pytest
 
-from autograder.checks.notebook.cells import Cell
+from autograder.checks.analysis.steps import Cell
 from autograder.course.folder import open_course
 from autograder.grading.lanes import grade_locally
 from autograder.grading.tasks import Task, job_for

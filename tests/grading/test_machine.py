@@ -17,8 +17,8 @@ import numpy as np
 import psutil
 import pytest
 
-from autograder.checks.data.outcome import Failure
 from autograder.checks.notebook.cells import Unreadable, read_cells
+from autograder.checks.wire.outcome import Failure
 from autograder.checks.worker import scratch
 from autograder.checks.worker.clock import Clock
 from autograder.checks.worker.processes import Workers

@@ -12,11 +12,11 @@ import pandas as pd
 import pytest
 from nbclient import NotebookClient
 
-from autograder.checks.data.manifest import Manifest
-from autograder.checks.data.values import decode, encode
-from autograder.checks.data.view import View
+from autograder.checks.analysis.steps import Cell
 from autograder.checks.judge.submission import Submission
-from autograder.checks.notebook.cells import Cell
+from autograder.checks.manifest import Manifest
+from autograder.checks.wire.values import decode, encode
+from autograder.checks.wire.view import View
 from autograder.checks.worker.processes import Confinement, Workers
 from autograder.kit.folder import open_kit
 from autograder.verify.assignment import verify

@@ -11,8 +11,8 @@ import pandas as pd
 import pytest
 from scipy.stats import pearsonr
 
-from autograder.checks.data.catalogue import Diagnosis
-from autograder.checks.data.repair import Edit, Repair
+from autograder.checks.declarations import Diagnosis
+from autograder.checks.verdict import Edit, Repair
 from autograder.course.folder import open_course
 from autograder.kit.folder import open_kit
 from autograder.output.feedback import write_feedback

@@ -9,8 +9,8 @@ import zipfile
 import numpy as np
 import pytest
 
-from autograder.checks.data.values import encode
-from autograder.checks.judge.typed import judge_typed, make_key
+from autograder.checks.kinds.typed import judge_typed, make_key
+from autograder.checks.wire.values import encode
 from autograder.course.folder import open_course, store
 from autograder.demo.simulate import with_answers
 from autograder.errors import UserError

@@ -9,19 +9,19 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ..data.catalogue import Diagnosis
-from ..data.compare import Difference, WrongForm, numbers, show
-from ..data.manifest import ExerciseSpec, Manifest
-from ..data.outcome import Answers, Failure, Outcome
-from ..data.remote import unpack
-from ..data.repair import Repair, Slip
-from ..data.view import StudentFailed
-from ..diagnose.causes import find_cause
-from ..diagnose.evidence import Evidence
-from ..diagnose.explain import changed_argument, diagnose, ignores_arguments
-from .forms import PartMarks
-from .suite import CheckRun, Suite
-from .typed import Key, is_blank, judge_typed
+from ..declarations import Diagnosis
+from ..explain.diagnose import changed_argument, diagnose, ignores_arguments
+from ..explain.errors import find_cause
+from ..explain.evidence import Evidence
+from ..kinds.typed import Key, is_blank, judge_typed
+from ..manifest import ExerciseSpec, Manifest
+from ..suite.forms import PartMarks
+from ..suite.run import CheckRun, Suite
+from ..verdict import Repair, Slip
+from ..wire.compare import Difference, WrongForm, numbers, show
+from ..wire.outcome import Answers, Failure, Outcome
+from ..wire.remote import unpack
+from ..wire.view import StudentFailed
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterator
 from types import ModuleType
 from typing import Any
 
-from ..data.catalogue import Diagnosis
-from ..data.manifest import Manifest
-from ..notebook.program import Step
-from ..notebook.references import OWN, Reference, references
+from ..analysis.references import OWN, Reference, references
+from ..analysis.steps import Step
+from ..declarations import Diagnosis
+from ..manifest import Manifest
 from .checker import Verdict
 
 _UNKNOWN = object()

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from ..data.manifest import Manifest
-from ..data.outcome import Failure
-from ..notebook.cells import Cell, assignments_named
+from ..analysis.statements import made_idle
+from ..analysis.steps import Cell, Step
+from ..manifest import Manifest
+from ..notebook.cells import assignments_named
 from ..notebook.modules import flattened
-from ..notebook.program import Step, build_program, closure, reusing_names, up_to
-from ..notebook.setup import made_idle
+from ..notebook.program import build_program, closure, reusing_names, up_to
+from ..wire.outcome import Failure
 from ..worker.channel import weight
 from ..worker.processes import Workers
 from ..worker.session import Allowance, Session

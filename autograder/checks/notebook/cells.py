@@ -3,14 +3,12 @@
 import json
 import re
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
+from ..analysis.steps import Cell
 from .outputs import without_outputs
 from .pictures import name_pictures
 from .setup import NAMED, script_without_content, without_content
-from .statements import Statement, split_statements
 
 MAX_CELLS = 5000
 _MAX_JSON_MB, _MAX_JSON_VALUES = 30, 500_000
@@ -26,23 +24,6 @@ _COLAB_COMMENTED = re.compile(r"(# Commented out IPython magic.*\n)(# %%\w.*\n(?
 
 class Unreadable(Exception):
     """A submission that cannot be graded. The message is a clause that names the cause."""
-
-
-@dataclass(frozen=True)
-class Cell:
-    is_code: bool
-    source: str
-    number: int
-    """Counts all cells from 1. In a script it is 0, and lines count from the top of the file."""
-    id: str = ""
-    """What the cell's metadata says it is, if that survived."""
-    first_line: int = 1
-    had_more: bool = False
-    """It was a set-up cell that carried its checks, and something had been added to it."""
-
-    @cached_property
-    def statements(self) -> tuple[Statement, ...]:
-        return split_statements(self.source)
 
 
 def assignments_named(cells: list[Cell]) -> list[str]:

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from ..data.manifest import Manifest
-from .cells import Cell
+from ..analysis.steps import Cell
+from ..manifest import Manifest
 from .program import build_program
 
 _IMPORT = re.compile(

@@ -10,9 +10,9 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from .cells import Cell, Unreadable, read_cells
-from .program import Step
-from .statements import split_statements
+from ..analysis.statements import split_statements
+from ..analysis.steps import Cell, Step
+from .cells import Unreadable, read_cells
 
 _WRITES = re.compile(r"\s*%%(?:write)?file +(-a |--append )? *['\"]?(.*?\.py)['\"]? *\n(.*)", re.S)
 _FROM = re.compile(r"\bfrom +(?:[\w.]*\.)?(\w+) +import +(\([^()]*\)|[^;#\n]*)")

@@ -5,39 +5,14 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from ..data.manifest import Manifest
-from ..data.outcome import place
-from .cells import Cell
-from .names import OUTPUT
-from .statements import Statement
+from ..analysis.names import OUTPUT
+from ..analysis.steps import Cell, Step, steps_of
+from ..manifest import Manifest
 
 TOOLS = frozenset({"check", "hint", "practice", "ready"})
 _SLOW_IMPORT = re.compile(r"(import|from) (pandas|matplotlib|seaborn)\b")
 RESTORED = -1
 """The number of a cell that was taken from the lesson."""
-
-
-@dataclass(frozen=True, eq=False)
-class Step:
-    statement: Statement
-    cell: Cell
-    count: int = 0
-    """Its cell's execution count under Run All, if the notebook reads the value that it shows."""
-
-    @property
-    def binds(self) -> set[str]:
-        return self.statement.names.binds
-
-    @property
-    def reads(self) -> set[str]:
-        return self.statement.names.reads
-
-    @property
-    def file(self) -> str:
-        return f"<cell {self.cell.number}>"
-
-    def where(self, line: int | None = None) -> str:
-        return place(self.file, self.cell.first_line - 1 + (line or self.statement.line))
 
 
 @dataclass(frozen=True)
@@ -85,10 +60,6 @@ def build_program(cells: list[Cell], manifest: Manifest) -> Program:
                 notes.append(f"Ignored the empty `{min(answers)}` in {step.where()}.")
     steps = _without_idle_imports(steps, set(own))
     return Program(steps, notes + _duplicates(own, attempted, manifest), attempted)
-
-
-def steps_of(cell: Cell) -> list[Step]:
-    return [Step(statement, cell) for statement in cell.statements]
 
 
 def closure(names: Iterable[str], steps: list[Step]) -> set[str]:

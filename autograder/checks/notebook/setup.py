@@ -61,11 +61,5 @@ def script_without_content(text: str) -> str:
     return text[: start.start()] + padding + usual + text[end.end() :]
 
 
-def made_idle(code: str) -> str:
-    """In a worker, a set-up cell has nothing to unpack, and every handout has the same tools."""
-    code = re.sub(r"""if not os\.path\.isdir\(["']selfcheck\w*["']\):""", "if False:", code)
-    return re.sub(r"from selfcheck_\w+\.live ", "from selfcheck.live ", code)
-
-
 def is_self_check(folder: str) -> bool:
     return folder.partition("_")[0] == "selfcheck"

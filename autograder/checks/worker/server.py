@@ -12,9 +12,9 @@ from pathlib import Path
 from types import FunctionType
 from typing import IO, Any, NoReturn
 
-from ..data.outcome import attempt, invoke, look_up
-from ..data.remote import Call, Kept
-from ..data.values import decode
+from ..wire.outcome import attempt, invoke, look_up
+from ..wire.remote import Call, Kept
+from ..wire.values import decode
 from .runner import run_statement
 from .state import MAIN, MOVED, SKIPPED
 from .surroundings import furnish, get_ipython, pool_threads, reseed

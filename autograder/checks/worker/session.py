@@ -7,13 +7,14 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from ..data.lending import Lent
-from ..data.manifest import Manifest
-from ..data.outcome import Failure, Outcome
-from ..data.remote import Call
-from ..data.values import encode, text
-from ..data.view import View
-from ..notebook.program import RESTORED, Step, closure
+from ..analysis.steps import Step
+from ..manifest import Manifest
+from ..notebook.program import RESTORED, closure
+from ..wire.lending import Lent
+from ..wire.outcome import Failure, Outcome
+from ..wire.remote import Call
+from ..wire.values import encode, text
+from ..wire.view import View
 from .channel import Channel, Stopped
 from .processes import Workers
 

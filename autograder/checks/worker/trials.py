@@ -17,9 +17,9 @@ from typing import Any
 
 import numpy as np
 
-from ..data.outcome import figures_kept, invoke
-from ..data.remote import unpack
-from ..data.values import encode
+from ..wire.outcome import figures_kept, invoke
+from ..wire.remote import unpack
+from ..wire.values import encode
 
 FILE = "<trial>"
 _LINES_FOR_CHECKS = 30_000

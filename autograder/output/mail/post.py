@@ -10,7 +10,7 @@ from email.message import EmailMessage
 from email.utils import localtime, parseaddr
 
 from ... import files
-from ...checks.data.manifest import Manifest
+from ...checks.manifest import Manifest
 from ...config import Mail
 from ...errors import UserError, printable
 from ...pages import render

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...checks.data.values import decode
+from ...checks.wire.values import decode
 from ...course.folder import Course
 from ...kit.numbers import draw_numbers
 from ...kit.solutions import authors_code, load_solutions

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from ...checks.data.catalogue import Diagnosis
+from ...checks.declarations import Diagnosis
 from ...records import Answer, Mark
 
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ...checks.data.compare import words
-from ...checks.data.manifest import Manifest
+from ...checks.manifest import Manifest
+from ...checks.wire.compare import words
 from ...kit.numbers import harmless_mistake, inputs
 from ...kit.proof import typed_names
 from ...kit.solutions import Solutions

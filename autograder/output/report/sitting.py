@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from ...checks.data.compare import WrongForm, show
-from ...checks.data.manifest import Manifest
-from ...checks.judge.typed import as_numbers, entry, tells_apart
+from ...checks.kinds.typed import as_numbers, entry, tells_apart
+from ...checks.manifest import Manifest
+from ...checks.wire.compare import WrongForm, show
 from .coincidence import unlikely_papers
 from .pool import Part, Section, holders
 

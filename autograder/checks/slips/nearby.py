@@ -8,8 +8,8 @@ import json
 from collections import Counter
 from contextlib import suppress
 
-from ..data.outcome import Outcome
-from ..diagnose.evidence import Evidence
+from ..explain.evidence import Evidence
+from ..wire.outcome import Outcome
 from .edits.code import Setting
 from .edits.small import small_edits
 from .excerpt import Excerpt

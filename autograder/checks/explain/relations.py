@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ..data.catalogue import Diagnosis
-from ..data.compare import WrongForm, close, numbers, shaped_like
-from ..data.manifest import Tolerance
+from ..declarations import Diagnosis
+from ..manifest import Tolerance
+from ..wire.compare import WrongForm, close, numbers, shaped_like
 
 Transform = Callable[[np.ndarray], Any]
 Pairs = list[tuple[np.ndarray, np.ndarray]]

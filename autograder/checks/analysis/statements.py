@@ -10,7 +10,6 @@ from functools import lru_cache
 from typing import Literal
 
 from .names import OUTPUT, Names, names_in
-from .setup import made_idle
 
 _PARSE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError)
 _STARTS_A_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
@@ -38,6 +37,12 @@ class Statement:
 def split_statements(source: str) -> tuple[Statement, ...]:
     # Most cells of a class are the lesson's own, and need parsing only once.
     return (_remembered if len(source) < 4000 else _split)(source)
+
+
+def made_idle(code: str) -> str:
+    """In a worker, a set-up cell has nothing to unpack, and every handout has the same tools."""
+    code = re.sub(r"""if not os\.path\.isdir\(["']selfcheck\w*["']\):""", "if False:", code)
+    return re.sub(r"from selfcheck_\w+\.live ", "from selfcheck.live ", code)
 
 
 def _split(source: str) -> tuple[Statement, ...]:

@@ -14,12 +14,12 @@ from typing import Any
 import numpy as np
 import pytest
 
-from ..data.compare import WrongForm, usual_tolerance
-from ..data.manifest import ExerciseSpec, Manifest
-from ..data.outcome import Answers, Outcome
-from ..data.remote import Call, Remote
-from ..data.values import decode, encode
-from ..data.view import StudentFailed, View
+from ..manifest import ExerciseSpec, Manifest
+from ..wire.compare import WrongForm, usual_tolerance
+from ..wire.outcome import Answers, Outcome
+from ..wire.remote import Call, Remote
+from ..wire.values import decode, encode
+from ..wire.view import StudentFailed, View
 from .forms import BrokenChecks, PartMarks
 
 # These would capture output, install hooks or write files in the process that hosts the suite.

@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..data.repair import Edit, Repair, Slip
-from ..notebook.program import Step
+from ..analysis.steps import Step
+from ..verdict import Edit, Repair, Slip
 from .edits.code import TOKEN, Change
 from .edits.questions import question
 from .search import Version

@@ -9,7 +9,8 @@ from contextlib import suppress
 from importlib import metadata
 from typing import Any
 
-from .notebook.program import Step, closure
+from ..analysis.steps import Step
+from ..notebook.program import closure
 
 LIBRARIES = ("numpy", "pandas", "matplotlib")
 _MODULES = (

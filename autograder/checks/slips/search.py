@@ -10,7 +10,7 @@ from itertools import count
 
 import numpy as np
 
-from ..data.outcome import Outcome
+from ..wire.outcome import Outcome
 from .edits.code import Change, Setting
 from .edits.small import MAX_TOKENS, small_edits
 from .probes import Exhausted, Probe, Prober, Run

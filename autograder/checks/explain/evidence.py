@@ -6,10 +6,10 @@ from dataclasses import asdict, astuple, dataclass, field
 from functools import cached_property
 from typing import Any
 
-from ..data.catalogue import Diagnosis
-from ..data.outcome import Outcome
-from ..data.remote import Call
-from ..data.view import IN_PLACE
+from ..declarations import Diagnosis
+from ..wire.outcome import Outcome
+from ..wire.remote import Call
+from ..wire.view import IN_PLACE
 
 Mistakes = list[tuple[Diagnosis, list[Outcome]]]
 

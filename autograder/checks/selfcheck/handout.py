@@ -6,15 +6,15 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from .data.manifest import Manifest
-from .diagnose.evidence import Evidence
-from .judge.checker import Checker
-from .judge.suite import Suite
-from .judge.typed import Key
-from .notebook.program import Step
+from ..analysis.steps import Step
+from ..explain.evidence import Evidence
+from ..judge.checker import Checker
+from ..kinds.typed import Key
+from ..manifest import Manifest
+from ..suite.run import Suite
 from .versions import lacking
 
-PACKAGE = Path(__file__).resolve().parent
+PACKAGE = Path(__file__).resolve().parents[1]
 FOLDER = PACKAGE.parent
 DATA_FILE = "assignment.json"
 

@@ -3,8 +3,7 @@
 import linecache
 from types import FrameType
 
-from .cells import Cell
-from .program import Step, steps_of
+from ..analysis.steps import Cell, Step, steps_of
 
 
 def steps_run(caller: FrameType) -> list[Step]:

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from itertools import combinations, count
 from typing import Any, NoReturn
 
-from ..data.compare import as_plot, assert_close, show
-from ..data.plots import Plot
+from ..wire.compare import as_plot, assert_close, show
+from ..wire.plots import Plot
 
 _DRAWS = 3
 

@@ -6,11 +6,11 @@ from collections import defaultdict
 from numbers import Integral
 from typing import Any
 
+from ..declarations import Diagnosis
+from ..kinds.typed import PartVerdict, is_blank, judge_typed, make_key
+from ..wire.compare import entries, words
+from ..wire.outcome import Namespace
 from . import card, handout
-from .data.catalogue import Diagnosis
-from .data.compare import entries, words
-from .data.outcome import Namespace
-from .judge.typed import PartVerdict, is_blank, judge_typed, make_key
 from .output import say, show_card, show_markdown, wrapped
 
 _NO_ANSWER: Any = object()

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from ..data.compare import alike, close
-from ..data.manifest import Tolerance
-from ..data.outcome import Outcome
-from ..data.plots import Plot
-from ..data.remote import Call, unpack
+from ..manifest import Tolerance
+from ..wire.compare import alike, close
+from ..wire.outcome import Outcome
+from ..wire.plots import Plot
+from ..wire.remote import Call, unpack
 
 _BATCH = 40
 Ask = Callable[[dict[str, Any]], Any]

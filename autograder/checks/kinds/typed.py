@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from ..data.catalogue import Diagnosis
-from ..data.compare import WrongForm, describe, entries, is_flat, numbers, show, words
-from ..data.values import Opaque
+from ..declarations import Diagnosis
+from ..wire.compare import WrongForm, describe, entries, is_flat, numbers, show, words
+from ..wire.values import Opaque
 
 _SAME_WORD = {"true": "yes", "false": "no"}
 _GAP = re.compile(r"(?<=[^\W\d]) (?=[^\W\d])")  # as in "over fitting", and not "1 2"

@@ -9,9 +9,9 @@ from string import Template
 
 import numpy as np
 
-from .data.compare import Difference, show
-from .data.repair import Slip
-from .judge.checker import Verdict
+from ..judge.checker import Verdict
+from ..verdict import Slip
+from ..wire.compare import Difference, show
 
 _LOOKS = {
     "passed": ("✓", "#2e9e4f"),

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from ..data.catalogue import Diagnosis
-from ..data.compare import alike, close, describe, words
-from ..data.manifest import ExerciseSpec, Tolerance
-from ..data.outcome import Outcome
-from ..data.remote import unpack
-from ..data.values import Opaque
-from .causes import find_cause, gist
+from ..declarations import Diagnosis
+from ..manifest import ExerciseSpec, Tolerance
+from ..wire.compare import alike, close, describe, words
+from ..wire.outcome import Outcome
+from ..wire.remote import unpack
+from ..wire.values import Opaque
+from .errors import find_cause, gist
 from .evidence import Evidence
 from .relations import find_relation, find_second_slip
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from ..data.remote import Call, pack, unpack
+from ..wire.remote import Call, pack, unpack
 
 _MOST = 16
 

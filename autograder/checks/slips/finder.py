@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from ..data.catalogue import Diagnosis
-from ..data.repair import Repair
+from ..declarations import Diagnosis
 from ..judge.checker import Checker, Verdict
 from ..judge.submission import Submission
-from ..judge.suite import BrokenChecks
 from ..notebook.program import closure
+from ..suite.run import BrokenChecks
+from ..verdict import Repair
 from .checked import passing_edits
 from .edits.code import Setting
 from .excerpt import Excerpt, definitions

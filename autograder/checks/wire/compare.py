@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from .manifest import Tolerance
+from ..manifest import Tolerance
 from .plots import Plot
 from .values import Opaque
 

@@ -6,17 +6,17 @@ from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from ..data.catalogue import Diagnosis
-from ..data.lending import Lent
-from ..data.manifest import ExerciseSpec
-from ..data.outcome import Failure, Outcome
-from ..data.plots import Plot
-from ..data.remote import Call
-from ..data.values import decode, encode
-from ..diagnose.evidence import Evidence
-from ..diagnose.explain import known_mistakes, may_change_arguments
+from ..declarations import Diagnosis
+from ..explain.diagnose import known_mistakes, may_change_arguments
+from ..explain.evidence import Evidence
 from ..judge.checker import Checker
 from ..judge.submission import Submission
+from ..manifest import ExerciseSpec
+from ..wire.lending import Lent
+from ..wire.outcome import Failure, Outcome
+from ..wire.plots import Plot
+from ..wire.remote import Call
+from ..wire.values import decode, encode
 from .edits.code import Setting
 from .excerpt import Excerpt, definitions
 from .nearby import digest, results_of_edits, results_of_mistakes

@@ -2,8 +2,8 @@
 
 import re
 
-from ..data.catalogue import Diagnosis
-from ..data.outcome import Failure
+from ..declarations import Diagnosis
+from ..wire.outcome import Failure
 
 _REMOVED = (
     "mat|asfarray|float_?|int|bool8|complex_?|object|str|product|cumproduct|alltrue|sometrue"

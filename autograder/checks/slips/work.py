@@ -5,9 +5,9 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from ..data.outcome import Answers, Namespace
+from ..analysis.steps import Step
 from ..judge.submission import Submission
-from ..notebook.program import Step
+from ..wire.outcome import Answers, Namespace
 from ..worker.trials import in_place, run_trials
 
 

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from types import FrameType
 from typing import Any
 
-from .data.outcome import Failure, Namespace, Outcome
-from .data.remote import Call
+from ..wire.outcome import Failure, Namespace, Outcome
+from ..wire.remote import Call
 
 _AGAIN_SECONDS = 0.2
 

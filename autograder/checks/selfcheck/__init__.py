@@ -1,0 +1,1 @@
+"""What students see of `check`, `hint`, `practice` and `pytest`, on their own computers."""
