@@ -17,13 +17,13 @@ from nbgrader.api import Gradebook
 from autograder import files, notebooks
 from autograder.course.folder import open_course
 from autograder.demo.simulate import Simulator
+from autograder.formats.current import current_release
 from autograder.kit.folder import create_kit, open_kit
 from autograder.kit.solutions import load_solutions
 from autograder.notebooks import as_json
-from autograder.release.current import current_release
 
 from .measure import Cost, measure
-from .ordinary import assertions, bare
+from .plain_asserts import assertions, bare
 
 MIXES = 200
 """A larger class repeats them, so that its time shows the cost of its size alone."""

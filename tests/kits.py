@@ -14,12 +14,12 @@ from autograder import notebooks
 from autograder.checks.notebook.cells import read_cells
 from autograder.course.folder import open_course
 from autograder.demo.simulate import with_answers
-from autograder.grading.grader import Grader
-from autograder.grading.tasks import Task, job_for
+from autograder.formats.current import current_release
+from autograder.formats.kit.grader import Grader
+from autograder.formats.tasks import Task, job_for
 from autograder.kit.folder import create_kit, open_kit
 from autograder.output.summary import as_json
 from autograder.records import Mark
-from autograder.release.current import current_release
 from tests import warm
 
 REPOSITORY = Path(__file__).resolve().parents[1]

@@ -12,7 +12,7 @@ from datetime import datetime
 from functools import partial
 from pathlib import PurePosixPath
 
-from autograder.lms.downloads.archive import Entry
+from autograder.lms.shared.archive import Entry
 
 WHEN = datetime(2031, 3, 4, 21, 5)
 DOWNLOADS = ("canvas", "moodle", "blackboard", "brightspace", "gradescope")

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from unittest import mock
 
 from autograder import cli, notebooks
-from autograder.grading.grader import Grader
+from autograder.formats.kit.grader import Grader
 from tests import lms_samples
 from tests.kits import REPOSITORY, Kit
 

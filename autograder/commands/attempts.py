@@ -2,9 +2,9 @@
 
 from ..course.folder import find_course
 from ..errors import UserError
+from ..formats.current import current_release
 from ..grading.batch import intake_for, take_in
 from ..output.attempts import print_attempts
-from ..release.current import current_release
 from .grade import grade_first
 from .terminal import tell, warn
 

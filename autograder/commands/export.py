@@ -5,10 +5,10 @@ from pathlib import Path
 from .. import files
 from ..course.folder import find_course
 from ..errors import UserError
+from ..formats.current import current_release
 from ..gradescope.bundle import autograder_zip
 from ..output.export import export_marks
 from ..output.spreadsheet import term_csv
-from ..release.current import current_release
 from .grade import grade_first
 from .term import settle_term
 from .terminal import tell, warn

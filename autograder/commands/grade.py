@@ -5,9 +5,9 @@ from pathlib import Path
 
 from ..course.folder import Course, find_course
 from ..course.groups import count_unmarked
+from ..formats.current import current_release
 from ..grading.batch import Batch, grade
 from ..output import summary
-from ..release.current import current_release
 from .terminal import progress_bar, short, tell, warn
 
 

@@ -1,7 +1,7 @@
 """`autograder release`."""
 
 from ..course.folder import Course, find_course
-from ..release.publish import publish
+from ..formats.kit.publish import publish
 from .terminal import short, warn
 
 

@@ -3,9 +3,9 @@
 from ..config import Mail
 from ..course.folder import find_course
 from ..errors import UserError, printable
+from ..formats.current import current_release
 from ..output.mail.letters import Letter, Outbox
 from ..output.mail.post import compose, connect, deliver, subject
-from ..release.current import current_release
 from ..release.record import Release
 from .grade import grade_first
 from .terminal import short, tell, warn

@@ -2,10 +2,10 @@
 
 from ..course.folder import Course, find_course
 from ..course.groups import count_unmarked
+from ..formats.current import stored_release
 from ..grading.batch import survey
 from ..output.mail.letters import Outbox
 from ..output.status import Progress, print_status
-from ..release.current import stored_release
 from ..release.record import paper_path, release_path
 
 

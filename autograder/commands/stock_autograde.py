@@ -10,12 +10,12 @@ from ..bridge.stock import Sanitise
 from ..course.folder import open_course
 from ..course.marks import settle
 from ..errors import UserError
+from ..formats.current import current_release
+from ..formats.kit.grader import Grader
+from ..formats.tasks import Task, job_for
 from ..grading import batch, kept
-from ..grading.grader import Grader
-from ..grading.tasks import Task, job_for
 from ..intake.receive import receive_submitted
 from ..kit.folder import open_kit
-from ..release.current import current_release
 
 
 class RunChecks(Sanitise):

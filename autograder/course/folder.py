@@ -25,8 +25,8 @@ from ..bridge.settings import (
 )
 from ..errors import UserError
 from ..kit.folder import CONFIG, Kit, open_kit
-from ..lms.downloads.plain import TIMESTAMP
-from ..lms.students import Student
+from ..lms.plain import TIMESTAMP
+from ..lms.shared.students import Student
 from ..records import Log, Receipt, Result
 from .migrate import LOG, STEPS
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from ..lms.students import Student, groups_of
+from ..lms.shared.students import Student, groups_of
 from ..records import Mark, Origin, Receipt
 from .folder import Course
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ..bridge.gradebook import Gradebook, owner, transaction
 from ..checks.manifest import Manifest
-from ..lms.students import Student
+from ..lms.shared.students import Student
 from ..records import Mark, Receipt, Result
 from .folder import Course
 from .hand.log import HandLog

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ..errors import UserError
-from ..lms.matching import LASTING_IDS, Person
-from ..lms.sheets.sheet import read_sheet
-from ..lms.sheets.worksheet import hand_in_time
-from ..lms.students import Student, fold, safe_id, spellings, words
+from ..lms.moodle import hand_in_time
+from ..lms.shared.matching import LASTING_IDS, Person
+from ..lms.shared.sheet import read_sheet
+from ..lms.shared.students import Student, fold, safe_id, spellings, words
 
 # Their gradebooks hold the id that their downloads put in file names.
 TAGGED = ("canvas", "moodle", "blackboard")

@@ -7,7 +7,7 @@ from typing import Literal
 
 from ..config import Category, Config
 from ..errors import UserError
-from ..lms.students import Student, groups_of
+from ..lms.shared.students import Student, groups_of
 from ..records import Mark
 from .lateness import due_time
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from .. import files, notebooks
 from ..course.folder import Course
+from ..formats.current import current_release
 from ..kit.solutions import load_solutions
-from ..lms.students import Student
+from ..lms.shared.students import Student
 from ..notebooks import as_json
-from ..release.current import current_release
 from .prose import photograph
 from .simulate import Simulator
 

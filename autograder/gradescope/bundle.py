@@ -10,9 +10,9 @@ from ..checks.manifest import Manifest
 from ..config import Config
 from ..course.folder import Course
 from ..errors import UserError
-from ..grading.tasks import job_for
+from ..formats.kit.handout import zipped
+from ..formats.tasks import job_for
 from ..kit.folder import PACKAGE
-from ..release.handout import zipped
 from ..release.record import Release
 from .plan import KIT, MODEL, PLAN, PUBLIC_SECONDS, Plan, handle
 from .requirements import requirements

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from ..grading.sandbox import guard
+from ..sandbox import guard
 
 _USERS = range(61184, 65520)  # set aside by systemd for users that come and go
 

@@ -1,7 +1,7 @@
 """What the zip tells the container, in place of a course folder."""
 
 from ..config import Config
-from ..grading.tasks import Job
+from ..formats.tasks import Job
 from ..records import Record
 
 PLAN, KIT, MODEL = "plan.json", "kit", "model.ipynb"

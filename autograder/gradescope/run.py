@@ -10,10 +10,10 @@ from pathlib import Path
 from .. import files
 from ..checks.notebook.cells import Unreadable, read_cells
 from ..errors import UserError
-from ..grading.grader import Grader
-from ..grading.tasks import Job, Task
-from ..intake.choose import choose
-from ..lms.downloads.archive import list_folder
+from ..formats.kit.choose import choose
+from ..formats.kit.grader import Grader
+from ..formats.tasks import Job, Task
+from ..lms.shared.archive import list_folder
 from ..records import Result
 from . import results
 from .metadata import read_lateness

@@ -15,7 +15,9 @@ from ..course.groups import strangers, students_marks
 from ..course.history import with_moves
 from ..course.marks import settle, total_points
 from ..errors import UserError
-from ..intake.choose import choose
+from ..formats.kit.choose import choose
+from ..formats.kit.rebuild import rebuild
+from ..formats.tasks import Task, files_for, job_for
 from ..intake.counting import Damaged
 from ..intake.originals import open_originals
 from ..intake.receipts import Intake
@@ -28,10 +30,8 @@ from ..release.fingerprints import ANY, installed, named_in
 from ..release.owner import concern, other_paper
 from ..release.placeholders import fill_notebook
 from ..release.record import Release, load_numbers
-from .autograded import rebuild
 from .cluster import grade_on_cluster
 from .lanes import cores, grade_locally
-from .tasks import Task, files_for, job_for
 
 
 @dataclass(frozen=True)

@@ -14,10 +14,10 @@ from typing import Any
 
 from .. import files
 from ..errors import UserError
+from ..formats.tasks import Job, Task, failure
 from ..records import Result
 from ..release.fingerprints import engine_fingerprint
 from . import kept
-from .tasks import Job, Task, failure
 
 _WAIT_SECONDS = 60
 _LIBRARIES = ("regression-kit", "distributed", "numpy", "pandas", "matplotlib")

@@ -10,8 +10,8 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
 from typing import Any
 
+from ..formats.tasks import Job, Task
 from ..records import Result
-from .tasks import Job, Task
 
 _ONE_AT_A_TIME = threading.Lock()  # pytest and pyplot keep global state
 _KEPT: dict[str, tuple[Any, ExitStack]] = {}
@@ -20,10 +20,10 @@ _KEPT: dict[str, tuple[Any, ExitStack]] = {}
 def open_grader(job: Job) -> Any:
     """Each kind imports large libraries that the other, and the main process, do not need."""
     if job.ordinary:
-        from .ordinary import OrdinaryGrader
+        from ..formats.nbgrader.grader import OrdinaryGrader
 
         return OrdinaryGrader(job, job.ordinary)
-    from .grader import Grader
+    from ..formats.kit.grader import Grader
 
     return Grader(job)
 

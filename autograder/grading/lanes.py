@@ -11,9 +11,9 @@ from multiprocessing.connection import wait
 from typing import Any
 
 from ..errors import UserError
+from ..formats.tasks import Job, Task, failure
 from ..records import Result
 from .kept import open_grader
-from .tasks import Job, Task, failure
 
 _CONTEXT = multiprocessing.get_context("spawn")
 

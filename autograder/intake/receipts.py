@@ -8,7 +8,7 @@ from .. import files
 from ..checks.notebook.cells import Unreadable
 from ..course.folder import Course
 from ..errors import UserError
-from ..lms.students import Group, groups_of
+from ..lms.shared.students import Group, groups_of
 from ..records import Attempt, Chosen, Log, Origin, Receipt
 from .counting import Counted, Damaged, which_counts
 from .originals import damage, open_originals

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from ..course.folder import Course
 from ..errors import UserError
-from ..lms.downloads.archive import list_folder, open_download
-from ..lms.downloads.sort import HandIn, sort_download
-from ..lms.matching import is_same_name
-from ..lms.students import safe_id
+from ..lms.download import HandIn, sort_download
+from ..lms.shared.archive import list_folder, open_download
+from ..lms.shared.matching import is_same_name
+from ..lms.shared.students import safe_id
 from ..records import Attempt, Log
 from .originals import keep_originals
 from .submitted import OURS, WRITING, folder_digest, read_timestamp

@@ -11,8 +11,8 @@ from .. import files
 from ..checks.notebook.cells import Unreadable
 from ..config import Limits
 from ..course.folder import STAMPS, Course
-from ..lms.downloads.archive import Entry, list_folder
-from ..lms.downloads.plain import TIMESTAMP
+from ..lms.plain import TIMESTAMP
+from ..lms.shared.archive import Entry, list_folder
 from ..records import Origin, Submitted
 from .work import Work
 

@@ -7,11 +7,11 @@ from .. import files, notebooks
 from ..checks.manifest import Manifest
 from ..checks.notebook.program import build_program
 from ..config import Limits
-from ..lms.downloads.archive import Entry
+from ..formats.kit.choose import choose
+from ..formats.nbgrader.choose import read_files
+from ..formats.nbgrader.master import Ordinary
+from ..lms.shared.archive import Entry
 from ..notebooks import as_json
-from ..ordinary.master import Ordinary
-from ..ordinary.reader import read_files
-from .choose import choose
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from zoneinfo import ZoneInfo
 
 from ..config import Config
-from ..lms.students import Group, HandInTime, Student
+from ..lms.shared.students import Group, HandInTime, Student
 from ..records import Attempt, Origin
 
 

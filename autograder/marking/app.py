@@ -15,7 +15,7 @@ from flask import Flask, Response, abort, g, request
 from ..course import history
 from ..course.folder import Course
 from ..errors import UserError
-from ..lms.students import squash
+from ..lms.shared.students import squash
 from ..pages import render
 from . import handed_in
 from .desk import Desk

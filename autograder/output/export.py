@@ -5,7 +5,7 @@ from pathlib import Path
 from ..checks.manifest import Manifest
 from ..course.folder import Course
 from ..course.groups import count_unmarked
-from ..lms.sheets.upload import fill_template
+from ..lms.upload import fill_template
 from ..records import Mark
 from .feedback_zip import feedback_zip
 from .spreadsheet import own_csv

@@ -7,7 +7,7 @@ from .. import notebooks
 from ..checks.analysis.steps import Cell
 from ..course.folder import Course
 from ..errors import printable
-from ..lms.students import Student
+from ..lms.shared.students import Student
 from .placeholders import PLACEHOLDER, fill
 from .record import Release, load_numbers
 

@@ -7,7 +7,7 @@ from .. import files
 from ..checks.manifest import Manifest
 from ..course.folder import Course, load
 from ..errors import UserError
-from ..ordinary.master import Ordinary
+from ..formats.nbgrader.master import Ordinary
 from ..records import Record
 
 

@@ -8,7 +8,7 @@ from ..checks.declarations import Mistake
 from ..checks.judge.checker import Checker
 from ..checks.judge.submission import listing
 from ..checks.wire.outcome import Namespace
-from ..grading.follow import Chains
+from ..formats.kit.follow import Chains
 from ..kit.solutions import Solutions
 
 

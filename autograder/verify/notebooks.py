@@ -7,13 +7,13 @@ from dataclasses import replace
 from ..checks.analysis.steps import Cell
 from ..checks.manifest import Manifest
 from ..checks.notebook.setup import is_setup
-from ..grading.grader import Grader
-from ..grading.tasks import Job, Task
+from ..formats.kit.grader import Grader
+from ..formats.kit.papers import check_placeholders
+from ..formats.tasks import Job, Task
 from ..kit.lesson import Lesson
 from ..kit.model import model_answers
 from ..kit.numbers import draw_numbers
 from ..kit.solutions import Solutions
-from ..release.papers import check_placeholders
 from ..release.placeholders import fill
 
 _READY = """\

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from autograder.course.roster import merge, read_roster
 from autograder.errors import UserError
-from autograder.lms.students import Student, safe_id
+from autograder.lms.shared.students import Student, safe_id
 from tests import lms_samples
 from tests.lms_samples import ADA, BO, CLASS
 

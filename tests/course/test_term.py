@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from autograder.config import Assignment, Category, Config, Exercise
 from autograder.course.term import check_categories, work_out
 from autograder.errors import UserError
-from autograder.lms.students import Student
+from autograder.lms.shared.students import Student
 from autograder.records import Mark, MarkedAnswer
 from tests.small import FIXTURE, Small, work
 

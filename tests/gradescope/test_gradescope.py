@@ -17,12 +17,12 @@ import pytest
 
 from autograder.course.folder import open_course
 from autograder.errors import UserError
+from autograder.formats.current import current_release
 from autograder.gradescope import bundle
 from autograder.gradescope.metadata import read_lateness
 from autograder.gradescope.plan import Plan
 from autograder.gradescope.requirements import requirements
 from autograder.kit.folder import open_kit
-from autograder.release.current import current_release
 from tests.kits import run, scores
 from tests.mishaps import A
 

@@ -7,7 +7,7 @@ import pytest
 
 from autograder.checks.judge.checker import Checker
 from autograder.checks.wire.outcome import Namespace
-from autograder.grading.follow import Chains
+from autograder.formats.kit.follow import Chains
 from autograder.kit.folder import open_kit
 from autograder.kit.lesson import read_lesson
 from autograder.kit.numbers import draw_numbers

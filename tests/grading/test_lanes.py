@@ -10,10 +10,10 @@ import pytest
 
 from autograder.checks.analysis.steps import Cell
 from autograder.course.folder import open_course
+from autograder.formats.current import current_release
+from autograder.formats.tasks import Task, job_for
 from autograder.grading.lanes import grade_locally
-from autograder.grading.tasks import Task, job_for
 from autograder.kit.folder import open_kit
-from autograder.release.current import current_release
 from tests.kits import grader, lost
 from tests.mishaps import A
 

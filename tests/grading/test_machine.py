@@ -22,7 +22,7 @@ from autograder.checks.wire.outcome import Failure
 from autograder.checks.worker import scratch
 from autograder.checks.worker.clock import Clock
 from autograder.checks.worker.processes import Workers
-from autograder.grading.versions import may_be_the_version
+from autograder.formats.versions import may_be_the_version
 from tests.kits import lost, run
 from tests.mishaps import GRADIENT, HEADER, A
 

@@ -7,7 +7,7 @@ import pytest
 
 from autograder.checks.notebook.cells import Unreadable
 from autograder.config import Limits
-from autograder.lms.downloads.archive import list_students_zip
+from autograder.lms.shared.archive import list_students_zip
 from tests import mishaps
 from tests.kits import lost
 from tests.mishaps import A
@@ -62,8 +62,8 @@ def test_links_large_files_and_unsafe_ids_cost_only_that_submission(kit):
 )
 def test_written_answers_are_found(released, how):
     from autograder import notebooks
+    from autograder.checks.kinds.written import find_written
     from autograder.checks.notebook.cells import read_cells
-    from autograder.grading.written import find_written
     from autograder.release.record import Release
 
     manifest = Release.model_validate_json(

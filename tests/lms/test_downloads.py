@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from autograder.config import Assignment, Config, Exercise
 from autograder.course.roster import read_roster
-from autograder.lms.downloads.archive import open_download
-from autograder.lms.downloads.sort import sort_download
-from autograder.lms.students import Student
+from autograder.lms.download import sort_download
+from autograder.lms.shared.archive import open_download
+from autograder.lms.shared.students import Student
 from tests import lms_samples
 from tests.lms_samples import ADA, BO, CLASS, DOWNLOADS, WHEN
 

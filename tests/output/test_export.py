@@ -8,9 +8,9 @@ import pytest
 
 from autograder.config import Config
 from autograder.errors import UserError
-from autograder.lms.downloads.sort import sort_download
-from autograder.lms.sheets.upload import fill_template
-from autograder.lms.students import Student
+from autograder.lms.download import sort_download
+from autograder.lms.shared.students import Student
+from autograder.lms.upload import fill_template
 from autograder.output.feedback_zip import feedback_zip
 from autograder.output.spreadsheet import own_csv
 from autograder.records import Mark, MarkedAnswer, Origin

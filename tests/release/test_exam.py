@@ -14,16 +14,16 @@ from autograder.checks.wire.values import encode
 from autograder.course.folder import open_course, store
 from autograder.demo.simulate import with_answers
 from autograder.errors import UserError
+from autograder.formats.kit.publish import publish
 from autograder.kit.folder import open_kit
 from autograder.kit.lesson import read_lesson
 from autograder.kit.numbers import draw_numbers
 from autograder.kit.proof import typed_names
 from autograder.kit.solutions import load_solutions
-from autograder.lms.students import Student
+from autograder.lms.shared.students import Student
 from autograder.output.report.coincidence import unlikely_papers
 from autograder.output.report.copying import find_copying
 from autograder.records import Mark, MarkedAnswer
-from autograder.release.publish import publish
 from autograder.release.record import Paper, load_release, paper_path
 from benchmarks.copying import SECTIONS, honest_answers, right_answers
 from tests import exam_candidate, lms_samples

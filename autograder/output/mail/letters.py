@@ -11,7 +11,7 @@ from pydantic import AwareDatetime
 from ... import files
 from ...course.folder import Course
 from ...course.journal import Journal, now
-from ...lms.students import Student
+from ...lms.shared.students import Student
 from ...records import Mark, Record
 from ...release.record import Release, paper_path
 

@@ -1,0 +1,54 @@
+"""Finding written answers, with or without the cells' metadata."""
+
+import re
+from collections.abc import Callable
+from itertools import takewhile
+
+from ...notebooks import LESSON_CELL, OWNER, WRITTEN_STUB
+from ..analysis.steps import Cell
+from ..manifest import ExerciseSpec, Manifest
+
+_TEXT_IN_QUOTES = re.compile(r"""(\w+ *= *|print\()[rf]?["']""")
+_SENTENCE_WORDS = 5
+
+
+def find_written(cells: list[Cell], manifest: Manifest) -> dict[str, str | None]:
+    """Each written answer: empty if it was left blank, and None if it may be somewhere else."""
+    written = [each for each in manifest.exercises.values() if each.kind == "written"]
+    lesson = {source.strip() for source in manifest.prose + manifest.provided}
+
+    def is_own_prose(cell: Cell) -> bool:
+        if cell.source.strip() in lesson or cell.id.startswith(LESSON_CELL):
+            return False
+        if cell.id in manifest.exercises or cell.source.startswith(OWNER):
+            return False
+        return not cell.is_code or all(
+            s.syntax_error or (_TEXT_IN_QUOTES.match(s.source) and s.names.reads <= {"print"})
+            for s in cell.statements
+        )
+
+    found = {each.name: _after_question(cells, each, is_own_prose) for each in written}
+    claimed = {number for parts in found.values() for number in parts}
+    has_stray_prose = any(
+        not cell.is_code and len(cell.source.split()) >= _SENTENCE_WORDS and is_own_prose(cell)
+        for cell in cells
+        if cell.number not in claimed
+    )
+    answers = {}
+    for name, parts in found.items():
+        text = "\n\n".join(filter(None, dict.fromkeys(parts.values())))
+        answers[name] = text or ("" if parts and not has_stray_prose else None)
+    return answers
+
+
+def _after_question(
+    cells: list[Cell], exercise: ExerciseSpec, is_own_prose: Callable[[Cell], bool]
+) -> dict[int, str]:
+    """By cell number, the answer's own cell, and the prose that follows it or its question."""
+    question, parts = exercise.stub.strip(), {}
+    for index, cell in enumerate(cells):
+        if cell.id == exercise.name or (not cell.is_code and question in cell.source):
+            for each in [cell, *takewhile(is_own_prose, cells[index + 1 :])]:
+                text = each.source.replace(question, "").replace(WRITTEN_STUB, "")
+                parts[each.number] = text.strip()
+    return parts

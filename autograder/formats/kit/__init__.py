@@ -1,0 +1,1 @@
+"""Assignments that are made from a kit's lesson, reference and checks."""

@@ -1,0 +1,158 @@
+"""Grading one submission after another, with the checks collected once."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+
+from ...checks.analysis.steps import Cell
+from ...checks.judge.checker import Verdict
+from ...checks.judge.submission import Submission
+from ...checks.kinds.written import find_written
+from ...checks.manifest import ExerciseSpec
+from ...checks.slips.finder import Finder
+from ...checks.slips.work import Saved
+from ...files import digest
+from ...kit.beside import given_files, libraries_of
+from ...kit.proof import build_checker, build_keys, open_suite
+from ...kit.solutions import load_solutions
+from ...records import Answer, Result
+from ...release.placeholders import fill_manifest
+from ...sandbox.workers import GUARD, confined_workers, require_protection
+from .. import versions
+from ..tasks import OUT_OF_TIME, Job, Task, tried
+from .carry import Judge
+
+
+class Grader:
+    def __init__(
+        self,
+        job: Job,
+        public: bool = False,
+        guard: str = GUARD,
+        objections: list[str] | None = None,
+    ) -> None:
+        """With `public`, it judges as the self-check does, so a student may see the result."""
+        if public:
+            job = replace(job, secret="", costs_once=False)
+        manifest = job.manifest
+        data, libraries = given_files(job.root, manifest), libraries_of(job.root, manifest)
+        with ExitStack() as stack:
+            workers = confined_workers(manifest.limits, data, [job.root], guard, libraries)
+            self._workers = stack.enter_context(closing(workers))
+            self._solutions = load_solutions(job.root, manifest.name, objections).citing(manifest)
+            suite = open_suite(self._solutions, manifest, public, objections)
+            stack.callback(suite.close)
+            self._checker = build_checker(
+                manifest, self._solutions, suite, job.secret, job.specimen, objections
+            )
+            manifest = self._checker.manifest
+            self._job = replace(job, manifest=manifest)
+            cells = [Cell(True, source, n) for n, source in enumerate(job.model_functions, 1)]
+            self._model = partial(Submission, cells, manifest, workers)
+            self._finder = Finder(self._checker, self._model)
+            self._finds_slips = not (public and manifest.personal)
+            self.unprotected = workers.unprotected
+            require_protection(workers, job.require_sandbox)
+            self.close = stack.pop_all().close
+
+    def grade(self, task: Task) -> Result:
+        return tried(self._grade, task, self._workers)
+
+    def _grade(self, task: Task) -> Result:
+        job, checker, manifest = self._job, self._checker, self._job.manifest
+        if manifest.personal:
+            manifest = fill_manifest(manifest, task.numbers)
+            checker = replace(checker, keys=build_keys(manifest, self._solutions, task.numbers))
+        with ExitStack() as stack:
+            submission = Submission(task.cells, manifest, self._workers, task.helpers)
+            stack.enter_context(submission)
+            judge = Judge(
+                submission,
+                checker,
+                self._solutions,
+                task.numbers,
+                self._model,
+                job.costs_once,
+                stack,
+            )
+            written = find_written(task.cells, manifest)
+            verdicts = {name: judge.verdict(name) for name in manifest.automatic}
+            notes, is_out_of_time = submission.notes(), submission.seconds_left <= 0
+            doubts = list(_doubts(submission, verdicts))
+            if self._finds_slips and not self._workers.faults:
+                verdicts = self._finder.explain(Saved(submission), verdicts)
+            answers = {
+                name: _written(exercise, written[name], task.cells)
+                if exercise.kind == "written"
+                else _automatic(exercise, verdicts[name], submission.source(name))
+                for name, exercise in manifest.exercises.items()
+            }
+            concerns = _concerns(submission, answers)
+            notes = concerns + notes
+            concerns += judge.concerns() + doubts
+        for name, answer in answers.items():
+            if any(each.id == "missing_library" for each in answer.diagnoses):
+                concerns.append(f"`{name}` needs a library that is not installed here.")
+        if is_out_of_time:
+            concerns.append(OUT_OF_TIME)
+        return Result(
+            student=task.student,
+            status="graded",
+            fingerprint=task.fingerprint,
+            notes=notes,
+            attention=concerns,
+            unprotected=self.unprotected,
+            exercises=answers,
+        )
+
+
+def _doubts(submission: Submission, verdicts: dict[str, Verdict]) -> Iterator[str]:
+    """Lost marks that may not be the student's fault."""
+    for name in (name for name, verdict in verdicts.items() if verdict.state != "passed"):
+        if name in submission.doubts:
+            yield submission.doubts[name]
+        for error in islice(filter(versions.may_be_the_version, submission.errors(name)), 1):
+            yield versions.concern(name, error)
+
+
+def _automatic(exercise: ExerciseSpec, verdict: Verdict, source: str) -> Answer:
+    partial = round(exercise.points * verdict.fraction, 2)
+    return Answer(
+        state=verdict.state,
+        score=exercise.points if verdict.state == "passed" else partial,
+        max_score=exercise.points,
+        diagnoses=verdict.diagnoses,
+        messages=verdict.messages,
+        checks=verdict.checks,
+        source=source,
+        behaviour=verdict.behaviour,
+        value=verdict.value,
+        slips=verdict.slips,
+        repair=verdict.repair,
+    )
+
+
+def _written(exercise: ExerciseSpec, text: str | None, cells: list[Cell]) -> Answer:
+    lost = ["No answer was found in its place. The marker can read the whole file."]
+    return Answer(
+        state="written",
+        score=None,
+        max_score=exercise.points,
+        source=text or "",
+        messages=lost if text is None else [],
+        behaviour=digest(*(each.source for each in cells)) if text is None else "",
+    )
+
+
+def _concerns(submission: Submission, answers: dict[str, Answer]) -> list[str]:
+    if other := submission.other_assignment():
+        return [f"This is the notebook of another assignment, {other}."]
+    if any(each.state in ("passed", "failed") for each in answers.values()):
+        return []
+    if not any(step.binds & answers.keys() for step in submission.program.steps):
+        return ["It defines none of this assignment's names. Is it another assignment's file?"]
+    if any(each.source for each in answers.values() if each.state == "written"):
+        return []
+    return ["This is the untouched handout: nothing is attempted. Was the notebook saved?"]

@@ -1,0 +1,93 @@
+"""A paper or its key as a page to print. Its maths is MathML, so it needs no script or network."""
+
+import ast
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from markupsafe import Markup
+
+from ...bridge import answer_cell_id
+from ...checks.manifest import ExerciseSpec, Manifest
+from ...kit.cells import find_stub
+from ...kit.lesson import is_added
+from ...lms.shared.students import Student
+from ...markup import lesson
+from ...pages import render
+
+_ON_SCREEN = re.compile(
+    r"`(check|hint|practice)\(|`pytest`|NotImplementedError|`\.\.\.`|YOUR ANSWER HERE"
+)
+
+
+@dataclass(frozen=True)
+class Block:
+    """Cells that belong on one sheet: a question's text, and then its answer."""
+
+    text: list[Markup]
+    exercise: ExerciseSpec | None = None
+    code: str = ""
+    """A function's stub, or a model answer."""
+    model: Markup = Markup()
+    """A written question's model answer."""
+    entries: tuple[str, ...] = ()
+    """The keys of a dict to fill in."""
+
+
+def printable(notebook: dict[str, Any], manifest: Manifest, student: Student, is_key: bool) -> str:
+    answers = {
+        each.name if each.kind == "written" else answer_cell_id(each.name): each
+        for each in manifest.exercises.values()
+    }
+    blocks: list[Block] = []
+    text: list[Markup] = []
+    for cell in notebook["cells"]:
+        source = "".join(cell["source"])
+        if is_added(source):
+            continue
+        if exercise := answers.get(cell["id"]):
+            blocks.append(_question(text, exercise, source, is_key))
+            text = []
+        elif cell["cell_type"] == "markdown":
+            if source.startswith("#") and text:  # a heading stays with what follows it
+                blocks.append(Block(text))
+                text = []
+            text.append(lesson(_for_paper(source)))
+        elif cell["id"] not in manifest.exercises:
+            text.append(Markup("<pre>{}</pre>").format(source))
+    return render(
+        "paper.html",
+        title=manifest.title,
+        owner=f"{student.name} ({student.id})" if student.name else student.id,
+        is_key=is_key,
+        total=sum(each.points for each in manifest.exercises.values()),
+        blocks=[*blocks, Block(text)],
+    )
+
+
+def _for_paper(markdown: str) -> str:
+    """Without the sentences that make sense only in a notebook."""
+    pieces = re.split(r"(\n\n+|\n(?=[-*] |#))", markdown)
+    for number, piece in enumerate(pieces):
+        if _ON_SCREEN.search(piece):
+            bullet = piece[:2] if piece.startswith(("- ", "* ")) else ""
+            sentences = re.split(r"(?<=[.?!])\s+", piece.removeprefix(bullet))
+            kept = " ".join(each for each in sentences if not _ON_SCREEN.search(each))
+            pieces[number] = kept and bullet + kept
+    return re.sub(r"(?m)(^|^[-*] |\. )Type (?=an? |the |your )", r"\1Write ", "".join(pieces))
+
+
+def _question(text: list[Markup], exercise: ExerciseSpec, source: str, is_key: bool) -> Block:
+    if exercise.kind == "written":
+        return Block(text, exercise, model=lesson(source) if is_key else Markup())
+    if is_key:
+        return Block(text, exercise, code=source)
+    match find_stub(source, exercise.name):
+        case ast.FunctionDef():
+            lines = source.split("\n")
+            code = "\n".join(line for line in lines if "NotImplementedError" not in line)
+            return Block(text, exercise, code=code)
+        case ast.Assign(value=ast.Dict(keys=keys)):
+            labels = [str(key.value) for key in keys if isinstance(key, ast.Constant)]
+            return Block(text, exercise, entries=tuple(labels))
+    return Block(text, exercise)

@@ -1,0 +1,101 @@
+"""Making a release from a kit."""
+
+import json
+import shutil
+from contextlib import closing
+from dataclasses import replace
+
+from ... import files
+from ...bridge import is_ordinary
+from ...bridge.database import align_cells
+from ...bridge.generate import generate_release
+from ...checks.explain.diagnose import may_change_arguments
+from ...checks.judge.checker import Checker
+from ...checks.manifest import Manifest
+from ...course.folder import Course, store
+from ...errors import UserError
+from ...kit.beside import clashes
+from ...kit.lesson import read_lesson
+from ...kit.model import model_answers
+from ...kit.numbers import draw_numbers
+from ...kit.proof import build_checker, open_suite
+from ...kit.solutions import load_solutions
+from ...notebooks import as_json
+from ...release.fingerprints import fingerprint
+from ...release.owner import SPECIMEN
+from ...release.placeholders import fill_notebook
+from ...release.record import Release, inputs_secret, release_path
+from .handout import MAX_CARRIED_MB, carried, support_files, write_one_file, zipped
+from .papers import check_placeholders, plan_papers, specimen, write_papers
+from .source import source_notebook
+
+
+def publish(course: Course, name: str, reissue: bool = False) -> tuple[Release, list[str]]:
+    """Nothing is written until the reference has passed every check."""
+    folder, file = course.root / "source" / name, f"{name}.ipynb"
+    if is_ordinary(folder):
+        raise UserError(
+            f"{folder} holds an nbgrader assignment of your own, which releasing the kit's {name} "
+            f"would replace. Rename it, or take {name} out of grading_config.py."
+        )
+    current = fingerprint(course.kit, name)
+    solutions = load_solutions(course.kit.root, name)
+    lesson = read_lesson(course.kit, solutions)
+    manifest, solutions = lesson.manifest, solutions.citing(lesson.manifest)
+    numbers = draw_numbers(manifest, solutions, course.secret, SPECIMEN)
+    check_placeholders(lesson, numbers)
+    for secret in (inputs_secret(course, name), ""):
+        with closing(open_suite(solutions, manifest, is_public=not secret)) as suite:
+            plain = replace(solutions, mistakes=[])
+            manifest = _with_changes_allowed(build_checker(manifest, plain, suite, secret, numbers))
+    support = support_files(manifest, solutions, numbers)
+    model = model_answers(manifest, solutions, numbers)
+    source = source_notebook(lesson, solutions, model)
+    papers, warnings = (
+        plan_papers(course, lesson, solutions, reissue) if manifest.personal else ({}, [])
+    )
+    if lesson.left_out:
+        warnings.append(f"{name} leaves out {', '.join(lesson.left_out)}, which has no points.")
+    warnings += clashes(course.kit.root, name, list(course.kit.config.assignments))
+    if not (content := carried(support)):
+        warnings.append(f"{name} has no handout in one file: it would be over {MAX_CARRIED_MB} MB.")
+
+    release_path(course, name).unlink(missing_ok=True)  # so that an interrupted release is redone
+    shutil.rmtree(folder, ignore_errors=True)
+    for path, data in (support | {file: as_json(source).encode()}).items():
+        files.write(folder / path, data)
+    warnings += align_cells(course.gradebook, name, name, source["cells"])
+    generate_release(course.root, name)
+    released_file = course.root / "release" / name / file
+    notebook = json.loads(released_file.read_bytes())
+    if manifest.personal:
+        files.write(folder / file, as_json(fill_notebook(source, numbers)))
+        files.write(released_file, as_json(specimen(notebook, numbers)))
+        write_papers(course, lesson, solutions, papers, notebook, support, content)
+    else:
+        handout = zipped(support | {file: released_file.read_bytes()})
+        files.write(course.root / "handouts" / f"{name}.zip", handout)
+        write_one_file(course.root / "handouts" / file, notebook, content)
+
+    kinds = {each.name: each.kind for each in manifest.exercises.values()}
+    written = {n: solutions.reference[n] for n, kind in kinds.items() if kind == "written"}
+    release = Release(
+        fingerprint=current,
+        manifest=manifest,
+        notebook=notebook,
+        functions=[source for n, source in model.items() if kinds[n] == "function"],
+        specimen=numbers,
+        written={n: (each.answer, each.guide) for n, each in written.items()},
+        rubrics={n: list(each.rubric) for n, each in written.items()},
+    )
+    store(release, release_path(course, name))
+    return release, warnings
+
+
+def _with_changes_allowed(checker: Checker) -> Manifest:
+    """The self-check and the grader use other inputs, and must still apply the same rule."""
+    exercises = dict(checker.manifest.exercises)
+    for name in checker.manifest.automatic:
+        is_allowed = may_change_arguments(exercises[name], checker.evidence(name))
+        exercises[name] = replace(exercises[name], may_change_arguments=is_allowed)
+    return replace(checker.manifest, exercises=exercises)

@@ -1,0 +1,54 @@
+"""The notebook that formgrader and stock feedback show: the release, with a student's answers.
+
+None of the submission's own metadata, outputs or markup gets in.
+"""
+
+import html
+from typing import Any
+
+from ... import notebooks
+from ...bridge import answer_cell_id
+from ...checks.analysis.steps import Cell
+from ...records import Answer, Result
+
+
+def rebuild(notebook: dict[str, Any], result: Result, submitted: list[Cell]) -> dict[str, Any]:
+    code = {answer_cell_id(name): answer for name, answer in result.exercises.items()}
+    cells = (
+        [_text("grader-notes", "Notes on this submission", result.notes)] if result.notes else []
+    )
+    for cell in notebook["cells"]:
+        answer = result.exercises.get(cell["id"])
+        if cell["id"] in code:
+            cell = cell | {"source": code[cell["id"]].source or cell["source"]}
+        elif answer and answer.state != "written":
+            cell = cell | {"execution_count": 1, "outputs": _outputs(answer)}
+        elif answer and not answer.is_blank:
+            cell = cell | {"source": _inert(answer.source or "\n".join(answer.messages))}
+        cells.append(cell)
+    shown = {cell["source"].strip() for cell in notebook["cells"]}
+    shown |= {answer.source.strip() for answer in result.exercises.values()} | {""}
+    rest = [cell.source for cell in submitted if cell.source.strip() not in shown]
+    if rest:
+        cells.append(_text("grader-rest", "The rest of the submission", rest))
+    return notebook | {"cells": cells}
+
+
+def _outputs(answer: Answer) -> list[dict[str, Any]]:
+    """nbgrader reads the score from the result, and gives full marks unless it is a float."""
+    text = "\n".join([answer.state.replace("_", " "), *answer.messages]).replace("\x1b", "")
+    score = {"text/plain": repr(float(answer.score or 0))}
+    return [
+        {"output_type": "stream", "name": "stdout", "text": text},
+        {"output_type": "execute_result", "execution_count": 1, "metadata": {}, "data": score},
+    ]
+
+
+def _text(identity: str, heading: str, blocks: list[str]) -> dict[str, Any]:
+    return notebooks.cell(identity, False, "\n\n".join([f"## {heading}", *map(_inert, blocks)]))
+
+
+def _inert(text: str) -> str:
+    """One line of HTML, in which neither Markdown nor MathJax finds anything to act on."""
+    content = html.escape(text, quote=False).replace("\n", "&#10;")
+    return f'<pre style="white-space: pre-wrap; word-break: normal">{content}</pre>'

@@ -1,0 +1,105 @@
+"""Which of a student's files are which of an ordinary assignment's."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from ...checks.analysis.steps import Cell
+from ...checks.notebook.cells import Unreadable, read_cells
+from ...config import Limits
+from ...lms.shared.archive import Entry, list_students_zip
+from .align import recognise
+from .master import Ordinary
+
+_MAX_NOTEBOOKS = 100
+
+
+@dataclass(frozen=True)
+class _Copy:
+    entry: Entry
+    data: bytes
+    answers: int
+
+
+def read_files(
+    entries: tuple[Entry, ...], ordinary: Ordinary, limits: Limits
+) -> tuple[dict[str, bytes], list[str]]:
+    """The files under the names that nbgrader expects, and notes."""
+    entries = tuple(_unzipped(entries, ordinary, limits))
+    if sum(entry.size for entry in entries) > limits.zip_mb << 20:
+        raise Unreadable(f"it holds more than {limits.zip_mb} MB (zip_mb)")
+    copies, problems = _notebooks(entries, ordinary, limits)
+    # A notebook that cannot be read must not be taken for one that was not handed in.
+    if (problems and len(copies) < len(ordinary.notebooks)) or not copies:
+        names = ", ".join(entry.path.name for entry in entries[:5]) or "nothing"
+        wanted = ", ".join(f"{name}.ipynb" for name in ordinary.notebooks)
+        raise Unreadable("; ".join(problems[:5]) or f"it holds {names}, and not {wanted}")
+    files, notes, folders = {}, [f"Passed over a file: {each}." for each in problems[:5]], set()
+    for name, found in copies.items():
+        file = f"{name}.ipynb"
+        best = max(found, key=lambda c: (c.answers > 0, c.entry.path.name == file, c.answers))
+        files[file] = best.data
+        folders.add(best.entry.path.parent)
+        if others := [each.entry.path.name for each in found if each is not best]:
+            notes.append(f"Graded {best.entry.path.name} as {file}, and not {', '.join(others)}.")
+        elif best.entry.path.name != file:
+            notes.append(f"Graded {best.entry.path.name} as {file}.")
+    taken = {each.entry.path for found in copies.values() for each in found}
+    for entry in entries:
+        inside = [each for each in folders if entry.path.is_relative_to(each)]
+        path = entry.path.relative_to(max(inside)) if inside else entry.path
+        if entry.path not in taken and not any(str(each) in files for each in path.parents):
+            try:
+                files.setdefault(str(path), entry.read(limits))
+            except Unreadable as error:
+                notes.append(f"Passed over a file: {error}.")
+    return files, notes
+
+
+def _unzipped(entries: tuple[Entry, ...], ordinary: Ordinary, limits: Limits) -> Iterator[Entry]:
+    """A zip beside the notebooks is the student's data. Without them, it is their work."""
+    has_all = {f"{name}.ipynb" for name in ordinary.notebooks} <= {e.path.name for e in entries}
+    for entry in entries:
+        is_ours = any(PurePosixPath(each).name == entry.path.name for each in ordinary.files)
+        if entry.path.suffix.lower() == ".zip" and not has_all and not is_ours:
+            yield from list_students_zip(entry.read(limits), entry.path.name, limits)
+        else:
+            yield entry
+
+
+def _notebooks(
+    entries: tuple[Entry, ...], ordinary: Ordinary, limits: Limits
+) -> tuple[dict[str, list[_Copy]], list[str]]:
+    named = [e for e in entries if ".ipynb" in e.path.name.lower() or e.path.suffix == ".json"]
+    named = [e for e in named if e.path.suffix != ".json" or e.holds_work()]
+    if len(named) > _MAX_NOTEBOOKS:
+        raise Unreadable(f"it holds more than {_MAX_NOTEBOOKS} notebooks")
+    copies: dict[str, list[_Copy]] = {}
+    problems = []
+    for entry in sorted(named, key=lambda entry: len(entry.path.parts)):
+        try:
+            data = entry.read(limits)
+            cells = read_cells(entry.path.name, data, limits.code_kb)
+        except Unreadable as error:
+            problems.append(str(error))
+            continue
+        fits = {name: _fit(cells, ordinary, name) for name in ordinary.notebooks}
+        own = entry.path.name.removesuffix(".ipynb")
+        name = max(fits, key=lambda name: (fits[name][0], name == own))
+        if own in fits and 2 * fits[own][0] >= fits[name][0]:
+            name = own
+        elif fits[name][0] < 0.3 and (len(named), len(fits)) != (1, 1):
+            continue
+        copies.setdefault(name, []).append(_Copy(entry, data, fits[name][1]))
+    return copies, problems
+
+
+def _fit(cells: list[Cell], ordinary: Ordinary, name: str) -> tuple[float, int]:
+    """The share of a master's cells that are here, and how many cells have been worked on."""
+    master = ordinary.notebooks[name]
+    places = recognise(cells, master)
+    worked = [
+        place is None or not master.cells[place].is_untouched(cell.source)
+        for cell, place in zip(cells, places)
+    ]
+    return len(set(places) - {None}) / max(len(master.cells), 1), sum(worked)

@@ -1,0 +1,133 @@
+"""Grading one submission of an ordinary nbgrader assignment after another."""
+
+from functools import cached_property
+
+from ...checks.notebook.cells import pictures_in, read_cells
+from ...checks.wire.outcome import Failure
+from ...course.folder import STAMPS
+from ...notebooks import as_json
+from ...records import Answer, Result
+from ...sandbox.workers import confined_workers, require_protection
+from .. import versions
+from ..tasks import OUT_OF_TIME, Job, Task, tried
+from . import rebuild, score
+from .align import Placed, align
+from .master import Ordinary, exercise_name
+from .run import Ran, Runner
+
+_KERNEL = "autograder.formats.nbgrader.kernel"
+_SURROUNDINGS = ("PermissionError", "OSError", "ModuleNotFoundError", "URLError")
+"""Errors that may come of what the sandbox or this machine lacks."""
+
+
+class OrdinaryGrader:
+    def __init__(self, job: Job, ordinary: Ordinary) -> None:
+        self._job, self._ordinary = job, ordinary
+        self._source = {name: (job.root / name).read_bytes() for name in ordinary.files}
+        self._fixed = {n: data for n, data in self._source.items() if n not in ordinary.editable}
+        limits = job.manifest.limits
+        self._workers = confined_workers(
+            limits, self._fixed, [job.root], libraries=ordinary.libraries, program=_KERNEL
+        )
+        self.close = self._workers.close
+        require_protection(self._workers, job.require_sandbox)
+
+    def grade(self, task: Task) -> Result:
+        return tried(self._grade, task, self._workers)
+
+    def _grade(self, task: Task) -> Result:
+        theirs = {name: data for name, data in task.helpers.items() if not self._is_fixed(name)}
+        runner, made = self._runner(theirs), {}
+        answers: dict[str, Answer] = {}
+        notes, concerns, unanswered = [], [], []
+        for name, master in self._ordinary.notebooks.items():
+            file = f"{name}.ipynb"
+            if file not in theirs:
+                notes.append(f"{file} was not handed in.")
+                concerns.append(notes[-1])
+                answers |= {exercise_name(name, c): x for c, x in score.not_handed_in(master)}
+                continue
+            cells = read_cells(file, theirs[file], self._job.manifest.limits["code_kb"])
+            placed, repairs = align(cells, master)
+            ran = runner.run(placed)
+            notes += [f"{file}: {note}" for note in repairs + _stops(ran)]
+            for cell, answer, doubt in score.answers(placed, ran, self._ordinary.ignored_stderr):
+                answers[exercise_name(name, cell)] = answer
+                concerns += [f"The test `{cell}` of {file} {doubt}"] * bool(doubt)
+            unanswered += [exercise_name(name, cell) for cell in score.unanswered(placed)]
+            if any(ran[each].error for each in placed if each.role == "test"):
+                concerns += _not_theirs(ran) + _of_the_version(file, ran)
+            notebook = rebuild.rebuild(master, placed, ran, pictures_in(theirs[file]))
+            made[file] = as_json(notebook).encode()
+        concerns += self._failed_by_the_source(answers)
+        if runner.seconds <= 0:
+            concerns.append(OUT_OF_TIME)
+        left = {name: data for name, data in (theirs | runner.written).items() if _is_inert(name)}
+        return Result(
+            student=task.student,
+            status="graded",
+            fingerprint=task.fingerprint,
+            notes=notes[:20],
+            attention=list(dict.fromkeys(concerns)),
+            unprotected=self._workers.unprotected,
+            exercises={name: answers[name] for name in self._job.manifest.exercises},
+            unanswered=unanswered,
+            files=left | made,
+        )
+
+    def _is_fixed(self, name: str) -> bool:
+        """The source's file wins, also over a student's file or folder that is in its way."""
+        return any(f"{name}/".startswith(f"{x}/") or x.startswith(f"{name}/") for x in self._fixed)
+
+    def _runner(self, files: dict[str, bytes]) -> Runner:
+        modules = [name for name in files if name.endswith(".py")]
+        seconds = self._job.manifest.limits["submission_seconds"]
+        return Runner(self._workers, self._ordinary.cell_seconds, files, modules, seconds)
+
+    def _failed_by_the_source(self, answers: dict[str, Answer]) -> list[str]:
+        """Whatever this machine or the sandbox lacks, the lecturer's own solution lacks it too."""
+        failed = [name for name, each in answers.items() if each.state == "failed"]
+        return [
+            f"The source's own solution fails `{name}` here too: {self._errors_of_the_source[name]}"
+            for name in failed
+            if name in self._errors_of_the_source
+        ][:3]
+
+    @cached_property
+    def _errors_of_the_source(self) -> dict[str, str]:
+        runner, errors = self._runner(self._source), {}
+        for name, master in self._ordinary.notebooks.items():
+            ran = runner.run([Placed(cell.is_code, cell.model, cell) for cell in master.cells])
+            for cell, each in ran.items():
+                if cell.master and each.error and each.error[0] != "NotImplementedError":
+                    errors[exercise_name(name, cell.master.name)] = ": ".join(each.error[:2])[:200]
+        return errors
+
+
+def _not_theirs(ran: dict[Placed, Ran]) -> list[str]:
+    errors = dict.fromkeys(each.error[:2] for each in ran.values() if each.error)
+    named = [f"{kind}: {message[:200]}" for kind, message in errors if kind in _SURROUNDINGS]
+    cause = "It may have lost marks to something that is missing or not allowed here"
+    return [f"{cause}: {'; '.join(named[:3])}"] if named else []
+
+
+def _of_the_version(file: str, ran: dict[Placed, Ran]) -> list[str]:
+    for cell, each in ran.items():
+        kind, text, *_ = each.error or ("", "")
+        for line in cell.source.split("\n") if kind == "SyntaxError" else [""]:
+            if versions.may_be_the_version(error := Failure(kind, text[:200], line=line[:200])):
+                return [versions.concern(file, error)]
+    return []
+
+
+def _stops(ran: dict[Placed, Ran]) -> list[str]:
+    return [
+        f"Code cell {number} was stopped, because {each.error[1]}."
+        for number, each in enumerate(ran.values(), 1)
+        if each.error[:1] in (("Stopped",), ("CellTimeoutError",))
+    ]
+
+
+def _is_inert(name: str) -> bool:
+    """nbgrader would take a notebook for a graded one, and a timestamp for the submission's."""
+    return not name.endswith(".ipynb") and name not in STAMPS

@@ -1,0 +1,83 @@
+"""An ordinary nbgrader assignment as a release: an exercise for each of its graded cells."""
+
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import Any
+
+from ...bridge.settings import read_config, read_settings
+from ...checks.manifest import ExerciseSpec, Manifest, Tolerance
+from ...course.folder import Course, store
+from ...errors import UserError
+from ...release.fingerprints import of_source
+from ...release.record import Release, release_path
+from .master import Master, MasterCell, exercise_name
+from .source import read_source, source_files
+
+_MARK_SCHEME = re.compile(r"(?s)[^\n]*BEGIN MARK SCHEME[^\n]*\n(.*?)[^\n]*END MARK SCHEME[^\n]*")
+_UNMARKED = ("AssignLatePenalties", "LateSubmissionPlugin", "CourseDirectory", "Exchange")
+"""Sections of the settings that no automatic mark depends on."""
+
+
+def ordinary_fingerprint(course: Course, assignment: str) -> str:
+    config, content = _source(course, assignment)
+    settings = {name: each for name, each in config.items() if name not in _UNMARKED}
+    return of_source(content, re.sub(" at 0x[0-9a-fA-F]+", "", repr(settings)))
+
+
+def publish_ordinary(course: Course, assignment: str) -> tuple[Release, list[str]]:
+    config, content = _source(course, assignment)
+    ordinary, warnings = read_source(config, course.layout, assignment, content)
+    exercises, written = {}, {}
+    for notebook, master in ordinary.notebooks.items():
+        for cell, question in _graded(master):
+            name = exercise_name(notebook, cell.name)
+            kind: Any = "function" if cell.role == "test" else "written"
+            text = _MARK_SCHEME.sub("", question).strip()
+            exercises[name] = ExerciseSpec(
+                name, kind, cell.points, Tolerance(), 0, "", text, [], []
+            )
+            if kind == "written":
+                written[name] = _model(cell), "\n".join(_MARK_SCHEME.findall(question + cell.model))
+    if not exercises:
+        raise UserError(f"No notebook of {assignment} has a cell that nbgrader grades.")
+    limits = read_config(config).limits.model_dump()
+    release = Release(
+        fingerprint=ordinary_fingerprint(course, assignment),
+        manifest=Manifest(assignment, assignment, exercises, [], [], [], limits, personal=False),
+        notebook={"cells": []},
+        functions=[],
+        specimen={},
+        written=written,
+        ordinary=ordinary,
+    )
+    store(release, release_path(course, assignment))
+    return release, warnings
+
+
+def _source(course: Course, assignment: str) -> tuple[Any, dict[str, bytes]]:
+    config = read_settings(course.root)
+    return config, source_files(config, course.layout.folder("source", ".", assignment))
+
+
+def _graded(master: Master) -> Iterator[tuple[MasterCell, str]]:
+    """Each graded cell, with its question: its own text, or the prose that last came before it."""
+    for number, cell in enumerate(master.cells):
+        if cell.role == "task":
+            yield cell, cell.text
+        elif cell.role in ("test", "written"):
+            before = master.cells[:number][::-1]
+            while before and not _is_prose(before[0]):
+                before.pop(0)
+            yield cell, "\n\n".join(c.text for c in [*takewhile(_is_prose, before)][2::-1])
+
+
+def _is_prose(cell: MasterCell) -> bool:
+    return not cell.is_code and cell.role in ("plain", "locked")
+
+
+def _model(cell: MasterCell) -> str:
+    if cell.role == "task":
+        return ""
+    model = re.sub(r"(?m)^.*(BEGIN|END) SOLUTION.*\n?", "", _MARK_SCHEME.sub("", cell.model))
+    return f"```python\n{model}\n```" if cell.is_code else model

@@ -1,0 +1,89 @@
+"""From what a notebook's cells did to a mark for each graded one, by nbgrader's rules."""
+
+import re
+from collections.abc import Iterator
+
+from ...records import Answer
+from .align import Placed, written_answer
+from .master import Master
+from .run import Ran
+
+_MISREAD = re.compile(r"(np\.)?False_?|(np\.\w+|tensor|array)\(-?[\d.]+\)|<ExitCode\.(?!OK).*")
+_MISSING = "The notebook was not handed in."
+
+
+def answers(
+    placed: list[Placed], ran: dict[Placed, Ran], ignored_stderr: str
+) -> Iterator[tuple[str, Answer, str]]:
+    """Each graded cell's name and answer, and any reason for a person to look at it."""
+    work: list[Placed] = []
+    is_tested = False
+    for index, cell in enumerate(placed):
+        if cell.role in ("answer", "written", "own") and cell.is_code:
+            work, is_tested = [*([] if is_tested else work), cell], False
+        if cell.master is None:
+            continue
+        points, name = cell.master.points, cell.master.name
+        if cell.role == "test":
+            is_tested = True
+            yield name, *_test(points, ran[cell], work, ignored_stderr)
+        elif cell.role == "written":
+            yield name, _by_hand(points, written_answer(placed, index), cell.is_code), ""
+        elif cell.role == "task":  # which may be about anything in the notebook
+            everything = "\n\n".join(each.source for each in placed if each.is_edited)
+            yield (
+                name,
+                _by_hand(points, everything or "(The notebook is as it was handed out.)"),
+                "",
+            )
+
+
+def not_handed_in(master: Master) -> Iterator[tuple[str, Answer]]:
+    for cell in master.cells:
+        if cell.role == "test":
+            nothing = {"score": 0, "max_score": cell.points, "messages": [_MISSING]}
+            yield cell.name, Answer.model_validate({"state": "not_attempted", **nothing})
+        elif cell.role in ("written", "task"):
+            yield cell.name, _by_hand(cell.points, "")
+
+
+def _by_hand(points: float, source: str, is_code: bool = True) -> Answer:
+    return Answer(state="written", score=None, max_score=points, source=source, is_code=is_code)
+
+
+def _test(points: float, ran: Ran, work: list[Placed], ignored: str) -> tuple[Answer, str]:
+    complaint = "" if ignored and re.search(ignored, ran.complaint) else ran.complaint
+    if ran.error:
+        score, doubt, message = 0.0, "", ": ".join(filter(None, ran.error[:2]))
+    elif complaint:
+        score, doubt, message = 0.0, "", f"The test reported: {complaint.strip()}"
+    else:
+        score, doubt = _credit(ran.value, points)
+        message = f"The test gave {score:g} of its {points:g} points." * (score < points)
+    is_blank = bool(work) and not any(each.is_edited for each in work)
+    answer = Answer(
+        state="passed" if not message else "not_attempted" if is_blank and not score else "failed",
+        score=score,
+        max_score=points,
+        messages=["Not attempted." if is_blank and not score else message[:400]] * bool(message),
+        source="\n\n".join(each.source for each in work if each.is_edited),
+        behaviour=message[:100],
+    )
+    return answer, doubt
+
+
+def _credit(value: str | None, points: float) -> tuple[float, str]:
+    """A test that ends in a plain number gives that many points. Any other end gives them all."""
+    doubt = f"ended in {value}, which is no partial credit, so it has full marks. Is that meant?"
+    try:
+        number = float(value or "")
+    except ValueError:
+        return points, doubt if _MISREAD.fullmatch(value or "") else ""
+    return (number, "") if 0 <= number <= points else (points, doubt)
+
+
+def unanswered(placed: list[Placed]) -> Iterator[str]:
+    """The solution cells that were left as they were handed out."""
+    for index, cell in enumerate(placed):
+        if cell.master and cell.role in ("answer", "written") and not written_answer(placed, index):
+            yield cell.master.name

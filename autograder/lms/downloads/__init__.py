@@ -1,1 +1,0 @@
-"""A class's download, sorted into each student's attempts."""

@@ -1,0 +1,102 @@
+"""The plain layout, in which a file or a folder is named after its student."""
+
+import re
+from datetime import timezone
+from pathlib import PurePosixPath
+
+from .gradescope import EXPORT, METADATA
+from .names import is_lms_name
+from .shared.items import Context, Item, Part, list_items, parse_time
+from .shared.matching import Person
+from .shared.students import squash, words
+
+# What people hand in, readable or not. A browser may add .txt or .json to a notebook's name.
+WORK = re.compile(
+    r"(.+?)(?:\.(?:ipynb|py)(?:\.txt|\.json)?|\.zip|\.pdf|\.html?|\.docx?|\.odt|\.rar|\.7z"
+    r"|\.tar|\.tgz|\.tar\.gz)+",
+    re.IGNORECASE,
+)
+NOT_STUDENTS = {"readme", "index", "notes", "instructions", "data", "datasets"}
+CLASS_WORDS = {"submissions", "submitted", "class", "students", "download", "downloads", "export"}
+TIMESTAMP = "timestamp.txt"
+
+
+def owner(item: Item) -> str:
+    """The item's name without its extension."""
+    if item.is_folder:
+        return item.name
+    work = WORK.fullmatch(item.name)
+    return work[1] if work else PurePosixPath(item.name).stem
+
+
+def is_stray(item: Item, context: Context) -> bool:
+    """Whether an item is no student's work, though it lies among theirs."""
+    name = owner(item)
+    if context.directory.knows(name) or is_lms_name(item.name):
+        return False
+    if name.casefold() in NOT_STUDENTS:
+        return True
+    if item.is_folder:
+        return False
+    is_work = WORK.fullmatch(item.name) or any(entry.holds_work() for entry in item.files)
+    return not is_work or name.casefold() in CLASS_WORDS
+
+
+def holds_a_class(folder: Item, context: Context) -> bool:
+    """Whether a folder, among students' own, holds a download of its own."""
+    if context.directory.knows(folder.name):
+        return False
+    inside = {entry.path.parts[1] for entry in folder.files}
+    return folder.name.casefold() in CLASS_WORDS or sum(map(is_lms_name, inside)) > 2
+
+
+def encloses_the_class(folder: Item, context: Context) -> bool:
+    """Whether the only folder at its level wraps the download, or is the only student's."""
+    if context.directory.knows(folder.name) or is_lms_name(folder.name):
+        return False
+    assignment = squash(context.assignment)
+    paths = [entry.path for entry in folder.renamed("")]
+    if (
+        context.directory.students
+        or CLASS_WORDS & set(words(folder.name))
+        or squash(folder.name) == assignment
+        or any(_is_from_an_lms(part) for entry in folder.files for part in entry.path.parts)
+    ):
+        return True
+    own = [path for path in paths if str(path.parent) in (".", context.assignment)]
+    if any(path.name == TIMESTAMP or squash(path.stem) == assignment for path in own):
+        return False
+    return _holds_several(folder, context)
+
+
+def _holds_several(folder: Item, context: Context) -> bool:
+    items = [item for item in list_items(folder.renamed("")) if not is_stray(item, context)]
+    if len(items) == 1 and items[0].is_folder:
+        return _holds_several(items[0], context)
+    work = [item for item in items if any(WORK.fullmatch(file.path.name) for file in item.files)]
+    notebooks = [item for item in work if item.name.lower().endswith(".ipynb")]
+    if any(squash(owner(item)) == squash(context.assignment) for item in notebooks):
+        return False
+    # One notebook with a script or a PDF beside it is likelier one student's than two.
+    kinds = [item for item in work if item.is_folder] + notebooks
+    return len(kinds or [item for item in work if item.name.lower().endswith((".py", ".zip"))]) > 1
+
+
+def read_item(item: Item, context: Context) -> Part | None:
+    """The item as its student's work, or None if it holds only other assignments."""
+    person = Person(None, owner(item))
+    if not item.is_folder:
+        return Part(item.name, person, item.files)
+    files = {entry.path.parts: entry for entry in item.renamed("")}
+    folders = {path[0] for path in files if len(path) > 1}
+    others = folders if context.assignment in folders else folders & set(context.config.assignments)
+    others -= {context.assignment}
+    stamps = [files.pop(at, None) for at in [(context.assignment, TIMESTAMP), (TIMESTAMP,)]]
+    stamp = next(filter(None, stamps), None)
+    time = parse_time(context.text(stamp), timezone.utc) if stamp else None
+    kept = tuple(entry for path, entry in files.items() if path[0] not in others)
+    return Part(item.name, person, kept, time) if kept or not others else None
+
+
+def _is_from_an_lms(name: str) -> bool:
+    return name == METADATA or bool(EXPORT.fullmatch(name)) or is_lms_name(name)

@@ -1,0 +1,88 @@
+"""A student, the ids that a student may have, and how names are compared."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
+from ...records import Record
+
+MAX_ID_BYTES = 100
+UNSAFE = frozenset("/\\*?[]<>\"'&,:|{}")
+WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\..*)?", re.IGNORECASE)
+
+
+class HandInTime(Record):
+    """What a Moodle worksheet said. A participant's number belongs to one assignment."""
+
+    participant: str
+    at: datetime | None
+    """By the course's clocks."""
+    late: bool
+    is_groups: bool = False
+
+
+class Student(Record):
+    """One person on the roster."""
+
+    id: str
+    name: str = ""
+    email: str = ""
+    aliases: list[str] = []
+    """Other ids. One that an LMS puts in file names is tagged with it, as in `canvas:4101`."""
+    groups: dict[str, str] = {}
+    """By the squashed name of an assignment, or by "" for all the others."""
+    times: list[HandInTime] = []
+
+    def ids_in(self, lms: str | None) -> set[str]:
+        tag = f"{lms}:"
+        return {fold(alias.removeprefix(tag)) for alias in self.aliases if alias.startswith(tag)}
+
+
+@dataclass(frozen=True)
+class Group:
+    id: str
+    """Stands for a student's id wherever the group's work is kept."""
+    name: str
+    members: list[str]
+
+
+def groups_of(roster: Iterable[Student], assignment: str) -> list[Group]:
+    groups: dict[str, Group] = {}
+    for student in roster:
+        if name := student.groups.get(squash(assignment), student.groups.get("")):
+            key = safe_id(f"group-{fold(name).replace(' ', '-')}")
+            groups.setdefault(key, Group(key, name, [])).members.append(student.id)
+    return list(groups.values())
+
+
+def safe_id(text: str) -> str:
+    """An id fit for a folder name, a glob, HTML and unquoted CSV. A valid id is unchanged."""
+    text = unicodedata.normalize("NFC", text).strip()
+    text = "".join("_" if c in UNSAFE or not c.isprintable() else c for c in text)
+    if WINDOWS_DEVICE.fullmatch(text.rstrip(". ")):
+        text = f"_{text}"
+    text = text.encode()[:MAX_ID_BYTES].decode(errors="ignore").rstrip(". ")
+    return re.sub(r"^[.=]", "_", text) or "_"  # = starts a formula in nbgrader's own CSV
+
+
+def fold(key: str) -> str:
+    """Ids that differ only in case are one id, as they are one folder on macOS and Windows."""
+    return unicodedata.normalize("NFC", key).casefold()
+
+
+def words(text: str) -> list[str]:
+    """The words and numbers of a text, without case, accents or punctuation."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return re.findall(r"\d+|[^\W\d_]+", re.sub("[\u0300-\u036f]", "", letters))
+
+
+def squash(text: str) -> str:
+    return "".join(words(text))
+
+
+def spellings(name: str) -> set[str]:
+    """A name squashed from each word on, so that "Ada Testwell" meets Canvas's `testwellada`."""
+    parts = words(name)
+    return {"".join(parts[start:] + parts[:start]) for start in range(len(parts))}

@@ -1,1 +1,0 @@
-"""Class lists and an LMS's exports of marks, as people save them."""

@@ -1,0 +1,106 @@
+"""Landlock: a worker reads Python and its libraries, and writes its own scratch folder."""
+
+import mimetypes
+import os
+import site
+import sys
+import sysconfig
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+import py_landlock as landlock
+from py_landlock import AccessFs, abi
+from py_landlock.prctl import set_no_new_privs
+
+_READ_FILE = AccessFs.READ_FILE | AccessFs.EXECUTE
+_WRITE = AccessFs.WRITE_FILE | AccessFs.TRUNCATE | AccessFs.REMOVE_FILE | AccessFs.REMOVE_DIR
+_WRITE |= AccessFs.MAKE_REG | AccessFs.MAKE_DIR | AccessFs.MAKE_SYM | AccessFs.REFER
+_OWN = _WRITE | AccessFs.READ_FILE | AccessFs.READ_DIR
+_SYSTEM = (
+    "/bin /lib /lib64 /usr/bin /usr/lib /usr/lib64 /usr/local/lib /usr/share/fonts "
+    "/usr/share/zoneinfo /etc/ld.so.cache /etc/localtime /dev/urandom /dev/zero /proc/cpuinfo "
+    "/proc/meminfo /sys/devices/system/cpu /usr/share/dict"
+)
+_PACKAGE = Path(__file__).resolve().parents[1]
+
+
+def version() -> int:
+    return int(landlock.get_abi_version())
+
+
+def prepare(secrets: list[Path], scratches: str) -> Callable[[str], None]:
+    """A worker may do only what two sets of rules both allow.
+
+    Keeping it from the secrets takes hundreds of rules, so that set is made once. A short one of
+    its own keeps it from the other workers' folders in `scratches`.
+    """
+    roots = _roots()
+    copies = [_PACKAGE]  # an installed package carries the kit, and so the solutions
+    for root in roots:
+        copies += [root / _PACKAGE.name, *root.glob(f"python*/*-packages/{_PACKAGE.name}")]
+    hidden = {path.resolve() for path in secrets + copies if path.exists()}
+    outer = [
+        root
+        for root in roots
+        if not any(other in root.parents and not _between(other, root, hidden) for other in roots)
+    ]
+    fine, coarse = (
+        [(str(path), access) for root in outer for path, access in _around(root, left_out)]
+        + [(os.devnull, AccessFs.READ_FILE | AccessFs.WRITE_FILE)]
+        for left_out in (hidden, set())
+    )
+    shared = _ruleset([*fine, (scratches, _OWN)])
+
+    def confine(scratch: str) -> None:
+        set_no_new_privs()
+        for rules in (shared, _ruleset([*coarse, (scratch, _OWN)])):
+            landlock.restrict_self(rules, None)
+            os.close(rules)
+
+    return confine
+
+
+def _ruleset(allowed: Iterable[tuple[str, AccessFs]]) -> landlock.RulesetFd:
+    """It forbids all else that this kernel can: files, TCP, and signals to other processes."""
+    level = landlock.get_abi_version()
+    known = abi.get_supported_fs(level)
+    kinds = landlock.RulesetAttr(
+        known, abi.get_supported_net(level), abi.get_supported_scope(level)
+    )
+    rules = landlock.create_ruleset(kinds)
+    for path, access in allowed:
+        place = os.open(path, os.O_PATH)
+        landlock.add_rule(rules, landlock.PathBeneathAttr(int(access) & int(known), place))
+        os.close(place)
+    return rules
+
+
+def _roots() -> set[Path]:
+    """Not `sys.path`, which may hold a kit or the instructor's own folders."""
+    paths = [*_SYSTEM.split(), sys.executable, *site.getsitepackages()]
+    paths += [sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")]
+    paths += map(str, mimetypes.knownfiles)  # openpyxl cannot be imported without them
+    paths += [f"{sys.base_prefix}/lib", f"{sys.prefix}/pyvenv.cfg"]
+    for name in ("numpy", "pandas", "matplotlib"):
+        paths.append(str(Path(sys.modules[name].__path__[0]).parent))
+    return {Path(path).resolve() for path in paths if Path(path).exists()}
+
+
+def _between(outer: Path, inner: Path, hidden: set[Path]) -> bool:
+    """Whether the way from one root down to another passes through something hidden."""
+    return any(path.is_relative_to(outer) and inner.is_relative_to(path) for path in hidden)
+
+
+def _around(path: Path, hidden: set[Path]) -> Iterator[tuple[Path, AccessFs]]:
+    """Landlock can only allow, so a folder that holds a secret is allowed piece by piece."""
+    if path in hidden:
+        return
+    if not path.is_dir():
+        yield path, _READ_FILE
+    elif not any(path in secret.parents for secret in hidden):
+        yield path, _READ_FILE | AccessFs.READ_DIR
+    else:
+        yield path, AccessFs.READ_DIR  # `import` lists a folder before it opens a file
+        for child in path.iterdir():
+            if not child.is_symlink():
+                yield from _around(child, hidden)
