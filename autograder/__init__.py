@@ -1,3 +1,3 @@
 """Releases exercises, grades submissions and explains mistakes. It knows no subject."""
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"

@@ -3,12 +3,6 @@
 import json
 from typing import Any
 
-WRITTEN_STUB = "YOUR ANSWER HERE"
-LESSON_CELL = "lesson-"
-"""How the ids of a lesson's own cells begin."""
-OWNER = "**Paper of** "
-"""How the cell begins that says whose a personal paper is."""
-
 
 def notebook(cells: list[dict[str, Any]]) -> dict[str, Any]:
     kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}

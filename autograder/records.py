@@ -12,7 +12,8 @@ from .checks.verdict import Repair, Slip
 from .files import digest
 
 Status = Literal["graded", "unreadable", "missing", "error"]
-Lms = Literal["canvas", "moodle", "blackboard", "brightspace", "gradescope"]
+STAFF_COPY = "repair"
+"""The kind of an attempt that staff put in `submitted/`, in place of what was handed in."""
 Waits = Literal["", "unmarked", "changed", "out_of_range"]
 
 
@@ -24,7 +25,8 @@ class Origin(Record):
     """Who handed an attempt in, and when, in the words of the download."""
 
     name: str = ""
-    lms: Lms | None = None
+    lms: str | None = None
+    """The `name` of its file in `lms/`, or None for a plain folder."""
     lms_id: str = ""
     """The id in the file name, which is not the student's id if the roster maps it."""
     folder: str = ""
@@ -32,7 +34,7 @@ class Origin(Record):
     submitted_at: AwareDatetime | None = None
     marked_late: bool = False
     upload: int = 0
-    """Canvas's number for the file. It gives no time, but numbers files as they arrive."""
+    """The file's number, from an LMS that gives no time but numbers files as they arrive."""
 
 
 class Original(Record):
@@ -51,7 +53,8 @@ class Attempt(Record):
 
     student: str
     kind: Literal["hand-in", "repair", "earlier"] = "hand-in"
-    """An earlier one is a file that format 1 kept and did not grade."""
+    """The second is how a `STAFF_COPY` is stored. The third is a file that format 1 kept and did
+    not grade."""
     received_at: AwareDatetime
     source: str
     """The name of the download."""
@@ -61,11 +64,15 @@ class Attempt(Record):
     @property
     def id(self) -> str:
         """Equal for a hand-in that several downloads hold."""
-        origin, own = self.origin, self.received_at.timestamp() if self.kind == "repair" else 0
+        origin, own = self.origin, self.received_at.timestamp() if self.is_staff_copy else 0
         time = origin.submitted_at and origin.submitted_at.timestamp()
         facts = (self.kind, own, time, origin.marked_late, origin.upload, origin.lms_id)
         names = sorted(f"{each.name} {each.sha256}" for each in self.files)
         return digest(self.student, *map(str, facts), *names)[:16]
+
+    @property
+    def is_staff_copy(self) -> bool:
+        return self.kind == STAFF_COPY
 
     @property
     def checksums(self) -> frozenset[str]:
@@ -166,6 +173,8 @@ class Result(Record):
     libraries: list[str] = []
     installed: str = ""
     """The state of those libraries, which the work imports."""
+    lacked_a_library: bool = False
+    """Whether it may have lost marks to a module that is not installed."""
     paper: str = ""
     """Whose personal paper the notebook is, if it is not the student's own."""
     notes: list[str] = []
@@ -175,12 +184,12 @@ class Result(Record):
     """What the sandbox could not protect on the machine that graded this."""
     exercises: dict[str, Answer] = {}
     unanswered: list[str] = []
-    """An ordinary assignment's solution cells that were left as they were."""
+    """An nbgrader assignment's solution cells that were left as they were."""
     files: dict[str, bytes] = Field(default={}, exclude=True)
     """What it leaves in `autograded/`, which is where they are stored."""
 
 
-class Item(Record):
+class RubricItem(Record):
     """A line of a rubric."""
 
     id: str
@@ -201,7 +210,7 @@ class MarkedAnswer(Answer):
     waits: Waits = ""
     by_hand: bool = False
     marker: str = ""
-    items: list[Item] = []
+    items: list[RubricItem] = []
     adjustment: float = 0
     """To the items' points."""
     extra_credit: float = 0

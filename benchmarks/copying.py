@@ -16,7 +16,6 @@ import numpy as np
 from autograder.kit.folder import open_kit
 from autograder.kit.lesson import read_lesson
 from autograder.kit.numbers import draw_numbers
-from autograder.kit.proof import typed_names
 from autograder.kit.solutions import load_solutions
 from autograder.output.report.pool import sections_of
 from autograder.output.report.sitting import Sitting
@@ -31,7 +30,7 @@ SECTIONS = sections_of(MANIFEST, SOLUTIONS)
 def honest_answers(rng: random.Random, numbers: Numbers, skill: float | None = None) -> Numbers:
     """With catalogued mistakes, miscounts, guesses and the slides' answers, often carried on."""
     skill, known, answers = skill or rng.uniform(0.1, 1), dict(numbers), {}
-    for name in typed_names(MANIFEST):
+    for name in MANIFEST.values:
         slip = rng.choice(SOLUTIONS.mistakes_of(name)).function
         try:
             answer, wrong = SOLUTIONS.answer(name, known), SOLUTIONS.evaluate(slip, known)
@@ -61,7 +60,7 @@ def miscounted(rng: random.Random, value: Any) -> Any:
 
 
 def right_answers(numbers: Numbers) -> Numbers:
-    return {name: SOLUTIONS.answer(name, numbers) for name in typed_names(MANIFEST)}
+    return {name: SOLUTIONS.answer(name, numbers) for name in MANIFEST.values}
 
 
 def copies(rng: random.Random, own: Numbers, paper: Numbers) -> dict[str, tuple[Numbers, Numbers]]:

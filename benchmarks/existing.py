@@ -1,4 +1,4 @@
-"""An ordinary nbgrader course, graded by stock nbgrader and by us. The marks must be equal."""
+"""An nbgrader course, graded by stock nbgrader and by us. The marks must be equal."""
 
 import argparse
 import json

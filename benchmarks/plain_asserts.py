@@ -8,9 +8,10 @@ import numpy as np
 from autograder import notebooks
 from autograder.bridge import answer_cell_id
 from autograder.checks.analysis.statements import split_statements
+from autograder.checks.kinds.typed import as_python
 from autograder.checks.wire.plots import Plot
 from autograder.checks.wire.remote import unpack
-from autograder.kit.model import literal, needed
+from autograder.kit.model import needed
 from autograder.kit.proof import build_checker, open_suite
 from autograder.kit.solutions import Solutions
 from autograder.release.record import Release
@@ -35,7 +36,7 @@ def assertions(release: Release, solutions: Solutions, secret: str) -> dict[str,
         checker = build_checker(manifest, solutions, suite, secret, {})
     cells = {}
     for name, exercise in manifest.exercises.items():
-        if exercise.kind != "function":
+        if not exercise.is_function:
             continue
         evidence, lines = checker.evidence(name), []
         for call, expected in zip(evidence.calls, evidence.expected):
@@ -80,5 +81,5 @@ def _asserts(got: str, right: Any, close: str) -> list[str]:
     numbers = f"np.squeeze(np.array({got}, dtype=float))"
     return [
         f"assert not isinstance({got}, str) and {numbers}.shape == {np.squeeze(right).shape}",
-        f"assert np.allclose({numbers}, {literal(np.squeeze(right))}, {close})",
+        f"assert np.allclose({numbers}, {as_python(np.squeeze(right))}, {close})",
     ]

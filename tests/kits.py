@@ -14,9 +14,9 @@ from autograder import notebooks
 from autograder.checks.notebook.cells import read_cells
 from autograder.course.folder import open_course
 from autograder.demo.simulate import with_answers
-from autograder.formats.current import current_release
-from autograder.formats.kit.grader import Grader
-from autograder.formats.tasks import Task, job_for
+from autograder.formats.current import current_release, job_for
+from autograder.formats.kit.grader import KitGrader
+from autograder.formats.tasks import Task
 from autograder.kit.folder import create_kit, open_kit
 from autograder.output.summary import as_json
 from autograder.records import Mark
@@ -130,12 +130,12 @@ def grader(kit, assignment, limits=None, **changes):
     with open_course(open_kit(kit.root)) as course:
         job = job_for(course, current_release(course, assignment)[0])
     manifest = replace(job.manifest, limits=job.manifest.limits | (limits or {}))
-    with closing(Grader(replace(job, manifest=manifest, **changes))) as grading:
+    with closing(KitGrader(replace(job, manifest=manifest, **changes))) as grading:
 
         def grade(work, helpers=None):
             name, text = ("a.py", work) if isinstance(work, str) else ("a.ipynb", json.dumps(work))
             cells = read_cells(name, text.encode(), 1024)
-            result = grading.grade(Task("someone", cells, {}, helpers=helpers or {}))
+            result = grading.grade(Task("someone", cells, {}, files=helpers or {}))
             mark = Mark(max_score=0, **result.model_dump(exclude={"fingerprint"}))
             return as_json(assignment, [mark], [])["students"][0]
 

@@ -1,4 +1,4 @@
-"""An ordinary nbgrader course with every kind of cell, and what its students hand in."""
+"""An nbgrader course with every kind of cell, and what its students hand in."""
 
 import copy
 import json

@@ -12,7 +12,8 @@ from dataclasses import dataclass
 from unittest import mock
 
 from autograder import cli, notebooks
-from autograder.formats.kit.grader import Grader
+from autograder.checks.kinds.written import WRITTEN_STUB
+from autograder.formats.kit.grader import KitGrader
 from tests import lms_samples
 from tests.kits import REPOSITORY, Kit
 
@@ -39,7 +40,7 @@ def work(score, essay="", note="", reading=36.6):
         notebooks.cell(
             "b", True, f"body_heat = {reading * 1.8 + 32 if score % 2 else 5:.1f}  # {note}"
         ),
-        notebooks.cell("why_offset", False, essay or notebooks.WRITTEN_STUB),
+        notebooks.cell("why_offset", False, essay or WRITTEN_STUB),
     ]
     return json.dumps(notebooks.notebook(cells))
 
@@ -131,7 +132,7 @@ def warm_graders():
             for task in tasks:
                 key = repr(job.manifest), job.secret
                 if key not in graders:
-                    graders[key] = stack.enter_context(contextlib.closing(Grader(job)))
+                    graders[key] = stack.enter_context(contextlib.closing(KitGrader(job)))
                 yield task, graders[key].grade(task)
 
         with mock.patch("autograder.grading.batch.grade_locally", grade_here):

@@ -8,12 +8,16 @@ import pytest
 from typer.main import get_command
 
 from autograder import config
-from autograder.cli import app
+from autograder.cli import build_app
 from tests import lms_samples
 from tests.kits import REPOSITORY, Kit, lost, run
 from tests.lms_samples import ADA
 
-PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
+PAGES = [
+    REPOSITORY / "README.md",
+    REPOSITORY / "CHANGELOG.md",
+    *sorted((REPOSITORY / "docs").glob("*.md")),
+]
 
 
 def page(name):
@@ -105,7 +109,7 @@ def test_the_guides_personal_numbers_and_the_page_on_exams(tmp_path):
 
 def test_the_reference_names_every_command_option_and_setting():
     text = page("reference.md")
-    for name, command in get_command(app).commands.items():
+    for name, command in get_command(build_app()).commands.items():
         row = re.search(rf"(?m)^\| `{name}\b.*", text)[0]
         for option in command.params:
             flags = [flag for flag in option.opts + option.secondary_opts if flag.startswith("--")]

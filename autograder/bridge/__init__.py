@@ -25,7 +25,7 @@ def configure(c: Any, config_file: str) -> None:
     c.CourseDirectory.db_url = gradebook.render_as_string()
     c.CourseDirectory.course_id = COURSE_ID
     c.Exchange.root = str(root / "exchange")
-    # nbgrader's own steps, which an ordinary assignment in this course needs, and one of ours.
+    # nbgrader's own steps, which an nbgrader assignment in this course needs, and one of ours.
     steps = [f"nbgrader.preprocessors.{name}" for name in _RELEASE_STEPS.split()]
     steps.insert(
         steps.index("nbgrader.preprocessors.ClearOutput"), f"{__name__}.generate.RestoreStubs"
@@ -36,9 +36,9 @@ def configure(c: Any, config_file: str) -> None:
     c.Autograde.autograde_preprocessors = ["autograder.bridge.stock.Autograde"]
 
 
-def is_ordinary(source: Path) -> bool:
+def is_nbgrader_assignment(source: Path) -> bool:
     """Whether a folder of `source/` is a lecturer's own. One that a kit made has a self-check."""
-    return any(source.glob("*.ipynb")) and not (source / "selfcheck").is_dir()
+    return any(source.glob("*.ipynb")) and not any(source.glob("selfcheck*/assignment.json"))
 
 
 def answer_cell_id(exercise: str) -> str:

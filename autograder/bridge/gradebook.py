@@ -45,14 +45,17 @@ class Note:
     """Ours, beside a grade: the answer that it stands for, and what was last written to it."""
 
     text: str
-    source: str = ""
-    version: int = 0
-    entered: Entered | None = None
-    """Format 1 noted only the text."""
+    """The answer's digest."""
+    source: str
+    version: int
+    """The number of the last change to the answer in the log of hand marks."""
+    entered: Entered
 
 
 @dataclass(frozen=True)
-class Row:
+class Grade:
+    """One answer's row in the gradebook."""
+
     id: str
     automatic: float | None
     entered: Entered
@@ -61,7 +64,7 @@ class Row:
 
 def locate(assignment: str, exercise: str) -> tuple[str, str, str]:
     """An exercise's notebook and grade cell, and the cell of its comment if the grade has none."""
-    notebook, _, cell = exercise.partition("/")  # as an ordinary assignment's are named
+    notebook, _, cell = exercise.partition("/")  # as an nbgrader assignment's are named
     return (notebook, cell, cell) if cell else (assignment, exercise, answer_cell_id(exercise))
 
 
@@ -96,29 +99,13 @@ def due_date(path: Path, assignment: str) -> datetime | None:
         return _time(connection.execute(query, [assignment]).fetchone()[0])
 
 
-def owner(path: Path, row: str) -> tuple[str, str] | None:
-    """The assignment and student of a grade or a comment."""
-    with transaction(path, writes=False) as connection:
-        found = connection.execute(
-            "SELECT a.name, s.student_id FROM assignment a"
-            " JOIN submitted_assignment s ON s.assignment_id = a.id"
-            " JOIN submitted_notebook n ON n.assignment_id = s.id WHERE n.id IN"
-            " (SELECT notebook_id FROM grade WHERE id = :row"
-            " UNION SELECT notebook_id FROM comment WHERE id = :row)",
-            {"row": row},
-        ).fetchone()
-    return (found[0], found[1]) if found else None
-
-
 class Gradebook:
     def __init__(self, connection: sqlite3.Connection, assignment: str) -> None:
         self._sql, self._name = connection.execute, assignment
         self._sql(
             "CREATE TABLE IF NOT EXISTS autograder_answer"
-            " (id VARCHAR(32) NOT NULL PRIMARY KEY, digest VARCHAR(64))"
+            " (id VARCHAR(32) NOT NULL PRIMARY KEY, digest VARCHAR(64), note TEXT)"
         )
-        if len(self._sql("PRAGMA table_info(autograder_answer)").fetchall()) == 2:
-            self._sql("ALTER TABLE autograder_answer ADD COLUMN note TEXT")
         found = self._find("assignment", name=assignment)
         if not found:
             raise UserError(
@@ -196,7 +183,7 @@ class Gradebook:
                 [said, theirs[key[0]]["id"], cell],
             )
 
-    def read(self, student: str, exercise: str) -> Row | None:
+    def read(self, student: str, exercise: str) -> Grade | None:
         if not (place := self._place(student, exercise)):
             return None
         notebook, cell, comment_cell = place
@@ -209,8 +196,7 @@ class Gradebook:
         ).fetchone()
         if not row:
             return None
-        note = Note(row["digest"]) if row["digest"] else None
-        comment = row["manual_comment"] or ""
+        note, comment = None, row["manual_comment"] or ""
         if row["note"]:
             source, version, written = json.loads(row["note"])
             note = Note(row["digest"], source, version, Entered(*written))
@@ -218,14 +204,14 @@ class Gradebook:
                 comment = written[2]
         score, extra = row["manual_score"], row["extra_credit"] or 0.0
         entered = Entered(score, extra, comment, bool(row["needs_manual_grade"]))
-        return Row(row["id"], row["auto_score"], entered, note)
+        return Grade(row["id"], row["auto_score"], entered, note)
 
     def write(self, student: str, exercise: str, automatic: float | None, note: Note) -> None:
         """The rows of a changed answer get new ids, so that an open formgrader page cannot save
         a mark for text that it does not show."""
         place, old = self._place(student, exercise), self.read(student, exercise)
         entered = note.entered
-        if not place or not entered or (old and old == Row(old.id, automatic, entered, note)):
+        if not place or (old and old == Grade(old.id, automatic, entered, note)):
             return
         notebook, cell, comment_cell = place
         is_same = old and (old.note is None or old.note.text == note.text)

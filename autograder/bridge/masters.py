@@ -1,4 +1,4 @@
-"""An ordinary assignment's source, taken through nbgrader's own steps of release."""
+"""An nbgrader assignment's source, taken through nbgrader's own steps of release."""
 
 import copy
 import tempfile

@@ -113,7 +113,7 @@ def read_layout(config: Any, folder: Path) -> Layout:
 
 
 def read_config(config: Any) -> Config:
-    """Those of our settings that an ordinary course has."""
+    """Those of our settings that an nbgrader course has."""
     if others := set(config.Config) - set(_OURS):
         raise UserError(f"{SETTINGS}: c.Config has {' and '.join(_OURS)}, and no {min(others)}.")
     try:

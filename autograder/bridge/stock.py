@@ -1,4 +1,4 @@
-"""nbgrader's own steps of `autograde`, which an ordinary assignment in a kit's course keeps."""
+"""nbgrader's own steps of `autograde`, which an nbgrader assignment in a kit's course keeps."""
 
 from pathlib import Path
 from typing import Any
@@ -6,13 +6,13 @@ from typing import Any
 from nbgrader import converters
 from nbgrader.preprocessors import CheckCellMetadata, NbGraderPreprocessor
 
-from . import is_ordinary
+from . import is_nbgrader_assignment
 
 
 class Sanitise(NbGraderPreprocessor):
     def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
         # nbgrader works from the course's folder.
-        if not is_ordinary(Path("source", resources["nbgrader"]["assignment"])):
+        if not is_nbgrader_assignment(Path("source", resources["nbgrader"]["assignment"])):
             return self.from_the_kit(nb, resources)
         for step in self.steps():
             nb, resources = step(parent=self.parent)(nb, resources)

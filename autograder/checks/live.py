@@ -1,38 +1,31 @@
 """`check`, `hint` and `ready`, which work on the names of the notebook that calls them."""
 
 import difflib
-import dis
-import inspect
 import os
 import re
 import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from types import CodeType, FrameType, ModuleType
+from types import FrameType, ModuleType
 from typing import Any
 
 from .analysis.steps import Step
-from .judge.checker import Verdict
-from .judge.forbidden import forbidden_use
-from .judge.submission import listing, with_pointer
-from .kinds.typed import as_asked, unknown_keys
+from .assess import Assessment
+from .judge.work import Live
+from .kinds.typed import as_asked, remark
 from .manifest import ExerciseSpec
-from .notebook.modules import flattened
 from .notebook.setup import is_self_check
 from .selfcheck import card, handout
 from .selfcheck.deadline import Timed, TooSlow, deadline
 from .selfcheck.history import steps_run
 from .selfcheck.output import say, show_card, show_markdown, wrapped
 from .selfcheck.practice import practice
-from .slips.finder import Finder
-from .slips.work import Live
+from .verdict import Verdict, listing
 
 __all__ = ["check", "hint", "practice", "ready"]
 
-_GLOBAL_LOADS = ("LOAD_GLOBAL", "LOAD_NAME")
 _SEARCH_SECONDS = 20
-_BY_HAND = "marked by hand"
 _hints_given: Counter[str] = Counter()
 
 
@@ -42,17 +35,16 @@ def check(name: str | None = None) -> None:
         return other.check(name)
     state = "not_attempted"
     with _own_faults():
-        names, steps = _caller().f_globals, steps_run(_caller())
-        answers = Timed(names, handout.manifest().limits["call_seconds"])
+        work = _work_of_the_caller()
         if name is None:
-            return _show_progress(answers, steps)
+            return _show_progress(work)
         if (exercise := _exercise(name)) is None:
             return None
-        if exercise.kind == "written":
-            status = f"a written answer, {_BY_HAND}."
+        if exercise.is_written:
+            status = f"a written answer, {handout.status('written')}."
             return show_card(card.card("written", name, status), [f"{name}: {status}"])
-        verdict = _forbidden(name, steps) or _explained(name, answers, steps)
-        _show_verdict(name, verdict, names, steps)
+        verdict = _assessed(name, work)
+        _show_verdict(name, verdict, work.names, work.steps)
         state = verdict.state
     # nbgrader counts a cell that does not raise as a pass.
     if name and state != "passed" and "NBGRADER_EXECUTION" in os.environ:
@@ -89,7 +81,8 @@ def ready(*exercises: str) -> bool:
     with _own_faults():
         names, keys = _caller().f_globals, handout.checker().keys
         answers = Timed(names, handout.manifest().limits["call_seconds"])
-        if waiting := [name for name in exercises if not _passes(name, answers)]:
+        verdicts = {name: handout.checker().judge(name, answers) for name in exercises}
+        if waiting := [name for name, each in verdicts.items() if each.state != "passed"]:
             verb = "pass" if waiting[1:] else "passes"
             text = f"Run this cell again when {listing(waiting)} {verb}."
             show_card(card.paragraph(text), [wrapped(text)])
@@ -101,16 +94,20 @@ def ready(*exercises: str) -> bool:
     return False
 
 
-def _explained(name: str, answers: Timed, steps: list[Step]) -> Verdict:
-    names, verdict = answers.names, handout.checker().judge(name, answers)
-    if verdict.state != "failed" or handout.manifest().personal:
-        return verdict
-    used = [other for other in _uses(name, names) if name not in _uses(other, names)]
-    if helpers := [other for other in used if not _passes(other, answers)]:
-        return with_pointer(verdict, helpers)
+def _work_of_the_caller() -> Live:
+    manifest, names = handout.manifest(), _caller().f_globals
+    given = {*manifest.files, "conftest.py", "test_public.py"}
+    modules = {x.name: x.read_bytes() for x in handout.FOLDER.glob("*.py") if x.name not in given}
+    answers = Timed(names, manifest.limits["call_seconds"])
+    return Live(names, steps_run(_caller()), answers, manifest, modules)
+
+
+def _assessed(name: str, work: Live) -> Verdict:
+    assessment = Assessment(work, handout.checker())
+    verdict = assessment.verdict(name)
     try:
-        with deadline(_SEARCH_SECONDS, names):
-            return Finder(handout.checker()).explain(Live(names, steps), {name: verdict})[name]
+        with deadline(_SEARCH_SECONDS, work.names):
+            return assessment.with_slips([name])[name]
     except TooSlow:
         handout.checker.cache_clear()  # pytest may have been left in the middle of a check
         return verdict
@@ -128,18 +125,16 @@ def _show_verdict(name: str, verdict: Verdict, names: dict[str, Any], steps: lis
     elif name not in names:
         notes.append("It is not defined. Have you run its cell?")
     elif verdict.state == "passed" and (key := handout.checker().keys.get(name)):
-        notes += filter(None, [unknown_keys(key, names[name])])
+        notes += filter(None, [remark(key, names[name])])
     lines += [wrapped(note, 2) for note in notes]
     parts += [card.paragraph(note, has_formulas=False) for note in notes]
     show_card(card.card(verdict.state, name, status, parts), lines)
 
 
-def _show_progress(answers: Timed, steps: list[Step]) -> None:
-    manifest = handout.manifest()
-    states = dict.fromkeys(manifest.exercises, "written")
-    for name in manifest.automatic:
-        states[name] = (_forbidden(name, steps) or handout.checker().judge(name, answers)).state
-    words = {n: _BY_HAND if x == "written" else handout.status(x) for n, x in states.items()}
+def _show_progress(work: Live) -> None:
+    manifest, steps = handout.manifest(), work.steps
+    states = {name: work.judge(handout.checker(), name).state for name in manifest.exercises}
+    words = {name: handout.status(state) for name, state in states.items()}
     left = [name for name in manifest.automatic if states[name] != "passed"]
     whole = len(manifest.automatic)
     status = f"{whole - len(left)} of {whole} {handout.status('passed')}"
@@ -151,16 +146,6 @@ def _show_progress(answers: Timed, steps: list[Step]) -> None:
     parts += [card.paragraph(note, has_formulas=False) for note in notes]
     html = card.card("not_attempted" if left else "passed", manifest.title, status, parts)
     show_card(html, [f"{manifest.title}: {status}", *lines, *map(wrapped, notes)])
-
-
-def _forbidden(name: str, steps: list[Step]) -> Verdict | None:
-    given = {*handout.manifest().files, "conftest.py", "test_public.py"}
-    own = {x.name: x.read_bytes() for x in handout.FOLDER.glob("*.py") if x.name not in given}
-    return forbidden_use(handout.manifest(), name, flattened(steps, own))
-
-
-def _passes(name: str, answers: Timed) -> bool:
-    return handout.checker().judge(name, answers).state == "passed"
 
 
 @contextmanager
@@ -211,23 +196,3 @@ def _exercise(name: Any) -> ExerciseSpec | None:
     advice = f'Did you mean "{guess[0]}", in quotes?' if guess else f"Try: {', '.join(exercises)}."
     say(f"There is no exercise of that name. {advice}")
     return None
-
-
-def _code(thing: Any) -> list[Any]:
-    """Of a function, or of a class's methods."""
-    parts = vars(thing).values() if inspect.isclass(thing) else [thing]
-    return [each.__code__ for each in parts if inspect.isfunction(each)]
-
-
-def _uses(name: str, names: dict[str, Any]) -> list[str]:
-    found: set[str] = set()
-    pending = _code(names.get(name))
-    while pending:
-        if isinstance(code := pending.pop(), CodeType):
-            # `co_names` would also hold the `predict` of `model.predict`.
-            loads = (x for x in dis.get_instructions(code) if x.opname in _GLOBAL_LOADS)
-            new = {each.argval for each in loads} - found
-            found |= new
-            pending += code.co_consts
-            pending += [each for n in new for each in _code(names.get(n))]
-    return [other for other in handout.manifest().automatic if other in found and other != name]

@@ -13,8 +13,12 @@ class Tolerance:
 
 @dataclass(frozen=True)
 class ExerciseSpec:
+    """One exercise: its stub, its points and the rules of its task."""
+
     name: str
     kind: Literal["function", "value", "written"]
+    """As far as the stub shows it. Which kind of value it is depends on the right answer, which
+    may differ between personal papers, so that is recorded in the answer's `Key`."""
     points: float
     tolerance: Tolerance
     decimals: int
@@ -27,9 +31,26 @@ class ExerciseSpec:
     forbid: list[str] = field(default_factory=list)
     near_miss: float = 0.0
 
+    @property
+    def is_function(self) -> bool:
+        """Whether the student writes a `def` or a `class`, which the checks call."""
+        return self.kind == "function"
+
+    @property
+    def is_value(self) -> bool:
+        """Whether the student writes `name = ...`."""
+        return self.kind == "value"
+
+    @property
+    def is_written(self) -> bool:
+        """Whether a person reads the answer and marks it."""
+        return self.kind == "written"
+
 
 @dataclass(frozen=True)
 class Manifest:
+    """An assignment, without its solutions. A handout holds a copy."""
+
     name: str
     title: str
     exercises: dict[str, ExerciseSpec]
@@ -52,7 +73,19 @@ class Manifest:
 
     @property
     def automatic(self) -> list[str]:
-        return [name for name, each in self.exercises.items() if each.kind != "written"]
+        return [name for name, each in self.exercises.items() if not each.is_written]
+
+    @property
+    def functions(self) -> list[str]:
+        return [name for name, each in self.exercises.items() if each.is_function]
+
+    @property
+    def values(self) -> list[str]:
+        return [name for name, each in self.exercises.items() if each.is_value]
+
+    @property
+    def written(self) -> list[str]:
+        return [name for name, each in self.exercises.items() if each.is_written]
 
     @property
     def files(self) -> list[str]:

@@ -8,21 +8,21 @@ from typing import Any
 
 import pytest
 
-from .judge.checker import Verdict
-from .judge.submission import Submission, with_pointer
+from .assess import Assessment
+from .judge.submission import Submission
+from .judge.work import Saved
 from .notebook.cells import Unreadable, assignments_named, read_cells
-from .notebook.files import File, pick
+from .notebook.modules import File, pick
 from .notebook.setup import is_self_check
 from .selfcheck import handout
-from .slips.finder import Finder
-from .slips.work import Saved
+from .verdict import Verdict
 from .worker.processes import Confinement, Workers
 
 _COLOURS = {"passed": "green", "failed": "red", "not_attempted": "yellow"}
 
 
 class SelfCheck:
-    """A shared/plugin.py of any version may drive this, so its public names must stay."""
+    """The `conftest.py` of any version's handout may drive this, so its public names must stay."""
 
     def __init__(self) -> None:
         self.manifest = handout.manifest()
@@ -40,13 +40,14 @@ class SelfCheck:
         except (Unreadable, OSError) as error:
             pytest.exit(f"Cannot check your work: {error}.", returncode=2)
         self.file, needed = pick(found, self.manifest)
-        helpers = {place: found[path].data for place, path in needed.items()}
+        modules = {place: found[path].data for place, path in needed.items()}
         self.to_hand_in = sorted(set(needed.values()) - set(given))
         self._workers = workers = Workers(self.manifest.limits, given, Confinement())
         stack.callback(workers.close)
         handout.checker()  # while the worker warms up
         cells = found[self.file].cells
-        self.submission = stack.enter_context(Submission(cells, self.manifest, workers, helpers))
+        self.submission = stack.enter_context(Submission(cells, self.manifest, workers, modules))
+        self._assessment = Assessment(Saved(self.submission), handout.checker())
 
     def _files(self, notebook: str) -> dict[str, File]:
         """This assignment's notebooks in the folder, and the scripts that they may use."""
@@ -70,17 +71,8 @@ class SelfCheck:
         return found
 
     def verdict(self, name: str) -> Verdict:
-        assert self.submission
         if name not in self.verdicts:
-            verdict = self.submission.judge(handout.checker(), name)
-            if verdict.state == "failed" and not self.manifest.personal:
-                helpers = [
-                    h for h in self.submission.uses(name) if self.verdict(h).state != "passed"
-                ]
-                verdict = with_pointer(verdict, helpers)
-                if not helpers:
-                    work = Saved(self.submission)
-                    verdict = Finder(handout.checker()).explain(work, {name: verdict})[name]
+            verdict = self._assessment.with_slips([name])[name]
             if self._workers.faults:
                 pytest.exit(f"Cannot check your work: {self._workers.faults[0]}.", returncode=2)
             self.verdicts[name] = verdict
@@ -107,7 +99,7 @@ class SelfCheck:
             state = self.verdicts[name].state
             write(f"{name:<{width}}  {handout.status(state)}", **{_COLOURS[state]: True})
         for name, exercise in self.manifest.exercises.items():
-            if exercise.kind == "written" and len(self.shown) == len(self.manifest.automatic):
+            if exercise.is_written and len(self.shown) == len(self.manifest.automatic):
                 write(f"{name:<{width}}  marked by hand")
         counts: Counter[str] = Counter(self.verdicts[name].state for name in self.shown)
         write("\n" + ", ".join(f"{counts[state]} {handout.status(state)}" for state in _COLOURS))

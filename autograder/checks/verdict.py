@@ -1,6 +1,10 @@
-"""What the search for a slip finds: the lines that a student sees, and the edit for staff alone."""
+"""What judging an answer gives: its share of the marks, the advice, and the lines to look at."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from .declarations import Diagnosis
+from .wire.compare import Difference
 
 
 @dataclass(frozen=True)
@@ -43,3 +47,38 @@ class Repair:
     """Such as "`sum` to `mean`". Equal for the same repair under other names and layout."""
     tokens: int
     """How many tokens are added, removed or replaced."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The judgement of one answer."""
+
+    state: Literal["passed", "failed", "not_attempted", "written"]
+    fraction: float = 0.0
+    """The share of the exercise's points that the answer earns."""
+    diagnoses: list[Diagnosis] = field(default_factory=list)
+    messages: list[str] = field(default_factory=list)
+    """All that the student reads, which includes each diagnosis and each slip."""
+    checks: list[tuple[str, bool]] = field(default_factory=list)
+    """Each check's label, and whether it passed."""
+    behaviour: str = ""
+    """A digest that is the same for wrong answers that give the same results."""
+    value: Any = None
+    """The answer itself if it is a value, as `wire.values.encode` gives it."""
+    slips: list[Slip] = field(default_factory=list)
+    repair: Repair | None = None
+    crashed: float = 0.0
+    """The share of the checks in which the student's code raised an error or was stopped."""
+    example: tuple[int, str] | None = None
+    """The position of the one failed check that the student is shown, and its message."""
+    difference: Difference | None = field(default=None, compare=False)
+    """The numbers of that example, for a card to draw."""
+
+
+NOT_ATTEMPTED = Verdict("not_attempted", messages=["Not attempted."], crashed=1.0)
+
+
+def listing(names: list[str]) -> str:
+    """Names for a message: "`a`, `b` and `c`"."""
+    quoted = [f"`{name}`" for name in names]
+    return " and ".join(filter(None, [", ".join(quoted[:-1]), *quoted[-1:]]))

@@ -1,15 +1,27 @@
 """`autograder attempts`."""
 
+from typing import Annotated
+
+from typer import Argument, Option
+
 from ..course.folder import find_course
 from ..errors import UserError
 from ..formats.current import current_release
 from ..grading.batch import intake_for, take_in
 from ..output.attempts import print_attempts
+from .arguments import Assignment
 from .grade import grade_first
 from .terminal import tell, warn
 
 
-def run(assignment: str, student: str, choice: str | None) -> None:
+def run(
+    assignment: Assignment,
+    student: Annotated[str, Argument(metavar="STUDENT")],
+    choice: Annotated[
+        str | None,
+        Option("--choose", metavar="N", help="Make this attempt count. `latest` undoes it."),
+    ] = None,
+) -> None:
     with find_course() as course:
         release, warnings = current_release(course, assignment, tell)
         warn(warnings + take_in(course, assignment))

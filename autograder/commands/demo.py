@@ -1,6 +1,9 @@
 """`autograder demo`."""
 
 from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
 
 from .. import files
 from ..course.folder import find_course
@@ -13,7 +16,7 @@ from .release import release_one
 from .terminal import short
 
 
-def run(folder: Path) -> None:
+def run(folder: Annotated[Path, Argument(metavar="[DIR]")] = Path("demo")) -> None:
     create_kit(folder)
     with find_course(folder) as course:
         enrol(course)

@@ -1,30 +1,40 @@
 """`autograder export`."""
 
 from pathlib import Path
+from typing import Annotated
+
+from typer import Option
 
 from .. import files
 from ..course.folder import find_course
 from ..errors import UserError
 from ..formats.current import current_release
 from ..gradescope.bundle import autograder_zip
+from ..lms.registry import every_lms
 from ..output.export import export_marks
 from ..output.spreadsheet import term_csv
+from .arguments import Encoding, OneOrTerm
 from .grade import grade_first
 from .term import settle_term
 from .terminal import tell, warn
 
+_UPLOADS = [lms.name for lms in every_lms() if lms.takes_uploads]
+_FORMATS = ["csv", *_UPLOADS, "feedback", "gradescope"]
+
 
 def run(
-    assignment: str | None,
-    output: Path,
-    kind: str,
-    template: Path | None,
-    column: str | None,
-    encoding: str | None,
+    output: Annotated[Path, Option(metavar="FILE")],
+    assignment: OneOrTerm = None,
+    kind: Annotated[str, Option("--format", metavar="|".join(_FORMATS))] = "csv",
+    template: Annotated[Path | None, Option(metavar="FILE", help="The LMS's own export.")] = None,
+    column: Annotated[str | None, Option(help="The template's column to fill in.")] = None,
+    encoding: Encoding = None,
 ) -> None:
+    if kind not in _FORMATS:
+        raise UserError(f"There is no format {kind}. Choose from {', '.join(_FORMATS)}.")
     if assignment is None and kind != "csv":
         raise UserError(f"--format {kind} needs an assignment. The term is written as CSV.")
-    is_lms = kind not in ("csv", "feedback", "gradescope")
+    is_lms = kind in _UPLOADS
     if is_lms != (template is not None):
         raise UserError(f"--format {kind} {'needs' if is_lms else 'takes no'} --template.")
     if output.is_dir():

@@ -2,22 +2,30 @@
 
 import json
 from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
 
 from ..course.folder import Course, find_course
 from ..course.groups import count_unmarked
 from ..formats.current import current_release
 from ..grading.batch import Batch, grade
 from ..output import summary
+from ..output.feedback import feedback_page
+from .arguments import Assignment
 from .terminal import progress_bar, short, tell, warn
 
 
 def run(
-    assignment: str,
-    submissions: Path | None,
-    as_json: bool,
-    jobs: int | None,
-    force: bool,
-    scheduler: str | None,
+    assignment: Assignment,
+    submissions: Annotated[
+        Path | None,
+        Argument(metavar="[SUBMISSIONS]", help="A folder or zip. By default, course/submitted."),
+    ] = None,
+    as_json: Annotated[bool, Option("--json", help="Print the marks as JSON.")] = False,
+    jobs: Annotated[int | None, Option(min=1, help="Lanes. By default, one for each core.")] = None,
+    force: Annotated[bool, Option("--force", help="Also regrade what has not changed.")] = False,
+    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Grade on Dask.")] = None,
 ) -> None:
     with find_course() as course:
         batch = release_and_grade(course, assignment, submissions, jobs, force, scheduler)
@@ -63,4 +71,4 @@ def summarise(course: Course, batch: Batch) -> None:
         print(f"{reused} had not changed, and were not run again.")
     if waiting := count_unmarked(batch.marks):
         print(f"Answers to mark by hand: {waiting}. Run: autograder mark")
-    print(f"Feedback: {short(course.feedback_page('<student>', batch.release.manifest.name))}")
+    print(f"Feedback: {short(feedback_page(course, '<student>', batch.release.manifest.name))}")

@@ -1,17 +1,30 @@
 """`autograder mark`."""
 
 import webbrowser
+from typing import Annotated
+
+from typer import Option
 
 from ..course.folder import find_course
 from ..errors import UserError, printable
 from ..marking import server
 from ..marking.app import create_app
 from ..pages import render
+from .arguments import OneOrAll
 from .grade import grade_first
 from .terminal import warn
 
 
-def run(assignment: str | None, markers: list[str], host: str, port: int, browser: bool) -> None:
+def run(
+    assignment: OneOrAll = None,
+    markers: Annotated[
+        list[str] | None,
+        Option("--marker", metavar="NAME", help="Gets a secret link. Repeat it for each."),
+    ] = None,
+    host: Annotated[str, Option(metavar="ADDRESS", help="Where to listen.")] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535, help="By default, any that is free.")] = 0,
+    browser: Annotated[bool, Option(help="Open a browser.")] = True,
+) -> None:
     names = [" ".join(printable(each).split()) for each in markers or ["Instructor"]]
     if len(set(names) - {""}) < len(names):
         raise UserError("Each --marker needs a name of their own.")

@@ -1,21 +1,29 @@
 """`autograder release`."""
 
+from typing import Annotated
+
+from typer import Option
+
 from ..course.folder import Course, find_course
-from ..formats.kit.publish import publish
+from ..formats.registry import format_of
+from .arguments import OneOrAll
 from .terminal import short, warn
 
 
-def run(assignment: str | None, reissue: bool) -> None:
+def run(
+    assignment: OneOrAll = None,
+    reissue: Annotated[bool, Option("--reissue", help="Replace released personal papers.")] = False,
+) -> None:
     with find_course() as course:
         for name in course.kit.assignments(assignment):
-            if name not in course.ordinary:
-                release_one(course, name, reissue)
+            if reason := format_of(course, name).why_no_handout(name):
+                warn([reason])
             else:
-                warn([f"{name} is nbgrader's own. Run: nbgrader generate_assignment {name}"])
+                release_one(course, name, reissue)
 
 
 def release_one(course: Course, name: str, reissue: bool = False) -> None:
-    release, warnings = publish(course, name, reissue)
+    release, warnings = format_of(course, name).release(course, name, reissue)
     handout = course.root / "handouts" / (name if release.manifest.personal else f"{name}.zip")
     print(f"Released {name}" + (f": {short(handout)}" if handout.exists() else ""))
     if (single := course.root / "handouts" / f"{name}.ipynb").exists():

@@ -1,14 +1,18 @@
 """`autograder roster`."""
 
 from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
 
 from ..course.folder import find_course
 from ..course.groups import regrouped
 from ..course.roster import merge, read_roster
+from .arguments import Encoding
 from .terminal import warn
 
 
-def run(file: Path, encoding: str | None) -> None:
+def run(file: Annotated[Path, Argument(metavar="FILE")], encoding: Encoding = None) -> None:
     with find_course() as course:
         students = read_roster(file, encoding, warn)
         roster = merge(course.roster(), students)

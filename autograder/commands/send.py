@@ -1,24 +1,38 @@
 """`autograder send`."""
 
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
 from ..config import Mail
 from ..course.folder import find_course
 from ..errors import UserError, printable
 from ..formats.current import current_release
+from ..formats.registry import format_of
 from ..output.mail.letters import Letter, Outbox
 from ..output.mail.post import compose, connect, deliver, subject
 from ..release.record import Release
+from .arguments import Assignment
 from .grade import grade_first
 from .terminal import short, tell, warn
 
 
-def run(assignment: str, kind: str, yes: bool) -> None:
+def run(
+    assignment: Assignment,
+    kind: Annotated[Literal["papers", "feedback"], Argument(metavar="papers|feedback")],
+    yes: Annotated[
+        bool, Option("--yes", help="Send. Without it, only show what would go.")
+    ] = False,
+) -> None:
     with find_course() as course:
         mail = course.kit.config.mail
         course.kit.assignments(assignment)
         if not course.roster():
             raise UserError("Addresses come from the roster. Run: autograder roster FILE")
-        if kind == "papers" and assignment in course.ordinary:
-            raise UserError(f"{assignment} is nbgrader's own, so its exchange hands it out.")
+        if kind == "papers" and (
+            reason := format_of(course, assignment).why_no_handout(assignment)
+        ):
+            raise UserError(reason)
         if yes and mail is None:
             raise UserError(_NO_SERVER)
         if kind == "feedback":

@@ -1,5 +1,6 @@
 """The step by which stock `nbgrader autograde` runs this kit's checks."""
 
+import json
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -8,11 +9,10 @@ import nbformat
 
 from ..bridge.stock import Sanitise
 from ..course.folder import open_course
-from ..course.marks import settle
 from ..errors import UserError
-from ..formats.current import current_release
-from ..formats.kit.grader import Grader
-from ..formats.tasks import Task, job_for
+from ..formats.current import current_release, job_for
+from ..formats.kit.grader import KitGrader
+from ..formats.tasks import Task
 from ..grading import batch, kept
 from ..intake.receive import receive_submitted
 from ..kit.folder import open_kit
@@ -33,13 +33,16 @@ class RunChecks(Sanitise):
             task = batch.prepare(course, release, receipt)
             if isinstance(task, Task):
                 job, key = job_for(course, release), course.secret + release.fingerprint
-                result = kept.grade(key, lambda: closing(Grader(job)), task)
+                result = kept.grade(key, lambda: closing(KitGrader(job)), task)
                 if result.unprotected:
                     self.log.warning("Not protected from students' code: %s", result.unprotected)
-                notebook = batch.keep(course, release, task, result)
+                batch.keep(course, release, task, result)
             else:
-                result, notebook = task, batch.keep(course, release, None, task)
-            settle(course, release.manifest, [(receipt, result)], release.rubrics)
-        if result.status != "graded":
-            raise UserError(" ".join(result.attention))
-        return nbformat.from_dict(notebook), resources
+                batch.keep(course, release, None, result := task)
+            batch.marks_of(course, release, [receipt])
+            if result.status != "graded":
+                raise UserError(" ".join(result.attention))
+            rebuilt = (
+                course.folder("autograded", result.student, assignment) / f"{assignment}.ipynb"
+            )
+            return nbformat.from_dict(json.loads(rebuilt.read_bytes())), resources

@@ -1,13 +1,20 @@
 """`autograder verify`."""
 
 from pathlib import Path
+from typing import Annotated
+
+from typer import Option
 
 from ..errors import UserError
 from ..kit.folder import open_kit
 from ..verify.assignment import verify
+from .arguments import OneOrAll
 
 
-def run(assignment: str | None, secrets: int) -> None:
+def run(
+    assignment: OneOrAll = None,
+    secrets: Annotated[int, Option(min=1, help="How many course secrets to try.")] = 10,
+) -> None:
     kit, problems = open_kit(Path.cwd()), 0
     for name in kit.assignments(assignment):
         found = verify(kit, name, secrets)

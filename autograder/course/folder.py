@@ -13,7 +13,7 @@ import filelock
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from .. import files
-from ..bridge import is_ordinary
+from ..bridge import is_nbgrader_assignment
 from ..bridge.gradebook import due_date
 from ..bridge.settings import (
     NBGRADER_STEPS,
@@ -56,8 +56,8 @@ class Course:
     layout: Layout
     store: Path
     """Where we keep what nbgrader does not know of."""
-    ordinary: tuple[str, ...]
-    """The assignments that are nbgrader's own, and not made from the kit."""
+    unlisted: tuple[str, ...]
+    """The assignments that were found in nbgrader's `source/`, and not in the kit's settings."""
 
     @property
     def gradebook(self) -> Path:
@@ -79,11 +79,6 @@ class Course:
             *self.students_in("originals", assignment),
             *self.students_in("submitted", assignment),
         }
-
-    def feedback_page(self, student: str, assignment: str) -> Path:
-        # `nbgrader generate_feedback` passes over a student whose folder exists.
-        step = "pages" if assignment in self.ordinary else "feedback"
-        return self.folder(step, student, assignment) / f"{assignment}.html"
 
     def stamps(self, student: str, assignment: str) -> dict[str, bytes]:
         """nbgrader looks for these beside a graded notebook, and beside its feedback."""
@@ -154,7 +149,7 @@ class _Identity(BaseModel):
 
 
 def find_course(folder: Path = Path()) -> AbstractContextManager[Course]:
-    """That of the kit in or around this folder, or else the ordinary nbgrader course in it."""
+    """That of the kit in or around this folder, or else the nbgrader course in it."""
     folder = folder.resolve()
     if folder.name == "course" and (folder.parent / CONFIG).is_file():
         return open_course(open_kit(folder.parent))
@@ -187,13 +182,14 @@ def _held(kit: Kit, root: Path, layout: Layout, store: Path) -> Iterator[Course]
         lock.acquire()
     try:
         secret, config = _identify(store).secret, kit.config
-        ordinary = {
+        unlisted = {
             name: config.settings(name).model_copy(update={"due": due_date(layout.gradebook, name)})
             for name in layout.assignments()
-            if name not in config.assignments and is_ordinary(layout.folder("source", ".", name))
+            if name not in config.assignments
+            and is_nbgrader_assignment(layout.folder("source", ".", name))
         }
-        config = config.model_copy(update={"assignments": config.assignments | ordinary})
-        yield Course(replace(kit, config=config), root, secret, layout, store, tuple(ordinary))
+        config = config.model_copy(update={"assignments": config.assignments | unlisted})
+        yield Course(replace(kit, config=config), root, secret, layout, store, tuple(unlisted))
     finally:
         lock.release()
 

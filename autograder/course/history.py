@@ -8,9 +8,10 @@ from ..bridge.gradebook import Gradebook
 from ..pages import number
 from ..records import Mark, MarkedAnswer, Move, Record, Result, Status
 from .journal import Journal, now
+from .lateness import after_penalty
 
 
-class Part(Record):
+class AnswerStanding(Record):
     """One answer's share in a standing, and what that rested on."""
 
     score: float | None = None
@@ -26,7 +27,7 @@ class Standing(Record):
     status: Status
     score: float | None = None
     late_penalty: float = 0
-    exercises: dict[str, Part] = {}
+    exercises: dict[str, AnswerStanding] = {}
     reasons: list[str] = []
     """Why it differs from the one before."""
 
@@ -35,8 +36,8 @@ def journal(root: Path, assignment: str) -> Journal[Standing]:
     return Journal(Standing, root / "history" / f"{assignment}.jsonl")
 
 
-def _part(answer: MarkedAnswer) -> Part:
-    return Part(
+def _part(answer: MarkedAnswer) -> AnswerStanding:
+    return AnswerStanding(
         score=answer.score,
         automatic=answer.automatic,
         text=answer.digest[:12],
@@ -57,7 +58,7 @@ def start_history(root: Path, assignment: str, book: Gradebook, results: list[Re
                 if row.entered.extra_credit:
                     score = round((score or 0) + row.entered.extra_credit, 6)
                 text = row.note.text[:12] if row.note else ""
-                parts[name] = Part(score=score, automatic=automatic, text=text)
+                parts[name] = AnswerStanding(score=score, automatic=automatic, text=text)
         if any(each.score is not None for each in parts.values()):
             penalty = book.penalty(result.student)
             earned = sum(each.score or 0 for each in parts.values())
@@ -66,7 +67,7 @@ def start_history(root: Path, assignment: str, book: Gradebook, results: list[Re
                     at=now(),
                     student=result.student,
                     status="graded",
-                    score=round(max(earned - penalty, 0.0), 6),
+                    score=after_penalty(earned, penalty),
                     late_penalty=penalty,
                     exercises=parts,
                 )
@@ -123,7 +124,7 @@ def _reasons(old: Standing, new: Standing, mark: Mark) -> list[str]:
     return reasons or ["the total was adjusted"] * (old.score != new.score)
 
 
-def _reason(before: Part, after: Part, answer: MarkedAnswer) -> str:
+def _reason(before: AnswerStanding, after: AnswerStanding, answer: MarkedAnswer) -> str:
     by = f" by {after.marker}" if after.marker else " in formgrader"
     if answer.waits == "out_of_range":
         return "has a hand mark that is out of range"

@@ -1,12 +1,14 @@
 """Due times and late penalties."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from typing import Protocol
 from zoneinfo import ZoneInfo
 
 from ..config import Config
-from ..records import Origin
+from ..records import Answer, Mark, Origin, Receipt
 
 
 @dataclass(frozen=True)
@@ -15,6 +17,26 @@ class Lateness:
     """Of the student's marks that is taken off."""
     note: str = ""
     needs_a_person: bool = False
+
+    def penalty(self, earned: float) -> float:
+        return round(max(earned, 0) * self.share, 2)
+
+
+Charge = tuple[dict[str, float], Lateness]
+"""The penalty on each notebook, and why."""
+
+
+class LateRules(Protocol):
+    """How one format of assignment finds a due time and charges for lateness."""
+
+    def record(self, mark: Mark, receipt: Receipt) -> None:
+        """Enter the submission in the gradebook, with its time and any extension."""
+
+    def charge(self, receipt: Receipt, answers: Mapping[str, Answer]) -> Charge: ...
+
+
+def after_penalty(earned: float, penalty: float) -> float:
+    return round(max(earned - penalty, 0.0), 6)
 
 
 def due_time(config: Config, assignment: str, *students: str) -> datetime | None:

@@ -1,8 +1,8 @@
 """Final marks: automatic results, with hand marks and the late policy."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
-from ..bridge.gradebook import Gradebook, owner, transaction
+from ..bridge.gradebook import Gradebook, transaction
 from ..checks.manifest import Manifest
 from ..lms.shared.students import Student
 from ..records import Mark, Receipt, Result
@@ -12,46 +12,41 @@ from .hand.mirror import take_in, write_out
 from .hand.rubric import Rubrics, adopt
 from .hand.score import concerns
 from .history import start_history
-from .policy import Policy, policy_for
+from .lateness import LateRules, after_penalty
+from .migrate import upgrade_gradebook
 
 
 def settle(
-    course: Course, manifest: Manifest, graded: Iterable[tuple[Receipt, Result]], rubrics: Rubrics
+    course: Course,
+    manifest: Manifest,
+    graded: Iterable[tuple[Receipt, Result]],
+    rubrics: Rubrics,
+    late_rules: Callable[[Course, str, Gradebook], LateRules],
 ) -> tuple[list[Mark], list[str]]:
     """Put results into the gradebook, in one transaction. Doing it twice changes nothing."""
     roster, graded = {student.id: student for student in course.roster()}, list(graded)
     results = [result for _, result in graded if result.status == "graded"]
     with transaction(course.gradebook) as connection:
+        upgrade_gradebook(connection, manifest.name, results)
         book, log = Gradebook(connection, manifest.name), HandLog(course.store, manifest.name)
-        policy = policy_for(course, manifest.name, book)
+        rules = late_rules(course, manifest.name, book)
         start_history(course.store, manifest.name, book, results)
         warnings = _lost(course, manifest, book, log, results)
         for name in manifest.exercises:
             adopt(log, name, rubrics.get(name, []))
             take_in(log, book, name, {each.student: each.exercises[name] for each in results})
         marks = [
-            _mark(manifest, book, log, policy, roster.get(receipt.student), receipt, result)
+            _mark(manifest, book, log, rules, roster.get(receipt.student), receipt, result)
             for receipt, result in graded
         ]
     return marks, warnings
-
-
-def log_edit(course: Course, row: str) -> None:
-    """Log what formgrader has just saved in a row, so that it is never in the gradebook alone."""
-    assignment, student = owner(course.gradebook, row) or ("", "")
-    if result := course.result(student, assignment):
-        with transaction(course.gradebook) as connection:
-            book, log = Gradebook(connection, assignment), HandLog(course.store, assignment)
-            for name, answer in result.exercises.items():
-                if take_in(log, book, name, {student: answer}):
-                    write_out(log, book, student, name, answer)
 
 
 def _mark(
     manifest: Manifest,
     book: Gradebook,
     log: HandLog,
-    policy: Policy,
+    rules: LateRules,
     student: Student | None,
     receipt: Receipt,
     result: Result,
@@ -71,21 +66,21 @@ def _mark(
     if result.status != "graded":
         book.withdraw(mark.student)
         return mark
-    policy.submit(mark, receipt)
+    rules.record(mark, receipt)
     book.set_unanswered(mark.student, result.unanswered)
     answers = {
         name: write_out(log, book, mark.student, name, answer)
         for name, answer in result.exercises.items()
     }
     earned = sum(answer.score or 0 for answer in answers.values())
-    penalties, late = policy.charge(receipt, answers)
+    penalties, late = rules.charge(receipt, answers)
     book.set_penalty(mark.student, penalties)
     penalty = round(sum(penalties.values()), 6)
     attention = [each for name, answer in answers.items() for each in concerns(name, answer)]
     attention += ["A marker flagged this in formgrader."] * book.is_flagged(mark.student)
     return mark.model_copy(
         update={
-            "score": round(max(earned - penalty, 0.0), 6),
+            "score": after_penalty(earned, penalty),
             "late_penalty": penalty,
             "notes": mark.notes + [late.note] * bool(late.note),
             "attention": mark.attention + attention + [late.note] * late.needs_a_person,

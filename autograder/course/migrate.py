@@ -1,7 +1,8 @@
-"""Bringing a stored course up to today's format. Each step only adds files, and can be repeated."""
+"""Bringing what an earlier version stored up to today's format. Every step can be repeated."""
 
 import hashlib
 import json
+import sqlite3
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import partial
@@ -9,7 +10,9 @@ from pathlib import Path
 from typing import Literal
 
 from .. import files
-from ..records import Attempt, Log, Origin, Original, Submitted
+from ..bridge.gradebook import Gradebook, Note
+from ..checks.notebook.pictures import CHECKSUM
+from ..records import Attempt, Log, Origin, Original, Result, Submitted
 
 LOG = "attempts.json"
 
@@ -54,3 +57,31 @@ def _log(root: Path, path: Path) -> Log:
 
 STEPS = {1: from_format_1}
 """By the format that each starts from."""
+
+
+def upgrade_gradebook(
+    connection: sqlite3.Connection, assignment: str, results: list[Result]
+) -> None:
+    """Give a full note to each of these results' grades that format 1 wrote.
+
+    Format 1 noted only a digest of the answer, and matching that needs the answer as it is read
+    today. So this is not among the `STEPS`, and runs whenever results go into the gradebook.
+    """
+    columns = [row["name"] for row in connection.execute("PRAGMA table_info(autograder_answer)")]
+    if not columns:
+        return
+    if "note" not in columns:
+        connection.execute("ALTER TABLE autograder_answer ADD COLUMN note TEXT")
+    query = "SELECT id, digest FROM autograder_answer WHERE note IS NULL AND digest IS NOT NULL"
+    digests = {row["id"]: row["digest"] for row in connection.execute(query)}
+    book = Gradebook(connection, assignment)
+    for result in results if digests else []:
+        for name, answer in result.exercises.items():
+            if (grade := book.read(result.student, name)) and grade.id in digests:
+                text, source = digests[grade.id], ""
+                if text == files.digest(CHECKSUM.sub("", answer.source)):  # it ignored pictures
+                    text, source = answer.digest, answer.source
+                # A version that the log has not reached yet makes the log take the grade in.
+                book.write(
+                    result.student, name, grade.automatic, Note(text, source, 1, grade.entered)
+                )

@@ -6,23 +6,20 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ..errors import UserError
-from ..lms.moodle import hand_in_time
-from ..lms.shared.matching import LASTING_IDS, Person
-from ..lms.shared.sheet import read_sheet
+from ..lms.registry import every_lms, lms_named
+from ..lms.shared.matching import Person
 from ..lms.shared.students import Student, fold, safe_id, spellings, words
-
-# Their gradebooks hold the id that their downloads put in file names.
-TAGGED = ("canvas", "moodle", "blackboard")
+from ..lms.sheets import read_sheet
 
 
 def read_roster(
     path: Path, encoding: str | None = None, warn: Callable[[list[str]], None] = lambda lines: None
 ) -> list[Student]:
     """The students of a plain list or an LMS's gradebook export, in the file's order."""
-    sheet = read_sheet(path, encoding=encoding)
+    lms, sheet = read_sheet(path, encoding=encoding)
     warnings = list(sheet.table.warnings)
     students: dict[str, tuple[int, str, Student]] = {}
-    for row, person in sheet.people():
+    for row, person in lms.people(sheet):
         where = f"{path}, line {row.line}"
         if not person.id:
             raise UserError(f"{where}: {person.name or 'this row'} has no id.")
@@ -31,7 +28,7 @@ def read_roster(
                 f"{where}: a spreadsheet has rounded the id to {person.id}. "
                 "Export the list again, with ids as text."
             )
-        times, doubts = hand_in_time(sheet, row, person.id)
+        times, doubts = lms.hand_in_times(sheet, row, person.id)
         warnings += doubts
         student = _student(person, sheet.email(row))
         student = student.model_copy(update={"groups": sheet.groups(row), "times": times})
@@ -69,7 +66,7 @@ def merge(old: list[Student], new: list[Student]) -> list[Student]:
 
 def _student(person: Person, email: str) -> Student:
     own = safe_id(person.id)
-    tag = [f"{person.lms}:{person.id}"] if person.lms in TAGGED else []
+    tag = [f"{person.lms}:{person.id}"] if lms_named(person.lms).sheets_have_download_ids else []
     aliases = [key for key in (*tag, person.id, *person.other_ids) if key not in (own, email)]
     return Student(id=own, name=person.name, email=email, aliases=list(dict.fromkeys(aliases)))
 
@@ -115,11 +112,18 @@ def _pairs(
 
 def _is_numbered(student: Student) -> bool:
     """Whether the id is an LMS's own number, which another list may use for somebody else."""
-    return student.id in student.ids_in("canvas") | student.ids_in("moodle")
+    return any(
+        student.id in student.ids_in(x.name) for x in every_lms() if x.ids_are_serial_numbers
+    )
 
 
 def _tags(student: Student) -> set[str]:
-    return {f"{lms}:{key}" for lms in TAGGED for key in student.ids_in(lms)}
+    return {
+        f"{lms.name}:{key}"
+        for lms in every_lms()
+        if lms.sheets_have_download_ids
+        for key in student.ids_in(lms.name)
+    }
 
 
 def _other_ids(student: Student) -> set[str]:
@@ -128,7 +132,7 @@ def _other_ids(student: Student) -> set[str]:
 
 
 def _one_account(a: Student, b: Student) -> bool:
-    accounts = [(a.ids_in(lms), b.ids_in(lms)) for lms in LASTING_IDS]
+    accounts = [(a.ids_in(lms.name), b.ids_in(lms.name)) for lms in every_lms() if lms.ids_last]
     return not any(x and y and x != y for x, y in accounts)
 
 

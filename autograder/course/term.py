@@ -15,7 +15,7 @@ _FIXED_COLUMNS = ("student", "name", "total")
 
 
 @dataclass(frozen=True)
-class Entry:
+class TermEntry:
     """One student's assignment. One with no percentage is left out, unless it waits."""
 
     state: Literal["marked", "missing", "not due", "excused", "waits"]
@@ -24,10 +24,10 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Row:
+class StudentTerm:
     student: str
     name: str
-    entries: dict[str, Entry]
+    entries: dict[str, TermEntry]
     categories: dict[str, float | None]
     total: float | None
     reasons: list[str]
@@ -38,7 +38,7 @@ class Row:
 class Term:
     assignments: list[str]
     categories: dict[str, Category]
-    rows: list[Row]
+    rows: list[StudentTerm]
 
 
 def check_categories(config: Config, assignments: list[str]) -> None:
@@ -55,7 +55,7 @@ def work_out(
     """`marks` has every assignment to show. With no categories, they all count alike."""
     names = {mark.student: mark.name for each in marks.values() for mark in each}
     names |= {student.id: student.name or names.get(student.id, "") for student in roster}
-    entries: dict[str, dict[str, Entry]] = {student: {} for student in sorted(names)}
+    entries: dict[str, dict[str, TermEntry]] = {student: {} for student in sorted(names)}
     for assignment, own in marks.items():
         settings, by_student = config.settings(assignment), {mark.student: mark for mark in own}
         groups = groups_of(roster, assignment) if settings.groups else []
@@ -63,7 +63,7 @@ def work_out(
         for student in entries:
             due = due_time(config, assignment, *partners.get(student, [student]))
             entries[student][assignment] = (
-                Entry("excused")
+                TermEntry("excused")
                 if student in settings.excused
                 else _entry(by_student.get(student), is_due=due is None or due < now)
             )
@@ -72,11 +72,11 @@ def work_out(
     return Term(list(marks), config.term, rows)
 
 
-def _entry(mark: Mark | None, is_due: bool) -> Entry:
+def _entry(mark: Mark | None, is_due: bool) -> TermEntry:
     if mark is None or mark.status == "missing":
-        return Entry("missing", 0.0) if is_due else Entry("not due")
+        return TermEntry("missing", 0.0) if is_due else TermEntry("not due")
     if mark.score is None:
-        return Entry(
+        return TermEntry(
             "waits",
             reason="is unreadable" if mark.status == "unreadable" else "could not be graded",
         )
@@ -88,11 +88,15 @@ def _entry(mark: Mark | None, is_due: bool) -> Entry:
             "has a hand mark that is out of range": "out_of_range" in waits,
             "was referred by a marker": bool(mark.referred),
         }
-        return Entry("waits", reason=" and ".join(text for text, holds in causes.items() if holds))
-    return Entry("marked", 100 * mark.score / mark.max_score if mark.max_score else None)
+        return TermEntry(
+            "waits", reason=" and ".join(text for text, holds in causes.items() if holds)
+        )
+    return TermEntry("marked", 100 * mark.score / mark.max_score if mark.max_score else None)
 
 
-def _row(student: str, name: str, entries: dict[str, Entry], counted: dict[str, Category]) -> Row:
+def _row(
+    student: str, name: str, entries: dict[str, TermEntry], counted: dict[str, Category]
+) -> StudentTerm:
     means = {
         key: _mean([entries[a] for a in each.assignments], each.drop_lowest)
         for key, each in counted.items()
@@ -108,10 +112,10 @@ def _row(student: str, name: str, entries: dict[str, Entry], counted: dict[str, 
     if not reasons and not weight:
         reasons = ["nothing counts yet"]
     total = None if reasons else sum(mean * each for mean, each in parts) / weight
-    return Row(student, name, entries, means, total, reasons)
+    return StudentTerm(student, name, entries, means, total, reasons)
 
 
-def _mean(entries: list[Entry], drop: int) -> float | None:
+def _mean(entries: list[TermEntry], drop: int) -> float | None:
     percents = sorted(each.percent for each in entries if each.percent is not None)
     if not percents or any(each.state == "waits" for each in entries):
         return None

@@ -35,8 +35,8 @@ def enrol(course: Course, size: int = CLASS_SIZE) -> None:
 def write_class(course: Course) -> tuple[str, Path]:
     """Right, wrong and unfinished work on the assignment that has the most mistakes to show."""
     catalogue = {name: load_solutions(course.kit.root, name) for name in course.kit.assignments()}
-    ordinary = [each for each in catalogue.values() if not each.generators]
-    solutions = max(ordinary, key=lambda each: len(each.mistakes))
+    labs = [each for each in catalogue.values() if not each.generators]
+    solutions = max(labs, key=lambda each: len(each.mistakes))
     release = current_release(course, solutions.assignment)[0]
     simulator = Simulator(release, solutions)
     folder = course.kit.root / "simulated_class"

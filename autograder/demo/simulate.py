@@ -11,8 +11,9 @@ from typing import Any
 from ..bridge import answer_cell_id
 from ..checks.analysis.statements import Statement, split_statements
 from ..checks.declarations import Function
+from ..checks.kinds.typed import as_python
 from ..checks.manifest import Manifest
-from ..kit.model import literal, model_answers, needed, without_annotations
+from ..kit.model import model_answers, needed, without_annotations
 from ..kit.solutions import Solutions
 from ..release.placeholders import fill_notebook
 from ..release.record import Release
@@ -56,7 +57,7 @@ class Simulator:
             chosen = rng.choice([None, *others])
             if mistakes and rng.random() > skill:  # a few mistakes are much the commonest
                 chosen = rng.choices(mistakes, [n**-2 for n in range(1, len(mistakes) + 1)])[0]
-            if exercise.kind == "written":
+            if exercise.is_written:
                 points = [comment for _, comment in self._release.rubrics.get(name, [])]
                 own, text = random.Random(f"{skill} {name}"), self._release.written[name][0]
                 answers[name] = written_answer(own, skill, text, points)
@@ -66,11 +67,9 @@ class Simulator:
 
     def source(self, name: str, function: Function, numbers: Mapping[str, Any]) -> str:
         """A catalogued answer as a cell that needs nothing from `solutions/`."""
-        if self._manifest.exercises[name].kind == "value":
-            value = self._solutions.evaluate(function, numbers)
-            if isinstance(value, dict):
-                value = self._solutions.answer(name, numbers) | value
-            return f"{name} = {literal(value)}"
+        if self._manifest.exercises[name].is_value:
+            value = self._solutions.catalogued(name, function, numbers)
+            return f"{name} = {as_python(value)}"
         if function not in self._sources:
             self._sources[function] = self._standalone(name, function)
         return self._sources[function]

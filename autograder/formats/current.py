@@ -1,47 +1,55 @@
-"""The release that grading uses, which follows the kit."""
+"""The release that grading uses, which follows every edit to the assignment."""
 
 from collections.abc import Callable
 
 from ..bridge.gradebook import has_assignment
 from ..course.folder import Course
-from ..release.fingerprints import fingerprint
-from ..release.record import Release, load_release
-from .nbgrader.publish import ordinary_fingerprint, publish_ordinary
+from ..release.record import Release, inputs_secret, load_release
+from .registry import format_of
+from .tasks import Job
 
 
 def stored_release(course: Course, assignment: str) -> Release | None:
-    """None unless it is up to date."""
-    stored = load_release(course, assignment)
-    if assignment in course.ordinary:
-        is_current = stored and stored.fingerprint == ordinary_fingerprint(course, assignment)
-    else:
-        is_current = stored and stored.fingerprint == fingerprint(course.kit, assignment)
+    """The stored release, or None unless it is up to date."""
+    stored, fingerprint = (
+        load_release(course, assignment),
+        format_of(course, assignment).fingerprint,
+    )
+    is_current = stored and stored.fingerprint == fingerprint(course, assignment)
     return stored if is_current and has_assignment(course.gradebook, assignment) else None
 
 
 def current_release(
     course: Course, assignment: str, tell: Callable[[str], None] = lambda news: None
 ) -> tuple[Release, list[str]]:
-    """The release and its warnings. It is made again first if the kit has changed since."""
+    """The release and its warnings. It is made again first if the assignment has changed since."""
     course.kit.assignments(assignment)
     if release := stored_release(course, assignment):
         return release, []
-    stored, is_listed = (
-        load_release(course, assignment),
-        has_assignment(course.gradebook, assignment),
-    )
-    if assignment in course.ordinary:
-        release, warnings = publish_ordinary(course, assignment)
-        tell(f"Read the tests of {assignment} from its source{' again' if stored else ''}.")
-    else:
-        from .kit.publish import publish  # which takes seconds to import
-
-        release, warnings = publish(course, assignment)
-        why = ", since its release was out of date" if stored else ""
-        tell(f"Released {assignment} first{why}.")
-    if stored and not is_listed:
+    was_released = load_release(course, assignment) is not None
+    is_in_the_gradebook = has_assignment(course.gradebook, assignment)
+    its_format = format_of(course, assignment)
+    release, warnings = its_format.release(course, assignment, reissue=False)
+    tell(its_format.news_of_release(assignment, is_again=was_released))
+    if was_released and not is_in_the_gradebook:
         warnings.append(
             f"{course.gradebook.name} was missing or had lost {assignment}, and is made again. "
             "Hand marks come back from our own log, except any that no autograder command saw."
         )
     return release, warnings
+
+
+def job_for(course: Course, release: Release) -> Job:
+    config, name = course.kit.config, release.manifest.name
+    its_format = format_of(course, name)
+    return Job(
+        its_format.source_folder(course, name),
+        release.manifest,
+        release.functions,
+        release.specimen,
+        inputs_secret(course, name),
+        config.one_mistake_costs_once,
+        config.require_sandbox,
+        its_format.name,
+        release.details,
+    )

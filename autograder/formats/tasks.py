@@ -4,16 +4,13 @@ import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from ..checks.analysis.steps import Cell
 from ..checks.manifest import Manifest
 from ..checks.worker.processes import Workers
-from ..course.folder import Course
 from ..errors import UserError
 from ..records import Result
-from ..release.record import Release, inputs_secret
-from .nbgrader.master import Ordinary
 
 OUT_OF_TIME = "It used up `submission_seconds`, so right answers may have been lost."
 _TRIES = 3
@@ -24,45 +21,36 @@ class Job:
     """What a whole batch shares."""
 
     root: Path
+    """The format's source folder."""
     manifest: Manifest
     model_functions: list[str]
     specimen: dict[str, Any]
     secret: str
     costs_once: bool
     require_sandbox: bool
-    ordinary: Ordinary | None = None
-    """Then `root` is the folder of its source."""
+    format: str = "kit"
+    details: dict[str, Any] = field(default_factory=dict)
+    """The release's own `details`."""
 
 
 @dataclass(frozen=True)
 class Task:
+    """One submission to grade."""
+
     student: str
     cells: list[Cell]
     numbers: dict[str, Any]
     fingerprint: str = ""
-    helpers: dict[str, bytes] = field(default_factory=dict)
-    """The student's own modules, by their paths. For an ordinary assignment, all their files."""
+    files: dict[str, bytes] = field(default_factory=dict)
+    """The student's other files, by their paths. A format may give the whole work so."""
 
 
-def job_for(course: Course, release: Release) -> Job:
-    config, source = course.kit.config, course.folder("source", ".", release.manifest.name)
-    return Job(
-        source if release.ordinary else course.kit.root,
-        release.manifest,
-        release.functions,
-        release.specimen,
-        inputs_secret(course, release.manifest.name),
-        config.one_mistake_costs_once,
-        config.require_sandbox,
-        release.ordinary,
-    )
+class Grader(Protocol):
+    """Grades the tasks of one job, one after another."""
 
+    def grade(self, task: Task) -> Result: ...
 
-def files_for(course: Course, job: Job) -> dict[str, bytes]:
-    """What a machine that cannot see `job.root` needs of it."""
-    if job.ordinary:
-        return {name: (job.root / name).read_bytes() for name in job.ordinary.files}
-    return course.kit.files(job.manifest.name)
+    def close(self) -> None: ...
 
 
 def tried(grade: Callable[[Task], Result], task: Task, workers: Workers) -> Result:

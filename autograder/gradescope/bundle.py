@@ -10,8 +10,9 @@ from ..checks.manifest import Manifest
 from ..config import Config
 from ..course.folder import Course
 from ..errors import UserError
+from ..formats.current import job_for
 from ..formats.kit.handout import zipped
-from ..formats.tasks import job_for
+from ..formats.registry import format_of
 from ..kit.folder import PACKAGE
 from ..release.record import Release
 from .plan import KIT, MODEL, PLAN, PUBLIC_SECONDS, Plan, handle
@@ -24,8 +25,8 @@ _GRADER_MB = 400
 
 def autograder_zip(course: Course, release: Release) -> tuple[bytes, list[str]]:
     assignment, warnings = release.manifest.name, []
-    if release.ordinary:
-        raise UserError(f"{assignment} is nbgrader's own. Only a kit's can run on Gradescope.")
+    if reason := format_of(course, assignment).why_no_handout(assignment):
+        raise UserError(f"Only a kit's assignment can run on Gradescope. {reason}")
     if release.manifest.personal:
         raise UserError(
             f"{assignment} gives each student their own paper, which a Gradescope autograder "
@@ -87,7 +88,7 @@ def _advice(manifest: Manifest, config: Config) -> list[str]:
         f"its timeout to at least {minutes} minutes, and its memory to at least "
         f"{limits.memory_mb * limits.processes + _GRADER_MB} MB."
     ]
-    written = [each for each in manifest.exercises.values() if each.kind == "written"]
+    written = [each for each in manifest.exercises.values() if each.is_written]
     if written:
         questions = ", ".join(f"{each.name} ({each.points:g})" for each in written)
         advice.append(f"Enable manual grading, with a question for each of: {questions}.")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from importlib import metadata
 
-from ..release.fingerprints import named_in
+from ..release.fingerprints import code_in, libraries_used
 
 _OURS = "regression-kit"
 _STUDENTS_MAY_USE = ("scikit-learn", "scipy", "seaborn", "statsmodels", "sympy")
@@ -17,9 +17,9 @@ def requirements(kit: Mapping[str, bytes]) -> str:
         if "extra ==" not in line:
             name = re.split(r"[^\w.-]", line)[0]
             lines[name] = _pinned(name) or line  # the sandbox's are installed only on Linux
-    code = [source for path, source in kit.items() if path.endswith(".py")]
+    used = libraries_used(code_in(kit))
     providers = metadata.packages_distributions()
-    imported = [name for module in named_in(code) for name in providers.get(module, [])]
+    imported = [name for module in used for name in providers.get(module, [])]
     for name in (*_STUDENTS_MAY_USE, *imported):
         if name != _OURS and (pinned := _pinned(name)):
             lines[name] = pinned

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..course.lateness import Lateness
+from ..course.lateness import Lateness, after_penalty
 from ..records import Answer, Result
 
 Json = dict[str, Any]
@@ -12,7 +12,7 @@ def graded(public: Result, hidden: Result, notes: list[str], late: Lateness) -> 
     """Nothing visible comes from `hidden`: even its notes can repeat a hidden input."""
     automatic = {name: each for name, each in hidden.exercises.items() if each.state != "written"}
     earned = sum(each.score or 0 for each in automatic.values())
-    penalty = round(earned * late.share, 2)
+    penalty = late.penalty(earned)
     tests = [_visible("Your file", [*notes, *public.notes, late.note, _WHAT_COUNTS])]
     tests += [_first_look(name, answer) for name, answer in public.exercises.items()]
     tests += [
@@ -25,7 +25,7 @@ def graded(public: Result, hidden: Result, notes: list[str], late: Lateness) -> 
     if remarks:
         tests.append(_test("Notes on your marks", remarks))
     staff = hidden.model_dump(include={"status", "attention", "unprotected"})
-    return _results(round(earned - penalty, 6), tests, staff | {"late_penalty": penalty})
+    return _results(after_penalty(earned, penalty), tests, staff | {"late_penalty": penalty})
 
 
 def unreadable(cause: str) -> Json:

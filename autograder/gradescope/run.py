@@ -11,7 +11,7 @@ from .. import files
 from ..checks.notebook.cells import Unreadable, read_cells
 from ..errors import UserError
 from ..formats.kit.choose import choose
-from ..formats.kit.grader import Grader
+from ..formats.kit.grader import KitGrader
 from ..formats.tasks import Job, Task
 from ..lms.shared.archive import list_folder
 from ..records import Result
@@ -32,7 +32,7 @@ def grade_submission(root: Path) -> None:
         outcome = results.unreadable(str(error))
     else:
         late = read_lateness(plan, root / "submission_metadata.json")
-        public, hidden = _grade(job, Task("submission", choice.cells, {}, helpers=choice.helpers))
+        public, hidden = _grade(job, Task("submission", choice.cells, {}, files=choice.modules))
         notes = [f"Graded {choice.name}.", *choice.notes]
         outcome = results.graded(public, hidden, notes, late)
     files.write(target, json.dumps(outcome, indent=1))
@@ -71,7 +71,7 @@ def _grade(job: Job, task: Task) -> tuple[Result, Result]:
 
 
 def _run(job: Job, task: Task, public: bool) -> Result:
-    with closing(Grader(job, public, guard=f"{__package__}.guard")) as grader:
+    with closing(KitGrader(job, public, guard=f"{__package__}.guard")) as grader:
         if "files" in grader.unprotected:
             raise UserError(
                 "Students' code could read the solutions here: there is no Landlock, "

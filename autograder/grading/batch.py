@@ -15,20 +15,17 @@ from ..course.groups import strangers, students_marks
 from ..course.history import with_moves
 from ..course.marks import settle, total_points
 from ..errors import UserError
-from ..formats.kit.choose import choose
-from ..formats.kit.rebuild import rebuild
-from ..formats.tasks import Task, files_for, job_for
+from ..formats.current import job_for
+from ..formats.registry import format_of
+from ..formats.tasks import Task
 from ..intake.counting import Damaged
 from ..intake.originals import open_originals
 from ..intake.receipts import Intake
 from ..intake.receive import receive_download, receive_submitted
-from ..intake.work import kit_reader, ordinary_reader
-from ..notebooks import as_json
 from ..output.feedback import write_feedback
 from ..records import Mark, Receipt, Result
-from ..release.fingerprints import ANY, installed, named_in
+from ..release.fingerprints import ANY, code_in, installed, libraries_used
 from ..release.owner import concern, other_paper
-from ..release.placeholders import fill_notebook
 from ..release.record import Release, load_numbers
 from .cluster import grade_on_cluster
 from .lanes import cores, grade_locally
@@ -67,7 +64,8 @@ def grade(
     job, tasks = job_for(course, release), _tasks(course, release, stale)
     results: Any = grade_locally(job, tasks, jobs or cores())
     if scheduler:
-        results = grade_on_cluster(scheduler, job, files_for(course, job), tasks)
+        source = format_of(course, assignment).source_files(course, release)
+        results = grade_on_cluster(scheduler, job, source, tasks)
     with closing(results):
         progress(0, len(stale))
         for done, (task, result) in enumerate(results, 1):
@@ -96,14 +94,14 @@ def marks_of(
     course: Course, release: Release, receipts: list[Receipt], left_out: Collection[str] = ()
 ) -> tuple[list[Mark], list[Mark], list[str]]:
     """The marks of what was handed in, those of the students, and warnings."""
-    manifest = release.manifest
+    manifest, late_rules = release.manifest, format_of(course, release.manifest.name).late_rules
     graded = [
         (receipt, result)
         for receipt in receipts
         if receipt.student not in left_out
         and (result := course.result(receipt.student, manifest.name))
     ]
-    owners, warnings = settle(course, manifest, graded, release.rubrics)
+    owners, warnings = settle(course, manifest, graded, release.rubrics, late_rules)
     marks = students_marks(course, manifest.name, owners, receipts, total_points(manifest))
     return owners, marks, warnings
 
@@ -119,9 +117,9 @@ def take_in(course: Course, assignment: str, submissions: Path | None = None) ->
 
 
 def intake_for(course: Course, release: Release) -> Intake:
-    limits, ordinary = course.kit.config.limits, release.ordinary
-    read = ordinary_reader(ordinary, limits) if ordinary else kit_reader(release.manifest, limits)
-    return Intake(course, release.manifest.name, read, release.fingerprint)
+    name = release.manifest.name
+    read = format_of(course, name).reader(release, course.kit.config.limits)
+    return Intake(course, name, read, release.fingerprint)
 
 
 def prepare(course: Course, release: Release, receipt: Receipt) -> Task | Result:
@@ -132,12 +130,7 @@ def prepare(course: Course, release: Release, receipt: Receipt) -> Task | Result
     refusal, fault = receipt.refusal, receipt.fault
     if not refusal and not fault:
         try:
-            entries = open_originals(course, receipt.files)
-            if release.ordinary:
-                return Task(
-                    student, [], {}, current, intake_for(course, release).read(entries).files
-                )
-            choice = choose(entries, release.manifest, course.kit.config.limits)
+            work = intake_for(course, release).read(open_originals(course, receipt.files))
         except Unreadable as error:
             refusal = str(error)
         except Damaged as error:
@@ -155,13 +148,13 @@ def prepare(course: Course, release: Release, receipt: Receipt) -> Task | Result
             f"No paper was released for the id {student}, so there is nothing to mark against."
         ]
         return Result(student=student, status="error", notes=cause, attention=cause)
-    return Task(student, choice.cells, numbers, current, choice.helpers)
+    return Task(student, work.cells, numbers, current, work.to_run)
 
 
-def keep(course: Course, release: Release, task: Task | None, result: Result) -> dict[str, Any]:
-    """Store a result, after the notebook for formgrader, which it also returns."""
+def keep(course: Course, release: Release, task: Task | None, result: Result) -> None:
+    """Store a result, after the files in `autograded/` that go with it."""
     name = release.manifest.name
-    folder, notebook, content = course.folder("autograded", result.student, name), {}, {}
+    folder, content = course.folder("autograded", result.student, name), {}
     if task and result.status == "graded":
         result = _with_libraries(task, result)
         if release.manifest.personal and (
@@ -169,25 +162,18 @@ def keep(course: Course, release: Release, task: Task | None, result: Result) ->
         ):
             attention = [concern(paper), *result.attention]
             result = result.model_copy(update={"paper": paper, "attention": attention})
-        if release.ordinary:
-            content = files_for(course, job_for(course, release)) | result.files
-        else:
-            notebook = rebuild(fill_notebook(release.notebook, task.numbers), result, task.cells)
-            content = {f"{name}.ipynb": as_json(notebook).encode(errors="replace")}
+        content = format_of(course, name).rebuild(course, release, task, result)
         content |= course.stamps(result.student, name)
     shutil.rmtree(folder, ignore_errors=True)
     for file, data in content.items():
         files.write(folder / file, data)
     course.keep_result(name, result)
-    return notebook
 
 
 def _with_libraries(task: Task, result: Result) -> Result:
-    code = [cell.source.encode() for cell in task.cells if cell.is_code]
-    names = named_in([*code, *task.helpers.values()])
-    said = str([(each.diagnoses, each.messages) for each in result.exercises.values()])
-    if "missing_library" in said or "ModuleNotFoundError" in said + str(result.attention):
-        names.append(ANY)
+    """Record what the work imports, so that it is graded again if that is installed or upgraded."""
+    names = libraries_used([*(x.source for x in task.cells if x.is_code), *code_in(task.files)])
+    names += [ANY] if result.lacked_a_library else []
     return result.model_copy(update={"libraries": names, "installed": installed(names)})
 
 

@@ -14,6 +14,7 @@ from typing import Any
 
 from .. import files
 from ..errors import UserError
+from ..formats.registry import format_named
 from ..formats.tasks import Job, Task, failure
 from ..records import Result
 from ..release.fingerprints import engine_fingerprint
@@ -115,5 +116,6 @@ def _grader(versions: dict[str, str], job: Job, kit: dict[str, bytes]) -> Iterat
     with tempfile.TemporaryDirectory(prefix="autograder-kit-") as root:
         for path, content in kit.items():
             files.write(Path(root, path), content)
-        with closing(kept.open_grader(replace(job, root=Path(root)))) as grader:
+        job = replace(job, root=Path(root))
+        with closing(format_named(job.format).open_grader(job)) as grader:
             yield grader

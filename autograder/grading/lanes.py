@@ -11,9 +11,9 @@ from multiprocessing.connection import wait
 from typing import Any
 
 from ..errors import UserError
+from ..formats.registry import format_named
 from ..formats.tasks import Job, Task, failure
 from ..records import Result
-from .kept import open_grader
 
 _CONTEXT = multiprocessing.get_context("spawn")
 
@@ -80,7 +80,8 @@ def _lane(line: Any) -> None:
     with suppress(EOFError, ConnectionError):
         try:
             gc.disable()  # the libraries and the checks last as long as the lane
-            with closing(open_grader(line.recv())) as grader:
+            job = line.recv()
+            with closing(format_named(job.format).open_grader(job)) as grader:
                 gc.freeze()
                 gc.enable()
                 while True:

@@ -7,7 +7,7 @@ from datetime import timedelta
 from ..checks.notebook.cells import Unreadable
 from ..records import Attempt, Chosen, Original
 from .order import Order
-from .work import Work
+from .work import ChosenWork
 
 _ONE_SITTING = timedelta(hours=1)
 
@@ -16,7 +16,7 @@ class Damaged(Exception):
     """A stored original is not as it was received. The message is a clause."""
 
 
-Reading = Work | Unreadable | Damaged
+Reading = ChosenWork | Unreadable | Damaged
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Counted:
 
 
 def which_counts(
-    attempts: Sequence[Attempt], chosen: Chosen | None, read: Callable[[list[Original]], Work]
+    attempts: Sequence[Attempt], chosen: Chosen | None, read: Callable[[list[Original]], ChosenWork]
 ) -> Counted:
     """The instructor's choice, or else the latest attempt that can be read."""
 
@@ -45,7 +45,7 @@ def which_counts(
 
     order = Order(attempts)
     alone = {n: reading(a.files) for n, a in enumerate(attempts) if a.kind != "earlier"}
-    works = {n: each for n, each in alone.items() if isinstance(each, Work)}
+    works = {n: each for n, each in alone.items() if isinstance(each, ChosenWork)}
     owners = _supplements(attempts, works, order)
     latest = order.latest([n for n in works if n not in owners] or alone)
     picked = _picked(attempts, chosen)
@@ -60,7 +60,7 @@ def which_counts(
         files = list({each.name: each for n in parts for each in attempts[n].files}.values())
     if len(parts) > 1 or work is None:
         work = reading(files)
-    if not isinstance(work, Work):
+    if not isinstance(work, ChosenWork):
         return Counted(number, number, files, work)
 
     checksums = {each.sha256 for each in files}
@@ -69,9 +69,9 @@ def which_counts(
         for n in alone
         if attempts[n].checksums == checksums or (n in works and works[n].digest == work.digest)
     ]
-    is_repair = attempts[number].kind == "repair"
+    is_staff_copy = attempts[number].is_staff_copy
     timed_by = (
-        number if is_repair else min([parts[-1], *same], key=lambda n: _earliness(attempts[n]))
+        number if is_staff_copy else min([parts[-1], *same], key=lambda n: _earliness(attempts[n]))
     )
     notes = _notes(attempts, number, parts, timed_by, picked is not None)
     rivals = {n: each for n, each in alone.items() if n not in [*parts, *same, *owners]}
@@ -95,7 +95,9 @@ def which_counts(
         if number in same and order.precedes(number, n) and works[n].answers()
     ]
     agreed = {attempts[n].student for n in [*parts, *same]}
-    if not is_repair and (others := {attempts[n].student for n in rivals if n in works} - agreed):
+    if not is_staff_copy and (
+        others := {attempts[n].student for n in rivals if n in works} - agreed
+    ):
         doubts.append(
             f"Members of the group handed in different work. That of {attempts[number].student} "
             f"counts as the latest, not that of {', '.join(sorted(others))}."
@@ -125,14 +127,14 @@ def _doubts(
 
 
 def _picked(attempts: Sequence[Attempt], chosen: Chosen | None) -> int | None:
-    """A choice holds until the instructor makes another, or a repair."""
-    if not chosen or any(a.kind == "repair" and a.received_at > chosen.at for a in attempts):
+    """A choice holds until the instructor makes another, or staff put a copy in."""
+    if not chosen or any(a.is_staff_copy and a.received_at > chosen.at for a in attempts):
         return None
     return next((n for n, each in enumerate(attempts) if each.id == chosen.attempt), None)
 
 
 def _supplements(
-    attempts: Sequence[Attempt], works: dict[int, Work], order: Order
+    attempts: Sequence[Attempt], works: dict[int, ChosenWork], order: Order
 ) -> dict[int, int]:
     """Each script that came by itself and answers less than other work, with what it belongs to."""
     owners: dict[int, int] = {}
@@ -173,7 +175,7 @@ def _notes(
 
     notes = []
     others = [n for n, each in enumerate(attempts) if n not in parts and each.kind != "earlier"]
-    if attempts[number].kind == "repair":
+    if attempts[number].is_staff_copy:
         notes.append("Graded a copy that staff put in place of what was handed in.")
     elif is_chosen:
         notes.append(f"Graded {names([number])}, the attempt that your instructor chose.")

@@ -10,18 +10,18 @@ from ..records import Attempt, Origin
 class Order:
     def __init__(self, attempts: Sequence[Attempt]) -> None:
         self._attempts = attempts
-        self._repaired = cache(self._latest_before)
+        self._replaced_by = cache(self._latest_before)
 
     def precedes(self, a: int, b: int) -> bool:
         """Whether `a` is known to be the earlier. When it is not, neither need `b` be."""
         first, second = self._attempts[a], self._attempts[b]
         if "earlier" in (first.kind, second.kind):
             return second.kind != "earlier"
-        if second.kind == "repair":
+        if second.is_staff_copy:
             return self._is_covered(a, b)
-        if first.kind == "repair":
+        if first.is_staff_copy:
             return not self._is_covered(b, a) and all(
-                self.precedes(n, b) for n in self._repaired(a)
+                self.precedes(n, b) for n in self._replaced_by(a)
             )
         return _made_before(first.origin, second.origin)
 
@@ -42,11 +42,13 @@ class Order:
         first, second = (self._attempts[n].origin.submitted_at for n in (a, b))
         return bool(first and second and abs(second - first) <= span)
 
-    def _is_covered(self, a: int, repair: int) -> bool:
-        """A repair stands over all that was known when it was made, and all that is no newer."""
-        if a <= repair or self._attempts[a].kind == "repair":
-            return a < repair
-        return any(self.precedes(a, n) or self._repeats(a, n) for n in self._repaired(repair))
+    def _is_covered(self, a: int, staff_copy: int) -> bool:
+        """A staff copy replaces all that was known when it was made, and all that is no newer."""
+        if a <= staff_copy or self._attempts[a].is_staff_copy:
+            return a < staff_copy
+        return any(
+            self.precedes(a, n) or self._repeats(a, n) for n in self._replaced_by(staff_copy)
+        )
 
     def _repeats(self, a: int, b: int) -> bool:
         """Whether `a` is `b` again, with no other hand-in between them."""
@@ -57,14 +59,17 @@ class Order:
             if other.kind == "hand-in" and other.checksums != first.checksums
         )
 
-    def _latest_before(self, repair: int) -> list[int]:
-        return self.latest(n for n in range(repair) if self._attempts[n].kind == "hand-in")
+    def _latest_before(self, staff_copy: int) -> list[int]:
+        return self.latest(n for n in range(staff_copy) if self._attempts[n].kind == "hand-in")
 
     def _first_seen(self, number: int) -> tuple[int, int]:
         seen: set[str] = set()
         for place, attempt in enumerate(self._attempts[:number]):
             seen |= attempt.checksums
-            if self._attempts[number].kind != "repair" and self._attempts[number].checksums <= seen:
+            if (
+                not self._attempts[number].is_staff_copy
+                and self._attempts[number].checksums <= seen
+            ):
                 return place, number
         return number, number
 

@@ -9,10 +9,10 @@ from .. import files
 from ..checks.notebook.cells import Unreadable
 from ..config import Limits
 from ..course.folder import Course
-from ..formats.kit.choose import is_handout_code
 from ..lms.shared.archive import Entry
 from ..lms.shared.students import safe_id
 from ..records import Original
+from .candidates import is_handout_code
 from .counting import Damaged
 
 

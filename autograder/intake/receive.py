@@ -6,10 +6,11 @@ from pathlib import Path
 from ..course.folder import Course
 from ..errors import UserError
 from ..lms.download import HandIn, sort_download
+from ..lms.registry import lms_named
 from ..lms.shared.archive import list_folder, open_download
 from ..lms.shared.matching import is_same_name
 from ..lms.shared.students import safe_id
-from ..records import Attempt, Log
+from ..records import STAFF_COPY, Attempt, Log
 from .originals import keep_originals
 from .submitted import OURS, WRITING, folder_digest, read_timestamp
 
@@ -30,14 +31,15 @@ def receive_download(course: Course, assignment: str, path: Path) -> list[str]:
                 warnings.append(f"The work of {student} was not taken in. {error}")
                 continue
             origin = hand_ins[-1].origin
+            lms = lms_named(origin.lms)
             before, name = accounts.get((origin.lms, origin.lms_id), (student, origin.name))
             if (
-                origin.lms == "moodle"
+                lms.numbers_groups_too
                 and before == student == origin.lms_id
                 and not is_same_name(name, origin.name)
             ):
                 warnings.append(
-                    f"{origin.folder} was left out, since Moodle's number {origin.lms_id} is "
+                    f"{origin.folder} was left out, since {lms.title}'s number {origin.lms_id} is "
                     f"{name}. A group's number is not a student's."
                 )
                 continue
@@ -71,7 +73,7 @@ def receive_submitted(course: Course, assignment: str, student: str) -> list[str
     # The exchange stamps a new hand-in with a new time. Anything else is the staff's doing.
     times = [t for each in [shown, *(a.origin for a in log.attempts)] if (t := each.submitted_at)]
     if (log.attempts or log.submitted.digest) and not (time and times and time > max(times)):
-        attempt = attempt.model_copy(update={"kind": "repair"})
+        attempt = attempt.model_copy(update={"kind": STAFF_COPY})
     state = {"digest": digest, "origin": origin, "attempt": attempt.id}
     update = {
         "attempts": [*log.attempts, attempt],

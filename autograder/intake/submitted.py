@@ -1,4 +1,4 @@
-"""`submitted/`, where stock nbgrader finds the attempt that counts and staff put repairs."""
+"""`submitted/`, where nbgrader finds the attempt that counts, and staff put corrected copies."""
 
 import shutil
 from contextlib import suppress
@@ -14,22 +14,22 @@ from ..course.folder import STAMPS, Course
 from ..lms.plain import TIMESTAMP
 from ..lms.shared.archive import Entry, list_folder
 from ..records import Origin, Submitted
-from .work import Work
+from .work import ChosenWork
 
 REFUSAL = "unreadable.txt"
 OURS = (REFUSAL, *STAMPS)
 WRITING = "writing"
-"""In place of a digest, so that a folder left half written is not taken for a repair."""
+"""In place of a digest, so that a folder left half written is not taken for a staff copy."""
 
 
 def show(
-    course: Course, assignment: str, student: str, origin: Origin, work: Work | Unreadable
+    course: Course, assignment: str, student: str, origin: Origin, work: ChosenWork | Unreadable
 ) -> None:
     """Lay the work out. Whatever the folder held is in the log already."""
     folder, limits = course.folder("submitted", student, assignment), course.kit.config.limits
     content = (
         dict(work.files)
-        if isinstance(work, Work)
+        if isinstance(work, ChosenWork)
         else {REFUSAL: str(work).encode(errors="replace")}
     )
     if origin.submitted_at:

@@ -1,9 +1,10 @@
-"""The times of Moodle's attempts, from the worksheets that were loaded as the roster."""
+"""The times of attempts, for an LMS that gives them only in the sheets loaded as the roster."""
 
 from collections import defaultdict
 from zoneinfo import ZoneInfo
 
 from ..config import Config
+from ..lms.registry import lms_named
 from ..lms.shared.students import Group, HandInTime, Student
 from ..records import Attempt, Origin
 
@@ -21,7 +22,7 @@ class Worksheets:
 
     def times(self, attempt: Attempt) -> list[Origin]:
         """Each time that a worksheet has given for this account, earliest first."""
-        if attempt.origin.lms != "moodle":
+        if not lms_named(attempt.origin.lms).sheets_have_times:
             return []
         is_groups = (
             attempt.student in self._groups and self._groups[attempt.student].id == attempt.student

@@ -3,8 +3,9 @@
 import importlib.util
 from pathlib import Path
 
-from ..checks.analysis.statements import split_statements
+from ..checks.analysis.imports import imports_in
 from ..checks.manifest import Manifest
+from ..checks.notebook.cells import read_text
 from ..checks.notebook.setup import is_self_check
 
 _NOT_GIVEN = ("lesson.py", "test_public.py")
@@ -48,25 +49,22 @@ def libraries_of(root: Path, manifest: Manifest) -> list[str]:
     """The installed modules that the lesson, its modules or its reference import."""
     paths = [root / "exercises" / manifest.name / x for x in manifest.beside if x.endswith(".py")]
     paths += root.glob(f"solutions/{manifest.name}/reference.py")
-    sources = [*manifest.provided, *(path.read_text("utf-8-sig", "replace") for path in paths)]
-    sources += [each.stub for each in manifest.exercises.values() if each.kind != "written"]
-    return libraries_in(sources, manifest.beside)
+    sources = [*manifest.provided, *(read_text(path.read_bytes()) for path in paths)]
+    sources += [manifest.exercises[name].stub for name in manifest.automatic]
+    return installed_modules(sources, manifest.beside)
 
 
-def libraries_in(sources: list[str], beside: list[str]) -> list[str]:
-    """The installed modules that these import, unless a file beside them has the name."""
-    modules, own = set(), {Path(path).parts[0].removesuffix(".py") for path in beside}
-    for line in (line.strip() for source in sources for line in source.split("\n")):
-        if line.startswith("from ") and line.endswith("("):
-            line = f"import {line.split()[1]}"
-        for statement in split_statements(line) if line.startswith(("import ", "from ")) else ():
-            match statement.source.split():
-                case ["from", module, "import", name, *_]:
-                    modules |= {module, f"{module}.{name}"}
-                case ["import", module, *_]:
-                    modules.add(module)
-    installed = set(filter(_is_installed, {each.partition(".")[0] for each in modules} - own))
-    return sorted(each for each in modules if each.partition(".")[0] in installed)
+def installed_modules(sources: list[str], beside: list[str]) -> list[str]:
+    """The installed modules that this code imports, unless a file beside it has the name.
+
+    A name after `from ... import` is listed too, since it may be a module.
+    """
+    own = {Path(path).parts[0].removesuffix(".py") for path in beside}
+    imports = [each for source in sources for each in imports_in(source)]
+    installed = set(filter(_is_installed, {each.library for each in imports} - own))
+    return sorted(
+        {x for each in imports if each.library in installed for x in (each.module, each.path) if x}
+    )
 
 
 def _is_installed(name: str) -> bool:

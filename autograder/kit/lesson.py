@@ -1,21 +1,22 @@
 """An assignment's lesson: its cells, held against its settings and its solutions."""
 
 import ast
-import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Literal
 
-from ..checks.declarations import Written
+from ..checks.kinds.function import agreed_parameters
+from ..checks.kinds.written import require_model_answer
 from ..checks.manifest import ExerciseSpec, Manifest, Tolerance
+from ..checks.notebook.cells import read_text
 from ..checks.notebook.setup import is_setup, setup_cell
 from ..errors import UserError, object_to
 from .beside import files_beside
 from .cells import LessonCell, find_stub, split_lesson
 from .folder import CONFIG, Kit
 from .leaving_out import leave_out, mentions
-from .solutions import Solutions, parameters
+from .solutions import Solutions
 
 _CHECK_ALL = "check()  # the state of every exercise"
 _HAND_IN = """\
@@ -43,7 +44,7 @@ def read_lesson(kit: Kit, solutions: Solutions, objections: list[str] | None = N
     file, settings = f"exercises/{name}/lesson.py", kit.config.assignments[name].exercises
     if not (kit.root / file).is_file():
         raise UserError(f"{file} is missing.")
-    text = (kit.root / file).read_text(encoding="utf-8-sig")
+    text = read_text((kit.root / file).read_bytes())
     if not (written := split_lesson(text)):
         raise UserError(f"{file} is empty.")
     named = [cell.exercise for cell in written if cell.exercise]
@@ -64,7 +65,7 @@ def read_lesson(kit: Kit, solutions: Solutions, objections: list[str] | None = N
     problems += _still_needed(left_out, cells, exercises, solutions, file)
     beside = files_beside(kit.root, name)
     modules = [kit.root / "exercises" / name / path for path in beside if path.endswith(".py")]
-    code = "\n".join([text, *(path.read_text("utf-8-sig", "replace") for path in modules)])
+    code = "\n".join([text, *(read_text(path.read_bytes()) for path in modules)])
     read = set(re.findall(r"""["']data/([\w.-]+)["']""", code))
     datasets = sorted(each for each in read if f"data/{each}" not in beside)
     for dataset in datasets:
@@ -97,7 +98,7 @@ def read_lesson(kit: Kit, solutions: Solutions, objections: list[str] | None = N
 
 
 def _in_config(kit: Kit, assignment: str, exercise: str) -> str:
-    text = (kit.root / CONFIG).read_text("utf-8-sig", "replace")
+    text = read_text((kit.root / CONFIG).read_bytes())
     found = re.search(rf"""(?s)["']{assignment}["'].*?["']{exercise}["']""", text)
     return f"{CONFIG}, line {len(text[: found.end()].splitlines())}" if found else CONFIG
 
@@ -109,7 +110,7 @@ def _still_needed(
     solutions: Solutions,
     file: str,
 ) -> Iterator[str]:
-    typed = [name for name, each in exercises.items() if each.kind == "value"]
+    typed = [name for name, each in exercises.items() if each.is_value]
     for name in left_out:
         users = {
             x: solutions.place("reference", x) for x in typed if name in solutions.depends_on(x)
@@ -135,27 +136,16 @@ def _exercise(kit: Kit, solutions: Solutions, cell: LessonCell) -> ExerciseSpec:
     if name not in solutions.reference:
         raise UserError(f"{reference} does not define {name}.")
     model = solutions.reference[name]
-    kind: Any = "written"
-    names: list[str] = []
-    if cell.is_code:
-        stub = find_stub(cell.source, name)
-        kind = "value" if isinstance(stub, ast.Assign) else "function"
-        if isinstance(stub, ast.ClassDef):
-            if not isinstance(model, type):
-                raise UserError(f"{name} is a class here, and not in {reference}.")
-            _require_methods(stub, model, f"in {reference} than here")
-            names = parameters(model) if model.__init__ is not object.__init__ else []  # type: ignore[misc]
-        if isinstance(stub, ast.FunctionDef):
-            names = [each.arg for each in stub.args.args + stub.args.kwonlyargs]
-            if not callable(model) or parameters(model) != names:
-                raise UserError(f"{name} has other parameters in {reference} than here.")
-    elif not isinstance(model, Written):
-        raise UserError(f"{reference}: {name} must be Written(answer, guide=...).")
-    elif not _is_rubric(model.rubric):
-        raise UserError(
-            f'{reference}: the rubric of {name} must be like [(0.5, "A comment."), ...], '
-            "with no comment twice."
-        )
+    kind: Literal["function", "value", "written"] = "value"
+    stub, names = find_stub(cell.source, name) if cell.is_code else None, []
+    try:
+        if isinstance(stub, ast.FunctionDef | ast.ClassDef):
+            kind, names = "function", agreed_parameters(stub, model, reference)
+        elif stub is None:
+            kind = "written"
+            require_model_answer(name, model, reference)
+    except ValueError as error:
+        raise UserError(str(error)) from None
     hints = solutions.hints.get(name, [])
     return ExerciseSpec(
         name=name,
@@ -171,27 +161,3 @@ def _exercise(kit: Kit, solutions: Solutions, cell: LessonCell) -> ExerciseSpec:
         forbid=settings.forbid,
         near_miss=settings.near_miss,
     )
-
-
-def _require_methods(stub: ast.ClassDef, model: type, where: str) -> None:
-    for each in stub.body:
-        if isinstance(each, ast.FunctionDef) and not each.decorator_list:
-            method, given = getattr(model, each.name, None), each.args
-            names = [
-                x.arg for x in (*given.args, given.vararg, *given.kwonlyargs, given.kwarg) if x
-            ]
-            if not callable(method) or parameters(method) != names:
-                raise UserError(
-                    f"{stub.name}.{each.name} is missing or has other parameters {where}."
-                )
-
-
-def _is_rubric(rubric: Any) -> bool:
-    comments = set()
-    for item in rubric if isinstance(rubric, list | tuple) else [None]:
-        match item:
-            case (int(points) | float(points), str(comment)) if comment and math.isfinite(points):
-                comments.add(comment)
-            case _:
-                return False
-    return len(comments) == len(rubric)

@@ -4,10 +4,12 @@ import ast
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
+from ..checks.analysis.graph import Graph
 from ..checks.analysis.statements import Statement, split_statements
+from ..checks.analysis.steps import Cell, Step
+from ..checks.kinds.typed import as_given, as_python
 from ..checks.manifest import ExerciseSpec, Manifest
+from ..checks.notebook.cells import read_text
 from .cells import find_stub
 from .solutions import Solutions
 
@@ -19,7 +21,7 @@ def model_answers(
     path = solutions.root / "solutions" / manifest.name / "reference.py"
     statements = [
         each
-        for each in split_statements(path.read_text(encoding="utf-8-sig"))
+        for each in split_statements(read_text(path.read_bytes()))
         if not each.source.startswith(("from autograder", "from __future__"))
     ]
     provided = {
@@ -29,12 +31,15 @@ def model_answers(
     for name in manifest.automatic:
         exercise = manifest.exercises[name]
         own = [each for each in statements if name in each.names.binds | each.names.alters]
-        if exercise.kind == "value" and callable(solutions.reference[name]):
-            typed = literal(solutions.answer(name, numbers), exercise.decimals if rounded else 10)
+        defined = solutions.reference[name]
+        # A student has neither the paper's generators, nor a class that wraps a right answer.
+        if exercise.is_value and (callable(defined) or as_given(defined) is not defined):
+            right = solutions.answer(name, numbers)
+            typed = as_python(right, exercise.decimals) if rounded else as_python(right)
             answers[name] = f"{name} = {typed}"
             continue
         source = "\n".join(each.source for each in own)
-        if exercise.kind == "function" and own[-1].kind == "definition":
+        if exercise.is_function and own[-1].kind == "definition":
             source = _under_stubs_header(exercise, own[-1].source)
         helpers = needed(source, statements, provided | set(manifest.exercises))
         answers[name] = "\n\n\n".join([*helpers, source])
@@ -43,14 +48,11 @@ def model_answers(
 
 def needed(source: str, statements: list[Statement], known: set[str]) -> list[str]:
     """The statements that `source` depends on, other than for names that are known already."""
-    wanted = {name for each in split_statements(source) for name in each.names.reads} - known
-    chosen: list[Statement] = []
-    while more := [
-        s for s in statements if s not in chosen and (s.names.binds | s.names.alters) & wanted
-    ]:
-        chosen += more
-        wanted |= {name for each in more for name in each.names.reads} - known
-    return [without_annotations(each.source) for each in statements if each in chosen]
+    cell = Cell(True, "", 0)
+    steps = [Step(each, cell) for each in statements]
+    reads = {name for each in split_statements(source) for name in each.names.reads}
+    behind = Graph(steps).steps_behind(reads, stop_at=known)
+    return [without_annotations(step.statement.source) for step in behind]
 
 
 def without_annotations(source: str) -> str:
@@ -67,23 +69,6 @@ def without_annotations(source: str) -> str:
         case [ast.AnnAssign(target=target, value=ast.expr() as value)]:
             return f"{ast.unparse(target)} = {ast.unparse(value)}"
     return ast.unparse(tree)
-
-
-def literal(value: Any, decimals: int = 10) -> str:
-    """A typed answer as Python."""
-    if hasattr(value, "__array__"):
-        value = np.asarray(value).tolist()
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{key!r}: {literal(x, decimals)}" for key, x in value.items()) + "}"
-    if isinstance(value, list | tuple):
-        return "[" + ", ".join(literal(x, decimals) for x in value) + "]"
-    if isinstance(value, str | int):
-        return repr(value)
-    return (
-        repr(round(float(value), decimals) + 0.0)
-        if np.isfinite(float(value))
-        else f'float("{value}")'
-    )
 
 
 def _under_stubs_header(exercise: ExerciseSpec, definition: str) -> str:

@@ -10,7 +10,6 @@ from ..checks.kinds.typed import tells_apart
 from ..checks.manifest import Manifest
 from ..errors import UserError
 from ..files import digest
-from .proof import typed_names
 from .solutions import Solutions, authors_code, parameters
 
 _MAX_DRAWS = 500
@@ -28,7 +27,7 @@ def draw_numbers(
         name: random.Random(digest(secret, manifest.name, student, name)) for name in generators
     }
     drawn: dict[str, dict[str, Any]] = {}
-    again, unchecked = set(generators), typed_names(manifest)
+    again, unchecked = set(generators), manifest.values
     with authors_code(solutions.root):
         for _ in range(_MAX_DRAWS):
             for name in again:
@@ -46,7 +45,7 @@ def draw_numbers(
             changing = {key for name in again for key in drawn[name]}
             unchecked = [
                 each
-                for each in typed_names(manifest)
+                for each in manifest.values
                 if each in unclear or inputs(solutions, each) & changing
             ]
     name, mistake = min(unclear.items())

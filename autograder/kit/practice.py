@@ -8,7 +8,9 @@ from collections import Counter
 from typing import Any
 
 from ..checks.declarations import Problem, Topic
-from ..checks.kinds.typed import is_blank, tells_apart
+from ..checks.kinds.typed import tells_apart
+from ..checks.kinds.value import is_blank
+from ..checks.notebook.cells import read_text
 from ..checks.wire.compare import WrongForm
 from ..errors import UserError
 from .solutions import Solutions, authors_code
@@ -40,7 +42,7 @@ def _elsewhere(solutions: Solutions) -> dict[str, str]:
         topic: path.parent.name
         for path in sorted(solutions.root.glob("solutions/*/practice.py"))
         if path.parent.name != solutions.assignment
-        for topic in _DECLARATION.findall(path.read_text(encoding="utf-8-sig", errors="replace"))
+        for topic in _DECLARATION.findall(read_text(path.read_bytes()))
     }
 
 

@@ -7,7 +7,9 @@ from typing import Any
 
 from ..checks.explain.evidence import Evidence, Mistakes, are_live
 from ..checks.judge.checker import Checker
-from ..checks.kinds.typed import Key, make_key
+from ..checks.kinds.key import Key
+from ..checks.kinds.registry import describe_kinds
+from ..checks.kinds.typed import as_given, make_key
 from ..checks.manifest import Manifest
 from ..checks.suite.forms import BrokenChecks
 from ..checks.suite.run import CheckRun, Suite
@@ -45,7 +47,7 @@ def open_suite(
     for name, items in list(suite.checks.items()) if not is_public else []:
         # Public checks give the marks of a function that has no hidden one. `agrees` always does.
         hidden = [each for each in items if each.path.name != "test_public.py"]
-        if hidden or manifest.personal or name in typed_names(manifest):
+        if hidden or manifest.personal or name in manifest.values:
             both = [each for each in items if "from_the_reference" in each.fixturenames]
             suite.checks[name] = [each for each in items if each in hidden + both]
     return suite
@@ -69,15 +71,15 @@ def build_checker(
     With `objections`, it adds to them instead, and leaves the exercises at fault out.
     """
     answers, proofs, keys, problems = Namespace(dict(solutions.reference)), {}, {}, []
-    for name in typed_names(manifest):
+    for name in manifest.values:
         try:
             with authors_code(solutions.root):
-                answers.names[name] = solutions.answer(name, numbers)
+                answers.names[name] = as_given(solutions.answer(name, numbers))
                 keys[name] = _key(manifest, solutions, name, numbers)
         except UserError as error:
             problems.append(str(error))
     for name in manifest.automatic:
-        if name in keys or manifest.exercises[name].kind == "function":
+        if name in keys or manifest.exercises[name].is_function:
             runs, faults = _prove(manifest, solutions, suite, name, answers, secret)
             problems += faults
             if not faults and (runs or name in keys):
@@ -115,7 +117,7 @@ def _prove(
     answers: Namespace,
     secret: str,
 ) -> tuple[list[CheckRun], list[str]]:
-    if manifest.exercises[name].kind == "function" and not suite.covers(name):
+    if manifest.exercises[name].is_function and not suite.covers(name):
         return [], [
             f"{solutions.place('reference', name)}: {name} needs a check in exercises/"
             f'{manifest.name}/test_public.py, such as: test_{name} = agrees("{name}", ...)'
@@ -141,7 +143,7 @@ def build_keys(
     manifest: Manifest, solutions: Solutions, numbers: Mapping[str, Any]
 ) -> dict[str, Key]:
     with authors_code(solutions.root):
-        return {name: _key(manifest, solutions, name, numbers) for name in typed_names(manifest)}
+        return {name: _key(manifest, solutions, name, numbers) for name in manifest.values}
 
 
 def _key(manifest: Manifest, solutions: Solutions, name: str, known: Mapping[str, Any]) -> Key:
@@ -155,9 +157,5 @@ def _key(manifest: Manifest, solutions: Solutions, name: str, known: Mapping[str
     except WrongForm:
         raise UserError(
             f"{solutions.place('reference', name)}: {name} and its mistakes are typed answers, so "
-            "each must be numbers, a word, a list of words, or a dict of these."
+            f"each must be {describe_kinds()}."
         ) from None
-
-
-def typed_names(manifest: Manifest) -> list[str]:
-    return [name for name, each in manifest.exercises.items() if each.kind == "value"]

@@ -18,6 +18,7 @@ import numpy as np
 
 from ..checks.declarations import Function, Mistake, Personal, RightAnswer, Topic
 from ..checks.manifest import Manifest
+from ..checks.notebook.cells import read_text
 from ..errors import UserError, object_to
 from .catalogue import catalogue
 from .folder import CONFIG, explain, place_in
@@ -52,7 +53,7 @@ class Solutions:
     def place(self, module: str, name: str) -> str:
         """Where one of the modules defines or first quotes a name."""
         file = f"solutions/{self.assignment}/{module}.py"
-        lines = (self.root / file).read_text("utf-8-sig", "replace").split("\n")
+        lines = read_text((self.root / file).read_bytes()).split("\n")
         found = re.compile(rf"""(def |class |\s*["'])?{re.escape(name)}\b""")
         return f"{file}, line {next((n for n, x in enumerate(lines, 1) if found.match(x)), 1)}"
 
@@ -87,6 +88,11 @@ class Solutions:
     def evaluate(self, function: Function, known: Mapping[str, Any]) -> Any:
         """Call a function whose parameters name a paper's numbers or earlier answers."""
         return function(*(self.answer(name, known) for name in parameters(function)))
+
+    def catalogued(self, name: str, function: Function, known: Mapping[str, Any]) -> Any:
+        """The whole value of a catalogued answer, which may itself list only some entries."""
+        value = self.evaluate(function, known)
+        return self.answer(name, known) | value if isinstance(value, dict) else value
 
     def depends_on(self, name: str) -> set[str]:
         """The numbers and answers that a typed answer is worked out from, however indirectly."""

@@ -1,1 +1,1 @@
-"""The files that learning management systems write, and whose they are."""
+"""Learning management systems, one to a file. `base.py` says what each must know how to do."""

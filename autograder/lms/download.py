@@ -1,15 +1,16 @@
 """Sorting a class's download into each student's attempts."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from ..config import Config
 from ..records import Origin
-from . import gradescope, plain
-from .names import read_names
+from . import plain
+from .base import Lms
+from .registry import every_lms, lms_named
 from .shared.archive import Entry
-from .shared.items import Context, Item, Part, list_items
+from .shared.items import Claim, Context, Item, list_items
 from .shared.matching import Directory, Person
 from .shared.students import Student, fold, groups_of, squash
 
@@ -42,21 +43,21 @@ def sort_download(
     groups = groups_of(roster, assignment) if config.settings(assignment).groups else []
     context = Context(assignment, Directory(roster, groups), config)
     items, inside, unmatched = _unwrap(list_items(entries), context)
-    parts, problems = _read(items, inside, context)
-    matches = context.directory.match(part.person for part in parts)
+    claims, problems = _read(items, inside, context)
+    matches = context.directory.match(claim.person for claim in claims)
     spellings = defaultdict(set)
     for student in matches.students.values():
         spellings[fold(student)].add(student)
     owned = defaultdict(list)
-    for part in parts:
-        owner = matches.students.get(part.person)
+    for claim in claims:
+        owner = matches.students.get(claim.person)
         if owner is None:
-            problems.append((part.item, _why_not(part.person, matches.doubts, context)))
+            problems.append((claim.item, _why_not(claim.person, matches.doubts, context)))
         elif len(twins := spellings[fold(owner)]) > 1:
             ids = " and ".join(sorted(twins))
-            problems.append((part.item, f"is unclear: {ids} differ only in case. {RENAME}"))
+            problems.append((claim.item, f"is unclear: {ids} differ only in case. {RENAME}"))
         else:
-            owned[owner].append(part)
+            owned[owner].append(claim)
     unmatched += [f"{inside / name} {problem}" for name, problem in sorted(problems)]
     return Download({student: _attempts(owned[student]) for student in sorted(owned)}, unmatched)
 
@@ -64,7 +65,7 @@ def sort_download(
 def _unwrap(items: list[Item], context: Context) -> tuple[list[Item], PurePosixPath, list[str]]:
     """Step into enclosing folders. Also gives their path, and reports the strays beside them."""
     inside, strays = PurePosixPath(), []
-    while not any(item.name == gradescope.METADATA for item in items):
+    while not _with_an_index(items):
         work = [item for item in items if not plain.is_stray(item, context)]
         if len(work) != 1 or not work[0].is_folder:
             break
@@ -78,24 +79,21 @@ def _unwrap(items: list[Item], context: Context) -> tuple[list[Item], PurePosixP
 
 def _read(
     items: list[Item], inside: PurePosixPath, context: Context
-) -> tuple[list[Part], list[tuple[str, str]]]:
+) -> tuple[list[Claim], list[tuple[str, str]]]:
     """Whose each item says it is, and what is wrong with those that do not say."""
-    is_export = gradescope.EXPORT.fullmatch(inside.name) is not None
-    is_export |= any(item.name == gradescope.METADATA for item in items)
-    unknown = [item for item in items if not context.directory.with_id(plain.owner(item))]
-    parts = gradescope.read_export(items, context) if is_export else read_names(unknown, context)
-    done = {part.item for part in parts} | {gradescope.METADATA}
-    if any(part.person.lms == "brightspace" for part in parts):
-        done.add("index.html")
+    indexed = _with_an_index(items, inside.name)
+    claims = indexed.read_download(items, context) if indexed else _read_names(items, context)
+    done = {claim.item for claim in claims} | ({indexed.index_file} if indexed else set())
+    done.update(*(lms_named(claim.person.lms).extra_files for claim in claims))
     rest = [item for item in items if item.name not in done]
     work = sum(not plain.is_stray(item, context) for item in rest)
-    from_an_lms = is_export or len(parts) >= max(work, 1)
+    from_an_lms = indexed or len(claims) >= max(work, 1)
     problems = []
     for item in rest:
         name = plain.owner(item)
         known = context.directory.knows(name)
-        if is_export and gradescope.SUBMISSION.fullmatch(item.name):
-            problem = f"has no readable student in {gradescope.METADATA}. Export it again."
+        if indexed and indexed.why_unread(item):
+            problem = indexed.why_unread(item)
         elif plain.is_stray(item, context):
             problem = _stray(item)
         elif item.is_folder and plain.holds_a_class(item, context):
@@ -105,10 +103,30 @@ def _read(
         elif work > 1 and not known and squash(name) == squash(context.assignment):
             problem = f"is named after the assignment, not a student. {RENAME}"
         else:
-            parts += filter(None, [plain.read_item(item, context)])
+            claims += plain.LMS.read_download([item], context)
             continue
         problems.append((item.name, problem))
-    return parts, problems
+    return claims, problems
+
+
+def _with_an_index(items: list[Item], folder: str = "") -> Lms | None:
+    """The LMS, if this is the download of one that lists the owners in a file."""
+    names = {item.name for item in items}
+    return next(
+        (x for x in every_lms() if x.index_file in names or x.names_a_download(folder)), None
+    )
+
+
+def _read_names(items: list[Item], context: Context) -> list[Claim]:
+    """A name can fit two systems, by chance or by a student's design. The commoner one has it."""
+    unknown = [item for item in items if not context.directory.with_id(plain.owner(item))]
+    fits = [[lms for lms in every_lms() if lms.names_work(item.name)] for item in unknown]
+    counts = Counter(lms for systems in fits for lms in systems)
+    named = defaultdict(list)
+    for item, systems in zip(unknown, fits):
+        if systems:
+            named[max(systems, key=counts.__getitem__)].append(item)
+    return [claim for lms, own in named.items() for claim in lms.read_download(own, context)]
 
 
 def _stray(item: Item) -> str:
@@ -122,31 +140,30 @@ def _why_not(person: Person, doubts: dict[Person, str], context: Context) -> str
         return f"{doubts[person]}. {RENAME}"
     if several := context.directory.named_together(person.id):
         return f"names {' and '.join(sorted(several))}, who are not one group. {GROUPS}"
-    if person.lms == "canvas" and person.id.startswith("anon_"):
-        return "is anonymous, so no roster can match it. Download it with names shown."
+    if reason := lms_named(person.lms).why_unmatched(person):
+        return reason
     who = f"{person.id} ({person.name})" if person.name else person.id
     return f"is from {who}, who is not on the roster. {LOAD}"
 
 
-def _attempts(parts: list[Part]) -> list[HandIn]:
+def _attempts(claims: list[Claim]) -> list[HandIn]:
     groups = defaultdict(list)
-    for part in parts:
-        time = part.submitted_at.timestamp() if part.submitted_at else float("-inf")
-        # Brightspace's folder tells attempts apart even when their dates cannot be read.
-        folder = part.folder if part.person.lms == "brightspace" else ""
-        groups[time, part.late, folder].append(part)
+    for claim in claims:
+        time = claim.submitted_at.timestamp() if claim.submitted_at else float("-inf")
+        folder = claim.folder if lms_named(claim.person.lms).folder_is_an_attempt else ""
+        groups[time, claim.late, folder].append(claim)
     return [_attempt(groups[key]) for key in sorted(groups)]
 
 
-def _attempt(parts: list[Part]) -> HandIn:
-    part = max(parts, key=lambda part: part.person.lms is not None)
+def _attempt(claims: list[Claim]) -> HandIn:
+    claim = max(claims, key=lambda claim: claim.person.lms is not None)
     origin = Origin(
-        name=part.person.name,
-        lms=part.person.lms,
-        lms_id=part.person.id if part.person.lms else "",
-        folder=part.folder,
-        submitted_at=part.submitted_at,
-        marked_late=part.late,
-        upload=max(each.upload for each in parts),
+        name=claim.person.name,
+        lms=claim.person.lms,
+        lms_id=claim.person.id if claim.person.lms else "",
+        folder=claim.folder,
+        submitted_at=claim.submitted_at,
+        marked_late=claim.late,
+        upload=max(each.upload for each in claims),
     )
-    return HandIn(tuple(entry for each in parts for entry in each.files), origin)
+    return HandIn(tuple(entry for each in claims for entry in each.files), origin)

@@ -1,14 +1,15 @@
-"""The plain layout, in which a file or a folder is named after its student."""
+"""No LMS at all: a file or a folder is named after its student, and the list has an id column."""
 
 import re
 from datetime import timezone
 from pathlib import PurePosixPath
 
-from .gradescope import EXPORT, METADATA
-from .names import is_lms_name
-from .shared.items import Context, Item, Part, list_items, parse_time
-from .shared.matching import Person
+from .base import Lms
+from .registry import every_lms
+from .shared.items import Claim, Context, Item, list_items, parse_time
+from .shared.sheet import Sheet
 from .shared.students import squash, words
+from .shared.tables import Row
 
 # What people hand in, readable or not. A browser may add .txt or .json to a notebook's name.
 WORK = re.compile(
@@ -19,6 +20,55 @@ WORK = re.compile(
 NOT_STUDENTS = {"readme", "index", "notes", "instructions", "data", "datasets"}
 CLASS_WORDS = {"submissions", "submitted", "class", "students", "download", "downloads", "export"}
 TIMESTAMP = "timestamp.txt"
+
+
+class Plain(Lms):
+    title = "a plain list"
+    id_headings = (
+        *("id", "studentid", "studentnumber", "studentno", "idnumber", "sid", "identifier"),
+        *("username", "userid", "login"),
+    )
+
+    @property
+    def name(self) -> str:
+        return ""
+
+    def read_download(self, items: list[Item], context: Context) -> list[Claim]:
+        """A folder may be laid out as nbgrader's are, with a folder for each assignment in it."""
+        return [claim for item in items if (claim := self._claim(item, context))]
+
+    def _claim(self, item: Item, context: Context) -> Claim | None:
+        """The item as its student's work, or None if it holds only other assignments."""
+        person = self.person(owner(item))
+        if not item.is_folder:
+            return Claim(item.name, person, item.files)
+        files = {entry.path.parts: entry for entry in item.renamed("")}
+        folders = {path[0] for path in files if len(path) > 1}
+        others = (
+            folders if context.assignment in folders else folders & {*context.config.assignments}
+        )
+        others -= {context.assignment}
+        stamps = [files.pop(at, None) for at in [(context.assignment, TIMESTAMP), (TIMESTAMP,)]]
+        stamp = next(filter(None, stamps), None)
+        time = parse_time(context.text(stamp), timezone.utc) if stamp else None
+        kept = tuple(entry for path, entry in files.items() if path[0] not in others)
+        return Claim(item.name, person, kept, time) if kept or not others else None
+
+    def recognises_sheet(self, sheet: Sheet) -> bool:
+        return True
+
+    def id_columns(self, sheet: Sheet) -> list[str]:
+        """A column headed "student" holds names if there is an id column, and otherwise ids."""
+        return super().id_columns(sheet) or (["student"] if "student" in sheet.columns else [])
+
+    def ids(self, sheet: Sheet, row: Row) -> list[str]:
+        ids = super().ids(sheet, row)
+        # A course-wide export with these headings leaves the number empty for some students.
+        is_optional = {"idnumber", "emailaddress"} <= sheet.columns.keys()
+        return sheet.any_of(ids, row) if is_optional else ids
+
+
+LMS = Plain()
 
 
 def owner(item: Item) -> str:
@@ -32,7 +82,7 @@ def owner(item: Item) -> str:
 def is_stray(item: Item, context: Context) -> bool:
     """Whether an item is no student's work, though it lies among theirs."""
     name = owner(item)
-    if context.directory.knows(name) or is_lms_name(item.name):
+    if context.directory.knows(name) or _is_named_by_an_lms(item.name):
         return False
     if name.casefold() in NOT_STUDENTS:
         return True
@@ -47,12 +97,12 @@ def holds_a_class(folder: Item, context: Context) -> bool:
     if context.directory.knows(folder.name):
         return False
     inside = {entry.path.parts[1] for entry in folder.files}
-    return folder.name.casefold() in CLASS_WORDS or sum(map(is_lms_name, inside)) > 2
+    return folder.name.casefold() in CLASS_WORDS or sum(map(_is_named_by_an_lms, inside)) > 2
 
 
 def encloses_the_class(folder: Item, context: Context) -> bool:
     """Whether the only folder at its level wraps the download, or is the only student's."""
-    if context.directory.knows(folder.name) or is_lms_name(folder.name):
+    if context.directory.knows(folder.name) or _is_named_by_an_lms(folder.name):
         return False
     assignment = squash(context.assignment)
     paths = [entry.path for entry in folder.renamed("")]
@@ -82,21 +132,10 @@ def _holds_several(folder: Item, context: Context) -> bool:
     return len(kinds or [item for item in work if item.name.lower().endswith((".py", ".zip"))]) > 1
 
 
-def read_item(item: Item, context: Context) -> Part | None:
-    """The item as its student's work, or None if it holds only other assignments."""
-    person = Person(None, owner(item))
-    if not item.is_folder:
-        return Part(item.name, person, item.files)
-    files = {entry.path.parts: entry for entry in item.renamed("")}
-    folders = {path[0] for path in files if len(path) > 1}
-    others = folders if context.assignment in folders else folders & set(context.config.assignments)
-    others -= {context.assignment}
-    stamps = [files.pop(at, None) for at in [(context.assignment, TIMESTAMP), (TIMESTAMP,)]]
-    stamp = next(filter(None, stamps), None)
-    time = parse_time(context.text(stamp), timezone.utc) if stamp else None
-    kept = tuple(entry for path, entry in files.items() if path[0] not in others)
-    return Part(item.name, person, kept, time) if kept or not others else None
+def _is_named_by_an_lms(name: str) -> bool:
+    return any(lms.names_work(name) for lms in every_lms())
 
 
 def _is_from_an_lms(name: str) -> bool:
-    return name == METADATA or bool(EXPORT.fullmatch(name)) or is_lms_name(name)
+    is_own = any(name == lms.index_file or lms.names_a_download(name) for lms in every_lms())
+    return is_own or _is_named_by_an_lms(name)

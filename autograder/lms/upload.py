@@ -4,21 +4,22 @@ import re
 from pathlib import Path
 
 from ..errors import UserError
-from ..records import Lms, Mark
-from .shared.columns import Column, choose_column, grade_columns, parse_number, read_maximum
+from ..records import Mark
+from .base import Lms
+from .shared.columns import Column, choose_column, parse_number, read_maximum
 from .shared.matching import Directory
-from .shared.sheet import Sheet, read_sheet
+from .shared.sheet import Sheet
 from .shared.students import Student, squash
 from .shared.tables import Row
+from .sheets import read_sheet
 
-FORMATS: tuple[Lms, ...] = ("canvas", "moodle", "blackboard", "brightspace")
 # Cells, squashed, that say the student takes no mark, and those that only wait for one.
 EXCUSED = ("ex", "excused", "exempt", "na")
 WAITING = ("", "needsgrading", "needsmarking", "inprogress")
 
 
 def fill_template(
-    lms: str,
+    lms: Lms,
     template: Path,
     assignment: str,
     marks: list[Mark],
@@ -27,18 +28,23 @@ def fill_template(
     encoding: str | None = None,
 ) -> tuple[bytes, list[str]]:
     """The file to upload, and warnings. Only graded students' cells in one column change."""
-    if lms not in FORMATS:
-        raise UserError(f"There is no format {lms}. Choose from {', '.join(FORMATS)}.")
-    sheet = read_sheet(template, lms, encoding)
+    lms, sheet = read_sheet(template, lms, encoding)
     if not sheet.table.text:
-        raise UserError(f"{template} is a workbook, which {lms.title()} cannot import. Use CSV.")
-    target = choose_column(sheet, assignment, column)
+        raise UserError(f"{template} is a workbook, which {lms.title} cannot import. Use CSV.")
+    headings = enumerate(sheet.table.header)
+    columns = [found for index, text in headings if (found := lms.grade_column(sheet, index, text))]
+    if not columns:
+        raise UserError(
+            f"{template} has no column for marks. "
+            f"Create the assignment in {lms.title}, then export {lms.template_name}."
+        )
+    target = choose_column(sheet, columns, assignment, column)
     maximum = read_maximum(sheet, target)
-    rows, warnings = _find_rows(sheet, marks, roster)
+    rows, warnings = _find_rows(lms, sheet, marks, roster)
     warnings += sheet.table.warnings
     if maximum is None:
         warnings.append(f"{template.name} gives no maximum for {target.title}: nothing is scaled.")
-    decimal_mark, changes = _decimal_mark(sheet, target), []
+    decimal_mark, changes = _decimal_mark(sheet, target, columns), []
     for row, mark in rows:
         old = row[target.index]
         if mark.excused:
@@ -56,19 +62,21 @@ def fill_template(
             continue
         if squash(old) in EXCUSED:
             warnings.append(f"{mark.student} scored {new}, but is left as {old}.")
-        elif _is_locked(sheet, row):
-            warnings.append(f"{mark.student} scored {new}, but Moodle has locked the grade.")
+        elif lms.is_locked(sheet, row):
+            warnings.append(f"{mark.student} scored {new}, but {lms.title} has locked the grade.")
         else:
             changes.append((row, new))
             if squash(old) not in WAITING:
                 warnings.append(f"{mark.student} had {old}, which is replaced by {new}.")
-            if lms == "moodle" and maximum and value > maximum:
-                warnings.append(f"{mark.student} has {new}, over the maximum: Moodle will skip it.")
+            if lms.skips_marks_over_the_maximum and maximum and value > maximum:
+                warnings.append(
+                    f"{mark.student} has {new}, over the maximum: {lms.title} will skip it."
+                )
     return sheet.table.with_cells(target.index, changes), warnings
 
 
 def _find_rows(
-    sheet: Sheet, marks: list[Mark], roster: list[Student]
+    lms: Lms, sheet: Sheet, marks: list[Mark], roster: list[Student]
 ) -> tuple[list[tuple[Row, Mark]], list[str]]:
     """Each row with its student's mark, and a warning for each graded student who has no row."""
     students = {student.id: student for student in roster}
@@ -82,7 +90,7 @@ def _find_rows(
             email=known.email or mark.email,
             aliases=[*known.aliases, *tag],
         )
-    people = sheet.people()
+    people = lms.people(sheet)
     matches = Directory(students.values()).match(person for _, person in people)
     by_student = {mark.student: mark for mark in marks}
     rows, warnings = [], []
@@ -99,19 +107,12 @@ def _find_rows(
         for mark in graded
         if mark.student not in placed
     ]
-    numbers = {mark.origin.lms_id for mark in graded if mark.origin.lms == sheet.lms == "moodle"}
-    if numbers and numbers.isdisjoint(person.id for _, person in people):
-        warnings.append(
-            f"{sheet.path.name} has none of the download's participant numbers. "
-            "Check that it is this assignment's worksheet."
-        )
-    return rows, warnings
+    return rows, warnings + lms.doubts_of_template(sheet, graded)
 
 
-def _decimal_mark(sheet: Sheet, target: Column) -> str:
+def _decimal_mark(sheet: Sheet, target: Column, columns: list[Column]) -> str:
     """That of the template's own marks. Every LMS reads a point where there are none."""
-    columns = [target, *grade_columns(sheet)]
-    cells = [row[column.index] for column in columns for row in sheet.table.rows]
+    cells = [row[column.index] for column in [target, *columns] for row in sheet.table.rows]
     numbers = (re.fullmatch(r"[\d., ]*([.,])\d+", cell) for cell in [*cells, target.maximum])
     return next((number[1] for number in numbers if number), ".")
 
@@ -121,8 +122,3 @@ def _written(value: float, target: Column, decimal_mark: str) -> str:
     if not re.search(r"[.,]\d\d$", target.maximum):
         text = text.rstrip("0").rstrip(".")
     return text.replace(".", decimal_mark)
-
-
-def _is_locked(sheet: Sheet, row: Row) -> bool:
-    changeable = sheet.cell(row, "gradecanbechanged", "bewertungkanngeandertwerden")
-    return squash(changeable) in ("no", "nein")

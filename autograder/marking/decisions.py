@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from ..bridge.gradebook import Gradebook, transaction
-from ..course.hand.log import Change, HandMark
+from ..course.hand.log import HandMark, LogEntry
 from ..course.hand.mirror import take_in, write_out
 from ..course.hand.rubric import new_id
 from ..course.hand.score import by_items
 from ..pages import number
-from ..records import Item
+from ..records import RubricItem
 from .desk import Desk
-from .piles import Pile, Sheet
+from .piles import AnswerSheet, Pile
 
 _NUMBER = re.compile(r"([+-]?) *(?:(?:(\d+) +)?(\d+) */ *(0*[1-9]\d*)|(\d+\.?\d*|\.\d+))")
 _SPELLINGS = str.maketrans({",": ".", "−": "-", "½": " 1/2", "¼": " 1/4", "¾": " 3/4"})
@@ -39,7 +39,7 @@ class Draft:
     referred: str = ""
 
     @classmethod
-    def on(cls, sheet: Sheet) -> "Draft":
+    def on(cls, sheet: AnswerSheet) -> "Draft":
         """A changed answer starts empty, so that no stray Enter confirms its old mark."""
         if sheet.mark and sheet.mark.text == sheet.answer.digest:
             return cls.of(sheet.mark)
@@ -73,13 +73,13 @@ def save(desk: Desk, marker: str, exercise: str, pile: Pile, seal: str, draft: D
         marks = {each.student: _decide(desk, exercise, each, draft) for each in pile.sheets}
         if all(marks[each.student] == (each.mark or _nothing(each)) for each in pile.sheets):
             return False
-        desk.log.append(Change(by=marker, exercise=exercise, marks=marks))
+        desk.log.append(LogEntry(by=marker, exercise=exercise, marks=marks))
     return True
 
 
 def edit_item(
     desk: Desk, marker: str, exercise: str, key: str, was: str, points: str, comment: str
-) -> Item | None:
+) -> RubricItem | None:
     """Add an item if there is no `key`, and drop one that has no comment. `was` is its `stamp`."""
     out_of, comment = desk.release.manifest.exercises[exercise].points, " ".join(comment.split())
     value = read_number(points) or 0
@@ -95,7 +95,7 @@ def edit_item(
             for each in rubric.values():  # a request may come twice
                 if (each.points, each.comment, each.retired) == (value, comment, False):
                     return each
-            new = Item(id=new_id(desk.log), points=value, comment=comment)
+            new = RubricItem(id=new_id(desk.log), points=value, comment=comment)
         elif comment:
             new = old.model_copy(update={"points": value, "comment": comment})
         elif students:
@@ -105,11 +105,11 @@ def edit_item(
         if old and new != old and stamp(old) != was:
             raise Refused(f"Somebody has just changed that item. It is now: {stamp(old)}")
         if new != old:
-            desk.log.append(Change(by=marker, exercise=exercise, item=new))
+            desk.log.append(LogEntry(by=marker, exercise=exercise, item=new))
     return None if old else new
 
 
-def stamp(item: Item) -> str:
+def stamp(item: RubricItem) -> str:
     return f"{item.points:.10g}, {item.comment}"
 
 
@@ -124,7 +124,7 @@ def last_change(desk: Desk, marker: str, exercise: str) -> int:
     return 0
 
 
-def undo(desk: Desk, marker: str, exercise: str, n: int) -> Change:
+def undo(desk: Desk, marker: str, exercise: str, n: int) -> LogEntry:
     log = desk.log
     if not 0 < n <= len(log.changes) or not (
         n in log.undone or n == last_change(desk, marker, exercise)
@@ -138,11 +138,11 @@ def undo(desk: Desk, marker: str, exercise: str, n: int) -> Change:
         for later, other in enumerate(log.changes[n:], n + 1):
             if other.exercise == exercise and later not in log.undone and _rests_on(other, change):
                 raise Refused(f"That cannot be undone, because {other.by} has built on it since.")
-        log.append(Change(by=marker, exercise=exercise, undoes=n))
+        log.append(LogEntry(by=marker, exercise=exercise, undoes=n))
     return change
 
 
-def _rests_on(later: Change, change: Change) -> bool:
+def _rests_on(later: LogEntry, change: LogEntry) -> bool:
     if item := change.item:
         is_used = any(item.id in each.items for each in later.marks.values())
         return is_used or bool(later.item and later.item.id == item.id)
@@ -172,7 +172,7 @@ def _holders(desk: Desk, exercise: str, item: str) -> list[str]:
     return [each.student for each in sheets if each.mark and item in each.mark.items]
 
 
-def _nothing(sheet: Sheet) -> HandMark:
+def _nothing(sheet: AnswerSheet) -> HandMark:
     answer = sheet.answer
     return HandMark(
         text=answer.digest,
@@ -182,7 +182,7 @@ def _nothing(sheet: Sheet) -> HandMark:
     )
 
 
-def _decide(desk: Desk, exercise: str, sheet: Sheet, draft: Draft) -> HandMark:
+def _decide(desk: Desk, exercise: str, sheet: AnswerSheet, draft: Draft) -> HandMark:
     answer, rubric = sheet.answer, desk.log.rubric(exercise)
     if set(draft.items) - rubric.keys():
         raise Refused("One of those items has just been taken out of the rubric.")

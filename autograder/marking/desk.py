@@ -11,14 +11,15 @@ from pathlib import Path
 from ..course.folder import Course
 from ..course.hand.log import HandLog
 from ..errors import UserError
+from ..formats.registry import format_of
 from ..records import Answer, Receipt, Result
 from ..release.record import load_release, release_path
-from .piles import Pile, Sheet, Stack, sheet
+from .piles import AnswerSheet, Pile, Stack, sheet
 from .similar import chain
 
 
 @dataclass(frozen=True)
-class Progress:
+class MarkingProgress:
     states: Counter[str]
     """How many students' answers are in each state."""
     to_read: int
@@ -90,14 +91,14 @@ class Desk:
         self._changes_seen = len(log.changes)
         if exercise not in self._stacks:
             sheets, rank = self._sheets(exercise, self.students.values()), self._ranks[exercise]
-            if self.release.manifest.exercises[exercise].kind == "written":
+            if self.release.manifest.exercises[exercise].is_written:
                 # Answers that arrive meanwhile go last, so that nobody loses their place.
                 new = {each.answer.source for each in sheets} - rank.keys()
                 rank |= {text: n for n, text in enumerate(chain(new), len(rank))}
             self._stacks[exercise] = Stack(sheets, rank)
         return self._stacks[exercise]
 
-    def sheet(self, student: str, exercise: str) -> Sheet | None:
+    def sheet(self, student: str, exercise: str) -> AnswerSheet | None:
         return self.stack(exercise).sheets.get(student)
 
     def piles(self, exercise: str) -> list[Pile]:
@@ -107,7 +108,7 @@ class Desk:
         results = (self.results[each] for each in students if each in self.results)
         return {r.student: r.exercises[exercise] for r in results if exercise in r.exercises}
 
-    def progress(self, exercise: str) -> Progress:
+    def progress(self, exercise: str) -> MarkingProgress:
         piles, given = self.piles(exercise), defaultdict(list)
         states: Counter[str] = Counter()
         for pile in piles:
@@ -115,16 +116,21 @@ class Desk:
             for each in pile.sheets:
                 if each.answer.by_hand and each.change:
                     given[each.change.by].append(each.answer.given or 0)
-        return Progress(
+        return MarkingProgress(
             states,
             sum(pile.waits for pile in piles),
             sum(pile.state == "failed" for pile in piles),
             [(by, len(marks), statistics.fmean(marks)) for by, marks in sorted(given.items())],
         )
 
-    def _sheets(self, exercise: str, students: Iterable[str]) -> list[Sheet]:
+    def _sheets(self, exercise: str, students: Iterable[str]) -> list[AnswerSheet]:
         answers = self.answers(exercise, students).items()
-        return [sheet(self.log, each, exercise, answer, self.release) for each, answer in answers]
+        is_personal = self.release.manifest.personal
+        compares_behaviour = format_of(self.course, self.name).compares_behaviour
+        return [
+            sheet(self.log, each, exercise, answer, is_personal, compares_behaviour)
+            for each, answer in answers
+        ]
 
     def _load(self, student: str) -> None:
         result = self.course.result(student, self.name)

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from ..checks.analysis.steps import Cell
 from ..checks.notebook.cells import Unreadable, pictures_in, read_cells
-from ..formats.kit.choose import candidates
+from ..intake.candidates import candidates
 from ..intake.counting import Damaged
 from ..intake.originals import open_originals
 from ..records import Original

@@ -6,22 +6,21 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..course.hand.log import Change, HandLog, HandMark
+from ..course.hand.log import HandLog, HandMark, LogEntry
 from ..course.hand.score import marked
 from ..files import digest
 from ..records import Answer, MarkedAnswer
-from ..release.record import Release
 
 Likeness = tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Sheet:
+class AnswerSheet:
     """One student's answer, and the decision that stands on it."""
 
     student: str
     answer: MarkedAnswer
-    change: Change | None
+    change: LogEntry | None
     version: int
     likeness: Likeness
     decision: Hashable
@@ -42,10 +41,10 @@ class Sheet:
 class Pile:
     """Its sheets are alike and have the same decision, so a save overwrites no exception."""
 
-    sheets: list[Sheet]
+    sheets: list[AnswerSheet]
 
     @property
-    def first(self) -> Sheet:
+    def first(self) -> AnswerSheet:
         return self.sheets[0]
 
     @property
@@ -71,7 +70,7 @@ class Pile:
         return self.state in ("unmarked", "changed", "out_of_range")
 
     @property
-    def versions(self) -> list[list[Sheet]]:
+    def versions(self) -> list[list[AnswerSheet]]:
         """Its sheets by their text, which differs only for code. The shortest is first."""
         alike = defaultdict(list)
         for each in self.sheets:
@@ -79,7 +78,14 @@ class Pile:
         return list(alike.values())
 
 
-def sheet(log: HandLog, student: str, exercise: str, answer: Answer, release: Release) -> Sheet:
+def sheet(
+    log: HandLog,
+    student: str,
+    exercise: str,
+    answer: Answer,
+    is_personal: bool,
+    compares_behaviour: bool,
+) -> AnswerSheet:
     change, now = (
         log.standing(student, exercise, answer.digest),
         marked(log, student, exercise, answer),
@@ -96,16 +102,14 @@ def sheet(log: HandLog, student: str, exercise: str, answer: Answer, release: Re
             mark.comment,
             mark.referred,
         )
-    likeness = _likeness(student, answer, release)
-    return Sheet(student, now, change, log.version(student, exercise), likeness, decision)
+    likeness = _likeness(student, answer, is_personal, compares_behaviour)
+    return AnswerSheet(student, now, change, log.version(student, exercise), likeness, decision)
 
 
-def _likeness(student: str, answer: Answer, release: Release) -> Likeness:
-    """On a personal paper, equal words or numbers may answer different questions.
-
-    An ordinary assignment's test shows only its first error, which unlike answers often share.
-    """
-    is_personal = release.manifest.personal
+def _likeness(
+    student: str, answer: Answer, is_personal: bool, compares_behaviour: bool
+) -> Likeness:
+    """On a personal paper, equal words or numbers may answer different questions."""
     if answer.is_blank:
         return ("blank",)
     if answer.state == "written":
@@ -116,7 +120,7 @@ def _likeness(student: str, answer: Answer, release: Release) -> Likeness:
         return ("mistake", score, *sorted(each.id for each in answer.diagnoses))
     if answer.repair:
         return ("repair", score, answer.repair.change)
-    if answer.behaviour and not is_personal and not release.ordinary:
+    if answer.behaviour and compares_behaviour and not is_personal:
         return ("behaviour", score, answer.behaviour)
     return ("code", score, answer.source, student if is_personal else "")
 
@@ -124,7 +128,7 @@ def _likeness(student: str, answer: Answer, release: Release) -> Likeness:
 class Stack:
     """One question's piles. Written answers go by `rank`, and code by how common it is."""
 
-    def __init__(self, sheets: list[Sheet], rank: dict[str, int]) -> None:
+    def __init__(self, sheets: list[AnswerSheet], rank: dict[str, int]) -> None:
         self.sheets = {each.student: each for each in sheets}
         alike = defaultdict(list)
         for each in sorted(sheets, key=lambda each: len(each.answer.source) or math.inf):
@@ -138,7 +142,7 @@ class Stack:
         self._alike = alike
         self._piles = {each: self._split(each) for each in sorted(alike, key=place)}
 
-    def update(self, sheets: list[Sheet]) -> None:
+    def update(self, sheets: list[AnswerSheet]) -> None:
         """With new decisions on the same answers. No pile loses its place."""
         self.sheets |= {each.student: each for each in sheets}
         self._piles |= {key: self._split(key) for key in {each.likeness for each in sheets}}

@@ -28,7 +28,7 @@ class Question:
 
     @property
     def is_written(self) -> bool:
-        return self.desk.release.manifest.exercises[self.name].kind == "written"
+        return self.desk.release.manifest.exercises[self.name].is_written
 
     def find(self, fields: Fields) -> Pile | None:
         """The pile of the student `s`, or their answer `alone`."""

@@ -4,9 +4,9 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from ..errors import printable
-from ..records import Attempt, Receipt
+from ..records import STAFF_COPY, Attempt, Receipt
 
-_KINDS = {"hand-in": "Handed in", "repair": "Repaired by staff", "earlier": "Kept by format 1"}
+_KINDS = {"hand-in": "Handed in", STAFF_COPY: "Put in by staff", "earlier": "Kept by format 1"}
 _MAX_FILES = 10
 
 

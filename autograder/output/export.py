@@ -5,8 +5,10 @@ from pathlib import Path
 from ..checks.manifest import Manifest
 from ..course.folder import Course
 from ..course.groups import count_unmarked
+from ..lms.registry import lms_named
 from ..lms.upload import fill_template
 from ..records import Mark
+from .feedback import feedback_page
 from .feedback_zip import feedback_zip
 from .spreadsheet import own_csv
 
@@ -28,12 +30,12 @@ def export_marks(
         )
     if template:
         content, more = fill_template(
-            kind, template, manifest.name, marks, course.roster(), column, encoding
+            lms_named(kind), template, manifest.name, marks, course.roster(), column, encoding
         )
     elif kind == "feedback":
         submitted = [mark for mark in marks if mark.status != "missing"]
         owners = {owner for mark in submitted for owner in (mark.student, mark.group) if owner}
-        pages = {owner: course.feedback_page(owner, manifest.name) for owner in owners}
+        pages = {owner: feedback_page(course, owner, manifest.name) for owner in owners}
         content, more = feedback_zip(submitted, pages)
     else:
         content, more = own_csv(marks, list(manifest.exercises)), []

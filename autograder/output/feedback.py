@@ -1,11 +1,19 @@
 """A student's feedback page."""
 
+from pathlib import Path
+
 from .. import files
 from ..course.folder import Course
+from ..formats.registry import format_of
 from ..pages import render
 from ..records import Mark, MarkedAnswer
 from ..release.questions import question
 from ..release.record import Release, load_numbers
+
+
+def feedback_page(course: Course, student: str, assignment: str) -> Path:
+    folder = course.folder(format_of(course, assignment).feedback_folder, student, assignment)
+    return folder / f"{assignment}.html"
 
 
 def write_feedback(course: Course, release: Release, mark: Mark) -> None:
@@ -16,7 +24,7 @@ def write_feedback(course: Course, release: Release, mark: Mark) -> None:
         for name, answer in mark.exercises.items()
         if _needs_explaining(answer)
     }
-    page = course.feedback_page(mark.student, assignment)
+    page = feedback_page(course, mark.student, assignment)
     values = {"title": manifest.title, "exercises": manifest.exercises, "questions": questions}
     files.write(page, render("feedback.html", mark=mark, deck=manifest.slides, **values))
     for name, content in course.stamps(mark.student, assignment).items():

@@ -9,7 +9,7 @@ from ..records import Mark
 
 
 def feedback_zip(marks: list[Mark], pages: dict[str, Path]) -> tuple[bytes, list[str]]:
-    """The zip, and warnings. Moodle and Brightspace find the student by the folder's name."""
+    """The zip, and warnings. An LMS that hands it back finds the student by the folder's name."""
     folders = Counter(
         folder for folder, _ in {(m.origin.folder, m.group or m.student) for m in marks} if folder
     )

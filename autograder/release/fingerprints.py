@@ -1,9 +1,8 @@
 """Digests of what a mark depends on, so that only what a change affects is graded again."""
 
-import re
 import sys
 import sysconfig
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
@@ -11,29 +10,22 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from .. import files
-from ..kit.folder import PACKAGE, Kit
+from ..checks.analysis.imports import libraries_in
+from ..checks.notebook.cells import Unreadable, read_cells, read_text
+from ..kit.folder import PACKAGE
 
 ANY = "*"
 """For work that lacked a library, which it may have needed only through another."""
-_IMPORT = re.compile(r"""\b(?:import|from) +([\w., ]+)|import(?:_module|__)\(["'](\w+)""")
+_ANY_SIZE = 1 << 20
 _IN_THE_ENGINE = {"autograder", "matplotlib", "numpy", "pandas"}
-
-
-def fingerprint(kit: Kit, assignment: str) -> str:
-    """Of everything in the kit and the engine that an automatic mark depends on."""
-    config = kit.config
-    settings = config.model_dump_json(
-        include={"limits", "one_mistake_costs_once", "require_sandbox", "slides"}
-    )
-    exercises = config.assignments[assignment].model_dump_json(include={"exercises"})
-    return of_source(kit.files(assignment), settings, exercises)
 
 
 def of_source(content: Mapping[str, bytes], *settings: str) -> str:
     """Of these files, the libraries that they import, and the engine."""
-    code = [x for name, x in content.items() if name.endswith((".py", ".ipynb"))]
     parts = [part for item in content.items() for part in item]
-    return files.digest(engine_fingerprint(), *settings, installed(named_in(code)), *parts)
+    return files.digest(
+        engine_fingerprint(), *settings, installed(libraries_used(code_in(content))), *parts
+    )
 
 
 @cache
@@ -46,12 +38,19 @@ def engine_fingerprint() -> str:
     return files.digest(*code, *map(version, ["numpy", "pandas", "matplotlib"]))
 
 
-def named_in(code: Iterable[bytes]) -> list[str]:
-    """The libraries that it imports. A few words too many cost nothing, so this does not parse."""
-    texts = (each.decode(errors="replace") for each in code)
-    lists = ("".join(found) for text in texts for found in _IMPORT.findall(text))
-    names = {word.strip().split(" ")[0].split(".")[0] for each in lists for word in each.split(",")}
-    return sorted(filter(str.isidentifier, names - _IN_THE_ENGINE - sys.stdlib_module_names))
+def code_in(content: Mapping[str, bytes]) -> Iterator[str]:
+    """The Python in these files: each script whole, and each code cell of each notebook."""
+    for name, data in content.items():
+        if name.endswith(".py"):
+            yield read_text(data)
+        elif name.endswith(".ipynb"):
+            with suppress(Unreadable):
+                yield from (x.source for x in read_cells(name, data, _ANY_SIZE) if x.is_code)
+
+
+def libraries_used(code: Iterable[str]) -> list[str]:
+    """The libraries that this code imports, other than those in the engine's own fingerprint."""
+    return sorted(libraries_in(code) - _IN_THE_ENGINE - sys.stdlib_module_names)
 
 
 def installed(names: Sequence[str]) -> str:

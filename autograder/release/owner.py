@@ -5,6 +5,7 @@ from typing import Any
 
 from .. import notebooks
 from ..checks.analysis.steps import Cell
+from ..checks.notebook.setup import LESSON_CELL, OWNER
 from ..course.folder import Course
 from ..errors import printable
 from ..lms.shared.students import Student
@@ -23,9 +24,9 @@ _CONCERNS = {
 def with_owner(notebook: dict[str, Any], student: Student, is_key: bool) -> dict[str, Any]:
     """In a code span, where neither Markdown nor MathJax acts on a name."""
     who = f"{student.name} ({student.id})" if student.name else student.id
-    text = notebooks.OWNER + "`{}`".format(printable(who).replace("`", "'"))
+    text = OWNER + "`{}`".format(printable(who).replace("`", "'"))
     text += ". **Key: not for students.**" if is_key else ". If that is not you, ask for your own."
-    cell = notebooks.cell(f"{notebooks.LESSON_CELL}owner", False, text)
+    cell = notebooks.cell(f"{LESSON_CELL}owner", False, text)
     return notebook | {"cells": [cell, *notebook["cells"]]}
 
 

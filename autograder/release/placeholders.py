@@ -52,7 +52,7 @@ def fill_manifest(manifest: Manifest, numbers: Mapping[str, Any]) -> Manifest:
         provided=[fill(source, numbers, True) for source in manifest.provided],
         prose=[fill(source, numbers, False) for source in manifest.prose],
         exercises={
-            name: replace(each, stub=fill(each.stub, numbers, each.kind != "written"))
+            name: replace(each, stub=fill(each.stub, numbers, not each.is_written))
             for name, each in manifest.exercises.items()
         },
     )

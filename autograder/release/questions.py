@@ -12,10 +12,10 @@ from .record import Release
 def question(release: Release, name: str, numbers: Mapping[str, Any]) -> str:
     """As Markdown. For code, it is the text before the answer's cell, from its last heading."""
     exercise, text = release.manifest.exercises[name], ""
-    if exercise.kind != "written":
+    if not exercise.is_written:
         for cell in release.notebook.get("cells", []):
             if cell.get("id") == answer_cell_id(name):
-                has_comments = exercise.kind == "value" and "#" in exercise.stub
+                has_comments = exercise.is_value and "#" in exercise.stub
                 stub = f"\n\n```\n{fill(exercise.stub, numbers, True)}\n```" * has_comments
                 return fill(text, numbers, is_code=False) + stub
             if cell["cell_type"] == "markdown" and cell.get("id") not in release.manifest.exercises:

@@ -7,7 +7,6 @@ from .. import files
 from ..checks.manifest import Manifest
 from ..course.folder import Course, load
 from ..errors import UserError
-from ..formats.nbgrader.master import Ordinary
 from ..records import Record
 
 
@@ -23,8 +22,8 @@ class Release(Record):
     written: dict[str, tuple[str, str]]
     """Each written question's model answer and marking guide."""
     rubrics: dict[str, list[tuple[float, str]]] = {}
-    ordinary: Ordinary | None = None
-    """For an assignment that is nbgrader's own."""
+    details: dict[str, Any] = {}
+    """Whatever else the assignment's format keeps for its own use."""
 
 
 class Paper(Record):

@@ -5,6 +5,7 @@ from typing import Any
 
 from ..checks.declarations import Mistake, RightAnswer
 from ..checks.judge.checker import Checker
+from ..checks.kinds.typed import as_given
 from ..checks.wire.outcome import Namespace
 from ..kit.solutions import Solutions
 
@@ -13,15 +14,13 @@ def misjudged(
     checker: Checker, solutions: Solutions, numbers: Mapping[str, Any], is_public: bool
 ) -> Iterator[str]:
     manifest = checker.manifest
-    typed = {name: solutions.answer(name, numbers) for name in checker.keys}
+    typed = {name: as_given(solutions.answer(name, numbers)) for name in checker.keys}
     reference = Namespace(solutions.reference | typed)
 
     def answers(entry: Mistake | RightAnswer) -> Namespace:
         answer: Any = entry.function
-        if manifest.exercises[entry.exercise].kind == "value":
-            answer = solutions.evaluate(entry.function, numbers)
-            if isinstance(answer, dict):
-                answer = solutions.answer(entry.exercise, numbers) | answer
+        if manifest.exercises[entry.exercise].is_value:
+            answer = as_given(solutions.catalogued(entry.exercise, entry.function, numbers))
         return Namespace(reference.names | {entry.exercise: answer})
 
     for name in manifest.automatic:

@@ -6,7 +6,8 @@ from typing import Any
 
 from ..checks.declarations import Mistake
 from ..checks.judge.checker import Checker
-from ..checks.judge.submission import listing
+from ..checks.kinds.typed import as_given
+from ..checks.verdict import listing
 from ..checks.wire.outcome import Namespace
 from ..formats.kit.follow import Chains
 from ..kit.solutions import Solutions
@@ -36,13 +37,13 @@ def _lost(
     later: list[str],
 ) -> list[str]:
     answers = {name: solutions.answer(name, paper) for name in checker.keys}
-    wrong = solutions.evaluate(slip.function, paper)
-    answers[slip.exercise] = answers[slip.exercise] | wrong if isinstance(wrong, dict) else wrong
+    answers[slip.exercise] = solutions.catalogued(slip.exercise, slip.function, paper)
     for name in later:
         try:
             answers[name] = solutions.answer(name, {**paper, slip.exercise: answers[slip.exercise]})
         except Exception:  # a student who carried it on would have nothing that could be marked
             answers[name] = None
-    own = cache(lambda name: checker.judge(name, Namespace(answers)))
+    given = Namespace({name: as_given(value) for name, value in answers.items()})
+    own = cache(lambda name: checker.judge(name, given))
     chains = Chains(checker, solutions, paper, own)
     return [name for name in later if chains.follow(name).verdict.state != "passed"]

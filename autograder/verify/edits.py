@@ -7,12 +7,12 @@ from itertools import islice
 
 from ..checks.analysis.steps import Cell, steps_of
 from ..checks.judge.checker import Checker
+from ..checks.judge.work import InProcess
 from ..checks.manifest import Manifest
 from ..checks.slips.checked import passing_edits
 from ..checks.slips.edits.code import Setting
 from ..checks.slips.excerpt import Excerpt, definitions
 from ..checks.slips.target import Target
-from ..checks.slips.work import Live
 from ..checks.wire.compare import alike
 from ..checks.wire.outcome import Answers, Namespace
 from ..kit.model import model_answers
@@ -38,7 +38,7 @@ def let_through(manifest: Manifest, solutions: Solutions) -> Iterator[str]:
         hidden = [build_checker(manifest, plain, suite, each, numbers) for each in secrets]
         public = build_checker(manifest, plain, public_suite, "", numbers)
         for name, exercise in manifest.exercises.items():
-            if exercise.kind == "function":
+            if exercise.is_function:
                 yield from _survivors(name, model[name], solutions, hidden, public)
 
 
@@ -51,7 +51,7 @@ def _survivors(
     if excerpt is None:
         return
     target = Target(checker, checker.manifest.exercises[name])
-    work = Live(dict(solutions.reference), steps)  # the checks still need the real one
+    work = InProcess(dict(solutions.reference), steps)  # the checks still need the real one
     setting = Setting(frozenset(solutions.reference), is_numerical=target.is_numerical(model))
     order = list(range(len(checker.run(name, Namespace(solutions.reference)))))
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from ..checks.analysis.steps import Cell
 from ..checks.manifest import Manifest
 from ..checks.notebook.setup import is_setup
-from ..formats.kit.grader import Grader
+from ..formats.kit.grader import KitGrader
 from ..formats.kit.papers import check_placeholders
 from ..formats.tasks import Job, Task
 from ..kit.lesson import Lesson
@@ -54,7 +54,7 @@ def faulty_cells(lesson: Lesson, solutions: Solutions, sound: Manifest) -> list[
 
     every_cell = replace(sound, provided=[])  # the grader would skip those that only demonstrate
     job = Job(solutions.root, every_cell, [], numbers, "verify", False, False)
-    with closing(Grader(job, objections=[])) as grader:
+    with closing(KitGrader(job, objections=[])) as grader:
         full, empty = grader.grade(task(model)), grader.grade(task({}))
         # The grader makes no note of a call to a stub, which a student would see as a crash.
         opened = grader.grade(task({}, "NotImplementedError = RuntimeError('it calls a stub')"))

@@ -1,23 +1,19 @@
-"""`autograder formgrader`, used in a real browser."""
+"""nbgrader's own formgrader on a kit's course, used in a real browser."""
 
 import csv
 import json
+import os
 import re
-import signal
-import socket
-import sqlite3
 import subprocess
-import threading
-import urllib.request
-from contextlib import closing, contextmanager
+import time
+from contextlib import contextmanager
 from dataclasses import dataclass
 
-import psutil
 import pytest
 from playwright.sync_api import expect
 
 from autograder.demo.simulate import with_answers
-from tests.kits import BIN, Kit, scores
+from tests.kits import BIN, scores
 
 A = "linear_regression"
 MARKUP = (
@@ -31,13 +27,8 @@ expect.set_options(timeout=30_000)
 
 @dataclass
 class Formgrader:
-    process: subprocess.Popen
     address: str
     port: int
-
-    def family(self):
-        parent = psutil.Process(self.process.pid)
-        return [parent, *parent.children(recursive=True)]
 
     def url(self, path):
         return f"http://127.0.0.1:{self.port}/formgrader/{path}"
@@ -45,15 +36,20 @@ class Formgrader:
 
 @contextmanager
 def serving(kit):
-    command = [BIN / "autograder", "formgrader", "--no-browser"]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen(command, cwd=kit.root, **pipes) as process:
-        try:
-            found = re.search(r"http://127.0.0.1:(\d+)\S+", process.stdout.readline())
-            assert found, process.stderr.read()
-            yield Formgrader(process, found[0], int(found[1]))
-        finally:
-            process.terminate()
+    command = [BIN / "jupyter-server", "--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"]
+    own = {f"JUPYTER_{each}_DIR": str(kit.root / each) for each in ("CONFIG", "RUNTIME")}
+    log = kit.root / "server.log"
+    with log.open("w") as output:
+        process = subprocess.Popen(command, cwd=kit.course, env=os.environ | own, stderr=output)
+    try:
+        while not (found := re.search(r"http://127.0.0.1:(\d+)/\S*(token=\w+)\n", log.read_text())):
+            assert process.poll() is None, log.read_text()
+            time.sleep(0.2)
+        address = f"http://127.0.0.1:{found[1]}/formgrader/gradebook?{found[2]}"
+        yield Formgrader(address, int(found[1]))
+    finally:
+        process.terminate()
+        process.wait()
 
 
 @pytest.fixture(scope="module")
@@ -142,32 +138,17 @@ def test_a_batch_runs_while_it_is_open_and_marking_goes_on(course, formgrader, p
     assert float(export(course)[0]["bo"]["no_inverse"]) == 0.5
 
 
-def test_a_page_from_before_a_resubmission_saves_nothing_and_says_so(course, formgrader, page):
+def test_a_page_from_before_a_resubmission_saves_nothing(course, formgrader, page):
     open_submission(page, formgrader, "ada")
     enter(page, "input#why_global_minimum", "0.25")
     handed_in = json.loads((course.root / "submissions/ada.ipynb").read_text())
-    log = (course.course / f"marks/{A}.jsonl").read_text
-    page.reload()  # which the server answers after it has logged the save
-    assert '"adjustment":0.25' in log()
-    expect(page.locator("input#why_global_minimum")).to_have_value("0.25")
     changed = with_answers(handed_in, {"why_global_minimum": "Nobody has read this."})
-    again = course.submit({"ada.ipynb": changed}, "changed")
-    course.grade(A, again)
-    with page.expect_event("dialog") as alert:
+    course.grade(A, course.submit({"ada.ipynb": changed}, "changed"))
+    assert '"adjustment":0.25' in (course.course / f"marks/{A}.jsonl").read_text()
+    with page.expect_response(lambda response: response.request.method == "PUT") as saved:
         page.evaluate("$('input#why_global_minimum').val(1).change(), 0")
-    assert "NOT saved" in alert.value.message
-    alert.value.dismiss()
+    assert not saved.value.ok
     assert course.grade(A)["ada"]["unmarked"] == ["why_global_minimum"]
-
-
-def test_a_save_waits_for_a_long_batch(course, formgrader, page):
-    open_submission(page, formgrader, "ada")
-    with closing(sqlite3.connect(course.course / "gradebook.db", check_same_thread=False)) as batch:
-        batch.execute("BEGIN IMMEDIATE")
-        threading.Timer(6, batch.rollback).start()  # SQLite's own patience is 5 s
-        enter(page, "#predict-answer-comment", "Neat.")
-        comments = batch.execute("SELECT manual_comment FROM comment").fetchall()
-    assert ("Neat.",) in comments
 
 
 def test_students_text_names_and_outputs_are_inert(formgrader, page):
@@ -187,41 +168,3 @@ def test_students_text_names_and_outputs_are_inert(formgrader, page):
     outside = page.text_content("body")
     assert "Mockson" in outside
     assert not re.search(r"\$x\$|href\{|\\begin\{x|mermaid", outside)
-
-
-def test_it_listens_on_loopback_only_and_needs_the_token(formgrader):
-    family = formgrader.family()
-    listening = [c.laddr for p in family for c in p.net_connections() if c.status == "LISTEN"]
-    assert listening == [("127.0.0.1", formgrader.port)]
-    token = formgrader.address.partition("token=")[2]
-    assert not any(token in " ".join(each.cmdline()) for each in family)
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    assert b"Testwell" in direct.open(formgrader.url(f"api/students?token={token}")).read()
-    for query in ("", "?token=", "?token=wrong"):
-        with direct.open(formgrader.url(f"api/students{query}")) as reply:
-            assert "/login" in reply.url
-            assert b"Testwell" not in reply.read()
-
-
-def test_it_has_no_editor_that_would_run_students_code(formgrader, page):
-    open_submission(page, formgrader, "bo")
-    live = page.locator(".live-notebook a").first.evaluate("link => link.href")
-    assert live.endswith(f"{A}.ipynb")
-    assert page.goto(live).status == 404
-
-
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
-def test_it_ends_leaving_no_process(course, ending):
-    with serving(course) as formgrader:
-        process, family = formgrader.process, formgrader.family()
-        process.send_signal(ending)
-        assert process.communicate(timeout=30)[1] == ""
-    assert process.returncode == (-ending if ending == signal.SIGKILL else 0)
-    assert not psutil.wait_procs(family, timeout=10)[1]
-
-
-def test_it_says_why_it_cannot_start(course, tmp_path):
-    assert "nothing to mark" in Kit.create(tmp_path / "new").refuses("formgrader")
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        port = taken.getsockname()[1]
-        assert f"port {port}" in course.refuses("formgrader", "--port", port)

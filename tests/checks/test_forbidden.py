@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 from pydantic import ValidationError
 
+from autograder.checks.analysis.graph import Graph
 from autograder.checks.analysis.steps import Cell
 from autograder.checks.judge.forbidden import forbidden_use
 from autograder.checks.manifest import ExerciseSpec, Manifest, Tolerance
@@ -109,7 +110,7 @@ def judge(source, **options):
     exercises = {"f": replace(exercise, forbid=RULES)}
     manifest = Manifest("a", "a", exercises, [PROVIDED], [], [], {}, False)
     steps = build_program([Cell(True, PROVIDED, 1), Cell(True, source, 2)], manifest).steps
-    return forbidden_use(manifest, "f", steps, **options)
+    return forbidden_use(manifest, "f", Graph(steps), **options)
 
 
 @pytest.mark.parametrize("source", USES)

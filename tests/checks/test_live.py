@@ -9,11 +9,11 @@ import pytest
 from nbclient import NotebookClient
 
 from autograder.checks.analysis.steps import Cell, steps_of
-from autograder.checks.judge.checker import Verdict
 from autograder.checks.kinds.typed import as_asked, judge_typed, make_key
 from autograder.checks.selfcheck import card
 from autograder.checks.selfcheck.deadline import Timed
 from autograder.checks.selfcheck.versions import lacking, this_python
+from autograder.checks.verdict import Verdict
 from autograder.checks.wire.compare import assert_close
 from autograder.checks.wire.remote import pack
 from tests.kits import printed

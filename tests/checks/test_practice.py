@@ -296,7 +296,9 @@ def test_in_a_kernel_the_lines_that_a_problem_shows_do_what_it_says(released, gr
 def test_at_a_plain_prompt_without_utf8_or_any_solution_code(released, tmp_path):
     released.unzip_handout(A, tmp_path)
     (tmp_path / "autograder.py").write_text("raise ImportError('students do not have this')")
-    script = "from selfcheck.live import practice as p; p('normal equations', 3); p('log-loss')"
+    script = (
+        f"from selfcheck_{A}.live import practice as p; p('normal equations', 3); p('log-loss')"
+    )
     environment = {"PYTHONIOENCODING": "ascii"}
     output = subprocess.check_output([PYTHON, "-c", script], cwd=tmp_path, env=environment).decode()
     assert 'practice("normal_equations", 3, working=True)' in output

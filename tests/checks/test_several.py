@@ -1,4 +1,4 @@
-"""Handouts of both formats and both kinds, side by side, in one folder and in one session."""
+"""Handouts side by side, in one folder and in one session, whichever version made them."""
 
 import io
 import json
@@ -14,11 +14,11 @@ from autograder import notebooks
 from autograder.checks.notebook.cells import read_cells
 from autograder.demo.simulate import with_answers
 from tests.checks.test_handout import PYTHON
-from tests.kits import grader, lost, printed, run, scores
-from tests.small import FIXTURE, Small
+from tests.kits import REPOSITORY, grader, lost, printed, run, scores
+from tests.small import Small
 
 OLD = "temperature"
-"""Released by format 1. All three have the same exercises, so only the set-up tells them apart."""
+"""Released by version 1.1. All three have the same exercises, and differ in their set-up."""
 RIGHT = {"to_fahrenheit": "def to_fahrenheit(celsius):\n    return celsius * 9 / 5 + 32"}
 DONE = RIGHT | {"body_heat": "body_heat = 97.9"}
 
@@ -34,15 +34,18 @@ def kit(tmp_path_factory):
     return kit
 
 
-def zip_of(kit, name):
+def zip_of(kit, name, stored_format=2):
     if name == OLD:
-        with zipfile.ZipFile(FIXTURE) as course:
+        with zipfile.ZipFile(
+            REPOSITORY / f"tests/fixtures/course-format-{stored_format}.zip"
+        ) as course:
             return course.read(f"course/handouts/{OLD}.zip")
     return (kit.course / f"handouts/{name}.zip").read_bytes()
 
 
-def notebook_in(kit, name):
-    return json.loads(zipfile.ZipFile(io.BytesIO(zip_of(kit, name))).read(f"{name}.ipynb"))
+def notebook_in(kit, name, stored_format=2):
+    handout = zipfile.ZipFile(io.BytesIO(zip_of(kit, name, stored_format)))
+    return json.loads(handout.read(f"{name}.ipynb"))
 
 
 def one_file(kit, name):
@@ -123,11 +126,13 @@ def test_one_session_with_only_the_zips_and_a_single_file(kit, tmp_path, order):
     assert said == [f"{x}\nto_fahrenheit: passed\n" for x in [OLD, "first", "second"][::order]] * 2
 
 
-def test_an_old_notebook_works_in_the_new_handout_and_is_graded(kit, tmp_path):
-    kit.unzip_handout(OLD, tmp_path)
-    notebook = with_answers(notebook_in(kit, OLD), DONE)
-    said = session(tmp_path, set_up(notebook)["source"], *RIGHT.values(), "check()")
-    assert "1 of 2 passed" in said[0]
+def test_a_handout_of_version_1_0_works_in_its_own_folder_and_is_graded(kit, tmp_path):
+    (tmp_path / f"{OLD}.zip").write_bytes(zip_of(kit, OLD, stored_format=1))
+    notebook = with_answers(notebook_in(kit, OLD, stored_format=1), DONE)
+    said = session(tmp_path, set_up(notebook)["source"], *RIGHT.values(), "check('to_fahrenheit')")
+    assert "to_fahrenheit: passed" in said[0]
+    (tmp_path / f"{OLD}.ipynb").write_text(json.dumps(notebook))
+    assert passed(self_check(tmp_path)) == [(OLD, 2)]
     with grader(kit, OLD) as grade:
         marked = grade(notebook)
         assert (lost(marked), marked["notes"]) == (set(), [])

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 from autograder.checks.analysis.statements import split_statements
-from autograder.checks.kinds.typed import is_blank, judge_typed, make_key
+from autograder.checks.kinds.typed import judge_typed, make_key
+from autograder.checks.kinds.value import is_blank
 from autograder.checks.manifest import Tolerance
 from autograder.checks.notebook.cells import Unreadable, read_cells
 from autograder.checks.wire.compare import alike, show

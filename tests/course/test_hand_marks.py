@@ -10,14 +10,15 @@ from nbgrader.api import Gradebook, MissingEntry
 
 from autograder import notebooks
 from autograder.course.folder import open_course
-from autograder.course.hand.log import Change, HandLog, HandMark
+from autograder.course.hand.log import HandLog, HandMark, LogEntry
 from autograder.course.history import with_moves
 from autograder.course.marks import settle
 from autograder.errors import UserError
+from autograder.formats.kit.late import KitLateRules
 from autograder.kit.folder import open_kit
 from autograder.kit.lesson import read_lesson
 from autograder.kit.solutions import load_solutions
-from autograder.output.feedback import write_feedback
+from autograder.output.feedback import feedback_page, write_feedback
 from autograder.records import Answer, Receipt, Result
 from autograder.release.record import load_release
 from tests.kits import REPOSITORY, Kit
@@ -43,14 +44,16 @@ class Desk:
         graded = [
             (Receipt(student="ada"), Result(student="ada", status="graded", exercises=answers))
         ]
-        marks, self.warnings = settle(self.course, self.release.manifest, graded, self.rubrics)
+        marks, self.warnings = settle(
+            self.course, self.release.manifest, graded, self.rubrics, KitLateRules
+        )
         (mark,) = with_moves(self.course.store, A, marks)
         write_feedback(self.course, self.release, mark)
         return mark
 
     @property
     def feedback(self):
-        return self.course.feedback_page("ada", A).read_text()
+        return feedback_page(self.course, "ada", A).read_text()
 
     @contextmanager
     def book(self):
@@ -172,7 +175,7 @@ def test_a_half_written_line_is_dropped_and_a_damaged_one_is_named(desk):
 def test_the_kits_edits_to_a_rubric_reach_the_answers_that_have_its_items(desk):
     log, text = HandLog(desk.course.store, A), desk.grade().exercises[Q].digest
     mark = HandMark(text=text, items=tuple(log.rubric(Q))[:2])
-    log.append(Change(by="Ann", exercise=Q, marks={"ada": mark}))
+    log.append(LogEntry(by="Ann", exercise=Q, marks={"ada": mark}))
     assert desk.grade().moved.reasons == [f"`{Q}` was marked by Ann"]
     first, second, *rest = desk.rubrics[Q]
     desk.rubrics = {Q: [*rest, second, (1, first[1].replace("The columns", "Its columns"))]}

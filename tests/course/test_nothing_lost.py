@@ -13,6 +13,9 @@ import psutil
 import pytest
 from nbgrader.api import Gradebook
 
+from autograder.course.folder import open_course
+from autograder.formats.registry import format_of
+from autograder.kit.folder import open_kit
 from tests.kits import BIN, lost, scores
 from tests.mishaps import A
 
@@ -110,12 +113,13 @@ def test_only_what_changed_is_graded_again(kit):
     ],
 )
 def test_a_change_makes_results_stale(kit, path, old, new):
-    from autograder.kit.folder import open_kit
-    from autograder.release.fingerprints import fingerprint
+    def fingerprint():
+        with open_course(open_kit(kit.root)) as course:
+            return format_of(course, "capstone").fingerprint(course, "capstone")
 
-    before = fingerprint(open_kit(kit.root), "capstone")
+    before = fingerprint()
     kit.edit(path, old, new)
-    assert fingerprint(open_kit(kit.root), "capstone") != before
+    assert fingerprint() != before
 
 
 def start(kit, folder, **options):

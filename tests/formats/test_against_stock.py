@@ -1,4 +1,4 @@
-"""An ordinary nbgrader course, graded as it stands. Stock nbgrader is the oracle."""
+"""An nbgrader course, graded as it stands. Stock nbgrader is the oracle."""
 
 import csv
 import json
@@ -12,7 +12,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 from nbgrader.api import Gradebook
 
-from tests import nbgrader_course as ordinary
+from tests import nbgrader_course
 from tests.kits import Kit, run
 from tests.nbgrader_course import RIGHT, answered, cell, grades
 
@@ -85,20 +85,22 @@ def never_tested(blank):
 @pytest.fixture(scope="module")
 def courses(tmp_path_factory):
     """The same course as stock nbgrader and as we graded it, our JSON, and the handout."""
-    stock = tmp_path_factory.mktemp("ordinary") / "stock"
-    ordinary.write(stock, {"nbgrader_config.py": ordinary.CONFIG, "late.py": ordinary.LATE})
-    ordinary.write(stock / "masters/ps1", ordinary.source())
+    stock = tmp_path_factory.mktemp("nbgrader") / "stock"
+    nbgrader_course.write(
+        stock, {"nbgrader_config.py": nbgrader_course.CONFIG, "late.py": nbgrader_course.LATE}
+    )
+    nbgrader_course.write(stock / "masters/ps1", nbgrader_course.source())
     run("nbgrader", "generate_assignment", "ps1", cwd=stock)
-    blank = ordinary.handout(stock / "release/ps1")
+    blank = nbgrader_course.handout(stock / "release/ps1")
     with book(stock) as gradebook:
         gradebook.update_or_create_assignment("ps1", duedate=DUE)
         gradebook.add_student("right", first_name="Ada", last_name="van Testwell")
     for student, files in alike_in_both(blank).items():
-        ordinary.write(stock / "handed in" / student / "ps1", files)
+        nbgrader_course.write(stock / "handed in" / student / "ps1", files)
     ours = Kit(stock).copy(stock.with_name("our course é"))
     run("nbgrader", "autograde", "ps1", cwd=stock, PYTHONPATH=str(stock))
     for student, files in (damaged(blank) | never_tested(blank)).items():
-        ordinary.write(ours.root / "handed in" / student / "ps1", files)
+        nbgrader_course.write(ours.root / "handed in" / student / "ps1", files)
     before = contents(ours.root, "masters", "release", "handed in")
     students = ours.grade("ps1")
     assert contents(ours.root, "masters", "release", "handed in") == before
@@ -184,7 +186,7 @@ def test_a_download_a_roster_and_the_report(courses, tmp_path):
         (shutil.rmtree if made != "marks.db" else type(tmp_path).unlink)(course.root / made)
     source = json.loads((course.root / "masters/ps1" / FIRST).read_bytes())
     source["metadata"]["kernelspec"]["name"] = "conda-env-stats-2019"
-    ordinary.write(course.root / "masters/ps1", {FIRST: source})
+    nbgrader_course.write(course.root / "masters/ps1", {FIRST: source})
     secret = course.root / "masters/ps1" / FIRST
     markup = "<script>alert(1)</script><img src=x onerror=alert(1)>"
     shows = f"from IPython.display import *\ndisplay(HTML({markup!r}), Markdown({markup!r}))"
@@ -210,13 +212,13 @@ def test_a_download_a_roster_and_the_report(courses, tmp_path):
 
 def test_a_test_that_the_sandbox_spoils_is_put_to_a_person(tmp_path):
     runs = "import os\nopen('s', 'w').close(); os.chmod('s', 0o700); assert os.access('s', os.X_OK)"
-    cells = [ordinary.solution("half"), ordinary.marked("runs", runs, points=1)]
-    cells.append(ordinary.marked("is_half", "assert half == 0.5", points=1))
+    cells = [nbgrader_course.solution("half"), nbgrader_course.marked("runs", runs, points=1)]
+    cells.append(nbgrader_course.marked("is_half", "assert half == 0.5", points=1))
     notebook = {FIRST: nbformat.v4.new_notebook(cells=cells)}
-    ordinary.write(tmp_path, {"nbgrader_config.py": ""})
-    ordinary.write(tmp_path / "source/ps1", notebook)
+    nbgrader_course.write(tmp_path, {"nbgrader_config.py": ""})
+    nbgrader_course.write(tmp_path / "source/ps1", notebook)
     cells[0].source = "half = 2"
-    ordinary.write(tmp_path / "submitted/ada/ps1", notebook)
+    nbgrader_course.write(tmp_path / "submitted/ada/ps1", notebook)
     ada = Kit(tmp_path).grade("ps1")["ada"]
     if ada["unprotected"]:
         pytest.skip("this system has no sandbox")
@@ -226,11 +228,13 @@ def test_a_test_that_the_sandbox_spoils_is_put_to_a_person(tmp_path):
 
 def test_a_data_set_of_many_files_and_a_time_zone(tmp_path):
     counts = "import glob, time\ntime.sleep(0.3)\nassert len(glob.glob('data/*/*')) == 1100"
-    cells = [ordinary.solution("half"), ordinary.marked("counts", counts, points=1)]
+    cells = [nbgrader_course.solution("half"), nbgrader_course.marked("counts", counts, points=1)]
     notebook = {FIRST: nbformat.v4.new_notebook(cells=cells)}
     settings = "c.Limits.disk_mb = 5\nc.Config.timezone = 'Asia/Tokyo'"
-    ordinary.write(tmp_path, {"nbgrader_config.py": settings})
-    ordinary.write(tmp_path / "source/ps1", notebook | {f"data/{n}/x": "" for n in range(1100)})
+    nbgrader_course.write(tmp_path, {"nbgrader_config.py": settings})
+    nbgrader_course.write(
+        tmp_path / "source/ps1", notebook | {f"data/{n}/x": "" for n in range(1100)}
+    )
     course = Kit(tmp_path)
     name = f"ps1_ada_attempt_2031-03-04-17-00-00_{FIRST}"  # Blackboard's, in local time
     assert course.grade("ps1", course.submit({name: notebook[FIRST]}))["ada"]["score"] == 1
@@ -238,9 +242,9 @@ def test_a_data_set_of_many_files_and_a_time_zone(tmp_path):
 
 
 def test_refusals(tmp_path):
-    course, source = Kit(tmp_path), ordinary.source()
+    course, source = Kit(tmp_path), nbgrader_course.source()
     source[SECOND].metadata.kernelspec.update(name="ir", language="R")
-    ordinary.write(tmp_path / "source/ps1", source)
+    nbgrader_course.write(tmp_path / "source/ps1", source)
     course.submit({"nbgrader_config.py": ""}, ".")
     assert "part2.ipynb is in R, and only Python" in course.refuses("grade", "ps1")
     assert "has: ps1" in course.refuses("grade", "ps2")
@@ -255,25 +259,25 @@ def test_refusals(tmp_path):
 
 
 def test_in_a_kits_course_tests_stay_hidden_and_both_graders_agree(kit):
-    source = ordinary.source()
+    source = nbgrader_course.source()
     del source[SECOND]
-    ordinary.write(kit.course / "source/ps1", source)
+    nbgrader_course.write(kit.course / "source/ps1", source)
     run("nbgrader", "generate_assignment", "ps1", cwd=kit.course)
     released = (kit.course / "release/ps1" / FIRST).read_text()
     assert "double(1)" in released and not re.search(r"double\(21|One for names", released)
-    blank = ordinary.handout(kit.course / "release/ps1")
+    blank = nbgrader_course.handout(kit.course / "release/ps1")
     cells, index = cell(blank, "double")
     cells[index].source = RIGHT["double"]
-    ordinary.write(kit.course / "submitted/ada/ps1", blank)
+    nbgrader_course.write(kit.course / "submitted/ada/ps1", blank)
     run("nbgrader", "autograde", "ps1", cwd=kit.course)
     theirs = grades(kit.course / "gradebook.db")
     assert kit.grade("ps1")["ada"]["score"] == 3.5
     assert grades(kit.course / "gradebook.db") == theirs
 
 
-def test_a_kits_assignment_of_the_same_name_never_replaces_an_ordinary_one(tmp_path):
+def test_a_kits_assignment_of_the_same_name_never_replaces_an_nbgrader_one(tmp_path):
     kit = Kit.create(tmp_path / "kit")
-    ordinary.write(kit.course / "source/calculus", ordinary.source())
+    nbgrader_course.write(kit.course / "source/calculus", nbgrader_course.source())
     before = contents(kit.course, "source")
     for command in ("release", "grade"):
         assert "assignment of your own" in kit.refuses(command, "calculus")

@@ -10,8 +10,8 @@ import pytest
 
 from autograder.checks.analysis.steps import Cell
 from autograder.course.folder import open_course
-from autograder.formats.current import current_release
-from autograder.formats.tasks import Task, job_for
+from autograder.formats.current import current_release, job_for
+from autograder.formats.tasks import Task
 from autograder.grading.lanes import grade_locally
 from autograder.kit.folder import open_kit
 from tests.kits import grader, lost

@@ -288,7 +288,7 @@ def test_pytest_and_check_show_the_line_and_the_rule_but_never_the_edit(lab, tmp
     folder = lab.unzip_handout("lab", tmp_path)
     spoils = "data = np.ones(3)\ndef total(xs):\n    data[0] = 1\n    return sum(xs) - data[0]"
     answers = [SHORT, HALVED, spoils, "def only_once(day, dates):\n    return dates.count(day)"]
-    sources = ["from selfcheck.live import check\nimport numpy as np", *answers]
+    sources = ["from selfcheck_lab.live import check\nimport numpy as np", *answers]
     sources += ['check("largest")', 'check("total"); print(data, total([3]))']
     sources += [LARGEST + "    xs.sort()\n    return xs[::-1][:k]", 'check("largest")']
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(x) for x in sources])

@@ -48,10 +48,12 @@ def test_similar_answers_are_neighbours_in_whatever_order_they_came():
 
 
 def test_only_answers_that_deserve_one_mark_share_a_pile(tmp_path):
-    def sizes(*answers, is_personal=False, ordinary=None):
-        release = SimpleNamespace(manifest=SimpleNamespace(personal=is_personal), ordinary=ordinary)
+    def sizes(*answers, is_personal=False, compares_behaviour=True):
         log = HandLog(tmp_path, "a")
-        sheets = [sheet(log, str(n), "q", each, release) for n, each in enumerate(answers)]
+        sheets = [
+            sheet(log, str(n), "q", each, is_personal, compares_behaviour)
+            for n, each in enumerate(answers)
+        ]
         return [len(each.sheets) for each in Stack(sheets, {}).piles]
 
     def written(source, messages=()):
@@ -62,7 +64,7 @@ def test_only_answers_that_deserve_one_mark_share_a_pile(tmp_path):
 
     assert sizes(written("x > 0"), written("x > 0 "), written("X > 0")) == [2, 1]
     assert sizes(written(""), written(""), *[written("", ["Not found."])] * 2) == [2, 1, 1]
-    assert sizes(wrong("a"), wrong("a"), wrong("b"), ordinary=True) == [2, 1]
+    assert sizes(wrong("a"), wrong("a"), wrong("b"), compares_behaviour=False) == [2, 1]
     assert sizes(written("It is 3."), written("It is 3."), is_personal=True) == [1, 1]
     assert sizes(wrong("a"), wrong("b"), wrong("c", score=1), wrong("d", behaviour="")) == [2, 1, 1]
 

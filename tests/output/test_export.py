@@ -9,6 +9,7 @@ import pytest
 from autograder.config import Config
 from autograder.errors import UserError
 from autograder.lms.download import sort_download
+from autograder.lms.registry import lms_named
 from autograder.lms.shared.students import Student
 from autograder.lms.upload import fill_template
 from autograder.output.feedback_zip import feedback_zip
@@ -46,7 +47,7 @@ def fill(tmp_path):
     def fill(lms, content, marks, roster=(), assignment="hw1", column=None):
         path = tmp_path / "template.csv"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return fill_template(lms, path, assignment, marks, list(roster), column)
+        return fill_template(lms_named(lms), path, assignment, marks, list(roster), column)
 
     return fill
 

@@ -14,11 +14,10 @@ from autograder.checks.wire.values import encode
 from autograder.course.folder import open_course, store
 from autograder.demo.simulate import with_answers
 from autograder.errors import UserError
-from autograder.formats.kit.publish import publish
+from autograder.formats.kit.format import FORMAT
 from autograder.kit.folder import open_kit
 from autograder.kit.lesson import read_lesson
 from autograder.kit.numbers import draw_numbers
-from autograder.kit.proof import typed_names
 from autograder.kit.solutions import load_solutions
 from autograder.lms.shared.students import Student
 from autograder.output.report.coincidence import unlikely_papers
@@ -48,7 +47,7 @@ def issue(kit, *students, reissue=False):
     """Add these students, release, and give the warnings."""
     with open_course(open_kit(kit.root)) as course:
         course.keep_roster([*course.roster(), *(Student(id=each) for each in students)])
-        return publish(course, "exam", reissue)[1]
+        return FORMAT.release(course, "exam", reissue)[1]
 
 
 def key(kit, student):
@@ -128,7 +127,7 @@ def test_a_wrong_choice_of_columns_costs_once(kit):
 def test_a_classmates_key_earns_few_marks_and_only_the_report_flags_it(sitting):
     kit, marks = sitting
     for copier in COPIERS:
-        assert sum(scores(marks[copier])[name] for name in typed_names(MANIFEST)) < 10
+        assert sum(scores(marks[copier])[name] for name in MANIFEST.values) < 10
     kit.run("report", "exam")
     report = (kit.course / "reports/exam.html").read_text()
     shown = re.search(r'(?s)id="copying".*?</section>', report)[0]
@@ -180,7 +179,7 @@ def test_2000_papers_are_workable_and_alike(papers):
 
 def test_no_mistake_is_right_on_any_of_2000_papers(papers):
     for numbers in papers:
-        for name in typed_names(MANIFEST):
+        for name in MANIFEST.values:
             right, decimals = SOLUTIONS.answer(name, numbers), MANIFEST.exercises[name].decimals
             for mistake in SOLUTIONS.mistakes_of(name):
                 wrong = SOLUTIONS.evaluate(mistake.function, numbers)
@@ -349,7 +348,7 @@ def suspicions(kit, papers, answers):
 def test_500_honest_students_raise_no_flag_and_a_partial_copy_does(kit, papers):
     answers = [honest_answers(random.Random(n), papers[n]) for n in range(500)]
     copied = ["study_sizes", "best_weights", "step_gradient", "class_sizes", "probabilities"]
-    own = {name: SOLUTIONS.answer(name, papers[500]) for name in typed_names(MANIFEST)}
+    own = {name: SOLUTIONS.answer(name, papers[500]) for name in MANIFEST.values}
     copier = own | {name: SOLUTIONS.answer(name, papers[7]) for name in copied}
     (found,) = suspicions(kit, papers, [*answers, copier])
     assert (found.student, found.classmate) == ("s500", "s007")
@@ -394,7 +393,7 @@ def test_the_wrong_paper_is_noticed_and_a_copied_file_is_reported(kit):
 
 
 def test_a_class_of_two_can_show_copying_whatever_else_is_typed(kit, papers):
-    right = {name: SOLUTIONS.answer(name, papers[0]) for name in typed_names(MANIFEST)}
+    right = {name: SOLUTIONS.answer(name, papers[0]) for name in MANIFEST.values}
     odd = {"children_X": "text", "study_sizes": 3, "trial_mse": float("nan"), "best_mse": None}
     found = suspicions(kit, papers, [right, right | odd | {"class_sizes": [[1], [2, 3]]}])
     assert [(each.student, each.classmate) for each in found] == [("s001", "s000")]

@@ -72,6 +72,20 @@ def names_in(source: str, node: ast.stmt) -> Names:
     return names
 
 
+def dotted_names(tree: ast.AST) -> list[tuple[str, ...]]:
+    """Each variable with the attributes that follow it: `("np", "linalg", "norm")`."""
+    found, pending = [], [tree]
+    while pending:
+        node, attributes = pending.pop(), list[str]()
+        while isinstance(node, ast.Attribute):
+            attributes.insert(0, node.attr)
+            node = node.value
+        if isinstance(node, ast.Name):
+            found.append((node.id, *attributes))
+        pending += reversed([*ast.iter_child_nodes(node)])
+    return list(dict.fromkeys(found))
+
+
 def _globals_read(table: symtable.SymbolTable, is_top: bool = True) -> Iterator[str]:
     # `is_global` takes any function that is called "top" for the module.
     for each in table.get_symbols():

@@ -1,4 +1,8 @@
-"""Every name that an answer refers to, through the statements that it reaches."""
+"""Every name that an answer really refers to, for the rules on what it may not use.
+
+This walks the graph of `graph.py` in the order in which the statements run, and minds local
+variables, because a reference that is found wrongly would cost a student the whole answer.
+"""
 
 import ast
 import builtins
@@ -6,12 +10,16 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
+from .graph import NOTEBOOK, Global, Graph
+from .imports import EVERYTHING, imports_of, parsed
 from .steps import Step
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _ALWAYS_BINDS = (ast.FunctionDef, ast.ClassDef, ast.Assign, ast.Import, ast.ImportFrom)
 _ENDS_A_BLOCK = (ast.Return, ast.Raise, ast.Break, ast.Continue)
+_MAX_IMPORT_DEPTH = 5
+"""Modules may import a name from each other in a circle."""
 OWN = "<own>"
 """The origin of a class of the student's, and of its instances."""
 
@@ -30,84 +38,142 @@ class Reference:
 
 
 def references(
-    name: str, steps: list[Step], failed: Collection[Step], given: Collection[str]
+    name: str, graph: Graph, failed: Collection[Step], given: Collection[str]
 ) -> list[Reference]:
-    """`failed` steps may not have bound their names. The `given` names are not the student's."""
-    reader = _Reader(steps, failed, given)
-    reader.look_up(name, len(steps), len(steps))
+    """The references in an answer, and in every statement that it reaches.
+
+    Steps that `failed` may not have set their names. The `given` names are not the student's.
+    """
+    reader = _Reader(graph, failed, given)
+    end = len(graph.steps[NOTEBOOK])
+    start = _Place(NOTEBOOK, end, end, end, needs_value=True)
+    reader.into_modules(reader.look_up(name, start), [], start)
     while reader.pending:
         place = reader.pending.pop(0)
         with suppress(RecursionError):
-            reader.read(reader.tree(place.index), place)
+            reader.read(reader.tree(reader.step_at(place)), place)
     return reader.found
 
 
 @dataclass(frozen=True)
 class _Place:
+    """Where some code stands, and what has run before it."""
+
+    module: str
     index: int
-    """Of the statement."""
+    """The position of its statement in the module."""
     now: int
-    """How many statements have run when this code does."""
+    """How many of the module's statements have run when this code does."""
     later: int
-    """The same for the functions that it defines."""
+    """The same, for the bodies of the functions that it defines."""
+    needs_value: bool = field(default=True, compare=False)
+    """Whether it works a value out. What another cell does to a function's data, such as
+    `data.sort()`, is not the function's doing."""
     variables: dict[str, set[str]] = field(default_factory=dict, compare=False)
+    """The local variables, each with its origins."""
 
 
 class _Reader:
-    def __init__(self, steps: list[Step], failed: Collection[Step], given: Collection[str]) -> None:
-        self.steps, self.failed, self.given = steps, failed, given
+    def __init__(self, graph: Graph, failed: Collection[Step], given: Collection[str]) -> None:
+        self.graph, self.failed, self.given = graph, failed, given
         self.found: list[Reference] = []
         self.pending: list[_Place] = []
         self.seen: set[_Place] = set()
-        self.trees: dict[int, ast.Module] = {}
+        self.trees: dict[Step, ast.Module] = {}
+        sources = (step.statement.source for steps in graph.steps.values() for step in steps)
+        self.headers = {source.split("(")[0].split(":")[0] for source in sources}
 
-    def tree(self, index: int) -> ast.Module:
-        if index not in self.trees:
-            self.trees[index] = _parse(self.steps[index].statement.source)
-        return self.trees[index]
+    def step_at(self, place: _Place) -> Step:
+        return self.graph.steps[place.module][place.index]
 
-    def look_up(self, name: str, now: int, later: int) -> set[str]:
+    def tree(self, step: Step) -> ast.Module:
+        if step not in self.trees:
+            self.trees[step] = parsed(step.statement.source)
+        return self.trees[step]
+
+    def look_up(self, name: str, place: _Place) -> set[str]:
         """The origins of a global name. The statements that make its value are read in turn."""
-        if name in self.given:
+        if name in self.given and place.module == NOTEBOOK:
             return set()
-        origins, commands, is_builtin = set(), [], name in vars(builtins)
-        # What another cell does with a function's data is not the function's doing.
-        is_value = now < len(self.steps) or not self.seen
-        # A name that is used too soon is taken from further down.
-        for index in [*reversed(range(now)), *([] if is_builtin else range(now, len(self.steps)))]:
-            step = self.steps[index]
-            names = step.statement.names
-            if name in names.alters or (name in names.commands and is_value):
-                commands.append(index)
-            if not {name, "*"} & step.binds and "global " not in step.statement.source:
-                continue
-            bound = _bindings(self.tree(index))
-            origins |= {f"{module}.{name}" for module in bound.get("*", ())}
-            if name in bound or name in _declared_global(self.tree(index)):
-                origins |= self._resolved(bound.get(name, set()))
-                if step.statement.kind != "import":
-                    self._reach([index, *commands], later, step)
-                if step.statement.source.startswith("del "):
-                    break
-                is_certain = step not in self.failed or step.statement.kind == "import"
-                if is_certain and name in bound and _always_binds(self.tree(index)):
-                    return {each for each in origins if ".*." not in each}
+        origins, is_certain = self._search(name, place, ())
+        if not is_certain and place.module != NOTEBOOK:  # a script run by `exec` sees the notebook
+            return origins | self.look_up(name, self._end_of(NOTEBOOK, place))
+        if is_certain:
+            return origins
         if name == "__builtins__":
             return {"builtins"}
-        return origins | ({f"builtins.{name}"} if is_builtin else set())
+        return origins | ({f"builtins.{name}"} if name in vars(builtins) else set())
 
-    def _reach(self, indices: list[int], later: int, step: Step) -> None:
+    def into_modules(
+        self, origins: set[str], attributes: list[str], place: _Place, depth: int = 0
+    ) -> tuple[set[str], list[str]]:
+        """The same dotted name, after following it into any module of the student's own.
+
+        If `tools.py` has `import numpy as np`, then `tools.np.sort` becomes `numpy` and `sort`.
+        """
+        for origin in sorted(origins) if depth < _MAX_IMPORT_DEPTH else []:
+            module, rest = self.graph.locate(".".join([origin, *attributes])) or (NOTEBOOK, [])
+            if rest:
+                inside, is_certain = self._search(rest[0], self._end_of(module, place), ())
+                if (inside or is_certain) and len(origins) == 1:
+                    return self.into_modules(inside, rest[1:], place, depth + 1)
+                self.into_modules(inside, rest[1:], place, depth + 1)
+        return origins, attributes
+
+    def _search(self, name: str, place: _Place, visited: tuple[str, ...]) -> tuple[set[str], bool]:
+        """The origins of a name in one module, and whether the name is certain to be set there."""
+        steps, origins, changes = self.graph.steps[place.module], set[str](), []
+        for home, patch in self.graph.patches(Global(place.module, name)):
+            position = self.graph.steps[home].index(patch)
+            self._reach([position], self._end_of(home, place), patch)
+        # A name that is used too soon is taken from further down, as the worker does.
+        further_down = [] if name in vars(builtins) else range(place.now, len(steps))
+        for index in [*reversed(range(place.now)), *further_down]:
+            step = steps[index]
+            names = step.statement.names
+            if name in names.alters or (name in names.commands and place.needs_value):
+                changes.append(index)
+            if modules := self.graph.run_by(step):
+                for module in set(modules) - {*visited, place.module}:
+                    there = self._end_of(module, place)
+                    found, is_certain = self._search(name, there, (*visited, place.module))
+                    if is_certain:
+                        return _without_stars(origins) | found, True
+                    origins |= found
+                continue
+            if not {name, EVERYTHING} & step.binds and "global " not in step.statement.source:
+                continue
+            bound = _bindings(self.tree(step))
+            origins |= {f"{module}.*.{name}" for module in bound.get(EVERYTHING, ())}
+            if name in bound or name in _declared_global(self.tree(step)):
+                origins |= self._resolved(bound.get(name, set()))
+                if step.statement.kind != "import":
+                    self._reach([index, *changes], place, step)
+                if step.statement.source.startswith("del "):
+                    break
+                has_run = step not in self.failed or step.statement.kind == "import"
+                if has_run and name in bound and _always_binds(self.tree(step)):
+                    return _without_stars(origins), True
+        return origins, False
+
+    def _end_of(self, module: str, coming_from: _Place) -> _Place:
+        """Code that uses another module finds all of that module's statements run."""
+        end = len(self.graph.steps[module])
+        return _Place(module, end, end, end, coming_from.needs_value)
+
+    def _reach(self, indices: list[int], user: _Place, step: Step) -> None:
+        """Queue these statements of the user's module to be read. `step` sets the name."""
+        # A value is worked out there and then, with the functions as they stand.
+        is_function = step.statement.kind == "definition" or "lambda" in step.statement.source
         for index in indices:
-            # A value is worked out there and then, with the functions as they stand.
-            is_function = step.statement.kind == "definition" or "lambda" in step.statement.source
-            if (place := _Place(index, index, later if is_function else index)) not in self.seen:
+            place = _Place(user.module, index, index, user.later if is_function else index)
+            if place not in self.seen:
                 self.seen.add(place)
                 self.pending.append(place)
 
     def _resolved(self, origins: set[str]) -> set[str]:
         """`Ridge()` is an instance of the student's own class, if they have one of that name."""
-        classes = {s.statement.source.split("(")[0].split(":")[0] for s in self.steps}
-        own = {OWN for each in origins if f"class {each.removesuffix('()')}" in classes}
+        own = {OWN for each in origins if f"class {each.removesuffix('()')}" in self.headers}
         return own | {each for each in origins if not each.endswith("()")}
 
     def read(self, node: ast.AST, place: _Place) -> None:
@@ -140,7 +206,11 @@ class _Reader:
         body = node.body if isinstance(node.body, list) else [ast.Expr(node.body)]
         inner = {n: self._resolved(o) for n, o in _bindings(node.args, *body).items()}
         inner |= {name: place.variables[name] for name in place.variables.keys() & {"self", "cls"}}
-        inside = replace(place, now=place.later, variables=place.variables | inner)
+        is_called_by_a_cell = place.later < len(self.graph.steps[place.module])
+        variables = place.variables | inner
+        inside = replace(
+            place, now=place.later, needs_value=is_called_by_a_cell, variables=variables
+        )
         self._read_parts(ast.Module([*body], []), inside)
 
     def _read_dotted(self, node: ast.expr, place: _Place) -> None:
@@ -154,14 +224,15 @@ class _Reader:
             case ast.Name(id=name) if name in place.variables:
                 origins = place.variables[name]
             case ast.Name(id=name):
-                origins = self.look_up(name, place.now, place.later)
+                origins = self.look_up(name, place)
             case ast.Call(ast.Name("globals")) if attributes:
-                origins = self.look_up(attributes.pop(0), place.now, place.later)
+                origins = self.look_up(attributes.pop(0), place)
             case _:
                 self._read_parts(node, place)
                 origins = self._called(node, place, attributes)
+        origins, attributes = self.into_modules(origins, attributes, place)
         if origins or attributes:
-            step = self.steps[place.index]
+            step = self.step_at(place)
             self.found.append(Reference(step, line, frozenset(origins), tuple(attributes)))
         return None
 
@@ -175,7 +246,7 @@ class _Reader:
                 if text and name in ("methodcaller", "attrgetter"):
                     attributes[:0] = text.split(".")
                 if text and name in ("eval", "exec"):
-                    code = _parse(text.strip())
+                    code = parsed(text.strip())
                     for each in ast.walk(code):
                         vars(each).update(end_lineno=node.lineno)
                     self.read(code, replace(place, variables=place.variables | _bindings(code)))
@@ -216,11 +287,10 @@ def _bindings(*nodes: ast.AST) -> dict[str, set[str]]:
     for node in _in_scope(nodes):
         pairs: list[tuple[str, str]] = []
         match node:
-            case ast.Import(names):
-                tops = [(each, each.name.partition(".")[0]) for each in names]
-                pairs = [(x.asname, x.name) if x.asname else (top, top) for x, top in tops]
-            case ast.ImportFrom(module, names):
-                pairs = [(each.asname or each.name, f"{module}.{each.name}") for each in names]
+            case ast.Import() | ast.ImportFrom():
+                pairs = [
+                    (x.alias or EVERYTHING, x.stands_for or x.module) for x in imports_of(node)
+                ]
             case ast.Assign([ast.Name(name)], ast.Call(ast.Name(maker))):
                 pairs = [(name, f"{maker}()")]
             case ast.ClassDef(name):
@@ -250,8 +320,6 @@ def _always_binds(tree: ast.Module) -> bool:
     return isinstance(tree.body[0], _ALWAYS_BINDS) or bool(getattr(tree.body[0], "simple", False))
 
 
-def _parse(source: str) -> ast.Module:
-    try:
-        return ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return ast.Module([], [])
+def _without_stars(origins: set[str]) -> set[str]:
+    """A name that is certainly set does not come from an `import *`."""
+    return {each for each in origins if ".*." not in each}

@@ -6,10 +6,11 @@ import textwrap
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Literal
 
-from .names import OUTPUT, Names, names_in
+from .imports import Import, imports_in, parsed
+from .names import OUTPUT, Names, dotted_names, names_in
 
 _PARSE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError)
 _STARTS_A_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
@@ -18,7 +19,7 @@ _WRAPPER_MAGIC = re.compile(
     r"(?m)^(?:%%(?:time\b.*|prun\b.*|capture(?: +--\S+)* *)$|([ \t]*)%time +)"
 )
 _LOOKS_LIKE_BINDING = re.compile(r"(?m)^[ \t]?def +(\w+)|^(\w+) *=")
-_REPAIR_BUDGET = 20
+_SALVAGE_BUDGET = 20
 """How many times over a broken cell may be parsed in search of its good statements."""
 
 
@@ -32,6 +33,14 @@ class Statement:
     """Its message, line number and line."""
     is_shown: bool = False
     """Whether it is the expression that ends its cell, whose value IPython keeps."""
+
+    @cached_property
+    def imports(self) -> list[Import]:
+        return imports_in(self.source)
+
+    @cached_property
+    def dotted_names(self) -> list[tuple[str, ...]]:
+        return dotted_names(parsed(self.source))
 
 
 def split_statements(source: str) -> tuple[Statement, ...]:
@@ -75,7 +84,7 @@ def _salvage(source: str) -> Iterator[Statement]:
     lines = source.split("\n")
     starts = sorted({0, *(n for n, line in enumerate(lines) if _STARTS_A_STATEMENT.match(line))})
     starts.append(len(lines))
-    budget, first = _REPAIR_BUDGET * len(source) + 500_000, 0
+    budget, first = _SALVAGE_BUDGET * len(source) + 500_000, 0
     while first < len(starts) - 1:
         offset, found, errors = starts[first], None, []
         for last in range(first + 1, len(starts)):

@@ -9,6 +9,8 @@ from .statements import Statement, split_statements
 
 @dataclass(frozen=True)
 class Cell:
+    """A cell of a notebook, or a piece of a script, without its outputs."""
+
     is_code: bool
     source: str
     number: int
@@ -17,7 +19,7 @@ class Cell:
     """What the cell's metadata says it is, if that survived."""
     first_line: int = 1
     had_more: bool = False
-    """It was a set-up cell that carried its checks, and something had been added to it."""
+    """Whether it was the set-up cell of a handout in one file, and the student had added to it."""
 
     @cached_property
     def statements(self) -> tuple[Statement, ...]:
@@ -26,10 +28,14 @@ class Cell:
 
 @dataclass(frozen=True, eq=False)
 class Step:
+    """A statement at one place. Two steps differ even if their text is the same."""
+
     statement: Statement
     cell: Cell
     count: int = 0
     """Its cell's execution count under Run All, if the notebook reads the value that it shows."""
+    module: str = ""
+    """The path of the student's module that it is in, unless it is in the notebook."""
 
     @property
     def binds(self) -> set[str]:
@@ -41,11 +47,14 @@ class Step:
 
     @property
     def file(self) -> str:
+        """The file name under which a worker compiles it."""
         return f"<cell {self.cell.number}>"
 
     def where(self, line: int | None = None) -> str:
-        return place(self.file, self.cell.first_line - 1 + (line or self.statement.line))
+        """Its place, or that of one line of its cell, in words for a student."""
+        number = self.cell.first_line - 1 + (line or self.statement.line)
+        return f"{self.module}, line {number}" if self.module else place(self.file, number)
 
 
-def steps_of(cell: Cell) -> list[Step]:
-    return [Step(statement, cell) for statement in cell.statements]
+def steps_of(*cells: Cell) -> list[Step]:
+    return [Step(statement, cell) for cell in cells for statement in cell.statements]

@@ -5,6 +5,7 @@ import re
 from ..declarations import Diagnosis
 from ..wire.outcome import Failure
 
+MISSING_LIBRARY = "missing_library"
 _REMOVED = (
     "mat|asfarray|float_?|int|bool8|complex_?|object|str|product|cumproduct|alltrue|sometrue"
     "|round_|NaN|NAN|Inf|Infinity|infty|PINF|NINF|math|trapz|row_stack|in1d|asscalar|msort"
@@ -117,7 +118,7 @@ _CAUSES = [
     ),
     (
         r"^ModuleNotFoundError",
-        "missing_library",
+        MISSING_LIBRARY,
         "The grader does not have that module. If it is a file of yours, did you hand it in? "
         "If it is a library, can you do without it?",
     ),

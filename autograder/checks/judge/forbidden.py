@@ -5,11 +5,12 @@ from collections.abc import Collection, Iterator
 from types import ModuleType
 from typing import Any
 
+from ..analysis.graph import Graph
 from ..analysis.references import OWN, Reference, references
 from ..analysis.steps import Step
 from ..declarations import Diagnosis
 from ..manifest import Manifest
-from .checker import Verdict
+from ..verdict import Verdict
 
 _UNKNOWN = object()
 _IN_PYLAB = ("numpy", "numpy.linalg", "numpy.random", "numpy.fft", "matplotlib.pyplot")
@@ -18,13 +19,14 @@ _IN_PYLAB = ("numpy", "numpy.linalg", "numpy.random", "numpy.fft", "matplotlib.p
 def forbidden_use(
     manifest: Manifest,
     name: str,
-    steps: list[Step],
+    graph: Graph,
     failed: Collection[Step] = (),
     given: Collection[str] = (),
 ) -> Verdict | None:
     """The verdict on an answer that uses something forbidden, itself or through a helper."""
     rules = manifest.exercises[name].forbid
-    found = references(name, steps, failed, given) if rules else []
+    found = references(name, graph, failed, given) if rules else []
+    steps = [step for steps in graph.steps.values() for step in steps]
     # A module may be put in a variable, or passed on, and then any variable may be that module.
     modules: set[str] = set()
     for _ in range(3):

@@ -5,18 +5,21 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from ..analysis.graph import Graph
 from ..analysis.statements import made_idle
 from ..analysis.steps import Cell, Step
 from ..manifest import Manifest
 from ..notebook.cells import assignments_named
-from ..notebook.modules import flattened
-from ..notebook.program import build_program, closure, reusing_names, up_to
+from ..notebook.modules import graph_of
+from ..notebook.program import build_program, reusing_names, up_to
+from ..verdict import NOT_ATTEMPTED, Verdict
 from ..wire.outcome import Failure
 from ..worker.channel import weight
 from ..worker.processes import Workers
 from ..worker.session import Allowance, Session
-from .checker import NOT_ATTEMPTED, Checker, Verdict
+from .checker import Checker
 from .forbidden import forbidden_use
+from .uses import exercises_used, names_behind
 
 _MAX_NOTES = 20
 
@@ -27,20 +30,20 @@ class Submission:
         cells: list[Cell],
         manifest: Manifest,
         workers: Workers,
-        helpers: dict[str, bytes] | None = None,
+        modules: dict[str, bytes] | None = None,
     ) -> None:
-        """`helpers` are the student's own modules, by their paths beside the notebook."""
+        """`modules` are the student's own modules, by their paths beside the notebook."""
         self.cells, self.manifest, self._workers = cells, manifest, workers
-        self.helpers = {
+        self.modules = {
             path: made_idle(code.decode("latin-1")).encode("latin-1")
-            for path, code in (helpers or {}).items()
+            for path, code in (modules or {}).items()
         }
         self.program = build_program(cells, manifest)
         self.allowance = Allowance(manifest.limits["submission_seconds"])
         self._sessions: dict[Any, Session] = {}
         self._shown: Session | None = None
-        self._flattened: dict[tuple[Step, ...], list[Step]] = {}
-        self._repairs: list[str] = []
+        self._graphs: dict[tuple[Step, ...], Graph] = {}
+        self._allowed_for: list[str] = []
         self.doubts: dict[str, str] = {}
         """For a person: the answers that lose marks to a statement which may be an accident."""
         self.answers = self._session(self.program.steps, {})
@@ -65,22 +68,22 @@ class Submission:
 
         if self._is_untouched(name):  # a class's stub may already pass a check
             return NOT_ATTEMPTED
-        steps, repair = self.program.steps, ""
+        steps, how = self.program.steps, ""
         verdict, errors = self._judged(checker, name, steps, stand_ins or {})
         for others, without in self._accidents(name) if errors or verdict.fraction < 1 else []:
             other, fewer = self._judged(checker, name, others, stand_ins or {})
             if fewer < errors and other.crashed < 1:
-                steps, verdict, errors, repair = others, other, fewer, without
+                steps, verdict, errors, how = others, other, fewer, without
                 self.doubts.pop(name, None)
             elif other.fraction > verdict.fraction:
                 self.doubts[name] = f"`{name}` would earn more {without}."
             if verdict.state == "passed" and not errors:
                 break
-        if repair:
-            self._repairs.append(f"`{name}` was judged {repair}.")
+        if how:
+            self._allowed_for.append(f"`{name}` was judged {how}.")
         is_shown = verdict.example and checker.secret and not stand_ins
         if is_shown and not self._session(steps, {}).is_stopped(name):
-            verdict = checker.retold(name, verdict, self.witness(steps))
+            verdict = checker.with_example_from(self.witness(steps), name, verdict)
         return self._explained(name, verdict) if verdict.state == "not_attempted" else verdict
 
     def _judged(
@@ -93,9 +96,9 @@ class Submission:
             for each in self.manifest.automatic:
                 session.value(each)
         verdict, failures = checker.judge(name, session), session.history.failures
-        if used := forbidden_use(self.manifest, name, self._flat(steps), failures, stand_ins):
+        if used := forbidden_use(self.manifest, name, self._graph(steps), failures, stand_ins):
             verdict = replace(used, value=verdict.value, crashed=verdict.crashed)
-        if self.manifest.exercises[name].kind != "value":
+        if not self.manifest.exercises[name].is_value:
             return verdict, verdict.crashed
         # A statement that was to set a value has still failed if it is left out.
         ran = set(steps) - failures.keys()
@@ -111,7 +114,7 @@ class Submission:
             if self._shown:
                 self._shown.close()
             allowance = replace(self.allowance)  # its time is not taken from other answers
-            self._shown = Session(self._workers, self.manifest, steps, allowance, {}, self.helpers)
+            self._shown = Session(self._workers, self.manifest, steps, allowance, {}, self.modules)
             self._shown.room = self.answers.room
         return self._shown
 
@@ -135,11 +138,7 @@ class Submission:
 
     def uses(self, name: str) -> list[str]:
         """The other exercises that this answer is built on, and that are not built on it."""
-        return [
-            other
-            for other in self.manifest.automatic
-            if other != name and other in self._reads(name) and name not in self._reads(other)
-        ]
+        return exercises_used(name, self._reads, self.manifest)
 
     def source(self, name: str) -> str:
         """The statement that is the answer, or the last attempt at it."""
@@ -148,8 +147,8 @@ class Submission:
         return step.statement.source if step else ""
 
     def notes(self) -> list[str]:
-        """Every repair, and every statement that was skipped."""
-        notes = self.program.notes + self.answers.history.notes + self._repairs
+        """For the student: each accident that was forgiven, and each statement that was skipped."""
+        notes = self.program.notes + self.answers.history.notes + self._allowed_for
         notes += [f"{doubt} What Run All leaves is the answer." for doubt in self.doubts.values()]
         for step, failure in self.answers.history.failures.items():
             if failure.kind == "Skipped":
@@ -171,14 +170,13 @@ class Submission:
         named = assignments_named(self.cells)
         return "" if not named or self.manifest.name in named else named[0]
 
-    def _flat(self, steps: list[Step]) -> list[Step]:
-        """With the student's own modules, which an unchanged copy of the lesson's is not."""
-        if (key := tuple(steps)) not in self._flattened:
-            own = {
-                x: data for x, data in self.helpers.items() if data != self._workers.files.get(x)
-            }
-            self._flattened[key] = flattened(steps, own)
-        return self._flattened[key]
+    def _graph(self, steps: list[Step]) -> Graph:
+        """The graph of these steps and the student's modules, which the lesson's own are not."""
+        if (key := tuple(steps)) not in self._graphs:
+            given = self._workers.files
+            own = {path: data for path, data in self.modules.items() if data != given.get(path)}
+            self._graphs[key] = graph_of(steps, own)
+        return self._graphs[key]
 
     def _is_untouched(self, name: str) -> bool:
         source = self.source(name)
@@ -217,29 +215,26 @@ class Submission:
             for other in list(self._sessions.values())[1:]:
                 other.close()  # so that a submission has few workers at once
             self._sessions[key] = Session(
-                self._workers, self.manifest, steps, self.allowance, stand_ins, self.helpers
+                self._workers, self.manifest, steps, self.allowance, stand_ins, self.modules
             )
         return self._sessions[key]
 
     def _reads(self, name: str) -> set[str]:
         """Where an exercise's name is reused for something else, only its definition counts."""
         definitions = self.answers.history.definitions
-        functions = {n for n in definitions if self.manifest.exercises[n].kind == "function"}
+        functions = {n for n in definitions if self.manifest.exercises[n].is_function}
         steps = [
             step
             for step in self.program.steps
             if all(definitions[bound] is step for bound in step.binds & functions)
         ]
-        reads = closure([name], self._flat(steps))
-        return reads | (
-            {each.rpartition("__")[2] for each in reads} & self.manifest.exercises.keys()
-        )
+        return names_behind(name, self._graph(steps), self.manifest)
 
     def _may_have_changed(self, name: str, definition: Step) -> bool:
         if self.answers.history.last_bound[name] is not definition:
             return True
         steps, reads = self.program.steps, self._reads(name)
-        is_value = self.manifest.exercises[name].kind == "value"
+        is_value = self.manifest.exercises[name].is_value
         for step in steps[steps.index(definition) + 1 :]:
             names = step.statement.names
             if reads & names.writes or "*" in names.binds:
@@ -247,16 +242,3 @@ class Submission:
             if is_value and step.statement.kind == "other" and name in names.reads:
                 return True  # a function that it was given to may have altered it
         return False
-
-
-def with_pointer(verdict: Verdict, helpers: list[str]) -> Verdict:
-    """For a self-check, which has no reference to put in a wrong helper's place."""
-    if not helpers or any(each.id == "forbidden" for each in verdict.diagnoses):
-        return verdict
-    message = f"It uses {listing(helpers)}, which does not pass yet. Put that right first."
-    return replace(verdict, diagnoses=[], messages=[message])
-
-
-def listing(names: list[str]) -> str:
-    quoted = [f"`{name}`" for name in names]
-    return " and ".join(filter(None, [", ".join(quoted[:-1]), *quoted[-1:]]))

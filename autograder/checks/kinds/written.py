@@ -1,20 +1,47 @@
-"""Finding written answers, with or without the cells' metadata."""
+"""An answer in prose. We find it in the notebook, and a person marks it."""
 
+import math
 import re
 from collections.abc import Callable
 from itertools import takewhile
+from typing import Any
 
-from ...notebooks import LESSON_CELL, OWNER, WRITTEN_STUB
 from ..analysis.steps import Cell
+from ..declarations import Written
 from ..manifest import ExerciseSpec, Manifest
+from ..notebook.setup import LESSON_CELL, OWNER
+from ..verdict import Verdict
+from ..wire.outcome import Answers
+from .base import Criteria, Kind
 
+WRITTEN_STUB = "YOUR ANSWER HERE"
 _TEXT_IN_QUOTES = re.compile(r"""(\w+ *= *|print\()[rf]?["']""")
 _SENTENCE_WORDS = 5
+"""A Markdown cell of the student's own with this many words may be an answer that has strayed."""
+
+
+class Prose(Kind):
+    def judge(self, criteria: Criteria, answers: Answers) -> Verdict:
+        return Verdict("written")
+
+
+KIND = Prose()
+
+
+def require_model_answer(name: str, model: Any, file: str) -> None:
+    """Raises `ValueError` unless the reference in `file` has a sound model answer and rubric."""
+    if not isinstance(model, Written):
+        raise ValueError(f"{file}: {name} must be Written(answer, guide=...).")
+    if not _is_rubric(model.rubric):
+        raise ValueError(
+            f'{file}: the rubric of {name} must be like [(0.5, "A comment."), ...], '
+            "with no comment twice."
+        )
 
 
 def find_written(cells: list[Cell], manifest: Manifest) -> dict[str, str | None]:
     """Each written answer: empty if it was left blank, and None if it may be somewhere else."""
-    written = [each for each in manifest.exercises.values() if each.kind == "written"]
+    written = [manifest.exercises[name] for name in manifest.written]
     lesson = {source.strip() for source in manifest.prose + manifest.provided}
 
     def is_own_prose(cell: Cell) -> bool:
@@ -52,3 +79,14 @@ def _after_question(
                 text = each.source.replace(question, "").replace(WRITTEN_STUB, "")
                 parts[each.number] = text.strip()
     return parts
+
+
+def _is_rubric(rubric: Any) -> bool:
+    comments = set()
+    for item in rubric if isinstance(rubric, list | tuple) else [None]:
+        match item:
+            case (int(points) | float(points), str(comment)) if comment and math.isfinite(points):
+                comments.add(comment)
+            case _:
+                return False
+    return len(comments) == len(rubric)

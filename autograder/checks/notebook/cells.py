@@ -3,6 +3,7 @@
 import json
 import re
 from contextlib import suppress
+from importlib.util import decode_source
 from typing import Any
 
 from ..analysis.steps import Cell
@@ -19,6 +20,8 @@ _DISGUISES = {b"%PDF": "a PDF", b"PK\x03\x04": "a zip file", b"<": "a web page"}
 _CELL_MARK = re.compile(r"^# ?(?:%%(?: .*)?|In ?\[[ \d]*\]:?)$", re.MULTILINE)
 _NOTEBOOK = re.compile(r'\s*\{\s*"(cells|nbformat|nbformat_minor|metadata|worksheets)"')
 _PYTHON = re.compile(r"(?m)^(def \w+\(|class \w+[(:]|import \w|from [\w.]+ import |\w+ = )")
+_SLOW_CODEC = re.compile(rb"coding[:=][ \t]*[-\w.]{0,99}(?i:punycode|idna)")
+"""No editor saves in these, and decoding a crafted file with one would take hours."""
 _COLAB_COMMENTED = re.compile(r"(# Commented out IPython magic.*\n)(# %%\w.*\n(?:#.*\n?)*)")
 
 
@@ -30,9 +33,21 @@ def assignments_named(cells: list[Cell]) -> list[str]:
     return [name for cell in cells if cell.is_code for name in NAMED.findall(cell.source)]
 
 
+def read_text(data: bytes) -> str:
+    """A notebook or Python file as text, going by its `# coding:` line or else by JSON's rules.
+
+    A stray byte is most often in a comment, so it is replaced and does not cost the whole file.
+    """
+    encoding = json.detect_encoding(data)
+    with suppress(SyntaxError, LookupError, UnicodeError):  # Python itself would refuse the file
+        if encoding == "utf-8" and not _SLOW_CODEC.search(data):
+            return _tidy(decode_source(data))
+    return _tidy(data.decode(encoding, errors="replace"))
+
+
 def looks_like_work(start: bytes) -> bool:
     """Whether a file that begins so is a notebook or Python, whatever it is called."""
-    text = start.decode(json.detect_encoding(start), errors="replace")
+    text = read_text(start)
     return bool(_NOTEBOOK.match(text) or ("\0" not in text and _PYTHON.search(text)))
 
 
@@ -51,11 +66,11 @@ def read_cells(name: str, data: bytes, code_kb: int) -> list[Cell]:
     if is_script and not is_named_script and not _PYTHON.search(text):
         raise Unreadable(f"{name} is neither a notebook nor Python")
     if is_script:
-        text = script_without_content(_tidy(text))
+        text = script_without_content(text)
     too_much = Unreadable(f"{name} holds more than {code_kb} kB of code and text (code_kb)")
     if is_script and len(text) > 2 * code_kb * 1024:
         raise too_much
-    cells = _script(text) if is_script else _notebook(name, text)
+    cells = script_cells(text) if is_script else _notebook(name, text)
     if len(cells) > MAX_CELLS:
         raise Unreadable(f"{name} has more than {MAX_CELLS} cells")
     if sum(len(cell.source) for cell in cells) > code_kb * 1024:
@@ -98,7 +113,7 @@ def _decoded(name: str, data: bytes) -> str:
             f"{name} is cut short, or holds more than {_MAX_JSON_MB} MB apart from its outputs, "
             "or millions of lines in them"
         )
-    return data.decode(json.detect_encoding(data), errors="replace")
+    return read_text(data)
 
 
 def _document(name: str, text: str) -> Any:
@@ -137,7 +152,8 @@ def _cell(name: str, cell: Any, number: int) -> Cell:
     return Cell(is_code, source, number, identity if isinstance(identity, str) else "", 1, had_more)
 
 
-def _script(text: str) -> list[Cell]:
+def script_cells(text: str) -> list[Cell]:
+    """A script, split wherever an editor or an export has marked the start of a cell."""
     # Colab's export turns a whole `%%time` cell into a comment.
     text = _COLAB_COMMENTED.sub(
         lambda found: "# %%\n" + re.sub(r"(?m)^# ?", "", found[2]),

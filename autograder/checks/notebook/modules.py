@@ -1,118 +1,90 @@
-"""A notebook and its student's own modules as one list of steps, to be read and never run.
+"""A student's own modules: which file is the work itself, and what the others hold."""
 
-A module's names get its name as a prefix, so `mine.f` becomes `mine__f`, and `from mine import f`
-becomes `f = mine__f`. What an answer uses can then be followed into a module like anywhere else.
-"""
-
+import posixpath
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from ..analysis.graph import Graph
 from ..analysis.statements import split_statements
-from ..analysis.steps import Cell, Step
-from .cells import Unreadable, read_cells
+from ..analysis.steps import Cell, Step, steps_of
+from ..manifest import Manifest
+from .cells import read_text, script_cells
+from .program import build_program
 
 _WRITES = re.compile(r"\s*%%(?:write)?file +(-a |--append )? *['\"]?(.*?\.py)['\"]? *\n(.*)", re.S)
-_FROM = re.compile(r"\bfrom +(?:[\w.]*\.)?(\w+) +import +(\([^()]*\)|[^;#\n]*)")
-_AS = re.compile(r"\bimport +(?:[\w.]*\.)?(\w+) +as +(\w+)")
-_RUNS = re.compile(
-    r"(?:run_line_magic\('run'|exec\(open\()(?:, '(?:-\w+ +)*|.)(?:[\w.]*/)*([\w-]+)"
-)
-_ANY_SIZE = 1 << 20
+_COPY = re.compile(r"(?:-\d+| ?\(\d+\))(?=\.py$)|(?<=\.py)\.txt$")
+"""What a browser or an LMS adds to a file's name."""
 
 
-class _ModuleStep(Step):
-    def where(self, line: int | None = None) -> str:
-        return f"{self.cell.id}, line {self.cell.first_line - 1 + (line or self.statement.line)}"
+@dataclass(frozen=True)
+class File:
+    """A notebook or script that could be read."""
+
+    data: bytes
+    cells: list[Cell]
+
+    @property
+    def is_script(self) -> bool:
+        return all(cell.number == 0 for cell in self.cells)
+
+    @property
+    def steps(self) -> list[Step]:
+        return steps_of(*(cell for cell in self.cells if cell.is_code))
 
 
-def flattened(steps: list[Step], files: Mapping[str, bytes]) -> list[Step]:
-    steps = [each for step in steps for each in _uncaptured(step)]
+def graph_of(steps: list[Step], files: Mapping[str, bytes]) -> Graph:
+    """The graph of a notebook with its modules: these files, and those that its cells write."""
+    sources = {path: read_text(data) for path, data in files.items()}
+    for cell in dict.fromkeys(step.cell for step in steps):
+        if found := _WRITES.match(cell.source):
+            appends, path, text = found.groups()
+            sources[path] = (sources.get(path, "") if appends else "") + text + "\n"
     modules = {
-        _prefix(path): _steps_of(path, data) for path, data in _sources(steps, files).items()
+        path: [Step(x, cell, module=path) for cell in script_cells(text) for x in cell.statements]
+        for path, text in sources.items()
     }
-    if not modules:
-        return steps
-    names = {prefix: {n for s in own for n in s.binds} - {"*"} for prefix, own in modules.items()}
-    flat = []
-    for prefix, own in [*modules.items(), ("", steps)]:
-        pairs = (pair for step in own for pair in _AS.findall(step.statement.source))
-        aliases = {each[:-2]: each for each in modules} | {
-            alias: f"{name}__" for name, alias in pairs if f"{name}__" in modules
-        }
-        linked = [each for step in own for each in _linked(step, aliases, names)]
-        bound = {name for step in linked for name in step.binds} - {"*"}
-        flat += [_prefixed(step, prefix, bound) if prefix else step for step in linked]
-    return flat
+    return Graph([each for step in steps for each in _uncaptured(step)], modules)
+
+
+def pick(files: Mapping[str, File], manifest: Manifest) -> tuple[str, dict[str, str]]:
+    """The path of the file that counts, and those of its modules by the paths that it expects.
+
+    The most answers count, then a notebook, then the handout's name. A module's answers count
+    towards the file that imports it.
+    """
+    if len(files) == 1:
+        return next(iter(files)), {}
+    modules = {path: _modules_of(path, files) for path in files}
+    answers = {path: build_program(file.cells, manifest).attempted for path, file in files.items()}
+
+    def rank(path: str) -> tuple[int, bool, int, bool, str]:
+        found = answers[path].union(*(answers[each] for each in modules[path].values()))
+        name = posixpath.basename(path)
+        is_usual = name == f"{manifest.name}.ipynb"
+        return len(found), not files[path].is_script, len(modules[path]), is_usual, name
+
+    best = max(files, key=rank)
+    return best, modules[best]
+
+
+def _modules_of(main: str, files: Mapping[str, File]) -> dict[str, str]:
+    """The scripts that a file imports or runs, by the paths that they need beside it."""
+    folder, scripts = PurePosixPath(main).parent, {}
+    for path in sorted(files, key=lambda path: (not _COPY.search(path), path)):
+        if path != main and files[path].is_script:
+            for given in map(PurePosixPath, (_COPY.sub("", path), path)):
+                place = str(given.relative_to(folder) if folder in given.parents else given.name)
+                if len(place.encode()) < 200 and place.endswith(".py") and ".py/" not in place:
+                    scripts[place] = path
+    graph = Graph(files[main].steps, {place: files[path].steps for place, path in scripts.items()})
+    return {place: scripts[place] for place in graph.modules_needed()}
 
 
 def _uncaptured(step: Step) -> list[Step]:
+    """A `%%capture` cell runs as one statement, and is read as the statements inside it."""
     magic, _, body = step.cell.source.lstrip().partition("\n")
     if magic.startswith("%%capture") and "run_cell_magic('capture'" in step.statement.source:
         return [Step(each, step.cell) for each in split_statements(f"\n{body}")]
     return [step]
-
-
-def _sources(steps: list[Step], files: Mapping[str, bytes]) -> dict[str, bytes]:
-    sources = dict(files)
-    for cell in dict.fromkeys(step.cell for step in steps):
-        if found := _WRITES.match(cell.source):
-            before = sources.get(found[2], b"") if found[1] else b""
-            sources[found[2]] = before + found[3].encode() + b"\n"
-    return sources
-
-
-def _prefix(path: str) -> str:
-    return re.sub(r"\W", "_", PurePosixPath(path.removesuffix("/__init__.py")).stem) + "__"
-
-
-def _steps_of(path: str, data: bytes) -> list[Step]:
-    cells: list[Cell] = []
-    with suppress(Unreadable):
-        cells = [replace(cell, id=path) for cell in read_cells(path, data, _ANY_SIZE)]
-    return [_ModuleStep(each, cell) for cell in cells for each in cell.statements]
-
-
-def _linked(step: Step, aliases: dict[str, str], names: dict[str, set[str]]) -> Iterator[Step]:
-    def taken(prefix: str, listed: str) -> str:
-        words = [each.split() for each in listed.strip("()").split(",") if each.strip()]
-        pairs = [[name] for name in sorted(names[prefix])] if words == [["*"]] else words
-        return "; ".join(f"{each[-1]} = {prefix}{each[0]}" for each in pairs) or "pass"
-
-    def imported(found: re.Match[str]) -> str:
-        is_own = f"{found[1]}__" in names
-        return (
-            taken(f"{found[1]}__", found[2]) + "\n" * found[2].count("\n") if is_own else found[0]
-        )
-
-    source = step.statement.source
-    if (runs := _RUNS.search(source)) and _prefix(runs[1]) in names:
-        source = taken(_prefix(runs[1]), "*")
-    source = _FROM.sub(imported, source)
-    if step.statement.kind != "import":
-        attribute = rf"(?<![\w.])(?:\w+\.)*({'|'.join(map(re.escape, aliases))})\.(?=\w)"
-        source = re.sub(attribute, lambda found: aliases[found[1]], source)
-    yield from _rewritten(step, source)
-
-
-def _prefixed(step: Step, prefix: str, bound: set[str]) -> Step:
-    source = step.statement.source
-    if step.statement.kind != "import":
-        word = r"(?<![\w.])\w+"
-        source = re.sub(word, lambda x: prefix + x[0] if x[0] in bound else x[0], source)
-    elif "*" not in step.binds:
-        (name,) = step.binds
-        if " as " not in source:
-            source = source if source.startswith("from ") else f"import {name}"
-        source = f"{source.partition(' as ')[0]} as {prefix}{name}"
-    return next(_rewritten(step, source), step)
-
-
-def _rewritten(step: Step, source: str) -> Iterator[Step]:
-    if source == step.statement.source:
-        yield step
-    else:
-        for each in split_statements(source):
-            yield replace(step, statement=replace(each, line=step.statement.line))

@@ -2,9 +2,9 @@
 
 import builtins
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from ..analysis.graph import Graph
 from ..analysis.names import OUTPUT
 from ..analysis.steps import Cell, Step, steps_of
 from ..manifest import Manifest
@@ -62,26 +62,12 @@ def build_program(cells: list[Cell], manifest: Manifest) -> Program:
     return Program(steps, notes + _duplicates(own, attempted, manifest), attempted)
 
 
-def closure(names: Iterable[str], steps: list[Step]) -> set[str]:
-    """These names, and all that the steps which bind them read, however indirectly."""
-    reads: dict[str, set[str]] = {}
-    for step in steps:
-        for name in step.binds | step.statement.names.alters:
-            reads.setdefault(name, set()).update(step.reads)
-    found, pending = set(), list(names)
-    while pending:
-        if (name := pending.pop()) not in found:
-            found.add(name)
-            pending += reads.get(name, ())
-    return found
-
-
 def up_to(last: Step, steps: list[Step]) -> list[Step]:
     """The steps as far as `last`, and after it only the helpers that it still lacks."""
     cut = steps.index(last) + 1
     kept = steps[:cut]
     bound = {name for step in kept for name in step.binds}
-    lacking = closure(last.reads, steps) - bound
+    lacking = Graph(steps).names_behind(last.reads) - bound
     for step in steps[cut:]:
         hides_builtin = step.statement.kind == "other" and step.binds & vars(builtins).keys()
         if step.binds & lacking and not step.binds & bound and not hides_builtin:
@@ -111,7 +97,7 @@ def _without_idle_imports(steps: list[Step], own: set[Cell]) -> list[Step]:
 
 
 def _binds(cells: list[Cell]) -> set[str]:
-    return {name for cell in cells for step in steps_of(cell) for name in step.binds}
+    return {name for step in steps_of(*cells) for name in step.binds}
 
 
 def _needs(cells: list[Cell]) -> set[str]:
@@ -147,7 +133,7 @@ def _attempted(cells: list[Cell], manifest: Manifest) -> set[str]:
 def _turned_to_text(cells: list[Cell], attempted: set[str], manifest: Manifest) -> list[Cell]:
     """Markdown and raw cells that hold an answer which no code cell gives."""
     wanted = [
-        rf"^def +{name}\(" if manifest.exercises[name].kind == "function" else rf"^{name} *=[^=]"
+        rf"^def +{name}\(" if manifest.exercises[name].is_function else rf"^{name} *=[^=]"
         for name in manifest.automatic
         if name not in attempted
     ]
@@ -165,7 +151,7 @@ def _duplicates(cells: list[Cell], attempted: set[str], manifest: Manifest) -> l
     places: dict[str, list[int]] = {}
     for cell in cells:
         for name in _binds([cell]) & attempted:
-            kind = "definition" if manifest.exercises[name].kind == "function" else "other"
+            kind = "definition" if manifest.exercises[name].is_function else "other"
             if any(s.statement.kind == kind and name in s.binds for s in steps_of(cell)):
                 places.setdefault(name, []).append(cell.number)
     return [

@@ -1,7 +1,11 @@
-"""The cell that sets a notebook up, from the zip or from what the cell itself carries."""
+"""The cells that we add to a lesson: chiefly the one that unpacks and imports the self-check."""
 
 import re
 
+LESSON_CELL = "lesson-"
+"""How the ids of a lesson's own cells begin."""
+OWNER = "**Paper of** "
+"""How the cell begins that says whose a personal paper is."""
 _FROM_THE_ZIP = """\
 # Run this cell first. On Colab, upload {name}.zip before you do.
 import os, zipfile

@@ -9,8 +9,7 @@ from string import Template
 
 import numpy as np
 
-from ..judge.checker import Verdict
-from ..verdict import Slip
+from ..verdict import Slip, Verdict
 from ..wire.compare import Difference, show
 
 _LOOKS = {

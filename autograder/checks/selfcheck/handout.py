@@ -9,7 +9,7 @@ from typing import Any
 from ..analysis.steps import Step
 from ..explain.evidence import Evidence
 from ..judge.checker import Checker
-from ..kinds.typed import Key
+from ..kinds.key import Key
 from ..manifest import Manifest
 from ..suite.run import Suite
 from .versions import lacking
@@ -49,4 +49,4 @@ def version_warnings(name: str, steps: list[Step]) -> list[str]:
 def status(state: str) -> str:
     """An exam's self-check knows nothing about right and wrong, and must not seem to."""
     exam = {"passed": "well-formed", "failed": "ill-formed"} if manifest().personal else {}
-    return exam.get(state, state.replace("_", " "))
+    return (exam | {"written": "marked by hand"}).get(state, state.replace("_", " "))

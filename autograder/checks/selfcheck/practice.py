@@ -7,7 +7,8 @@ from numbers import Integral
 from typing import Any
 
 from ..declarations import Diagnosis
-from ..kinds.typed import PartVerdict, is_blank, judge_typed, make_key
+from ..kinds.typed import judge_typed, make_key
+from ..kinds.value import ValueMark, is_blank
 from ..wire.compare import entries, words
 from ..wire.outcome import Namespace
 from . import card, handout
@@ -146,7 +147,7 @@ def _has_known_parts(given: Any, right: Any) -> bool:
     return hasattr(given, "items") and bool(entries(given).keys() & entries(right).keys())
 
 
-def _explain(title: str, parts: list[PartVerdict], working: str) -> None:
+def _explain(title: str, parts: list[ValueMark], working: str) -> None:
     share = f"{sum(part.passed for part in parts)} of {len(parts)} parts right"
     status = share if parts[1:] else "not yet"
     lines, html = [f"{title}: {status}"], []

@@ -5,12 +5,12 @@ import importlib
 import platform
 import sys
 from collections.abc import Iterator
-from contextlib import suppress
 from importlib import metadata
 from typing import Any
 
+from ..analysis.graph import Graph, latest_steps
+from ..analysis.imports import parsed
 from ..analysis.steps import Step
-from ..notebook.program import closure
 
 LIBRARIES = ("numpy", "pandas", "matplotlib")
 _MODULES = (
@@ -34,22 +34,21 @@ def this_python(libraries: list[str]) -> dict[str, Any]:
 
 
 def lacking(grader: dict[str, Any], name: str, steps: list[Step], own: set[str]) -> list[str]:
-    """A warning for each thing that this answer reaches. `own` are the modules beside it."""
-    latest = {each: step for step in steps for each in step.binds}
-    steps = [s for s in steps if s in map(latest.get, s.binds)]
-    reads = closure([name], steps)
-    trees, found = [], []
+    """A warning for each thing that an answer uses and the grader lacks.
+
+    `grader` is what `this_python` recorded there. `own` names the modules beside the notebook.
+    """
+    graph = Graph(latest_steps(steps))
+    steps, found = graph.steps_behind([name]), []
     release: Any = tuple(map(int, grader["python"].split(".")[:2]))
-    for step in steps:
-        if step.binds & reads:
-            with suppress(SyntaxError, ValueError, RecursionError):
-                trees.append(ast.parse(step.statement.source))
-                try:
-                    ast.parse(step.statement.source, feature_version=release)
-                except SyntaxError as error:
-                    found.append((f"newer syntax ({error.msg})", ""))
+    trees = [parsed(step.statement.source) for step in steps]
+    for step, tree in zip(steps, trees):
+        try:
+            ast.parse(step.statement.source if tree.body else "", feature_version=release)
+        except SyntaxError as error:
+            found.append((f"newer syntax ({error.msg})", ""))
     nodes = [node for tree in trees for node in ast.walk(tree)]
-    for path in _paths(nodes):
+    for path in _full_names(graph, steps):
         top, (module, _, last) = path.partition(".")[0], path.rpartition(".")
         if top not in grader["modules"] and top not in own and not top.startswith("selfcheck"):
             found.append((f"`{top}`", ""))
@@ -68,21 +67,12 @@ def lacking(grader: dict[str, Any], name: str, steps: list[Step], own: set[str])
     ]
 
 
-def _paths(nodes: list[ast.AST]) -> Iterator[str]:
-    """Each import, and each dotted name that starts from one."""
-    aliases = {}
-    for node in nodes:
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            start = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-            for each in node.names:
-                yield start + each.name
-                name = each.name if each.asname else each.name.partition(".")[0]
-                aliases[each.asname or name] = start + name
-    for node in nodes:
-        if isinstance(node, ast.Attribute):
-            first, _, rest = ast.unparse(node).partition(".")
-            if first in aliases:
-                yield f"{aliases[first]}.{rest}"
+def _full_names(graph: Graph, steps: list[Step]) -> Iterator[str]:
+    """What the steps import and use, at every length: `numpy.linalg`, and `numpy.linalg.norm`."""
+    for step in steps:
+        imported = [each.path for each in step.statement.imports if each.alias]
+        for parts in (each.split(".") for each in [*imported, *graph.full_names(step)]):
+            yield from (".".join(parts[:length]) for length in range(1, len(parts) + 1))
 
 
 def _exists(module: str, name: str) -> bool:

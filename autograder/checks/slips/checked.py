@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 
 from ..judge.checker import Checker
+from ..judge.work import Editable
 from .edits.code import Setting
 from .edits.small import small_edits
 from .search import Version
-from .work import Work
 
 _MESSAGES = 8000
 """Between the checks and the student's code, for one answer."""
 
 
 def passing_edits(
-    work: Work,
+    work: Editable,
     checker: Checker,
     name: str,
     order: list[int],

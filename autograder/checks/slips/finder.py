@@ -5,19 +5,19 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
+from ..analysis.graph import Graph
 from ..declarations import Diagnosis
-from ..judge.checker import Checker, Verdict
+from ..judge.checker import Checker
 from ..judge.submission import Submission
-from ..notebook.program import closure
+from ..judge.work import Editable
 from ..suite.run import BrokenChecks
-from ..verdict import Repair
+from ..verdict import Repair, Verdict
 from .checked import passing_edits
 from .edits.code import Setting
 from .excerpt import Excerpt, definitions
 from .probes import Exhausted
 from .search import MAX_EDITS, Search, Version
 from .target import Target
-from .work import Work
 
 _CONFIRMATIONS = 3
 _REMEMBERED = 5000
@@ -53,16 +53,16 @@ class Finder:
     _found: dict[Case, Found | None] = field(default_factory=dict)
     _targets: dict[str, Target] = field(default_factory=dict)
 
-    def explain(self, work: Work, verdicts: dict[str, Verdict]) -> dict[str, Verdict]:
+    def explain(self, work: Editable, verdicts: dict[str, Verdict]) -> dict[str, Verdict]:
         """The verdicts, with the slip in each failed function that a small edit puts right."""
         explained: dict[str, Verdict] = {}
 
         def visit(name: str) -> Verdict:
             if name not in explained:
                 verdict = explained[name] = verdicts[name]
-                is_function = self.checker.manifest.exercises[name].kind == "function"
+                is_function = self.checker.manifest.exercises[name].is_function
                 if is_function and verdict.state == "failed" and verdict.checks:
-                    used = sorted(closure([name], work.steps) & verdicts.keys() - {name})
+                    used = sorted(Graph(work.steps).names_behind([name]) & verdicts.keys() - {name})
                     before = [x.repair for x in map(visit, used) if x.state != "passed"]
                     if all(before):
                         explained[name] = self._explain(
@@ -73,14 +73,14 @@ class Finder:
         return {name: visit(name) for name in verdicts}
 
     def _explain(
-        self, work: Work, name: str, verdicts: dict[str, Verdict], before: list[Repair]
+        self, work: Editable, name: str, verdicts: dict[str, Verdict], before: list[Repair]
     ) -> Verdict:
         manifest, verdict, steps = self.checker.manifest, verdicts[name], work.steps
         own = [step for step in steps if step.cell.source not in manifest.provided]
         if (excerpt := Excerpt.of(name, definitions(own), manifest.exercises)) is None:
             return verdict
         exercise = manifest.exercises[name]
-        reads = closure([each for step in excerpt.steps for each in step.binds], steps)
+        reads = Graph(steps).names_behind(name for step in excerpt.steps for name in step.binds)
         passed = [manifest.exercises[n] for n, each in verdicts.items() if each.state == "passed"]
         setting = Setting(
             names=frozenset({n for step in steps for n in step.binds} & {*reads, "np", "numpy"}),
@@ -102,7 +102,9 @@ class Finder:
         repair = replace(repair, source=prelude + repair.source, edits=edits)
         return _with_slips(verdict, excerpt, found, repair, exercise.near_miss)
 
-    def _search(self, work: Work, case: Case, excerpt: Excerpt, verdict: Verdict) -> Found | None:
+    def _search(
+        self, work: Editable, case: Case, excerpt: Excerpt, verdict: Verdict
+    ) -> Found | None:
         checker, exercise = self.checker, self.checker.manifest.exercises[case.name]
         target = self._targets.setdefault(case.name, Target(checker, exercise, self.model))
         setting = replace(case.setting, is_numerical=target.is_numerical(case.source))

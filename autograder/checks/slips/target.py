@@ -11,6 +11,7 @@ from ..explain.diagnose import known_mistakes, may_change_arguments
 from ..explain.evidence import Evidence
 from ..judge.checker import Checker
 from ..judge.submission import Submission
+from ..judge.work import Editable, InProcess, Saved
 from ..manifest import ExerciseSpec
 from ..wire.lending import Lent
 from ..wire.outcome import Failure, Outcome
@@ -23,7 +24,6 @@ from .nearby import digest, results_of_edits, results_of_mistakes
 from .probes import Exhausted, Probe, Prober
 from .search import Search, Version
 from .variants import variants
-from .work import Live, Saved, Work
 
 BUDGET = 1_200_000
 """For one answer, in lines of plain Python."""
@@ -60,7 +60,7 @@ class Target:
             uses_numpy or self.evidence.is_live or any(probe.is_numerical for probe in self.probes)
         )
 
-    def prober(self, work: Work, prelude: str = "") -> Prober:
+    def prober(self, work: Editable, prelude: str = "") -> Prober:
         if sum(len(result) + 2000 for result, _ in self._judged) > _JUDGED_BYTES:
             self._judged = {}
         return Prober(
@@ -113,10 +113,10 @@ class Target:
             return results_of_edits(excerpt, self.prober(work), probe, setting)
 
     @contextmanager
-    def _model(self) -> Iterator[tuple[Work, Excerpt]]:
+    def _model(self) -> Iterator[tuple[Editable, Excerpt]]:
         """Without a model answer, nothing is tried and nothing comes of it."""
         with self.model() if self.model else nullcontext() as model:
-            work = Saved(model) if model else Live({}, [])
+            work = Saved(model) if model else InProcess({}, [])
             yield work, Excerpt.of(self.exercise.name, definitions(work.steps), ()) or Excerpt([])
 
     @cached_property

@@ -77,7 +77,7 @@ class StudentFixture:
     def __getattr__(self, name: str) -> Any:
         if name not in self._exercises:
             raise AttributeError(f"there is no exercise called {name}")
-        is_value = self._exercises[name].kind == "value"
+        is_value = self._exercises[name].is_value
         return self._view.value(name) if is_value else self._view.function(name)
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from types import FunctionType
 from typing import IO, Any, NoReturn
 
+from ..notebook.setup import is_self_check
 from ..wire.outcome import attempt, invoke, look_up
 from ..wire.remote import Call, Kept
 from ..wire.values import decode
@@ -21,6 +22,9 @@ from .surroundings import furnish, get_ipython, pool_threads, reseed
 from .trials import in_place, run_trials
 
 OUT_OF_MEMORY, TOO_LARGE = 77, 78
+_PACKAGE = Path(__file__).resolve().parents[1]
+_HANDOUT = _PACKAGE.parent if is_self_check(_PACKAGE.name) else None
+"""The student's folder, if this is a handout's copy of the package."""
 _MISSING = object()
 
 
@@ -46,7 +50,7 @@ def enter(scratch: str, limits: dict[str, Any]) -> None:
     if "tempfile" in sys.modules:
         vars(sys.modules["tempfile"])["tempdir"] = scratch
     # The self-check must find only the modules that the grader would be given.
-    sys.path[:] = [each for each in sys.path if not Path(each, "selfcheck").is_dir()]
+    sys.path[:] = [each for each in sys.path if Path(each).resolve() != _HANDOUT]
     installed = (n for n, each in enumerate(sys.path) if each.endswith("-packages"))
     sys.path.insert(next(installed, len(sys.path)), scratch)  # where a kernel puts its folder
     sys.dont_write_bytecode = True

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from ..analysis.graph import Graph
 from ..analysis.steps import Step
 from ..manifest import Manifest
-from ..notebook.program import RESTORED, closure
+from ..notebook.program import RESTORED
 from ..wire.lending import Lent
 from ..wire.outcome import Failure, Outcome
 from ..wire.remote import Call
@@ -254,9 +255,10 @@ class Session:
         return outcome.error
 
     def _helpers(self, step: Step) -> frozenset[str]:
-        return frozenset(
-            self._stand_ins and self._stand_ins.keys() & closure(step.reads, self.steps)
-        )
+        """The names among those that a step depends on for which it was given right answers."""
+        if not self._stand_ins:
+            return frozenset()
+        return frozenset(self._stand_ins.keys() & Graph(self.steps).names_behind(step.reads))
 
     def _record(self, step: Step, reply: dict[str, Any]) -> None:
         history = self.history
@@ -271,7 +273,7 @@ class Session:
                 continue
             history.last_bound[name] = step
             # `recall = recall(table)`, or importing a namesake, does not define it anew.
-            is_value = self._manifest.exercises[name].kind == "value"
+            is_value = self._manifest.exercises[name].is_value
             redefines = (is_value or bound[name]) and step.statement.kind != "import"
             if name not in history.definitions or (redefines and not _deletes(step)):
                 history.definitions[name] = step

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pydantic import AwareDatetime, Field
 
-from ...records import Item, Record
+from ...records import Record, RubricItem
 from ..journal import Journal, now
 
 GRADEBOOK, KIT = "(formgrader)", "(the kit)"
@@ -36,7 +36,7 @@ class HandMark(Record):
         return bool(self.items) or self.adjustment is not None
 
 
-class Change(Record):
+class LogEntry(Record):
     """One action, which is kept or undone whole."""
 
     at: AwareDatetime = Field(default_factory=now)
@@ -44,7 +44,7 @@ class Change(Record):
     exercise: str
     marks: dict[str, HandMark] = {}
     """By student."""
-    item: Item | None = None
+    item: RubricItem | None = None
     undoes: int = 0
     """A change's number, counting from 1."""
 
@@ -53,12 +53,12 @@ class HandLog:
     """Write to it only inside a transaction of the gradebook, which admits one writer."""
 
     def __init__(self, root: Path, assignment: str) -> None:
-        self._journal = Journal(Change, root / "marks" / f"{assignment}.jsonl")
+        self._journal = Journal(LogEntry, root / "marks" / f"{assignment}.jsonl")
         self.path = self._journal.path
-        self.changes: list[Change] = []
+        self.changes: list[LogEntry] = []
         self.undone: set[int] = set()
         self._of_answer: dict[tuple[str, str], list[int]] = defaultdict(list)
-        self._rubrics: dict[str, dict[str, Item]] = {}
+        self._rubrics: dict[str, dict[str, RubricItem]] = {}
         self.refresh()
 
     def refresh(self) -> None:
@@ -77,12 +77,12 @@ class HandLog:
                     if each.item and each.exercise == change.exercise and number not in self.undone
                 }
 
-    def append(self, *changes: Change) -> None:
+    def append(self, *changes: LogEntry) -> None:
         self.refresh()
         self._journal.append(list(changes))
         self.refresh()
 
-    def rubric(self, exercise: str) -> dict[str, Item]:
+    def rubric(self, exercise: str) -> dict[str, RubricItem]:
         return self._rubrics.get(exercise, {})
 
     def numbers(self, student: str, exercise: str) -> list[int]:
@@ -93,7 +93,7 @@ class HandLog:
         numbers = self.numbers(student, exercise)
         return numbers[-1] if numbers else 0
 
-    def standing(self, student: str, exercise: str, text: str) -> Change | None:
+    def standing(self, student: str, exercise: str, text: str) -> LogEntry | None:
         """The latest decision on this text or, if there is none, on any other."""
         latest = None
         for number in reversed(self.numbers(student, exercise)):

@@ -7,10 +7,8 @@ been edited, in formgrader or by a script, and is taken into the log. Otherwise 
 import math
 
 from ...bridge.gradebook import Entered, Gradebook, Note
-from ...checks.notebook.pictures import CHECKSUM
-from ...files import digest
 from ...records import Answer, MarkedAnswer
-from .log import GRADEBOOK, Change, HandLog, HandMark
+from .log import GRADEBOOK, HandLog, HandMark, LogEntry
 from .score import marked
 
 
@@ -18,7 +16,7 @@ def take_in(log: HandLog, book: Gradebook, exercise: str, answers: dict[str, Ans
     """Log what was entered in the gradebook for these students' answers, if anything was."""
     found = {each: _edit(log, book, each, exercise, answer) for each, answer in answers.items()}
     if edits := {student: mark for student, mark in found.items() if mark}:
-        log.append(Change(by=GRADEBOOK, exercise=exercise, marks=edits))
+        log.append(LogEntry(by=GRADEBOOK, exercise=exercise, marks=edits))
     return bool(edits)
 
 
@@ -43,12 +41,10 @@ def _edit(
         return None
     now, note = row.entered, row.note
     text, source = (note.text, note.source) if note else (answer.digest, answer.source)
-    if text == digest(CHECKSUM.sub("", answer.source)) and not (note and note.entered):
-        text, source = answer.digest, answer.source  # format 1 took no account of pictures
     change = log.standing(student, exercise, text)
     old = change.marks[student] if change else HandMark(text="")
-    before = note and note.entered
-    if note and before and note.version <= log.version(student, exercise):
+    if note and note.version <= log.version(student, exercise):
+        before = note.entered
         is_confirmed = before.waits and not now.waits and now.score is not None
         if now.content == before.content and not is_confirmed:
             return None

@@ -2,8 +2,8 @@
 
 from difflib import get_close_matches
 
-from ...records import Item
-from .log import KIT, Change, HandLog
+from ...records import RubricItem
+from .log import KIT, HandLog, LogEntry
 
 Rubrics = dict[str, list[tuple[float, str]]]
 """By exercise, the points and comment of each item in the kit."""
@@ -19,15 +19,17 @@ def adopt(log: HandLog, exercise: str, shipped: list[tuple[float, str]]) -> None
     known = {each.shipped[1]: each for each in log.rubric(exercise).values() if each.shipped}
     wanted = {comment: points for points, comment in shipped}
     dropped = {comment: item for comment, item in known.items() if comment not in wanted}
-    edits: list[Item] = []
+    edits: list[RubricItem] = []
     for comment, points in wanted.items():
         old = known.get(comment)
         if old is None and (close := get_close_matches(comment, dropped, 1)):
             old = dropped.pop(close[0])
         if old is None or old.shipped != (points, comment):
             key = old.id if old else new_id(log, len(edits))
-            edits.append(Item(id=key, points=points, comment=comment, shipped=(points, comment)))
+            edits.append(
+                RubricItem(id=key, points=points, comment=comment, shipped=(points, comment))
+            )
     edits += [
         each.model_copy(update={"retired": True, "shipped": None}) for each in dropped.values()
     ]
-    log.append(*(Change(by=KIT, exercise=exercise, item=each) for each in edits))
+    log.append(*(LogEntry(by=KIT, exercise=exercise, item=each) for each in edits))

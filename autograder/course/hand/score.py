@@ -3,18 +3,18 @@
 from typing import Any
 
 from ...pages import number
-from ...records import Answer, Item, MarkedAnswer, Waits
+from ...records import Answer, MarkedAnswer, RubricItem, Waits
 from .log import GRADEBOOK, HandLog, HandMark
 
 
 def by_items(
-    items: tuple[str, ...], rubric: dict[str, Item], automatic: float | None, out_of: float
+    items: tuple[str, ...], rubric: dict[str, RubricItem], automatic: float | None, out_of: float
 ) -> float:
     """They add to the automatic mark, and stop at the range, since two may be alternatives."""
     return min(max((automatic or 0) + sum(rubric[key].points for key in items), 0), out_of)
 
 
-def total(mark: HandMark, rubric: dict[str, Item], answer: Answer) -> float | None:
+def total(mark: HandMark, rubric: dict[str, RubricItem], answer: Answer) -> float | None:
     """A typed mark is not held within the range: outside it, it is a slip to correct."""
     if not mark.items:
         return mark.adjustment

@@ -8,48 +8,46 @@ from typing import Any
 
 import numpy as np
 
-from ...checks.judge.checker import Checker, Verdict
-from ...checks.judge.submission import Submission, listing, with_pointer
-from ...checks.kinds.typed import entry
+from ...checks.assess import Assessment
+from ...checks.judge.checker import Checker
+from ...checks.judge.submission import Submission
+from ...checks.kinds.entries import entry
+from ...checks.kinds.typed import as_given
+from ...checks.verdict import Verdict, listing
 from ...checks.wire.compare import WrongForm, numbers
 from ...checks.wire.values import encode
 from ...checks.wire.view import View
 from ...kit.solutions import Solutions
 from .follow import Chains
 
-_MUCH = 0.25
-"""Of a paper's marks."""
+MAX_SHARE_EARNED_BY_FOLLOWING = 0.25
+"""A personal paper that gains more of its marks than this from wrong answers is flagged."""
 
 
 @dataclass
-class Judge:
+class Carrier:
+    """Gives one submission the credit that is due to answers which build on wrong ones."""
+
     submission: Submission
     checker: Checker
     solutions: Solutions
     paper: Mapping[str, Any]
+    """The student's own numbers, in an exam."""
     model: Callable[[], Submission]
-    costs_once: bool
+    """Opens the model answers, in a worker of their own."""
     stack: ExitStack
-    _own: dict[str, Verdict] = field(default_factory=dict)
-    _final: dict[str, Verdict] = field(default_factory=dict)
     _stand_ins: dict[str, tuple[Any, Any]] = field(default_factory=dict)
+    _chains: Chains | None = None
     _followed: list[str] = field(default_factory=list)
 
-    def verdict(self, name: str) -> Verdict:
-        if name not in self._final:
-            self._final[name] = self._verdict(name)
-        return self._final[name]
-
-    def _verdict(self, name: str) -> Verdict:
-        verdict = self.own(name)
-        if verdict.state != "failed":
-            return verdict
-        wrong = [other for other in self.submission.uses(name) if self.own(other).state != "passed"]
-        if not self.costs_once:
-            return with_pointer(verdict, wrong)
+    def blame(self, assessment: Assessment, name: str, wrong: list[str]) -> Verdict:
+        """Judge a failed answer with right helpers, and then as following from wrong values."""
+        verdict = assessment.own(name)
         if wrong:
-            verdict = self._with_right_helpers(name, verdict, wrong)
+            verdict = self._with_right_helpers(assessment, name, wrong)
         if verdict.state == "failed" and name in self.checker.keys:
+            if self._chains is None:
+                self._chains = Chains(self.checker, self.solutions, self.paper, assessment.own)
             followed = self._chains.follow(name).verdict
             self._followed.append(name)
             explains = followed.diagnoses and not (verdict.diagnoses or verdict.fraction)
@@ -57,12 +55,8 @@ class Judge:
                 verdict = followed
         return verdict
 
-    def own(self, name: str) -> Verdict:
-        if name not in self._own:
-            self._own[name] = self.submission.judge(self.checker, name)
-        return self._own[name]
-
-    def _with_right_helpers(self, name: str, own: Verdict, wrong: list[str]) -> Verdict:
+    def _with_right_helpers(self, assessment: Assessment, name: str, wrong: list[str]) -> Verdict:
+        own = assessment.own(name)
         # Their code may rely on their helper's form, as `+` does on a list, or be broken by it.
         ours, theirs = ({each: self._right(each)[n] for each in wrong} for n in (0, 1))
         carried = self.submission.judge(self.checker, name, theirs)
@@ -72,7 +66,7 @@ class Judge:
         same = carried.state == "failed" and carried.behaviour == own.behaviour
         if same or carried.fraction < own.fraction or carried.crashed > own.crashed:
             return own
-        faulty = listing([x for x in wrong if self.verdict(x).state != "passed"] or wrong)
+        faulty = listing([x for x in wrong if assessment.verdict(x).state != "passed"] or wrong)
         if carried.state == "passed":
             message = f"Your method is right, and keeps its marks. The fault is in {faulty}."
             return replace(carried, messages=[message], value=own.value)
@@ -93,7 +87,7 @@ class Judge:
         if helper not in self._stand_ins:
             answers = self.submission.answers
             if helper in self.checker.keys:
-                right = result = self.solutions.answer(helper, self.paper)
+                right = result = as_given(self.solutions.answer(helper, self.paper))
                 formed = _in_form_of(theirs := answers.value(helper).value, right)
             else:
                 evidence, theirs, result = self.checker.evidence(helper), None, None
@@ -113,15 +107,17 @@ class Judge:
 
     def concerns(self) -> list[str]:
         """Following through trusts the student's own answers, so much of it needs a person."""
+        if self._chains is None:
+            return []
         exercises, found = self.checker.manifest.exercises, []
         chained = {name: self._chains.follow(name) for name in self._followed}
         gained = sum(
-            exercises[name].points * (each.verdict.fraction - self.own(name).fraction)
+            exercises[name].points * (each.verdict.fraction - self._chains.own(name).fraction)
             for name, each in chained.items()
             if each.slips
         )
         total = sum(each.points for each in exercises.values())
-        if self.checker.manifest.personal and gained > _MUCH * total:
+        if self.checker.manifest.personal and gained > MAX_SHARE_EARNED_BY_FOLLOWING * total:
             found.append(f"{gained:g} of its {total:g} marks come from following wrong answers.")
         for name, each in chained.items():
             if each.refused:
@@ -130,10 +126,6 @@ class Judge:
                     "nothing to the student's own numbers, so it earned nothing by that."
                 )
         return found
-
-    @cached_property
-    def _chains(self) -> Chains:
-        return Chains(self.checker, self.solutions, self.paper, self.own)
 
 
 def _in_form_of(theirs: Any, right: Any) -> Any:

@@ -1,34 +1,35 @@
 """Which of a student's files counts."""
 
-import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
+from ... import notebooks
 from ...checks.analysis.steps import Cell
 from ...checks.manifest import Manifest
 from ...checks.notebook.cells import Unreadable, read_cells, require_small
-from ...checks.notebook.files import File, pick
-from ...checks.notebook.setup import is_self_check
+from ...checks.notebook.modules import File, pick
+from ...checks.notebook.program import build_program
 from ...config import Limits
-from ...lms.shared.archive import MB, Entry, list_students_zip
+from ...intake.candidates import candidates
+from ...intake.work import ChosenWork
+from ...lms.shared.archive import MB, Entry
 
 _MAX_CANDIDATES = 50
-_HANDOUT_FILES = ("conftest.py", "test_public.py")
-_NAMED_AS_WORK = re.compile(r".*\.(ipynb|py)(\.txt|\.json)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Choice:
+class ChosenFile:
+    """The notebook or script that is graded."""
+
     name: str
     data: bytes
     cells: list[Cell]
     notes: list[str]
-    helpers: dict[str, bytes] = field(default_factory=dict)
+    modules: dict[str, bytes] = field(default_factory=dict)
     """The scripts that it imports or runs, by their paths beside it."""
 
 
-def choose(files: tuple[Entry, ...], manifest: Manifest, limits: Limits) -> Choice:
+def choose(files: tuple[Entry, ...], manifest: Manifest, limits: Limits) -> ChosenFile:
     """The readable notebook or script that ranks highest, looking inside zips."""
     if len(files) > limits.zip_entries:
         raise Unreadable(f"it holds more than {limits.zip_entries} files (zip_entries)")
@@ -59,44 +60,33 @@ def choose(files: tuple[Entry, ...], manifest: Manifest, limits: Limits) -> Choi
         raise Unreadable("; ".join(problems[:5]) or nothing)
     together = [cell for file in readable.values() for cell in file.cells]
     require_small("it", together, 2 * limits.code_kb)
-    best, helpers = pick(readable, manifest)
+    best, modules = pick(readable, manifest)
     name = PurePosixPath(best).name
-    others = [PurePosixPath(p).name for p in readable if p != best and p not in helpers.values()]
+    others = [PurePosixPath(p).name for p in readable if p != best and p not in modules.values()]
     notes = [f"Passed over a file: {problem}." for problem in problems[:5]]
     if others:
         notes.append(
             f"Graded {name}, and not {', '.join(others)}. The file with the most answers counts, "
             "and in a tie the one with the handout's name."
         )
-    beside = {place: readable[path].data for place, path in helpers.items()}
-    return Choice(name, readable[best].data, readable[best].cells, notes, beside)
+    beside = {place: readable[path].data for place, path in modules.items()}
+    return ChosenFile(name, readable[best].data, readable[best].cells, notes, beside)
 
 
-def is_handout_code(path: PurePosixPath) -> bool:
-    return any(map(is_self_check, path.parts[:-1])) or "site-packages" in path.parts
-
-
-def candidates(files: tuple[Entry, ...], limits: Limits, problems: list[str]) -> Iterator[Entry]:
-    for entry in files:
-        inside = [entry]
-        for _ in range(2):  # some systems zip a zip once more
-            if len(inside) == 1 and _is_zip(only := inside[0]):
-                try:
-                    inside = list_students_zip(only.read(limits), only.path.name, limits)
-                except Unreadable as error:
-                    problems.append(str(error))
-                    break
-        yield from filter(_is_work, inside)
-
-
-def _is_work(entry: Entry) -> bool:
-    name = entry.path.name.lower()
-    if name in _HANDOUT_FILES or is_handout_code(entry.path):
-        return False
-    return bool(_NAMED_AS_WORK.fullmatch(name)) or entry.holds_work()
-
-
-def _is_zip(entry: Entry) -> bool:
-    if entry.path.suffix.lower() == ".zip":
-        return True
-    return bool(_NAMED_AS_WORK.fullmatch(entry.path.name)) and entry.start().startswith(b"PK\3\4")
+def read_work(entries: tuple[Entry, ...], manifest: Manifest, limits: Limits) -> ChosenWork:
+    """The file that counts, as the notebook that stock nbgrader expects, with its modules."""
+    chosen = choose(entries, manifest, limits)
+    data, is_notebook = chosen.data, any(cell.number for cell in chosen.cells)
+    if not (data.startswith(b"{") and is_notebook) or b'"worksheets"' in data:
+        cells = [
+            notebooks.cell(f"c{c.number}-{c.first_line}", c.is_code, c.source) for c in chosen.cells
+        ]
+        data = notebooks.as_json(notebooks.notebook(cells)).encode()
+    return ChosenWork(
+        {f"{manifest.name}.ipynb": data} | chosen.modules,
+        chosen.notes,
+        is_notebook,
+        lambda: len(build_program(chosen.cells, manifest).attempted),
+        chosen.cells,
+        chosen.modules,
+    )

@@ -7,19 +7,17 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations, islice
 from typing import Any
 
-import numpy as np
-
-from ...checks.judge.checker import Checker, Verdict
-from ...checks.judge.submission import listing
-from ...checks.kinds.typed import Key, as_numbers, entry, make_key, tells_apart
-from ...checks.wire.compare import WrongForm, numbers, words
+from ...checks.judge.checker import Checker
+from ...checks.kinds.key import Key
+from ...checks.kinds.registry import kind_of, value_kinds
+from ...checks.kinds.typed import make_key
+from ...checks.verdict import Verdict, listing
+from ...checks.wire.compare import WrongForm
 from ...checks.wire.outcome import Namespace
 from ...checks.wire.values import decode
 from ...kit.solutions import Solutions
 
 _MAX_CHOICES = 63
-_NEAR = 0.4
-"""How far from the right answer a slip may be, as a share of how far a blind guess is."""
 
 
 @dataclass(frozen=True)
@@ -92,11 +90,11 @@ class Chains:
 
     def _unrounded(self, name: str, given: Any) -> Iterator[Any]:
         """What a catalogued slip was before the student rounded it to write it down."""
-        named, decimals = self.own(name).diagnoses, self.checker.keys[name].decimals
+        named, key = self.own(name).diagnoses, self.checker.keys[name]
         for each in self.solutions.mistakes_of(name):
             if each.diagnosis in named and not isinstance(given, dict):
                 exact = self.solutions.evaluate(each.function, self.paper)
-                if not tells_apart(exact, given, decimals):
+                if not value_kinds()[key.kind].tells_apart(exact, given, key.decimals):
                     yield exact
 
     def _heads(self, carried: tuple[str, ...]) -> tuple[str, ...]:
@@ -113,9 +111,8 @@ class Chains:
         for other in sorted(self.solutions.depends_on(name) & self.checker.keys.keys()):
             right = self.solutions.answer(other, self.paper)
             with suppress(WrongForm):
-                given = _conform(decode(self.own(other).value), right)
-                parts = [{k: x} for k, x in given.items()] if isinstance(given, dict) else [given]
-                if any(tells_apart(right, part, decimals=8) for part in parts):
+                given = kind_of(right).carried(decode(self.own(other).value), right)
+                if kind_of(right).differs(given, right):
                     found[other] = given
         return found
 
@@ -127,7 +124,8 @@ class Chains:
         earlier = {k: x for k, x in self._earlier(name).items() if self._is_their_own(k, x)}
         for known in [self.paper, {**self.paper, **earlier}]:
             with suppress(Exception):
-                if _resembles(given, self.solutions.answer(name, known), [*self.paper.values()]):
+                right = self.solutions.answer(name, known)
+                if kind_of(right).resembles(given, right, [*self.paper.values()]):
                     return True
         return False
 
@@ -139,44 +137,3 @@ class Chains:
                 with suppress(Exception):  # a mistake that cannot be worked out must cost nothing
                     mistakes.append((each.diagnosis, self.solutions.evaluate(each.function, known)))
             return make_key(name, right, self.checker.keys[name].decimals, mistakes)
-
-
-def _conform(given: Any, right: Any) -> Any:
-    if isinstance(right, dict):
-        parts = dict(right)
-        for label in right:
-            with suppress(WrongForm):  # an entry that is left out does not spoil the rest
-                parts[label] = _conform(entry(given, label), right[label])
-        return parts
-    if (wanted := words(right)) is not None:
-        if len(spelled := words(given) or []) != len(wanted):
-            raise WrongForm
-        return spelled[0] if isinstance(right, str) else spelled
-    array, target = as_numbers(given), numbers(right)
-    # One of another shape, such as a matrix with a row left out, is carried on as it is.
-    return array.reshape(target.shape)[()] if array.shape == (target.size,) else array
-
-
-def _resembles(given: Any, right: Any, sources: list[Any]) -> bool:
-    """Half right, or near, or copied from the wrong place among the paper's own numbers."""
-    if isinstance(right, dict):  # had any entry been right, it would have earned marks
-        wrong = [key for key in right if given[key] is not right[key]]
-        return any(
-            tells_apart(right[key], given[key], 8) and _resembles(given[key], right[key], sources)
-            for key in wrong
-        )
-    if words(right) is not None:
-        return True
-    ours, theirs = numbers(right), numbers(given)
-    if ours.shape == theirs.shape:
-        blind = ours - ours.mean() if ours.size > 2 else ours
-        is_near = np.linalg.norm(theirs - ours) <= _NEAR * np.linalg.norm(blind)
-        if is_near or np.isclose(theirs, ours, rtol=0.01, atol=0).mean() >= 0.5:
-            return True
-    # Small whole numbers are on every paper.
-    telling = {x for x in np.abs(theirs).flat if x >= 10 or x % 1}
-    own = set(np.abs(ours).flat)
-    for source in sources:
-        with suppress(WrongForm):
-            own |= set(np.abs(numbers(source)).flat)
-    return len(telling & own) >= max(3, len(telling) / 2)

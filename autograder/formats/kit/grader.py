@@ -7,12 +7,14 @@ from functools import partial
 from itertools import islice
 
 from ...checks.analysis.steps import Cell
-from ...checks.judge.checker import Verdict
+from ...checks.assess import Assessment, point_to_helpers
+from ...checks.explain.errors import MISSING_LIBRARY
 from ...checks.judge.submission import Submission
+from ...checks.judge.work import Saved
 from ...checks.kinds.written import find_written
 from ...checks.manifest import ExerciseSpec
 from ...checks.slips.finder import Finder
-from ...checks.slips.work import Saved
+from ...checks.verdict import Verdict
 from ...files import digest
 from ...kit.beside import given_files, libraries_of
 from ...kit.proof import build_checker, build_keys, open_suite
@@ -22,10 +24,10 @@ from ...release.placeholders import fill_manifest
 from ...sandbox.workers import GUARD, confined_workers, require_protection
 from .. import versions
 from ..tasks import OUT_OF_TIME, Job, Task, tried
-from .carry import Judge
+from .carry import Carrier
 
 
-class Grader:
+class KitGrader:
     def __init__(
         self,
         job: Job,
@@ -52,10 +54,12 @@ class Grader:
             cells = [Cell(True, source, n) for n, source in enumerate(job.model_functions, 1)]
             self._model = partial(Submission, cells, manifest, workers)
             self._finder = Finder(self._checker, self._model)
-            self._finds_slips = not (public and manifest.personal)
             self.unprotected = workers.unprotected
             require_protection(workers, job.require_sandbox)
-            self.close = stack.pop_all().close
+            self._stack = stack.pop_all()
+
+    def close(self) -> None:
+        self._stack.close()
 
     def grade(self, task: Task) -> Result:
         return tried(self._grade, task, self._workers)
@@ -66,34 +70,31 @@ class Grader:
             manifest = fill_manifest(manifest, task.numbers)
             checker = replace(checker, keys=build_keys(manifest, self._solutions, task.numbers))
         with ExitStack() as stack:
-            submission = Submission(task.cells, manifest, self._workers, task.helpers)
+            submission = Submission(task.cells, manifest, self._workers, task.files)
             stack.enter_context(submission)
-            judge = Judge(
-                submission,
-                checker,
-                self._solutions,
-                task.numbers,
-                self._model,
-                job.costs_once,
-                stack,
+            carrier = Carrier(
+                submission, checker, self._solutions, task.numbers, self._model, stack
             )
+            blame = carrier.blame if job.costs_once else point_to_helpers
+            assessment = Assessment(Saved(submission), checker, self._finder, blame)
             written = find_written(task.cells, manifest)
-            verdicts = {name: judge.verdict(name) for name in manifest.automatic}
+            verdicts = {name: assessment.verdict(name) for name in manifest.automatic}
             notes, is_out_of_time = submission.notes(), submission.seconds_left <= 0
             doubts = list(_doubts(submission, verdicts))
-            if self._finds_slips and not self._workers.faults:
-                verdicts = self._finder.explain(Saved(submission), verdicts)
+            lacked_a_library = _lacked_a_library(submission, verdicts)
+            if not self._workers.faults:
+                verdicts = assessment.with_slips(manifest.automatic)
             answers = {
                 name: _written(exercise, written[name], task.cells)
-                if exercise.kind == "written"
+                if exercise.is_written
                 else _automatic(exercise, verdicts[name], submission.source(name))
                 for name, exercise in manifest.exercises.items()
             }
             concerns = _concerns(submission, answers)
             notes = concerns + notes
-            concerns += judge.concerns() + doubts
+            concerns += carrier.concerns() + doubts
         for name, answer in answers.items():
-            if any(each.id == "missing_library" for each in answer.diagnoses):
+            if any(each.id == MISSING_LIBRARY for each in answer.diagnoses):
                 concerns.append(f"`{name}` needs a library that is not installed here.")
         if is_out_of_time:
             concerns.append(OUT_OF_TIME)
@@ -105,6 +106,7 @@ class Grader:
             attention=concerns,
             unprotected=self.unprotected,
             exercises=answers,
+            lacked_a_library=lacked_a_library,
         )
 
 
@@ -115,6 +117,16 @@ def _doubts(submission: Submission, verdicts: dict[str, Verdict]) -> Iterator[st
             yield submission.doubts[name]
         for error in islice(filter(versions.may_be_the_version, submission.errors(name)), 1):
             yield versions.concern(name, error)
+
+
+def _lacked_a_library(submission: Submission, verdicts: dict[str, Verdict]) -> bool:
+    """Whether an answer that lost marks met a module that is not installed."""
+    return any(
+        any(error.family == "ModuleNotFoundError" for error in submission.errors(name))
+        or any(each.id == MISSING_LIBRARY for each in verdict.diagnoses)
+        for name, verdict in verdicts.items()
+        if verdict.state != "passed"
+    )
 
 
 def _automatic(exercise: ExerciseSpec, verdict: Verdict, source: str) -> Answer:

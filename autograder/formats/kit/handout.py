@@ -44,7 +44,7 @@ def support_files(
     """What is this handout's alone has its name, so that several can share a folder."""
     root, own, package = solutions.root, f"selfcheck_{manifest.name}", PACKAGE / "checks"
     checks = root / "exercises" / manifest.name / "test_public.py"
-    public = checks.read_text(encoding="utf-8-sig") if checks.exists() else ""
+    public = checks.read_bytes() if checks.exists() else b""
     grader = this_python(libraries_of(root, manifest))
     data = _self_check_data(manifest, solutions, numbers) | {"grader": grader}
     pins = "".join(f"{name}=={version}\n" for name, version in grader["libraries"].items())
@@ -52,18 +52,17 @@ def support_files(
         "README.md": render("handout_readme.md", manifest=manifest, python=grader["python"]),
         "pytest.ini": PYTEST_INI,
         "requirements.txt": f"# The grader has Python {grader['python']}.\n{pins}pytest\njupyter\n",
-        f"{own}/test_public.py": re.sub(r"\bautograder\.checks\b", own, public),
         f"{own}/{DATA_FILE}": json.dumps(data),
     }
     copies = {
         f"{own}/{path.relative_to(package).as_posix()}": path
         for path in package.rglob("*")
-        if path.suffix in (".py", ".ini", ".html") and path.parent != package / "shared"
+        if path.suffix in (".py", ".ini", ".html")
     }
-    copies["conftest.py"] = copies["selfcheck/plugin/__init__.py"] = package / "shared/plugin.py"
-    copies["selfcheck/live/__init__.py"] = package / "shared/live.py"
+    copies["conftest.py"] = copies.pop(f"{own}/selfcheck/folder_plugin.py")
     return (
         given_files(root, manifest)
+        | {f"{own}/test_public.py": re.sub(rb"\bautograder\.checks\b", own.encode(), public)}
         | {path: text.encode() for path, text in texts.items()}
         | {path: source.read_bytes() for path, source in copies.items()}
     )

@@ -9,7 +9,6 @@ from ...errors import UserError
 from ...kit.lesson import Lesson, is_added
 from ...kit.model import model_answers
 from ...kit.numbers import draw_numbers, inputs
-from ...kit.proof import typed_names
 from ...kit.solutions import Solutions
 from ...notebooks import as_json
 from ...release.owner import with_owner
@@ -119,7 +118,7 @@ def write_papers(
 
 def _can_be_marked(lesson: Lesson, solutions: Solutions, numbers: Mapping[str, Any]) -> bool:
     """An edited answer may need a number that an older paper lacks."""
-    used = set().union(*(inputs(solutions, name) for name in typed_names(lesson.manifest)))
+    used = set().union(*(inputs(solutions, name) for name in lesson.manifest.values))
     return used <= {*numbers, *solutions.reference}
 
 

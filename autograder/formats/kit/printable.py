@@ -36,7 +36,7 @@ class Block:
 
 def printable(notebook: dict[str, Any], manifest: Manifest, student: Student, is_key: bool) -> str:
     answers = {
-        each.name if each.kind == "written" else answer_cell_id(each.name): each
+        each.name if each.is_written else answer_cell_id(each.name): each
         for each in manifest.exercises.values()
     }
     blocks: list[Block] = []
@@ -78,7 +78,7 @@ def _for_paper(markdown: str) -> str:
 
 
 def _question(text: list[Markup], exercise: ExerciseSpec, source: str, is_key: bool) -> Block:
-    if exercise.kind == "written":
+    if exercise.is_written:
         return Block(text, exercise, model=lesson(source) if is_key else Markup())
     if is_key:
         return Block(text, exercise, code=source)

@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import replace
 
 from ... import files
-from ...bridge import is_ordinary
+from ...bridge import is_nbgrader_assignment
 from ...bridge.database import align_cells
 from ...bridge.generate import generate_release
 from ...checks.explain.diagnose import may_change_arguments
@@ -21,7 +21,6 @@ from ...kit.numbers import draw_numbers
 from ...kit.proof import build_checker, open_suite
 from ...kit.solutions import load_solutions
 from ...notebooks import as_json
-from ...release.fingerprints import fingerprint
 from ...release.owner import SPECIMEN
 from ...release.placeholders import fill_notebook
 from ...release.record import Release, inputs_secret, release_path
@@ -30,15 +29,16 @@ from .papers import check_placeholders, plan_papers, specimen, write_papers
 from .source import source_notebook
 
 
-def publish(course: Course, name: str, reissue: bool = False) -> tuple[Release, list[str]]:
+def publish(
+    course: Course, name: str, fingerprint: str, reissue: bool
+) -> tuple[Release, list[str]]:
     """Nothing is written until the reference has passed every check."""
     folder, file = course.root / "source" / name, f"{name}.ipynb"
-    if is_ordinary(folder):
+    if is_nbgrader_assignment(folder):
         raise UserError(
             f"{folder} holds an nbgrader assignment of your own, which releasing the kit's {name} "
             f"would replace. Rename it, or take {name} out of grading_config.py."
         )
-    current = fingerprint(course.kit, name)
     solutions = load_solutions(course.kit.root, name)
     lesson = read_lesson(course.kit, solutions)
     manifest, solutions = lesson.manifest, solutions.citing(lesson.manifest)
@@ -77,13 +77,12 @@ def publish(course: Course, name: str, reissue: bool = False) -> tuple[Release, 
         files.write(course.root / "handouts" / f"{name}.zip", handout)
         write_one_file(course.root / "handouts" / file, notebook, content)
 
-    kinds = {each.name: each.kind for each in manifest.exercises.values()}
-    written = {n: solutions.reference[n] for n, kind in kinds.items() if kind == "written"}
+    written = {n: solutions.reference[n] for n in manifest.written}
     release = Release(
-        fingerprint=current,
+        fingerprint=fingerprint,
         manifest=manifest,
         notebook=notebook,
-        functions=[source for n, source in model.items() if kinds[n] == "function"],
+        functions=[model[n] for n in manifest.functions],
         specimen=numbers,
         written={n: (each.answer, each.guide) for n, each in written.items()},
         rubrics={n: list(each.rubric) for n, each in written.items()},

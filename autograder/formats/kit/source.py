@@ -4,7 +4,9 @@ from typing import Any
 
 from ... import notebooks
 from ...bridge import STUB, answer_cell_id
+from ...checks.kinds.written import WRITTEN_STUB
 from ...checks.manifest import ExerciseSpec
+from ...checks.notebook.setup import LESSON_CELL
 from ...kit.lesson import Lesson
 from ...kit.solutions import Solutions
 
@@ -13,15 +15,13 @@ def source_notebook(lesson: Lesson, solutions: Solutions, model: dict[str, str])
     cells = []
     for number, each in enumerate(lesson.cells):
         exercise = lesson.manifest.exercises.get(each.exercise)
-        if exercise is None or exercise.kind == "written":
-            cells.append(
-                notebooks.cell(f"{notebooks.LESSON_CELL}{number}", each.is_code, each.source)
-            )
-        if exercise and exercise.kind == "written":
+        if exercise is None or exercise.is_written:
+            cells.append(notebooks.cell(f"{LESSON_CELL}{number}", each.is_code, each.source))
+        if exercise and exercise.is_written:
             written = solutions.reference[exercise.name]
             items = "".join(f"\n- {points:g}: {comment}" for points, comment in written.rubric)
             text = f"{written.answer}\n\n**Marking guide.** {written.guide}\n{items}".strip()
-            cells.append(_marked(exercise.name, False, text, exercise, notebooks.WRITTEN_STUB))
+            cells.append(_marked(exercise.name, False, text, exercise, WRITTEN_STUB))
         elif exercise:
             name = exercise.name
             cells.append(_marked(answer_cell_id(name), True, model[name], None, exercise.stub))

@@ -1,1 +1,1 @@
-"""Ordinary nbgrader assignments, whose tests are cells that run beside the student's code."""
+"""nbgrader assignments, whose tests are cells that run beside the student's code."""

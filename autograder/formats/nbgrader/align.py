@@ -51,7 +51,7 @@ def recognise(cells: list[Cell], master: Master) -> list[int | None]:
 
 
 def align(cells: list[Cell], master: Master) -> tuple[list[Placed], list[str]]:
-    """The student's cells in their own order, with the master's tests, and notes on repairs."""
+    """The student's cells in their own order, with the master's tests, and notes on any damage."""
     places, notes = recognise(cells, master), []
     copies = defaultdict(list)
     for cell, place in zip(cells, places):

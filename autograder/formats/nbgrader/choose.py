@@ -1,4 +1,4 @@
-"""Which of a student's files are which of an ordinary assignment's."""
+"""Which of a student's files are which of an nbgrader assignment's."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from ...checks.notebook.cells import Unreadable, read_cells
 from ...config import Limits
 from ...lms.shared.archive import Entry, list_students_zip
 from .align import recognise
-from .master import Ordinary
+from .master import Source
 
 _MAX_NOTEBOOKS = 100
 
@@ -22,17 +22,17 @@ class _Copy:
 
 
 def read_files(
-    entries: tuple[Entry, ...], ordinary: Ordinary, limits: Limits
+    entries: tuple[Entry, ...], source: Source, limits: Limits
 ) -> tuple[dict[str, bytes], list[str]]:
     """The files under the names that nbgrader expects, and notes."""
-    entries = tuple(_unzipped(entries, ordinary, limits))
+    entries = tuple(_unzipped(entries, source, limits))
     if sum(entry.size for entry in entries) > limits.zip_mb << 20:
         raise Unreadable(f"it holds more than {limits.zip_mb} MB (zip_mb)")
-    copies, problems = _notebooks(entries, ordinary, limits)
+    copies, problems = _notebooks(entries, source, limits)
     # A notebook that cannot be read must not be taken for one that was not handed in.
-    if (problems and len(copies) < len(ordinary.notebooks)) or not copies:
+    if (problems and len(copies) < len(source.notebooks)) or not copies:
         names = ", ".join(entry.path.name for entry in entries[:5]) or "nothing"
-        wanted = ", ".join(f"{name}.ipynb" for name in ordinary.notebooks)
+        wanted = ", ".join(f"{name}.ipynb" for name in source.notebooks)
         raise Unreadable("; ".join(problems[:5]) or f"it holds {names}, and not {wanted}")
     files, notes, folders = {}, [f"Passed over a file: {each}." for each in problems[:5]], set()
     for name, found in copies.items():
@@ -56,11 +56,11 @@ def read_files(
     return files, notes
 
 
-def _unzipped(entries: tuple[Entry, ...], ordinary: Ordinary, limits: Limits) -> Iterator[Entry]:
+def _unzipped(entries: tuple[Entry, ...], source: Source, limits: Limits) -> Iterator[Entry]:
     """A zip beside the notebooks is the student's data. Without them, it is their work."""
-    has_all = {f"{name}.ipynb" for name in ordinary.notebooks} <= {e.path.name for e in entries}
+    has_all = {f"{name}.ipynb" for name in source.notebooks} <= {e.path.name for e in entries}
     for entry in entries:
-        is_ours = any(PurePosixPath(each).name == entry.path.name for each in ordinary.files)
+        is_ours = any(PurePosixPath(each).name == entry.path.name for each in source.files)
         if entry.path.suffix.lower() == ".zip" and not has_all and not is_ours:
             yield from list_students_zip(entry.read(limits), entry.path.name, limits)
         else:
@@ -68,7 +68,7 @@ def _unzipped(entries: tuple[Entry, ...], ordinary: Ordinary, limits: Limits) ->
 
 
 def _notebooks(
-    entries: tuple[Entry, ...], ordinary: Ordinary, limits: Limits
+    entries: tuple[Entry, ...], source: Source, limits: Limits
 ) -> tuple[dict[str, list[_Copy]], list[str]]:
     named = [e for e in entries if ".ipynb" in e.path.name.lower() or e.path.suffix == ".json"]
     named = [e for e in named if e.path.suffix != ".json" or e.holds_work()]
@@ -83,7 +83,7 @@ def _notebooks(
         except Unreadable as error:
             problems.append(str(error))
             continue
-        fits = {name: _fit(cells, ordinary, name) for name in ordinary.notebooks}
+        fits = {name: _fit(cells, source, name) for name in source.notebooks}
         own = entry.path.name.removesuffix(".ipynb")
         name = max(fits, key=lambda name: (fits[name][0], name == own))
         if own in fits and 2 * fits[own][0] >= fits[name][0]:
@@ -94,9 +94,9 @@ def _notebooks(
     return copies, problems
 
 
-def _fit(cells: list[Cell], ordinary: Ordinary, name: str) -> tuple[float, int]:
+def _fit(cells: list[Cell], source: Source, name: str) -> tuple[float, int]:
     """The share of a master's cells that are here, and how many cells have been worked on."""
-    master = ordinary.notebooks[name]
+    master = source.notebooks[name]
     places = recognise(cells, master)
     worked = [
         place is None or not master.cells[place].is_untouched(cell.source)

@@ -1,4 +1,4 @@
-"""Grading one submission of an ordinary nbgrader assignment after another."""
+"""Grading one submission of an nbgrader assignment after another."""
 
 from functools import cached_property
 
@@ -12,35 +12,38 @@ from .. import versions
 from ..tasks import OUT_OF_TIME, Job, Task, tried
 from . import rebuild, score
 from .align import Placed, align
-from .master import Ordinary, exercise_name
+from .master import Source, exercise_name
 from .run import Ran, Runner
 
-_KERNEL = "autograder.formats.nbgrader.kernel"
+_KERNEL = f"{__package__}.kernel"
 _SURROUNDINGS = ("PermissionError", "OSError", "ModuleNotFoundError", "URLError")
 """Errors that may come of what the sandbox or this machine lacks."""
 
 
-class OrdinaryGrader:
-    def __init__(self, job: Job, ordinary: Ordinary) -> None:
-        self._job, self._ordinary = job, ordinary
-        self._source = {name: (job.root / name).read_bytes() for name in ordinary.files}
-        self._fixed = {n: data for n, data in self._source.items() if n not in ordinary.editable}
+class NbgraderGrader:
+    def __init__(self, job: Job) -> None:
+        source = Source.model_validate(job.details)
+        self._job, self._source = job, source
+        self._files = {name: (job.root / name).read_bytes() for name in source.files}
+        self._fixed = {n: data for n, data in self._files.items() if n not in source.editable}
         limits = job.manifest.limits
         self._workers = confined_workers(
-            limits, self._fixed, [job.root], libraries=ordinary.libraries, program=_KERNEL
+            limits, self._fixed, [job.root], libraries=source.libraries, program=_KERNEL
         )
-        self.close = self._workers.close
         require_protection(self._workers, job.require_sandbox)
+
+    def close(self) -> None:
+        self._workers.close()
 
     def grade(self, task: Task) -> Result:
         return tried(self._grade, task, self._workers)
 
     def _grade(self, task: Task) -> Result:
-        theirs = {name: data for name, data in task.helpers.items() if not self._is_fixed(name)}
+        theirs = {name: data for name, data in task.files.items() if not self._is_fixed(name)}
         runner, made = self._runner(theirs), {}
         answers: dict[str, Answer] = {}
-        notes, concerns, unanswered = [], [], []
-        for name, master in self._ordinary.notebooks.items():
+        notes, concerns, unanswered, lacked_a_library = [], [], [], False
+        for name, master in self._source.notebooks.items():
             file = f"{name}.ipynb"
             if file not in theirs:
                 notes.append(f"{file} was not handed in.")
@@ -48,15 +51,18 @@ class OrdinaryGrader:
                 answers |= {exercise_name(name, c): x for c, x in score.not_handed_in(master)}
                 continue
             cells = read_cells(file, theirs[file], self._job.manifest.limits["code_kb"])
-            placed, repairs = align(cells, master)
+            placed, restored = align(cells, master)
             ran = runner.run(placed)
-            notes += [f"{file}: {note}" for note in repairs + _stops(ran)]
-            for cell, answer, doubt in score.answers(placed, ran, self._ordinary.ignored_stderr):
+            notes += [f"{file}: {note}" for note in restored + _stops(ran)]
+            for cell, answer, doubt in score.answers(placed, ran, self._source.ignored_stderr):
                 answers[exercise_name(name, cell)] = answer
                 concerns += [f"The test `{cell}` of {file} {doubt}"] * bool(doubt)
             unanswered += [exercise_name(name, cell) for cell in score.unanswered(placed)]
             if any(ran[each].error for each in placed if each.role == "test"):
                 concerns += _not_theirs(ran) + _of_the_version(file, ran)
+                lacked_a_library |= any(
+                    x.error[:1] == ("ModuleNotFoundError",) for x in ran.values()
+                )
             notebook = rebuild.rebuild(master, placed, ran, pictures_in(theirs[file]))
             made[file] = as_json(notebook).encode()
         concerns += self._failed_by_the_source(answers)
@@ -72,6 +78,7 @@ class OrdinaryGrader:
             unprotected=self._workers.unprotected,
             exercises={name: answers[name] for name in self._job.manifest.exercises},
             unanswered=unanswered,
+            lacked_a_library=lacked_a_library,
             files=left | made,
         )
 
@@ -82,7 +89,7 @@ class OrdinaryGrader:
     def _runner(self, files: dict[str, bytes]) -> Runner:
         modules = [name for name in files if name.endswith(".py")]
         seconds = self._job.manifest.limits["submission_seconds"]
-        return Runner(self._workers, self._ordinary.cell_seconds, files, modules, seconds)
+        return Runner(self._workers, self._source.cell_seconds, files, modules, seconds)
 
     def _failed_by_the_source(self, answers: dict[str, Answer]) -> list[str]:
         """Whatever this machine or the sandbox lacks, the lecturer's own solution lacks it too."""
@@ -95,8 +102,8 @@ class OrdinaryGrader:
 
     @cached_property
     def _errors_of_the_source(self) -> dict[str, str]:
-        runner, errors = self._runner(self._source), {}
-        for name, master in self._ordinary.notebooks.items():
+        runner, errors = self._runner(self._files), {}
+        for name, master in self._source.notebooks.items():
             ran = runner.run([Placed(cell.is_code, cell.model, cell) for cell in master.cells])
             for cell, each in ran.items():
                 if cell.master and each.error and each.error[0] != "NotImplementedError":

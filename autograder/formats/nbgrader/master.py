@@ -1,4 +1,4 @@
-"""What grading needs of an ordinary assignment's source."""
+"""What grading needs of an nbgrader assignment's source."""
 
 from typing import Any, Literal
 
@@ -52,7 +52,9 @@ class Master(Record):
     cells: list[MasterCell]
 
 
-class Ordinary(Record):
+class Source(Record):
+    """What a release keeps of the assignment's folder in `source/`."""
+
     notebooks: dict[str, Master]
     files: list[str]
     """The source's other files, by their paths in its folder."""

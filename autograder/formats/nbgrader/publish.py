@@ -1,4 +1,4 @@
-"""An ordinary nbgrader assignment as a release: an exercise for each of its graded cells."""
+"""An nbgrader assignment as a release: an exercise for each of its graded cells."""
 
 import re
 from collections.abc import Iterator
@@ -19,17 +19,17 @@ _UNMARKED = ("AssignLatePenalties", "LateSubmissionPlugin", "CourseDirectory", "
 """Sections of the settings that no automatic mark depends on."""
 
 
-def ordinary_fingerprint(course: Course, assignment: str) -> str:
+def fingerprint(course: Course, assignment: str) -> str:
     config, content = _source(course, assignment)
     settings = {name: each for name, each in config.items() if name not in _UNMARKED}
     return of_source(content, re.sub(" at 0x[0-9a-fA-F]+", "", repr(settings)))
 
 
-def publish_ordinary(course: Course, assignment: str) -> tuple[Release, list[str]]:
+def publish(course: Course, assignment: str) -> tuple[Release, list[str]]:
     config, content = _source(course, assignment)
-    ordinary, warnings = read_source(config, course.layout, assignment, content)
+    source, warnings = read_source(config, course.layout, assignment, content)
     exercises, written = {}, {}
-    for notebook, master in ordinary.notebooks.items():
+    for notebook, master in source.notebooks.items():
         for cell, question in _graded(master):
             name = exercise_name(notebook, cell.name)
             kind: Any = "function" if cell.role == "test" else "written"
@@ -43,13 +43,13 @@ def publish_ordinary(course: Course, assignment: str) -> tuple[Release, list[str
         raise UserError(f"No notebook of {assignment} has a cell that nbgrader grades.")
     limits = read_config(config).limits.model_dump()
     release = Release(
-        fingerprint=ordinary_fingerprint(course, assignment),
+        fingerprint=fingerprint(course, assignment),
         manifest=Manifest(assignment, assignment, exercises, [], [], [], limits, personal=False),
         notebook={"cells": []},
         functions=[],
         specimen={},
         written=written,
-        ordinary=ordinary,
+        details=source.model_dump(),
     )
     store(release, release_path(course, assignment))
     return release, warnings

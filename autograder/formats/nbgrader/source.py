@@ -1,4 +1,4 @@
-"""Reading an ordinary assignment's source, as its course's settings say to."""
+"""Reading an nbgrader assignment's source, as its course's settings say to."""
 
 import fnmatch
 import json
@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from ...bridge.settings import Layout, read_config, setting
-from ...checks.notebook.cells import Unreadable, read_cells
+from ...checks.notebook.cells import Unreadable, read_cells, read_text
 from ...errors import UserError
-from ...kit.beside import libraries_in
-from .master import Master, MasterCell, Ordinary
+from ...kit.beside import installed_modules
+from .master import Master, MasterCell, Source
 
 _IGNORED = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback"]
 _ANY_SIZE = 1 << 20
@@ -28,7 +28,7 @@ def source_files(config: Any, folder: Path) -> dict[str, bytes]:
 
 def read_source(
     config: Any, layout: Layout, assignment: str, files: dict[str, bytes]
-) -> tuple[Ordinary, list[str]]:
+) -> tuple[Source, list[str]]:
     from ...bridge.masters import read_masters  # which takes seconds to import
 
     sources = {
@@ -44,19 +44,19 @@ def read_source(
     }
     others = [name for name in files if not name.endswith(".ipynb")]
     code = [c.model for master in masters.values() for c in master.cells if c.is_code]
-    code += [files[name].decode(errors="replace") for name in others if name.endswith(".py")]
+    code += [read_text(files[name]) for name in others if name.endswith(".py")]
     seconds = setting(config, "Execute ExecutePreprocessor NotebookClient", "timeout", 30)
     ignores = setting(config, "IgnorePattern", "enabled", False)
     limits = read_config(config).limits
-    ordinary = Ordinary(
+    source = Source(
         notebooks=masters,
         files=others,
         editable=setting(config, "Autograde", "exclude_overwriting", {}).get(assignment, []),
-        libraries=libraries_in(code, others),
+        libraries=installed_modules(code, others),
         cell_seconds=seconds if seconds and seconds > 0 else limits.submission_seconds,
         ignored_stderr=setting(config, "IgnorePattern", "pattern", "") if ignores else "",
     )
-    return ordinary, warnings
+    return source, warnings
 
 
 def _notebook(name: str, data: bytes) -> dict[str, str]:

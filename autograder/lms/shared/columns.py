@@ -7,32 +7,24 @@ from ...errors import UserError
 from .sheet import Sheet
 from .students import squash, words
 
-CANVAS = re.compile(r"(.*?) ?\(\d+\)")
-BLACKBOARD = re.compile(r"(.*?) ?(?:\[[^\[\]:]*: ?(\D*)([\d.,]+) ?([^\]]*)\])? ?\|\d+")
-BRIGHTSPACE = re.compile(r"(.*) Points Grade(?: ?<.*?(?:Max ?Points: ?([\d.,]*\d).*)?>)?", re.I)
-NOT_POINTS = ("percentage", "letter", "text", "completeincomplete")
-
 
 @dataclass(frozen=True)
 class Column:
+    """A column of marks."""
+
     index: int
     title: str
     maximum: str = ""
     """As the template writes it. Empty if it does not say."""
     calculated: bool = False
+    """Whether the LMS works it out, so that it is chosen only if it is asked for by name."""
     refusal: str = ""
+    """Why marks cannot be written to it, as a clause that follows its title."""
 
 
-def choose_column(sheet: Sheet, assignment: str, wanted: str | None) -> Column:
+def choose_column(sheet: Sheet, every: list[Column], assignment: str, wanted: str | None) -> Column:
     """The column that was asked for, else the one named like the assignment, else the only one."""
-    every = grade_columns(sheet)
     open_ = [column for column in every if not column.calculated]
-    if not every:
-        what = "an assignment's grading worksheet" if sheet.lms == "moodle" else "the gradebook"
-        raise UserError(
-            f"{sheet.path} has no column for marks. "
-            f"Create the assignment in {str(sheet.lms).title()}, then export {what}."
-        )
     header, name = sheet.table.header, wanted or assignment
     choices = [
         [column for column in every if wanted and squash(header[column.index]) == squash(name)],
@@ -51,17 +43,6 @@ def choose_column(sheet: Sheet, assignment: str, wanted: str | None) -> Column:
     return found[0]
 
 
-def grade_columns(sheet: Sheet) -> list[Column]:
-    readers = {
-        "canvas": _canvas,
-        "moodle": _moodle,
-        "blackboard": _blackboard,
-        "brightspace": _brightspace,
-    }
-    read = readers[str(sheet.lms)]
-    return [c for index, text in enumerate(sheet.table.header) if (c := read(sheet, index, text))]
-
-
 def read_maximum(sheet: Sheet, column: Column) -> float | None:
     """What the column is out of, or None if the template does not say."""
     if not column.maximum:
@@ -77,7 +58,7 @@ def read_maximum(sheet: Sheet, column: Column) -> float | None:
 
 
 def parse_number(text: str) -> float | None:
-    """A number whose last point or comma is the decimal mark, as Canvas reads them."""
+    """A number whose last point or comma is the decimal mark."""
     match = re.fullmatch(r"(-?\d+(?:[., ]\d{3})*?)(?:[.,](\d+))?", text)
     return float(f"{re.sub('[., ]', '', match[1])}.{match[2] or 0}") if match else None
 
@@ -87,37 +68,3 @@ def _mentions(title: str, name: str) -> bool:
     parts, target = words(title), squash(name)
     runs = ("".join(parts[a:b]) for a in range(len(parts)) for b in range(a + 1, len(parts) + 1))
     return target in runs
-
-
-def _canvas(sheet: Sheet, index: int, heading: str) -> Column | None:
-    rows = (row for row in sheet.table.rows if "pointspossible" in map(squash, row.cells))
-    points = next((row[index] for row in rows), "")
-    match = CANVAS.fullmatch(heading)
-    # A column that the teacher added has points but no id. Canvas offers to create it.
-    if squash(points) == "readonly" or not (match or parse_number(points) is not None):
-        return None
-    return Column(index, match[1] if match else heading, points)
-
-
-def _moodle(sheet: Sheet, index: int, heading: str) -> Column | None:
-    if squash(heading) not in ("grade", "bewertung"):
-        return None
-    if sheet.columns.keys() & {"scale", "skala"}:
-        return Column(index, heading, refusal="uses a scale. Set the grade type to Point in Moodle")
-    maxima = (sheet.cell(row, "maximumgrade", "bestwertung") for row in sheet.table.rows)
-    return Column(index, heading, next(filter(None, maxima), ""))
-
-
-def _blackboard(sheet: Sheet, index: int, heading: str) -> Column | None:
-    if not (match := BLACKBOARD.fullmatch(heading)):
-        return None
-    calculated = squash(match[1]) in ("total", "weightedtotal", "overallgrade")
-    refusal = ""
-    if squash(match[4] or "") in NOT_POINTS:
-        refusal = f"is shown as {match[4]}. Set its primary display to Score, and download again"
-    return Column(index, match[1], match[3] or "", calculated, refusal)
-
-
-def _brightspace(sheet: Sheet, index: int, heading: str) -> Column | None:
-    match = BRIGHTSPACE.fullmatch(heading)
-    return Column(index, match[1], match[2] or "") if match else None

@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from datetime import datetime, timezone, tzinfo
 from pathlib import PurePosixPath
+from zoneinfo import ZoneInfo
 
 from ...checks.notebook.cells import Unreadable
 from ...config import Config
@@ -33,9 +34,16 @@ class Item:
 
 @dataclass(frozen=True)
 class Context:
+    """What is known of the course while a download is read."""
+
     assignment: str
     directory: Directory
     config: Config
+
+    @property
+    def zone(self) -> tzinfo:
+        """The time zone of the times in a download that name none."""
+        return ZoneInfo(self.config.timezone)
 
     def text(self, entry: Entry) -> str:
         """A receipt, a timestamp or metadata. One that cannot be read says nothing."""
@@ -46,16 +54,21 @@ class Context:
 
 
 @dataclass(frozen=True)
-class Part:
-    """An item, and whose its name says it is. One attempt can have several parts."""
+class Claim:
+    """Whose an item of a download says it is. One attempt can be made of several items."""
 
     item: str
+    """The item's name in the download."""
     person: Person
     files: tuple[Entry, ...]
+    """Under the names that the student gave them. See `Item.renamed`."""
     submitted_at: datetime | None = None
     late: bool = False
+    """Whether the LMS itself calls it late."""
     folder: str = ""
+    """The folder under which the LMS hands feedback back, if it can."""
     upload: int = 0
+    """If the LMS gives no time but numbers files as they arrive, that number."""
 
 
 def list_items(entries: tuple[Entry, ...] | list[Entry]) -> list[Item]:
@@ -63,6 +76,10 @@ def list_items(entries: tuple[Entry, ...] | list[Entry]) -> list[Item]:
     for entry in entries:
         groups[entry.path.parts[0], len(entry.path.parts) > 1].append(entry)
     return [Item(name, tuple(files)) for (name, _), files in groups.items()]
+
+
+def first_match(patterns: list[re.Pattern[str]], name: str) -> re.Match[str] | None:
+    return next(filter(None, (pattern.fullmatch(name) for pattern in patterns)), None)
 
 
 def parse_time(text: str, zone: tzinfo) -> datetime | None:

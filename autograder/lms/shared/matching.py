@@ -5,11 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ...records import Lms
 from .students import Group, Student, fold, safe_id, spellings, squash, words
 
-# Moodle is not here: it numbers the same person afresh for each assignment.
-LASTING_IDS = ("canvas", "blackboard")
 _ANONYMOUS = {"participant", "teilnehmer"}
 
 
@@ -23,10 +20,14 @@ def is_same_name(a: str, b: str) -> bool:
 class Person:
     """Somebody, in the words of a download or a gradebook."""
 
-    lms: Lms | None
+    lms: str | None
     id: str
     name: str = ""
     other_ids: tuple[str, ...] = ()
+    id_lasts: bool = False
+    """Whether the LMS gives a student this one id for good."""
+    may_be_a_group: bool = False
+    """Whether the LMS could have given this id to a group instead."""
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,7 @@ class Directory:
             return tagged, True
         by_id = {found for key in (person.id, *person.other_ids) for found in self.with_id(key)}
         by_name = self._names.get(squash(person.name if person.lms else person.id), set())
-        if person.lms in LASTING_IDS:  # whoever has another id in this LMS is somebody else
+        if person.id_lasts:  # whoever has another id in this LMS is somebody else
             by_id, by_name = (
                 {found for found in group if not self.students[found].ids_in(person.lms)}
                 for group in (by_id, by_name)
@@ -118,7 +119,7 @@ class Directory:
         return by_id or by_name, bool(by_id)
 
     def _groups(self, person: Person) -> list[Group]:
-        """Those that the name fits. Older Moodles write a member's name after the group's."""
+        """The groups that the name fits. A member's name may follow the group's."""
         name = person.name if person.lms else person.id
         if not self.groups or not squash(name):
             return []
@@ -127,7 +128,7 @@ class Directory:
             [group for group in self.groups if fold(name) in (fold(group.name), group.id)],
             [group for group in self.groups if squash(name) == squash(group.name)],
             [group for group in self.groups if several and several <= set(group.members)],
-            [g for g in self.groups if person.lms == "moodle" and name.startswith(f"{g.name}-")],
+            [g for g in self.groups if person.may_be_a_group and name.startswith(f"{g.name}-")],
         ]
         return next(filter(None, fits), [])
 
@@ -141,9 +142,9 @@ class Directory:
         )
 
     def _has_another_name(self, person: Person, student: str) -> bool:
-        """Moodle numbers groups and participants apart, and names their folders alike."""
+        """Whether the id is the student's only by chance, and is really a group's."""
         known = self.students.get(student)
-        return person.lms == "moodle" and bool(known and not is_same_name(known.name, person.name))
+        return person.may_be_a_group and bool(known and not is_same_name(known.name, person.name))
 
     def _describe(self, student: str) -> str:
         name = self.students[student].name if student in self.students else ""

@@ -14,7 +14,7 @@ WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\..*)?", re.IGNORE
 
 
 class HandInTime(Record):
-    """What a Moodle worksheet said. A participant's number belongs to one assignment."""
+    """When an LMS's sheet said that work came in. A participant's number is for one assignment."""
 
     participant: str
     at: datetime | None

@@ -83,21 +83,27 @@ def _split(path: Path, rows: list[Row], rate: Rating) -> tuple[list[str], list[R
 
 def _decode(path: Path, data: bytes, other: str | None) -> tuple[str, str, tuple[str, ...]]:
     """The text, its encoding, and warnings. Nothing in a file tells code pages apart."""
-    # Naming the byte order keeps the mark in the text, to be written back.
-    marked = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
-    unicode, page = marked.get(data[:2], "utf-8"), other or "cp1252"
+    from bs4 import UnicodeDammit
+
+    page = other or "cp1252"
     advice = 'Give its encoding, as in --encoding cp1250, or save it as "CSV UTF-8".'
-    for encoding in (unicode, page):
-        try:
-            text = data.decode(encoding)
-        except LookupError:
-            raise UserError(f"--encoding {encoding} is not the name of a text encoding.") from None
-        except UnicodeError:
-            continue
-        if "\0" not in text:
-            guess = f"{path} is not Unicode, and was read as Windows-1252. Wrong names? {advice}"
-            return text, encoding, (guess,) if encoding == page and not other else ()
-    raise UserError(f"{path} is not a table in a known encoding: not Unicode, nor {page}. {advice}")
+    try:
+        b"a".decode(page, "ignore")
+    except LookupError:
+        raise UserError(f"--encoding {page} is not the name of a text encoding.") from None
+    # It goes by a byte-order mark, then tries these in turn, and after that it would guess.
+    named = [page] if page.lower().startswith("utf") else ["utf-8", page]
+    read = UnicodeDammit(data, user_encodings=named)
+    encoding = (read.original_encoding or "utf-8").lower()
+    # Decoded like this, the text keeps its byte-order mark, to be written back.
+    text = data.decode(encoding, "replace")
+    is_known = encoding.startswith("utf") or codecs.lookup(encoding) == codecs.lookup(page)
+    if not is_known or "\0" in text or read.contains_replacement_characters:
+        raise UserError(
+            f"{path} is not a table in a known encoding: not Unicode, nor {page}. {advice}"
+        )
+    guess = f"{path} is not Unicode, and was read as Windows-1252. Wrong names? {advice}"
+    return text, encoding, () if other or encoding.startswith("utf") else (guess,)
 
 
 def _read_text(path: Path, data: bytes, rate: Rating, other: str | None) -> Table:

@@ -14,6 +14,7 @@ from ...course.journal import Journal, now
 from ...lms.shared.students import Student
 from ...records import Mark, Record
 from ...release.record import Release, paper_path
+from ..feedback import feedback_page
 
 Kind = Literal["papers", "feedback"]
 _ADDRESS = re.compile(
@@ -68,7 +69,7 @@ class Outbox:
         letters = []
         for mark in (each for each in marks if each.status != "missing"):
             student = self._roster.get(mark.student) or Student(id=mark.student)
-            page = self._course.feedback_page(mark.student, self._name)
+            page = feedback_page(self._course, mark.student, self._name)
             if mark.is_final:
                 told = mark.model_dump_json(include=_TOLD)
                 letters.append(self._letter("feedback", student, page, files.digest(told)))

@@ -9,7 +9,7 @@ from ...records import Answer, Mark
 
 
 @dataclass(frozen=True)
-class Group:
+class AnswerGroup:
     exercise: str
     key: str
     """The mistake's id, or the repair or behaviour that the answers share."""
@@ -25,12 +25,12 @@ class Group:
         return next(each for each in self.example.diagnoses if each.id == self.key)
 
 
-def mistakes(marks: list[Mark]) -> list[Group]:
+def mistakes(marks: list[Mark]) -> list[AnswerGroup]:
     """An answer that two mistakes fit counts for both."""
     return _groups(marks, lambda answer: dict.fromkeys(each.id for each in answer.diagnoses))
 
 
-def unexplained(marks: list[Mark]) -> list[Group]:
+def unexplained(marks: list[Mark]) -> list[AnswerGroup]:
     """Answers that behave alike stay together, however each is spelt or repaired."""
     answers = [each for mark in marks for each in mark.exercises.values()]
     repairs = {x.behaviour: x.repair.change for x in answers if x.repair and x.behaviour}
@@ -42,7 +42,7 @@ def unexplained(marks: list[Mark]) -> list[Group]:
     return _groups(marks, keys)
 
 
-def _groups(marks: list[Mark], keys: Callable[[Answer], Iterable[str]]) -> list[Group]:
+def _groups(marks: list[Mark], keys: Callable[[Answer], Iterable[str]]) -> list[AnswerGroup]:
     members = defaultdict(list)
     for mark in marks:
         for name, answer in mark.exercises.items():
@@ -51,7 +51,7 @@ def _groups(marks: list[Mark], keys: Callable[[Answer], Iterable[str]]) -> list[
                     # Answers whose behaviour is unknown are not known to be alike.
                     members[name, key, "" if key else mark.student].append(mark)
     groups = [
-        Group(name, key, sorted(alike, key=lambda mark: _clutter(mark.exercises[name])))
+        AnswerGroup(name, key, sorted(alike, key=lambda mark: _clutter(mark.exercises[name])))
         for (name, key, _), alike in members.items()
     ]
     return sorted(groups, key=lambda group: (-len(group.marks), group.exercise, group.key))

@@ -11,6 +11,7 @@ from ...course.hand.log import HandLog
 from ...pages import render
 from ...records import Mark
 from ...release.record import Release
+from ..feedback import feedback_page
 from .copying import find_copying
 from .groups import mistakes, unexplained
 from .statistics import distribution, items
@@ -24,7 +25,7 @@ def write_report(course: Course, release: Release, marks: list[Mark], warnings: 
     low = sorted(filter(_is_low, graded), key=lambda mark: mark.score or 0)
 
     def feedback(student: str) -> str:
-        page = course.feedback_page(student, manifest.name)
+        page = feedback_page(course, student, manifest.name)
         return quote(Path(os.path.relpath(page, course.store / "reports")).as_posix())
 
     page = render(

@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
+from ...checks.kinds.number import Number
+from ...checks.kinds.registry import kind_of
 from ...checks.manifest import Manifest
-from ...checks.wire.compare import words
 from ...kit.numbers import harmless_mistake, inputs
-from ...kit.proof import typed_names
 from ...kit.solutions import Solutions
 
-Part = tuple[str, str]
-"""A typed answer's name, and the entry's key if it is a dict."""
-Table = dict[Part, np.ndarray]
+Blank = tuple[str, str]
+"""One place to fill in on a paper: an answer's name, and the entry's label if it is a dict."""
+Table = dict[Blank, np.ndarray]
 """For each part, a row of rounded numbers for each paper."""
 _TRIALS = 100
 
@@ -32,14 +32,14 @@ class Section:
 
     def table(self, papers: Iterable[Mapping[str, Any]]) -> Table:
         """Numbers only. A wrong choice among a few words is right for much of the class."""
-        columns: dict[Part, dict[int, np.ndarray]] = {}
+        columns: dict[Blank, dict[int, np.ndarray]] = {}
         count = 0
         for count, numbers in enumerate(papers, 1):
             known = dict(numbers)
             for name in self.names:
                 known[name] = right = self._solutions.answer(name, known)
                 for label, value in right.items() if isinstance(right, dict) else [("", right)]:
-                    if words(value) is None and not isinstance(value, bool | np.bool_):
+                    if isinstance(kind_of(value), Number):
                         columns.setdefault((name, str(label)), {})[count - 1] = np.ravel(value)
         table = {}
         for part, rows in columns.items():
@@ -65,7 +65,7 @@ class Section:
         )
         return max(kept, 1) / _TRIALS
 
-    def rounded(self, part: Part, values: np.ndarray) -> np.ndarray:
+    def rounded(self, part: Blank, values: np.ndarray) -> np.ndarray:
         with np.errstate(all="ignore"):
             return np.round(values, self._manifest.exercises[part[0]].decimals) + 0.0
 
@@ -75,7 +75,7 @@ class Section:
 
 
 def sections_of(manifest: Manifest, solutions: Solutions) -> list[Section]:
-    names = typed_names(manifest)
+    names = manifest.values
     joined: list[tuple[set[str], list[Any]]] = []
     for generator in solutions.generators:
         drawn = generator.function(random.Random(0)).keys()

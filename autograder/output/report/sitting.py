@@ -9,11 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from ...checks.kinds.typed import as_numbers, entry, tells_apart
+from ...checks.kinds.entries import entry
+from ...checks.kinds.number import as_numbers
+from ...checks.kinds.typed import tells_apart
 from ...checks.manifest import Manifest
 from ...checks.wire.compare import WrongForm, show
 from .coincidence import unlikely_papers
-from .pool import Part, Section, holders
+from .pool import Blank, Section, holders
 
 FALSE_FLAGS = 0.001
 """The most that the chance may be of any flag at all in an honest class, whatever its size."""
@@ -141,20 +143,20 @@ class Sitting:
                     ):
                         yield Suspicion(student, other, None, self._matches(student, shared))
 
-    def _fits(self, student: str, paper: int) -> list[Part]:
+    def _fits(self, student: str, paper: int) -> list[Blank]:
         given = self._given[student]
         return [p for p in self._wrong[student] if holders(self._right[p][[paper]], given[p])[0]]
 
-    def _numbers(self, answers: Mapping[str, Any]) -> Iterator[tuple[Part, np.ndarray]]:
+    def _numbers(self, answers: Mapping[str, Any]) -> Iterator[tuple[Blank, np.ndarray]]:
         for part, section in self._sections.items():
             with suppress(WrongForm):
                 yield part, section.rounded(part, as_numbers(entry(answers[part[0]], part[1])))
 
-    def _own(self, student: str, part: Part) -> np.ndarray:
+    def _own(self, student: str, part: Blank) -> np.ndarray:
         row = self._right[part][self._students.index(student)]
         return np.asarray(row[row != np.inf])
 
-    def _matches(self, student: str, parts: list[Part]) -> list[Match]:
+    def _matches(self, student: str, parts: list[Blank]) -> list[Match]:
         matches = []
         for name, label in parts:
             given, own = self._given[student][name, label], self._own(student, (name, label))

@@ -22,7 +22,7 @@ class Distribution:
 
 
 @dataclass(frozen=True)
-class Item:
+class ExerciseFigures:
     name: str
     blank: int
     unmarked: int
@@ -51,7 +51,7 @@ def distribution(marks: list[Mark]) -> Distribution | None:
     )
 
 
-def items(marks: list[Mark]) -> list[Item]:
+def items(marks: list[Mark]) -> list[ExerciseFigures]:
     """A half-marked exercise is left out of every figure: its blanks alone would be scored."""
     names = list(marks[0].exercises) if marks else []
     unmarked = {name: sum(name in mark.unmarked for mark in marks) for name in names}
@@ -60,18 +60,18 @@ def items(marks: list[Mark]) -> list[Item]:
     return [_item(name, marks, totals, unmarked[name]) for name in names]
 
 
-def _item(name: str, marks: list[Mark], totals: list[float], unmarked: int) -> Item:
+def _item(name: str, marks: list[Mark], totals: list[float], unmarked: int) -> ExerciseFigures:
     answers = [mark.exercises[name] for mark in marks]
     blank = sum(each.state == "not_attempted" or each.is_blank for each in answers)
     if unmarked:
-        return Item(name, blank, unmarked)
+        return ExerciseFigures(name, blank, unmarked)
     scores, points = [each.score or 0.0 for each in answers], answers[0].max_score
     difficulty = statistics.fmean(scores) / points if points else None
     # Rounded, since equal sums that differ in their last bit would correlate with anything.
     rest = [round(total - score, 9) for total, score in zip(totals, scores)]
     if undefined := _why_undefined(scores, rest):
-        return Item(name, blank, 0, difficulty, undefined=undefined)
-    return Item(name, blank, 0, difficulty, statistics.correlation(scores, rest))
+        return ExerciseFigures(name, blank, 0, difficulty, undefined=undefined)
+    return ExerciseFigures(name, blank, 0, difficulty, statistics.correlation(scores, rest))
 
 
 def _why_undefined(scores: list[float], rest: list[float]) -> str:

@@ -5,7 +5,7 @@ from statistics import fmean
 
 from ... import files
 from ...course.folder import Course
-from ...course.term import Row, Term
+from ...course.term import StudentTerm, Term
 from ...pages import render
 
 _LOW, _FALL = 50, 25
@@ -32,12 +32,12 @@ def write_term_report(course: Course, term: Term) -> Path:
     return path
 
 
-def _percents(rows: list[Row], assignments: list[str]) -> list[float]:
+def _percents(rows: list[StudentTerm], assignments: list[str]) -> list[float]:
     entries = (row.entries[name] for row in rows for name in assignments)
     return [each.percent for each in entries if each.state == "marked" and each.percent is not None]
 
 
-def _signs(row: Row, held: list[str]) -> list[str]:
+def _signs(row: StudentTerm, held: list[str]) -> list[str]:
     signs, percents = [], _percents([row], held)
     owed = [name for name in held if row.entries[name].state not in ("not due", "excused")]
     missed = [name for name in owed if row.entries[name].state == "missing"]

@@ -1,4 +1,8 @@
-"""Makes `pytest` check each handout here with that handout's own self-check."""
+"""Makes `pytest` check each handout here with that handout's own self-check.
+
+This file goes out as `conftest.py`. One copy serves every handout in a folder, whichever version
+made them, so it imports nothing of ours.
+"""
 
 import contextlib
 import importlib.util
@@ -33,7 +37,7 @@ class _Handout:
 
     def open(self, stack: contextlib.ExitStack) -> None:
         """Handouts may have modules of the same name, so only one is imported at a time."""
-        for name in [each for each in sys.modules if re.match(r"selfcheck(\b|_)", each)]:
+        for name in [each for each in sys.modules if each.startswith("selfcheck_")]:
             del sys.modules[name]
         stack.enter_context(pytest.MonkeyPatch.context()).syspath_prepend(self.folder)
         name, file = f"{self.package.name}.own_plugin", self.package / "plugin.py"
@@ -42,29 +46,17 @@ class _Handout:
         module: Any = importlib.util.module_from_spec(spec)
         spec.loader.exec_module(module)
         self.selfcheck = module.SelfCheck()
-        if self.package.name != "selfcheck":
-            self.selfcheck.open(stack, self.notebook)
-            return
-
-        def rank(file: str, *rest: Any, usual: Any = module.rank) -> Any:
-            """Format 1 would take any notebook that has answers of the same names."""
-            is_own = _assignment_of(self.folder / file) in ("", self.name)
-            return file == self.notebook, is_own, usual(file, *rest)
-
-        module.rank = rank
-        self.selfcheck.submission = self.selfcheck._open(stack)
+        self.selfcheck.open(stack, self.notebook)
 
 
 def _handouts_in(folder: Path) -> list[Path]:
-    """Of two versions of one assignment, the later."""
-    files = sorted(folder.glob("selfcheck*/assignment.json"), key=lambda x: x.parent.name)
-    return [*{_Handout(x.parent).name: x.parent for x in files}.values()]
+    return sorted(file.parent for file in folder.glob("selfcheck_*/assignment.json"))
 
 
 def _assignment_of(notebook: Path) -> str:
-    """As its set-up cell names it."""
-    found = re.search(rb'selfcheck_(\w+)\.live|ZipFile\(\\"(\w+)\.zip\\"\) as handout',
-                      notebook.read_bytes())  # fmt: skip
+    """The assignment that a notebook's set-up cell names, or "" if that cell is gone."""
+    named = rb'selfcheck_(\w+)\.live|ZipFile\(\\"(\w+)\.zip\\"\) as handout'
+    found = re.search(named, notebook.read_bytes())
     return (found[1] or found[2]).decode() if found else ""
 
 
@@ -125,13 +117,8 @@ class _Plugin:
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_modifyitems(self, session: Any, config: Any, items: list[Any]) -> None:
         """Only now has every folder's conftest.py been read."""
-        items[:] = [each for each in items if not hasattr(each, "selfcheck")]
-        folders = set()
-        for plugin in config.pluginmanager.get_plugins():
-            if type(plugin).__name__ == "SelfCheck":  # format 1's claims every handout as its own
-                config.pluginmanager.unregister(plugin)
-            elif str(file := getattr(plugin, "__file__", "")).endswith("conftest.py"):
-                folders.add(Path(file).resolve().parent)
+        loaded = (str(getattr(x, "__file__", "")) for x in config.pluginmanager.get_plugins())
+        folders = {Path(file).resolve().parent for file in loaded if file.endswith("conftest.py")}
         asked = [(config.invocation_params.dir / each).resolve() for each in config.args]
         asked = [each.parent if each.name == "test_public.py" else each for each in asked]
         for folder in sorted(folders):

@@ -1,0 +1,77 @@
+"""The format of an assignment that its lecturer wrote for nbgrader, and keeps in `source/`."""
+
+from pathlib import Path
+
+from ...bridge.gradebook import Gradebook
+from ...config import Limits
+from ...course.folder import Course
+from ...course.lateness import LateRules
+from ...intake.work import ChosenWork, Reader
+from ...lms.shared.archive import Entry
+from ...records import Result
+from ...release.record import Release
+from ..base import Format
+from ..tasks import Grader, Job, Task
+from . import publish
+from .choose import read_files
+from .late import NbgraderLateRules
+from .master import Source
+
+
+class NbgraderFormat(Format):
+    # `nbgrader generate_feedback` passes over a student who has a folder in `feedback/`.
+    feedback_folder = "pages"
+    # A test cell shows only its first error, which unlike answers often share.
+    compares_behaviour = False
+
+    def claims(self, course: Course, assignment: str) -> bool:
+        return assignment in course.unlisted
+
+    def fingerprint(self, course: Course, assignment: str) -> str:
+        return publish.fingerprint(course, assignment)
+
+    def release(self, course: Course, assignment: str, reissue: bool) -> tuple[Release, list[str]]:
+        return publish.publish(course, assignment)
+
+    def news_of_release(self, assignment: str, is_again: bool) -> str:
+        return f"Read the tests of {assignment} from its source{' again' if is_again else ''}."
+
+    def why_no_handout(self, assignment: str) -> str:
+        return (
+            f"{assignment} is an nbgrader assignment, so we make no handout for it. "
+            f"Hand it out with: nbgrader generate_assignment {assignment}"
+        )
+
+    def reader(self, release: Release, limits: Limits) -> Reader:
+        source = Source.model_validate(release.details)
+
+        def read(entries: tuple[Entry, ...]) -> ChosenWork:
+            files, notes = read_files(entries, source, limits)
+            return ChosenWork(files, notes, to_run=files)
+
+        return read
+
+    def source_folder(self, course: Course, assignment: str) -> Path:
+        return course.folder("source", ".", assignment)
+
+    def source_files(self, course: Course, release: Release) -> dict[str, bytes]:
+        folder = self.source_folder(course, release.manifest.name)
+        names = Source.model_validate(release.details).files
+        return {name: (folder / name).read_bytes() for name in names}
+
+    def open_grader(self, job: Job) -> Grader:
+        from .grader import NbgraderGrader
+
+        return NbgraderGrader(job)
+
+    def late_rules(self, course: Course, assignment: str, book: Gradebook) -> LateRules:
+        return NbgraderLateRules(course, assignment, book)
+
+    def rebuild(
+        self, course: Course, release: Release, task: Task, result: Result
+    ) -> dict[str, bytes]:
+        """The grader has rebuilt the notebooks already, since only it had their outputs."""
+        return self.source_files(course, release) | result.files
+
+
+FORMAT = NbgraderFormat()
