@@ -199,5 +199,6 @@ config = Config(
         zip_mb=500,  # for that zip, expanded
     ),
     one_mistake_costs_once=True,  # a right answer that builds on a wrong one keeps its marks
-    require_sandbox=False,  # True refuses to grade where students' code cannot be confined
+    # Where students' code cannot be confined, none is run. To run it there all the same, with
+    # all of your own rights, add: sandbox=False
 )

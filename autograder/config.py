@@ -15,6 +15,7 @@ from pydantic import (
     StringConstraints,
     ValidationInfo,
     field_validator,
+    model_validator,
 )
 
 __all__ = ["Assignment", "Category", "Config", "Exercise", "LatePolicy", "Limits", "Mail"]
@@ -142,7 +143,8 @@ class Config(Settings):
     late: LatePolicy = LatePolicy()
     timezone: str = "UTC"
     one_mistake_costs_once: bool = True
-    require_sandbox: bool = False
+    sandbox: bool = True
+    """False lets students' code run where it cannot be confined."""
     slides: bool | str = True
     """Whether advice cites slides, or their address with `{slide}` for the number."""
     term: dict[str, Category] = {}
@@ -151,6 +153,16 @@ class Config(Settings):
     def settings(self, assignment: str) -> Assignment:
         """The defaults, for one of nbgrader's own that is not listed."""
         return self.assignments.get(assignment) or Assignment.model_construct(exercises={})
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_require_sandbox(cls, settings: Any) -> Any:
+        """Kits of formats 1 and 2 have this line, and its False must not switch the sandbox off."""
+        if isinstance(settings, dict) and "require_sandbox" in settings:
+            settings = dict(settings)
+            if settings.pop("require_sandbox") and not settings.get("sandbox", True):
+                raise ValueError("require_sandbox=True contradicts sandbox=False. Delete one")
+        return settings
 
     @field_validator("term")
     @classmethod

@@ -17,7 +17,7 @@ NBGRADER_STEPS = ("source", "release", "submitted", "autograded", "feedback")
 _USUAL = "{nbgrader_step}/{student_id}/{assignment_id}"
 _ROOMY = {"submission_seconds": 3600, "memory_mb": 4096, "processes": 8, "disk_mb": 500}
 """These notebooks were written with no limits in mind."""
-_OURS = ("timezone", "require_sandbox")
+_OURS = ("timezone", "sandbox")
 
 
 @dataclass(frozen=True)
@@ -114,13 +114,13 @@ def read_layout(config: Any, folder: Path) -> Layout:
 
 def read_config(config: Any) -> Config:
     """Those of our settings that an nbgrader course has."""
-    if others := set(config.Config) - set(_OURS):
+    if others := set(config.Config) - {*_OURS, "require_sandbox"}:
         raise UserError(f"{SETTINGS}: c.Config has {' and '.join(_OURS)}, and no {min(others)}.")
     try:
         limits = _ROOMY | dict(config.Limits)
         return Config.model_validate({"assignments": {}, "limits": limits, **config.Config})
     except ValidationError as error:
         problem = error.errors()[0]
-        *section, name = problem["loc"]
+        *section, name = problem["loc"] or ["sandbox"]
         where = f"{SETTINGS}: c.{'Limits' if section else 'Config'}.{name}"
         raise UserError(f"{where}: {problem['msg'].removeprefix('Value error, ')}.") from None

@@ -17,15 +17,15 @@ from .kinds.typed import as_asked, remark
 from .manifest import ExerciseSpec
 from .notebook.setup import is_self_check
 from .selfcheck import card, handout
-from .selfcheck.deadline import Timed, TooSlow, deadline
+from .selfcheck.deadline import Timed
 from .selfcheck.history import steps_run
 from .selfcheck.output import say, show_card, show_markdown, wrapped
 from .selfcheck.practice import practice
 from .verdict import Verdict, listing
+from .worker.processes import WorkerFault
 
 __all__ = ["check", "hint", "practice", "ready"]
 
-_SEARCH_SECONDS = 20
 _hints_given: Counter[str] = Counter()
 
 
@@ -44,7 +44,7 @@ def check(name: str | None = None) -> None:
             status = f"a written answer, {handout.status('written')}."
             return show_card(card.card("written", name, status), [f"{name}: {status}"])
         verdict = _assessed(name, work)
-        _show_verdict(name, verdict, work.names, work.steps)
+        _show_verdict(name, verdict, _caller().f_globals, work.steps)
         state = verdict.state
     # nbgrader counts a cell that does not raise as a pass.
     if name and state != "passed" and "NBGRADER_EXECUTION" in os.environ:
@@ -99,18 +99,18 @@ def _work_of_the_caller() -> Live:
     given = {*manifest.files, "conftest.py", "test_public.py"}
     modules = {x.name: x.read_bytes() for x in handout.FOLDER.glob("*.py") if x.name not in given}
     answers = Timed(names, manifest.limits["call_seconds"])
-    return Live(names, steps_run(_caller()), answers, manifest, modules)
+    return Live(answers, steps_run(_caller()), manifest, modules)
 
 
 def _assessed(name: str, work: Live) -> Verdict:
     assessment = Assessment(work, handout.checker())
     verdict = assessment.verdict(name)
-    try:
-        with deadline(_SEARCH_SECONDS, work.names):
-            return assessment.with_slips([name])[name]
-    except TooSlow:
-        handout.checker.cache_clear()  # pytest may have been left in the middle of a check
+    if verdict.state != "failed" or not handout.manifest().exercises[name].is_function:
         return verdict
+    # Where no worker can be started, the student still gets everything but the line.
+    with suppress(WorkerFault, OSError), work.searching(name, handout.workers()):
+        return assessment.with_slips([name])[name]
+    return verdict
 
 
 def _show_verdict(name: str, verdict: Verdict, names: dict[str, Any], steps: list[Step]) -> None:

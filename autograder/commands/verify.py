@@ -9,6 +9,7 @@ from ..errors import UserError
 from ..kit.folder import open_kit
 from ..verify.assignment import verify
 from .arguments import OneOrAll
+from .terminal import progress_bar
 
 
 def run(
@@ -17,7 +18,8 @@ def run(
 ) -> None:
     kit, problems = open_kit(Path.cwd()), 0
     for name in kit.assignments(assignment):
-        found = verify(kit, name, secrets)
+        with progress_bar(f"Verifying {name}") as progress:
+            found = verify(kit, name, secrets, progress)
         print(
             f"{name}: {'FAILED' if found.problems else 'ok'} ({found.exercises} exercises, "
             f"{found.mistakes} mistakes, {found.right_answers} other right answers)"

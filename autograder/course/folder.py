@@ -1,9 +1,10 @@
 """The `course/` folder: where everything is kept, and the lock that admits one writer."""
 
+import hashlib
 import json
 import secrets
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -109,6 +110,15 @@ class Course:
 
     def keep_result(self, assignment: str, result: Result) -> None:
         store(result, self.store / "results" / assignment / f"{result.student}.json")
+
+    def simulated_work(self) -> set[str]:
+        """The checksums of the files that `demo` wrote for its fictional students."""
+        path = self.store / "simulated.txt"
+        return set(path.read_text().split()) if path.exists() else set()
+
+    def keep_simulated_work(self, paths: Iterable[Path]) -> None:
+        checksums = (hashlib.sha256(path.read_bytes()).hexdigest() for path in paths)
+        files.write(self.store / "simulated.txt", "\n".join(sorted(checksums)))
 
     def roster(self) -> list[Student]:
         path = self.store / "roster.json"

@@ -50,4 +50,5 @@ def write_class(course: Course) -> tuple[str, Path]:
                 picture = photograph(release.written[cell["id"]][0])
                 cell["attachments"] = {"photo.png": {"image/png": picture}}
         files.write(folder / f"{student.id}.ipynb", as_json(notebook))
+    course.keep_simulated_work(folder.iterdir())
     return solutions.assignment, folder

@@ -49,7 +49,7 @@ def job_for(course: Course, release: Release) -> Job:
         release.specimen,
         inputs_secret(course, name),
         config.one_mistake_costs_once,
-        config.require_sandbox,
+        config.sandbox,
         its_format.name,
         release.details,
     )

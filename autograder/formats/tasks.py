@@ -27,7 +27,8 @@ class Job:
     specimen: dict[str, Any]
     secret: str
     costs_once: bool
-    require_sandbox: bool
+    needs_sandbox: bool
+    """False if the instructor has waived it, or if all of the code is our own."""
     format: str = "kit"
     details: dict[str, Any] = field(default_factory=dict)
     """The release's own `details`."""

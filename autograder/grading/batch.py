@@ -3,7 +3,7 @@
 import shutil
 from collections.abc import Callable, Collection, Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -27,6 +27,7 @@ from ..records import Mark, Receipt, Result
 from ..release.fingerprints import ANY, code_in, installed, libraries_used
 from ..release.owner import concern, other_paper
 from ..release.record import Release, load_numbers
+from ..sandbox.workers import unprotected_here
 from .cluster import grade_on_cluster
 from .lanes import cores, grade_locally
 
@@ -61,7 +62,8 @@ def grade(
         )
     stale = receipts if force else _stale(course, release, receipts)
 
-    job, tasks = job_for(course, release), _tasks(course, release, stale)
+    job = replace(job_for(course, release), needs_sandbox=_needs_sandbox(course, stale))
+    tasks = _tasks(course, release, stale)
     results: Any = grade_locally(job, tasks, jobs or cores())
     if scheduler:
         source = format_of(course, assignment).source_files(course, release)
@@ -199,10 +201,16 @@ def _fingerprint(course: Course, release: Release, receipt: Receipt) -> str:
 
 def _stale(course: Course, release: Release, receipts: list[Receipt]) -> list[Receipt]:
     name, state = release.manifest.name, cache(installed)
+    open_here = cache(lambda: set(unprotected_here(release.manifest.limits)))
 
     def is_current(receipt: Receipt) -> bool:
         result = course.result(receipt.student, name)
         if result is None or result.fingerprint != _fingerprint(course, release, receipt):
+            return False
+        # Unconfined code may have read the solutions, so its marks stand only for want of better.
+        if result.unprotected and (
+            _needs_sandbox(course, [receipt]) or not open_here().issuperset(result.unprotected)
+        ):
             return False
         notebooks = course.folder("autograded", receipt.student, name).glob("*.ipynb")
         is_whole = any(notebooks) and result.installed == state(tuple(result.libraries))
@@ -211,10 +219,16 @@ def _stale(course: Course, release: Release, receipts: list[Receipt]) -> list[Re
     return [each for each in receipts if not is_current(each)]
 
 
+def _needs_sandbox(course: Course, receipts: list[Receipt]) -> bool:
+    """The demo's class is our own code, so it can be graded on any system."""
+    checksums = {file.sha256 for receipt in receipts for file in receipt.files}
+    return course.kit.config.sandbox and not checksums <= course.simulated_work()
+
+
 def _unconfined(marks: list[Mark]) -> list[str]:
     if unprotected := sorted({each for mark in marks for each in mark.unprotected}):
         return [
             f"Students' code was not fully confined. Not protected: {', '.join(unprotected)}. "
-            "Set require_sandbox to refuse such a system."
+            "It will be graded again once there is a sandbox."
         ]
     return []

@@ -1,1 +1,1 @@
-"""Confining workers, on Linux, with Landlock and seccomp. It needs neither root nor a container."""
+"""Confining workers: by Landlock and seccomp on Linux, and by Seatbelt on macOS."""

@@ -1,16 +1,14 @@
 """Landlock: a worker reads Python and its libraries, and writes its own scratch folder."""
 
-import mimetypes
 import os
-import site
-import sys
-import sysconfig
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import py_landlock as landlock
 from py_landlock import AccessFs, abi
 from py_landlock.prctl import set_no_new_privs
+
+from .paths import copies_of_the_package, readable
 
 _READ_FILE = AccessFs.READ_FILE | AccessFs.EXECUTE
 _WRITE = AccessFs.WRITE_FILE | AccessFs.TRUNCATE | AccessFs.REMOVE_FILE | AccessFs.REMOVE_DIR
@@ -21,7 +19,6 @@ _SYSTEM = (
     "/usr/share/zoneinfo /etc/ld.so.cache /etc/localtime /dev/urandom /dev/zero /proc/cpuinfo "
     "/proc/meminfo /sys/devices/system/cpu /usr/share/dict"
 )
-_PACKAGE = Path(__file__).resolve().parents[1]
 
 
 def version() -> int:
@@ -34,11 +31,8 @@ def prepare(secrets: list[Path], scratches: str) -> Callable[[str], None]:
     Keeping it from the secrets takes hundreds of rules, so that set is made once. A short one of
     its own keeps it from the other workers' folders in `scratches`.
     """
-    roots = _roots()
-    copies = [_PACKAGE]  # an installed package carries the kit, and so the solutions
-    for root in roots:
-        copies += [root / _PACKAGE.name, *root.glob(f"python*/*-packages/{_PACKAGE.name}")]
-    hidden = {path.resolve() for path in secrets + copies if path.exists()}
+    roots = readable(_SYSTEM.split())
+    hidden = {path.resolve() for path in secrets if path.exists()} | {*copies_of_the_package(roots)}
     outer = [
         root
         for root in roots
@@ -73,17 +67,6 @@ def _ruleset(allowed: Iterable[tuple[str, AccessFs]]) -> landlock.RulesetFd:
         landlock.add_rule(rules, landlock.PathBeneathAttr(int(access) & int(known), place))
         os.close(place)
     return rules
-
-
-def _roots() -> set[Path]:
-    """Not `sys.path`, which may hold a kit or the instructor's own folders."""
-    paths = [*_SYSTEM.split(), sys.executable, *site.getsitepackages()]
-    paths += [sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")]
-    paths += map(str, mimetypes.knownfiles)  # openpyxl cannot be imported without them
-    paths += [f"{sys.base_prefix}/lib", f"{sys.prefix}/pyvenv.cfg"]
-    for name in ("numpy", "pandas", "matplotlib"):
-        paths.append(str(Path(sys.modules[name].__path__[0]).parent))
-    return {Path(path).resolve() for path in paths if Path(path).exists()}
 
 
 def _between(outer: Path, inner: Path, hidden: set[Path]) -> bool:

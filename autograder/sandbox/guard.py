@@ -6,33 +6,34 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+FILES, NETWORK, PROCESSES = "files", "the network", "other processes"
+
 
 class Guard:
     def __init__(self, settings: dict[str, Any]) -> None:
-        self.unprotected: list[str] = []
+        self.gaps: dict[str, str] = {}
+        """What cannot be protected here, each with the reason."""
         self._layers: list[Callable[[str], None]] = []
         self._root = settings["root"]
         version = 0
         try:
             from . import filesystem
 
-            self._add(filesystem.prepare([*map(Path, settings["secrets"])], self._root))
             version = filesystem.version()
-        except Exception:  # an old kernel, or a container that forbids Landlock
-            self.unprotected.append("files")
-        if 0 < version < 3:
-            self.unprotected.append("Python's libraries from being emptied")
+            self._add(filesystem.prepare([*map(Path, settings["secrets"])], self._root))
+        except Exception as error:
+            version, why = 0, f"Landlock cannot be used ({error})"
+            self.gaps |= {FILES: why, PROCESSES: why}  # a process's memory is a file under /proc
         changes_user = self._change_user(settings)  # now, since seccomp forbids it
         try:
             from . import system_calls
 
             self._add(system_calls.prepare(settings["limits"]["processes"], version >= 6))
-        except Exception:  # no libseccomp
-            self.unprotected += ["the network", "other processes", "the permissions of files"]
-        if version == 0 and "other processes" not in self.unprotected:
-            self.unprotected.append("other processes")  # their memory is a file under /proc
+        except Exception as error:
+            why = f"libseccomp cannot be used ({error})"
+            self.gaps |= dict.fromkeys([NETWORK, PROCESSES, "the permissions of files"], why)
         if changes_user:
-            self.unprotected = [each for each in self.unprotected if each == "the network"]
+            self.gaps = {what: why for what, why in self.gaps.items() if what == NETWORK}
 
     def confine(self, scratch: str) -> None:
         for layer in self._layers:

@@ -1,9 +1,10 @@
 """Every objection to an assignment. A fault in one exercise does not hide those in another."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from itertools import count
 
 from ..checks.declarations import Mistake, RightAnswer
 from ..checks.manifest import Manifest
@@ -31,7 +32,13 @@ class Verification:
     """Worth a look, and no failure."""
 
 
-def verify(kit: Kit, assignment: str, secrets: int) -> Verification:
+def verify(
+    kit: Kit,
+    assignment: str,
+    secrets: int,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Verification:
+    """`progress` is told how many steps are done, and of how many."""
     problems: list[str] = []
 
     @contextmanager
@@ -49,20 +56,29 @@ def verify(kit: Kit, assignment: str, secrets: int) -> Verification:
     if lesson is None:
         return Verification(problems)
     sound = manifest = lesson.manifest
+    # One for each secret, the public checks, the notebooks, and the edits of each function.
+    done, steps = count(1), secrets + 2 + len(manifest.functions)
+
+    def step_done() -> None:
+        progress(next(done), steps)
+
+    progress(0, steps)
     with step():
         problems += _declarations(manifest, solutions)
         right_answers = len(solutions.right_answers())
     for is_public in (False, True):
         with step():
-            proved = _checks(manifest, solutions, is_public, 1 if is_public else secrets, problems)
+            tries = 1 if is_public else secrets
+            proved = _checks(manifest, solutions, is_public, tries, problems, step_done)
             sound = sound.without(set(proved.left_out) - set(sound.left_out))
     with step():
         problems += faulty_cells(lesson, solutions, sound)
+    step_done()
     with step():
         practice_bank(solutions)
     doubts: list[str] = []
     with step():
-        doubts += [] if problems else let_through(sound, solutions)
+        doubts += [] if problems else let_through(sound, solutions, step_done)
     counts = len(manifest.exercises), len(solutions.mistakes), right_answers
     return Verification(list(dict.fromkeys(problems)), *counts, lesson.left_out, tuple(doubts))
 
@@ -82,7 +98,12 @@ def _declarations(manifest: Manifest, solutions: Solutions) -> Iterator[str]:
 
 
 def _checks(
-    manifest: Manifest, solutions: Solutions, is_public: bool, secrets: int, problems: list[str]
+    manifest: Manifest,
+    solutions: Solutions,
+    is_public: bool,
+    secrets: int,
+    problems: list[str],
+    step_done: Callable[[], None],
 ) -> Manifest:
     """Gives the exercises whose checks the reference passes."""
     seen: Counter[str] = Counter()
@@ -98,6 +119,7 @@ def _checks(
             if manifest.personal and not is_public:
                 found += costly_slips(checker, solutions, numbers)
             seen.update(set(found))
+            step_done()
     which = "public" if is_public else "hidden"
     for problem, times in sorted(seen.items()):
         how_often = f", under {times} of {secrets} secrets" if secrets > 1 else ""

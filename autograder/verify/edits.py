@@ -1,13 +1,14 @@
 """The wrong answers that the hidden checks let through, among small edits of the reference."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import replace
 from itertools import islice
 
 from ..checks.analysis.steps import Cell, steps_of
 from ..checks.judge.checker import Checker
-from ..checks.judge.work import InProcess
+from ..checks.judge.submission import Submission
+from ..checks.judge.work import Saved
 from ..checks.manifest import Manifest
 from ..checks.slips.checked import passing_edits
 from ..checks.slips.edits.code import Setting
@@ -15,35 +16,51 @@ from ..checks.slips.excerpt import Excerpt, definitions
 from ..checks.slips.target import Target
 from ..checks.wire.compare import alike
 from ..checks.wire.outcome import Answers, Namespace
+from ..checks.worker.channel import weight
+from ..kit.beside import given_files, libraries_of
 from ..kit.model import model_answers
 from ..kit.numbers import draw_numbers
 from ..kit.proof import build_checker, open_suite
 from ..kit.solutions import Solutions
+from ..release.placeholders import fill_manifest
+from ..sandbox.workers import GUARD, ConfinedWorkers
 
 _EDITS, _COSTLY_EDITS, _SECRETS, _SHOWN = 200, 30, 3, 3
 
 
-def let_through(manifest: Manifest, solutions: Solutions) -> Iterator[str]:
-    """Each edit that gets full marks with other results.
+def let_through(
+    manifest: Manifest, solutions: Solutions, step_done: Callable[[], None]
+) -> Iterator[str]:
+    """Each edit that gets full marks with other results. `step_done` is called for each function.
 
-    Other results may be right too, if the checks ask only for some property of them.
+    Other results may be right too, if the checks ask only for some property of them. An edit may
+    loop or fill the memory, so the edits run in workers, under the limits.
     """
-    numbers = draw_numbers(manifest, solutions, "verify", "a student")
+    root, numbers = solutions.root, draw_numbers(manifest, solutions, "verify", "a student")
     model, plain = model_answers(manifest, solutions, numbers), replace(solutions, mistakes=[])
+    cells = [Cell(True, source, number) for number, source in enumerate(model.values(), 1)]
+    given, libraries = given_files(root, manifest), libraries_of(root, manifest)
     with (
+        closing(
+            ConfinedWorkers(manifest.limits, given, [root], False, GUARD, libraries)
+        ) as workers,
         closing(open_suite(solutions, manifest)) as suite,
         closing(open_suite(solutions, manifest, is_public=True)) as public_suite,
     ):
         secrets = [f"verify {number}" for number in range(_SECRETS)]
         hidden = [build_checker(manifest, plain, suite, each, numbers) for each in secrets]
         public = build_checker(manifest, plain, public_suite, "", numbers)
-        for name, exercise in manifest.exercises.items():
-            if exercise.is_function:
-                yield from _survivors(name, model[name], solutions, hidden, public)
+        for name in manifest.functions:
+            with Submission(cells, fill_manifest(manifest, numbers), workers) as submission:
+                submission.answers.room[name] = 4 * weight(hidden[0].evidence(name).results)
+                yield from _survivors(
+                    name, model[name], Saved(submission), solutions, hidden, public
+                )
+            step_done()
 
 
 def _survivors(
-    name: str, model: str, solutions: Solutions, hidden: list[Checker], public: Checker
+    name: str, model: str, work: Saved, solutions: Solutions, hidden: list[Checker], public: Checker
 ) -> Iterator[str]:
     checker = hidden[0]
     steps = steps_of(Cell(True, model, 0))
@@ -51,8 +68,10 @@ def _survivors(
     if excerpt is None:
         return
     target = Target(checker, checker.manifest.exercises[name])
-    work = InProcess(dict(solutions.reference), steps)  # the checks still need the real one
-    setting = Setting(frozenset(solutions.reference), is_numerical=target.is_numerical(model))
+    setting = Setting(
+        frozenset(name for step in work.steps for name in step.binds),
+        is_numerical=target.is_numerical(model),
+    )
     order = list(range(len(checker.run(name, Namespace(solutions.reference)))))
 
     def differs(source: str) -> bool:

@@ -53,7 +53,9 @@ def faulty_cells(lesson: Lesson, solutions: Solutions, sound: Manifest) -> list[
         return f"{where}: the {notebook} notebook: {note}"
 
     every_cell = replace(sound, provided=[])  # the grader would skip those that only demonstrate
-    job = Job(solutions.root, every_cell, [], numbers, "verify", False, False)
+    job = Job(
+        solutions.root, every_cell, [], numbers, "verify", costs_once=False, needs_sandbox=False
+    )
     with closing(KitGrader(job, objections=[])) as grader:
         full, empty = grader.grade(task(model)), grader.grade(task({}))
         # The grader makes no note of a call to a stub, which a student would see as a crash.

@@ -1,22 +1,26 @@
 """A student's code, wherever it runs: in a worker, or in the student's own kernel."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Protocol
 
 from ..analysis.graph import Graph, latest_steps
+from ..analysis.imports import EVERYTHING
 from ..analysis.steps import Step
 from ..manifest import Manifest
 from ..notebook.modules import graph_of
 from ..verdict import Verdict
-from ..wire.outcome import Answers, Namespace
-from ..worker.trials import in_place, run_trials
+from ..wire.outcome import Answers
+from ..worker.processes import Workers
+from ..worker.session import Allowance, Session
 from .checker import Checker
 from .forbidden import forbidden_use
 from .submission import Submission
 from .uses import exercises_used, names_behind
+
+_LIVE_SEARCH_SECONDS = 20
 
 
 class Editable(Protocol):
@@ -63,54 +67,78 @@ class Saved:
     def trials(self, request: dict[str, Any]) -> Any:
         return self.submission.answers.ask(request).get("trials")
 
-    @contextmanager
-    def edited(self, source: str, is_trial: bool = True) -> Iterator[Answers]:
+    def edited(self, source: str, is_trial: bool = True) -> AbstractContextManager[Answers]:
         """An edit is confirmed in a second worker, which has learnt nothing from the search."""
         submission = self.submission
         session = submission.answers if is_trial else submission.witness(submission.program.steps)
-        session.edit(source, is_trial)
-        try:
-            yield session
-        finally:
-            session.edit("")
+        return _edited(session, source, is_trial)
 
 
-@dataclass(frozen=True)
-class InProcess:
-    """Code that has run in this process, and left these `names`."""
+class Live:
+    """The notebook that a student has open. Its answers are judged in the kernel itself.
 
-    names: dict[str, Any]
-    steps: list[Step]
+    Edited code may do anything, so it is tried in workers, which have the grader's limits. They
+    run again only the statements that the answer depends on.
+    """
 
-    def trials(self, request: dict[str, Any]) -> Any:
-        return run_trials(self.names, request)
-
-    @contextmanager
-    def edited(self, source: str, is_trial: bool = True) -> Iterator[Answers]:
-        with in_place(self.names, source, is_trial):
-            yield Namespace(self.names)
-
-
-@dataclass(frozen=True)
-class Live(InProcess):
-    """The notebook that a student has open. Its steps are all that its kernel has run so far."""
-
-    answers: Answers
-    manifest: Manifest
-    modules: Mapping[str, bytes] = field(default_factory=dict)
+    def __init__(
+        self,
+        answers: Answers,
+        steps: list[Step],
+        manifest: Manifest,
+        modules: dict[str, bytes],
+    ) -> None:
+        """`steps` are all that the kernel has run so far, and `modules` the student's own."""
+        self.steps, self._answers = steps, answers
+        self._manifest, self._modules = manifest, modules
+        self._searching: Session | None = None
+        self._confirming: Session | None = None
 
     def judge(self, checker: Checker, name: str) -> Verdict:
-        return forbidden_use(self.manifest, name, self._graph) or checker.judge(name, self.answers)
+        used = forbidden_use(self._manifest, name, self._graph)
+        return used or checker.judge(name, self._answers)
 
     def uses(self, name: str) -> list[str]:
-        graph, manifest = self._latest_graph, self.manifest
+        graph, manifest = self._latest_graph, self._manifest
         return exercises_used(name, lambda each: names_behind(each, graph, manifest), manifest)
+
+    @contextmanager
+    def searching(self, name: str, workers: Workers) -> Iterator[None]:
+        """While this lasts, edits of that answer can be tried."""
+        latest = set(latest_steps(self.steps))
+        current = [x for x in self.steps if x in latest or x.statement.kind in ("import", "other")]
+        # An edit may call NumPy where the answer did not.
+        behind = Graph(current).steps_behind([name, "np", "numpy", EVERYTHING])
+        allowance = Allowance(_LIVE_SEARCH_SECONDS)
+        self._searching, self._confirming = (
+            Session(workers, self._manifest, behind, allowance, {}, self._modules) for _ in range(2)
+        )
+        with closing(self._searching), closing(self._confirming):
+            yield
+
+    def trials(self, request: dict[str, Any]) -> Any:
+        assert self._searching
+        return self._searching.ask(request).get("trials")
+
+    def edited(self, source: str, is_trial: bool = True) -> AbstractContextManager[Answers]:
+        session = self._searching if is_trial else self._confirming
+        assert session
+        return _edited(session, source, is_trial)
 
     @cached_property
     def _graph(self) -> Graph:
-        return graph_of(self.steps, self.modules)
+        return graph_of(self.steps, self._modules)
 
     @cached_property
     def _latest_graph(self) -> Graph:
         """A kernel has also run every earlier try at an answer, and those use nothing now."""
-        return graph_of(latest_steps(self.steps), self.modules)
+        return graph_of(latest_steps(self.steps), self._modules)
+
+
+@contextmanager
+def _edited(session: Session, source: str, is_trial: bool) -> Iterator[Answers]:
+    session.edit(source, is_trial)
+    try:
+        yield session
+    finally:
+        session.edit("")

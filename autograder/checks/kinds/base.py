@@ -13,6 +13,7 @@ from ..explain.evidence import Evidence
 from ..manifest import ExerciseSpec, Manifest
 from ..suite.run import CheckRun
 from ..verdict import Verdict
+from ..wire.bounds import UnusableResult
 from ..wire.compare import WrongForm, numbers
 from ..wire.outcome import Answers, Outcome
 from .key import Key
@@ -54,7 +55,8 @@ def verdict_if_undefined(exercise: ExerciseSpec, found: Outcome) -> Verdict | No
         return Verdict("not_attempted", messages=[message], crashed=1.0)
     cause = find_cause(failure, exercise.parameters) if failure.line else None
     diagnoses = [cause] if cause else []
-    messages = [f"It could not be defined: {failure}", *map(str, diagnoses)]
+    what = "checked" if failure.kind == UnusableResult.__name__ else "defined"
+    messages = [f"It could not be {what}: {failure}", *map(str, diagnoses)]
     return Verdict("failed", 0.0, diagnoses, messages, behaviour=failure.kind, crashed=1.0)
 
 

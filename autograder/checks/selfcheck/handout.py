@@ -1,5 +1,6 @@
 """The checker of the handout that this package was copied into."""
 
+import atexit
 import importlib.util
 import json
 from functools import cache
@@ -12,6 +13,7 @@ from ..judge.checker import Checker
 from ..kinds.key import Key
 from ..manifest import Manifest
 from ..suite.run import Suite
+from ..worker.processes import Confinement, Workers
 from .versions import lacking
 
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -39,6 +41,21 @@ def checker() -> Checker:
     keys = {name: Key.from_json(data) for name, data in stored()["keys"].items()}
     suite = Suite([module], manifest(), recorded=stored()["recorded"])
     return Checker(manifest(), suite, "", lambda name: evidence.get(name, Evidence()), keys)
+
+
+def workers() -> Workers:
+    """Workers for `check`. They are kept, since the first takes seconds to start."""
+    kept = _kept_workers()
+    kept.recover()
+    return kept
+
+
+@cache
+def _kept_workers() -> Workers:
+    given = {path: (FOLDER / path).read_bytes() for path in manifest().files}
+    started = Workers(manifest().limits, given, Confinement())
+    atexit.register(started.close)
+    return started
 
 
 def version_warnings(name: str, steps: list[Step]) -> list[str]:

@@ -16,6 +16,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from .bounds import UnusableResult
 from .compare import WrongForm, is_flat, numbers
 from .lending import Lent
 from .plots import read_figures
@@ -37,7 +38,8 @@ class Failure:
     """The nearest built-in type of the exception."""
 
     def __str__(self) -> str:
-        cause = self.text if self.kind == "Stopped" else f"{self.kind}: {self.text}".strip(": ")
+        is_ours = self.kind in ("Stopped", UnusableResult.__name__)
+        cause = self.text if is_ours else f"{self.kind}: {self.text}".strip(": ")
         place = ", ".join(filter(None, [self.where, self.line and f"`{self.line}`"]))
         return f"{cause} ({place})" if place else cause
 
@@ -140,10 +142,18 @@ def invoke(
         return drew or result
 
     reply = attempt(run, getattr(names.get(name), "__globals__", names), output_limit, kept.refer)
-    after = {key: encode(x) for key, x in given.items() if _is_data(before[key])}
+    after = {key: _encode_argument(x) for key, x in given.items() if _is_data(before[key])}
     reply["after"] = {str(key): x for key, x in after.items() if _changed(before[key], x)}
     reply["changed"] = [_parameter(target, key) if operation else key for key in reply["after"]]
     return reply
+
+
+def _encode_argument(value: Any) -> Any:
+    """One that can no longer be encoded has certainly been changed."""
+    try:
+        return encode(value)
+    except UnusableResult:
+        return {"opaque": type(value).__name__}
 
 
 def _is_data(encoded: Any) -> bool:

@@ -16,13 +16,13 @@ from typing import Any
 
 from numpy import asarray, empty, frombuffer, generic, ndarray
 
+from .bounds import MAX_DEPTH, are_plain, require_bounded
 from .plots import Plot, Series
 from .tables import decode_pandas, encode_pandas
 
 _DTYPES = re.compile(r"\|[biu]1|<[iu][248]|<f[248]|<c(8|16)|<[Mm]8\[[a-zA-Z]{1,2}\]")
 _WIDEST = {"b": "|b1", "i": "<i8", "u": "<u8", "f": "<f8", "c": "<c16"}
 _SCALARS = frozenset({float, bool, str, type(None)})
-_MAX_DEPTH = 20
 
 Refer = Callable[[Any, Any], Any]
 """Given an object and its encoding as data, which may be opaque, what to send for it."""
@@ -48,21 +48,22 @@ class Named(tuple[Any, ...]):
         return self[self._fields.index(name)]
 
 
-def encode(value: Any, refer: Refer | None = None, depth: int = 0) -> Any:
+def encode(value: Any, refer: Refer | None = None) -> Any:
+    """Raises `UnusableResult` for a value that holds itself, or that would be vast as JSON."""
+    if type(value) not in _SCALARS:
+        require_bounded(value)
+    return _encode_part(value, refer, 0)
+
+
+def _encode_part(value: Any, refer: Refer | None, depth: int) -> Any:
     if type(value) in _SCALARS:
         return value
-    if depth > _MAX_DEPTH:
+    if depth > MAX_DEPTH:
         return {"opaque": "deeply nested container"}
-    if type(value) is list and _are_plain(value):
+    if type(value) is list and are_plain(value):
         return list(value)
-    data = _encode(value, partial(encode, refer=refer, depth=depth + 1))
+    data = _encode(value, partial(_encode_part, refer=refer, depth=depth + 1))
     return refer(value, data) if refer and type(value) not in (int, list, ndarray) else data
-
-
-def _are_plain(items: list[Any]) -> bool:
-    """Whether a list is of numbers that need no work, as the longest lists are."""
-    kinds = set(map(type, items))
-    return kinds <= {float, bool} or (kinds == {int} and max(map(abs, items)).bit_length() < 63)
 
 
 def _encode(value: Any, inner: Callable[[Any], Any]) -> Any:
@@ -135,9 +136,9 @@ def decode(data: Any, resolve: Resolve | None = None) -> Any:
 def _decode(data: Any, resolve: Resolve | None, depth: int) -> Any:
     if data is None or type(data) in (bool, float):
         return data
-    if depth > 2 * _MAX_DEPTH + 5:
+    if depth > 2 * MAX_DEPTH + 5:
         raise ValueError("nested too deeply")
-    if type(data) is list and _are_plain(data):
+    if type(data) is list and are_plain(data):
         return list(data)
     if type(data) is int and data.bit_length() < 63:
         return data

@@ -58,7 +58,7 @@ class Channel:
         self._disk, self._entries = scratch.allowance(given, self._limits["disk_mb"])
         self._process: Process = workers.start(files or {})
         self._process.socket.settimeout(_POLL_SECONDS)
-        self._may_fork = self._limits["processes"] > 1 or not workers.is_confined
+        self._may_fork = self._limits["processes"] > 1 or not workers.is_guarded
         self._clock = Clock(self._process.pid)
         self.room: float = math.inf
         """The most that a message may weigh."""

@@ -10,10 +10,13 @@ import tempfile
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import IO, Any
 
 from . import scratch
 
+_HOME = str(Path(__file__).resolve().parents[__name__.count(".")])
+"""The folder from which this package is imported."""
 _BOOT = (
     "import sys, json; sys.path[:] = json.loads(sys.argv[1]); "
     f"from {__package__}.template import main; main()"
@@ -45,10 +48,14 @@ class Process:
 
 @dataclass(frozen=True)
 class Confinement:
+    """How workers are shut in. By default they are not, as on a student's own computer."""
+
     environment: dict[str, str] = field(default_factory=lambda: dict(os.environ))
     guard: str = ""
     """The module whose `Guard` confines each forked worker."""
     secrets: list[str] = field(default_factory=list)
+    launcher: Callable[[str], list[str]] | None = None
+    """Instead of a guard: given a worker's folder, the command that starts Python confined."""
 
 
 def can_fork() -> bool:
@@ -73,14 +80,14 @@ class Workers:
         self._program = program
         self.limits, self.files, self._how = limits, files, how
         self._root = tempfile.mkdtemp(prefix="autograder-")
-        self._unprotected: list[str] | None = None
+        self._gaps: dict[str, str] | None = None
         self.faults: list[str] = []
         """What the machine has done to workers. Marks given meanwhile are worth nothing.
 
         They are listed, and not only raised, because a check or a student may catch anything.
         """
         self._libraries = list(libraries)
-        self._template = self._start_template() if can_fork() else None
+        self._template = self._start_template() if can_fork() and not how.launcher else None
 
     def _start_template(self) -> "subprocess.Popen[bytes]":
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
@@ -98,20 +105,19 @@ class Workers:
         self.faults.clear()
         if not os.path.isdir(self._root) or (self._template and self._template.poll() is not None):  # noqa: PTH112
             self.close()
-            self._root, self._unprotected = tempfile.mkdtemp(prefix="autograder-"), None
+            self._root, self._gaps = tempfile.mkdtemp(prefix="autograder-"), None
             self._template = self._start_template() if self._template else None
 
     @property
-    def unprotected(self) -> list[str]:
-        if self._template is None:
-            return ["files", "the network", "other processes"]
-        if self._unprotected is None:
-            self._unprotected = self._reply()
-        return self._unprotected
+    def gaps(self) -> dict[str, str]:
+        """What the guard says that it cannot protect, each with the reason."""
+        if self._template and self._gaps is None:
+            self._gaps = self._reply()  # which is the first thing that a template says
+        return self._gaps or {}
 
     @property
-    def is_confined(self) -> bool:
-        return bool(self._how.guard) and not self.unprotected
+    def is_guarded(self) -> bool:
+        return bool(self._template and self._how.guard) and not self.gaps
 
     def start(self, more_files: dict[str, bytes]) -> Process:
         try:
@@ -137,8 +143,8 @@ class Workers:
         scratch.remove(self._root)
 
     def _fork(self, folder: str, channel: socket.socket) -> tuple[int, Callable[[], int]]:
-        if self._unprotected is None:
-            self._unprotected = self._reply()
+        if self._gaps is None:
+            self._gaps = self._reply()
         with channel:
             pid = self._ask(folder, [channel.fileno()])
 
@@ -183,15 +189,18 @@ class Workers:
     def _launch(
         self, settings: dict[str, Any], stdin: Any, stdout: Any
     ) -> "subprocess.Popen[bytes]":
-        path = [os.path.abspath(entry) for entry in sys.path]  # noqa: PTH100
+        # A notebook may have changed its folder since it imported this package.
+        path = [*(os.path.abspath(entry) for entry in sys.path), _HOME]  # noqa: PTH100
+        folder = settings.get("scratch", self._root)
+        launcher = self._how.launcher(folder) if self._how.launcher else []
         common = {"limits": self.limits, "program": self._program}
         arguments = [json.dumps(path), json.dumps(settings | common)]
         return subprocess.Popen(
-            [sys.executable, "-c", _BOOT, *arguments],
+            [*launcher, sys.executable, "-c", _BOOT, *arguments],
             stdin=stdin,
             stdout=stdout,
             env=self._how.environment | _ALWAYS,
-            cwd=self._root,
+            cwd=folder,
             start_new_session=True,  # it must outlive a Ctrl-C to clear up
         )
 

@@ -3,6 +3,7 @@
 import importlib
 import os
 import signal
+import socket
 import sys
 import warnings
 from collections.abc import Iterable
@@ -99,7 +100,7 @@ def serve(
         worker.send({"ready": True})
         while line := requests.readline():
             request = loads(line)
-            reply = handle(request)
+            reply = _try_to_escape(**request["escape"]) if "escape" in request else handle(request)
             if pid() != own_pid:  # the student's code forked, and this is the copy
                 break
             worker.send({**reply, "id": request["id"]})
@@ -107,6 +108,19 @@ def serve(
         leave(OUT_OF_MEMORY)
     finally:
         leave(1)
+
+
+def _try_to_escape(secret: str, outside: str, port: int) -> dict[str, Any]:
+    """Do three things that the sandbox must stop. The trusted side sees whether any worked."""
+    read = ""
+    with suppress(OSError):
+        read = Path(secret).read_text()
+    with suppress(OSError):
+        Path(outside).touch()
+    with suppress(OSError), socket.socket() as connection:
+        connection.settimeout(5)
+        connection.connect(("127.0.0.1", port))
+    return {"read": read}
 
 
 class _Worker:

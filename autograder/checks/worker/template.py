@@ -26,7 +26,7 @@ def fork_workers(settings: dict[str, Any]) -> None:
             guard = importlib.import_module(settings["guard"]).Guard(settings)
         gc.freeze()  # a collection in a worker would otherwise copy every page
         gc.enable()
-        control.send(json.dumps(guard.unprotected if guard else []).encode())
+        control.send(json.dumps(guard.gaps if guard else {}).encode())
         while True:
             message, channels, _, _ = socket.recv_fds(control, 8192, 1)
             if not message:

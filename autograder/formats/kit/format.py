@@ -19,7 +19,7 @@ from .choose import read_work
 from .late import KitLateRules
 from .rebuild import rebuild
 
-_MARKS_DEPEND_ON = {"limits", "one_mistake_costs_once", "require_sandbox", "slides"}
+_MARKS_DEPEND_ON = {"limits", "one_mistake_costs_once", "slides"}
 """The settings of `Config` that can change an automatic mark or its feedback."""
 
 

@@ -17,11 +17,12 @@ from ...checks.slips.finder import Finder
 from ...checks.verdict import Verdict
 from ...files import digest
 from ...kit.beside import given_files, libraries_of
+from ...kit.model import model_answers
 from ...kit.proof import build_checker, build_keys, open_suite
 from ...kit.solutions import load_solutions
 from ...records import Answer, Result
 from ...release.placeholders import fill_manifest
-from ...sandbox.workers import GUARD, confined_workers, require_protection
+from ...sandbox.workers import GUARD, ConfinedWorkers, refusal
 from .. import versions
 from ..tasks import OUT_OF_TIME, Job, Task, tried
 from .carry import Carrier
@@ -41,7 +42,9 @@ class KitGrader:
         manifest = job.manifest
         data, libraries = given_files(job.root, manifest), libraries_of(job.root, manifest)
         with ExitStack() as stack:
-            workers = confined_workers(manifest.limits, data, [job.root], guard, libraries)
+            workers = ConfinedWorkers(
+                manifest.limits, data, [job.root], job.needs_sandbox, guard, libraries
+            )
             self._workers = stack.enter_context(closing(workers))
             self._solutions = load_solutions(job.root, manifest.name, objections).citing(manifest)
             suite = open_suite(self._solutions, manifest, public, objections)
@@ -54,9 +57,28 @@ class KitGrader:
             cells = [Cell(True, source, n) for n, source in enumerate(job.model_functions, 1)]
             self._model = partial(Submission, cells, manifest, workers)
             self._finder = Finder(self._checker, self._model)
-            self.unprotected = workers.unprotected
-            require_protection(workers, job.require_sandbox)
+            workers.prove()
+            if workers.uses_seatbelt:
+                self._rehearse()
             self._stack = stack.pop_all()
+
+    @property
+    def unprotected(self) -> list[str]:
+        return self._workers.unprotected
+
+    def _rehearse(self) -> None:
+        """A profile that allows too little would cost students marks, so the model goes first."""
+        job = self._job
+        sources = model_answers(job.manifest, self._solutions, job.specimen).values()
+        cells = [Cell(True, source, number) for number, source in enumerate(sources, 1)]
+        result = self.grade(Task("model", cells, job.specimen))
+        if result.status != "graded":
+            raise refusal(f"the model answers cannot be graded in it: {' '.join(result.attention)}")
+        for name in job.manifest.automatic:
+            if (answer := result.exercises[name]).state != "passed":
+                raise refusal(
+                    f"the model answer to {name} fails in it: {' '.join(answer.messages)}"
+                )
 
     def close(self) -> None:
         self._stack.close()
@@ -104,7 +126,7 @@ class KitGrader:
             fingerprint=task.fingerprint,
             notes=notes,
             attention=concerns,
-            unprotected=self.unprotected,
+            unprotected=self._workers.unprotected,
             exercises=answers,
             lacked_a_library=lacked_a_library,
         )

@@ -1,5 +1,6 @@
 """Grading one submission of an nbgrader assignment after another."""
 
+from contextlib import ExitStack
 from functools import cached_property
 
 from ...checks.notebook.cells import pictures_in, read_cells
@@ -7,7 +8,7 @@ from ...checks.wire.outcome import Failure
 from ...course.folder import STAMPS
 from ...notebooks import as_json
 from ...records import Answer, Result
-from ...sandbox.workers import confined_workers, require_protection
+from ...sandbox.workers import ConfinedWorkers, refusal
 from .. import versions
 from ..tasks import OUT_OF_TIME, Job, Task, tried
 from . import rebuild, score
@@ -27,10 +28,26 @@ class NbgraderGrader:
         self._files = {name: (job.root / name).read_bytes() for name in source.files}
         self._fixed = {n: data for n, data in self._files.items() if n not in source.editable}
         limits = job.manifest.limits
-        self._workers = confined_workers(
-            limits, self._fixed, [job.root], libraries=source.libraries, program=_KERNEL
+        self._workers = ConfinedWorkers(
+            limits,
+            self._fixed,
+            [job.root],
+            job.needs_sandbox,
+            libraries=source.libraries,
+            program=_KERNEL,
         )
-        require_protection(self._workers, job.require_sandbox)
+        with ExitStack() as stack:
+            stack.callback(self.close)
+            self._workers.prove()
+            if self._workers.uses_seatbelt:
+                self._rehearse()
+            stack.pop_all()
+
+    def _rehearse(self) -> None:
+        """A profile that allows too little would cost students marks, so the source goes first."""
+        for name, error in self._errors_of_the_source.items():
+            if name in self._job.manifest.automatic:
+                raise refusal(f"the source's own solution fails `{name}` in it: {error}")
 
     def close(self) -> None:
         self._workers.close()
