@@ -1,4 +1,8 @@
-"""Comparing a result with what was expected. Forms are converted, and never broadcast."""
+"""Compares a student's result with the expected one, and describes values for messages.
+
+A result is converted to the expected form where that is safe, such as a list or a column to a
+vector. Arrays are never broadcast, because that would let a result of the wrong shape pass.
+"""
 
 import re
 from collections.abc import Iterator
@@ -19,7 +23,10 @@ _TOLERANCE: ContextVar[Tolerance] = ContextVar("tolerance")
 
 @contextmanager
 def usual_tolerance(tolerance: Tolerance) -> Iterator[None]:
-    """Set what `assert_close` uses unless told otherwise: a check has no way to pass it on."""
+    """Set the default tolerance of `assert_close` inside the block.
+
+    This lets a check use its exercise's tolerance without being given it as an argument.
+    """
     token = _TOLERANCE.set(tolerance)
     try:
         yield
@@ -28,12 +35,12 @@ def usual_tolerance(tolerance: Tolerance) -> Iterator[None]:
 
 
 class WrongForm(AssertionError):
-    """A result of the wrong type or shape."""
+    """A result has the wrong type or shape."""
 
 
 @dataclass(frozen=True, eq=False)
 class Difference:
-    """Two arrays of one shape, and where they differ."""
+    """Holds two arrays of the same shape, and a mask of the entries in which they differ."""
 
     got: np.ndarray
     expected: np.ndarray
@@ -41,13 +48,15 @@ class Difference:
 
 
 class WrongNumbers(AssertionError):
+    """A result has the right shape, but some of its numbers are wrong."""
+
     def __init__(self, message: str, difference: Difference) -> None:
         super().__init__(message)
         self.difference = difference
 
 
 def as_number(result: Any) -> float:
-    """A number, also from an array of one element."""
+    """Return a result as a float. An array of one element is accepted too."""
     array = numbers(result, "a number")
     if array.size != 1:
         raise WrongForm(f"got {describe(array)}, expected a single number")
@@ -55,7 +64,7 @@ def as_number(result: Any) -> float:
 
 
 def as_vector(result: Any) -> np.ndarray:
-    """A one-dimensional array, also from a list, row, column or Series."""
+    """Return a result as a one-dimensional array. It may be a list, row, column or Series."""
     array = numbers(result, "a vector")
     if not is_flat(array):
         raise WrongForm(f"got {describe(array)}, expected a vector")
@@ -63,7 +72,7 @@ def as_vector(result: Any) -> np.ndarray:
 
 
 def as_matrix(result: Any) -> np.ndarray:
-    """A two-dimensional array, also from nested lists or a DataFrame."""
+    """Return a result as a two-dimensional array. It may be nested lists or a DataFrame."""
     array = numbers(result, "a matrix")
     if array.ndim != 2:
         raise WrongForm(f"got {describe(array)}, expected a matrix")
@@ -71,7 +80,7 @@ def as_matrix(result: Any) -> np.ndarray:
 
 
 def as_word(result: Any) -> str:
-    """A word in lower case, with no outer spaces, and spaces for its hyphens."""
+    """Return a word in lower case, trimmed, and with spaces for its hyphens and underscores."""
     spelled = words(result) or []
     if len(spelled) != 1:
         raise WrongForm(f"got {describe(result)}, expected a word")
@@ -79,7 +88,7 @@ def as_word(result: Any) -> str:
 
 
 def as_plot(result: Any) -> Plot:
-    """What a function drew."""
+    """Return the plot that a function drew, or fail if it drew nothing."""
     if not isinstance(result, Plot):
         raise WrongForm("nothing was drawn")
     return result
@@ -88,7 +97,7 @@ def as_plot(result: Any) -> Plot:
 def assert_close(
     actual: Any, expected: Any, rtol: float | None = None, atol: float | None = None
 ) -> None:
-    """Fail unless `actual`, taken in the form of `expected`, is within the tolerances."""
+    """Fail unless `actual`, converted to the form of `expected`, is within the tolerances."""
     usual = _TOLERANCE.get(Tolerance())
     tolerance = Tolerance(
         usual.rtol if rtol is None else rtol, usual.atol if atol is None else atol
@@ -97,12 +106,16 @@ def assert_close(
 
 
 def alike(actual: Any, other: Any, tolerance: Tolerance) -> bool:
-    """Whether two results are the same answer. `other` may itself be ill-formed."""
+    """Return whether two results are the same answer.
+
+    Unlike the `expected` of `assert_close`, `other` may itself be wrong, such as the result of a
+    known mistake. It may be a plot, hold complex numbers, or be a column instead of a vector.
+    """
     if isinstance(other, Plot):
         return isinstance(actual, Plot) and _plots_alike(actual, other)
-    if (planes := _complex_planes(other)) is not None:
-        given = _complex_planes(actual)
-        return given is not None and close(given, planes, tolerance)
+    if (parts := _complex_parts(other)) is not None:
+        given = _complex_parts(actual)
+        return given is not None and close(given, parts, tolerance)
     if isinstance(other, np.ndarray) and is_flat(other):
         other = other.reshape(-1)
     try:
@@ -113,12 +126,15 @@ def alike(actual: Any, other: Any, tolerance: Tolerance) -> bool:
 
 
 def close(actual: np.ndarray, expected: np.ndarray, tolerance: Tolerance) -> bool:
-    return actual.shape == expected.shape and bool(_near(actual, expected, tolerance).all())
+    """Return whether two arrays have the same shape and agree within the tolerance."""
+    return actual.shape == expected.shape and bool(_close_mask(actual, expected, tolerance).all())
 
 
-def _near(actual: np.ndarray, expected: np.ndarray, tolerance: Tolerance) -> np.ndarray:
+def _close_mask(actual: np.ndarray, expected: np.ndarray, tolerance: Tolerance) -> np.ndarray:
+    """Return a mask of the entries that agree within the tolerance. NaN agrees with NaN."""
     with np.errstate(all="ignore"):
-        # An entry near zero is a difference of larger ones, so it has their rounding error.
+        # An entry near zero is often a difference of larger numbers, and has their rounding error.
+        # So the relative tolerance is applied to at least the mean size of the entries.
         size = np.abs(expected, where=np.isfinite(expected), out=np.zeros(expected.shape))
         scale = np.maximum(size, size.sum() / max(size.size, 1))
         near = np.abs(actual - expected) <= tolerance.atol + tolerance.rtol * scale
@@ -126,6 +142,7 @@ def _near(actual: np.ndarray, expected: np.ndarray, tolerance: Tolerance) -> np.
 
 
 def _compare(actual: Any, expected: Any, tolerance: Tolerance) -> None:
+    """Raise an `AssertionError` unless the two agree. The type of `expected` picks the rule."""
     if _has_names(expected):
         _compare_by_name(actual, expected, tolerance)
     elif isinstance(expected, set | frozenset):
@@ -149,8 +166,9 @@ def _compare(actual: Any, expected: Any, tolerance: Tolerance) -> None:
     else:
         target = numbers(expected)
         given = shaped_like(actual, target)
-        if not (near := _near(given, target, tolerance)).all():
+        if not (near := _close_mask(given, target, tolerance)).all():
             message = f"got {show(actual)}, expected {show(expected)}"
+            # A long result is hard to read and may be cut short, so point to the first difference.
             if near.size > 8:
                 at = tuple(np.argwhere(~near)[0].tolist())
                 message += f". At {show([*at])} it has {show(given[at])} for {show(target[at])}"
@@ -158,6 +176,7 @@ def _compare(actual: Any, expected: Any, tolerance: Tolerance) -> None:
 
 
 def _compare_by_name(actual: Any, expected: Any, tolerance: Tolerance) -> None:
+    """Compare dicts, DataFrames or labelled Series, entry by entry."""
     is_series = hasattr(actual, "to_frame") and not isinstance(actual, Opaque)
     if not (_has_names(actual) or (is_series and 0 in expected and hasattr(actual, "items"))):
         raise WrongForm(
@@ -180,16 +199,22 @@ def _compare_by_name(actual: Any, expected: Any, tolerance: Tolerance) -> None:
             raise
 
 
-def _by_name(named: Any, most: int) -> dict[Any, list[Any]]:
-    """pandas lets a label stand twice. One entry too many is enough to tell a result is wrong."""
+def _by_name(named: Any, expected_count: int) -> dict[Any, list[Any]]:
+    """Group the entries by label, since pandas allows the same label more than once.
+
+    Reading stops at one entry more than expected, which is enough to show that a result is wrong.
+    """
     parts: dict[Any, list[Any]] = {}
-    for key, part in islice(named.items(), most + 1):
+    for key, part in islice(named.items(), expected_count + 1):
         parts.setdefault(key if key == key else None, []).append(part)  # NaN is a label too
     return parts
 
 
 def shaped_like(result: Any, target: np.ndarray) -> np.ndarray:
-    """A result in the shape of `target`, if it is the same kind of thing."""
+    """Return a result as an array with the shape of `target`, or raise `WrongForm`.
+
+    Only a row, a column or a single number is reshaped, and only if `target` is not a matrix.
+    """
     array = numbers(result, describe(target))
     if target.ndim <= 1 and is_flat(array) and array.size == target.size:
         return array.reshape(target.shape)
@@ -199,12 +224,16 @@ def shaped_like(result: Any, target: np.ndarray) -> np.ndarray:
 
 
 def numbers(result: Any, wanted: str = "numbers") -> np.ndarray:
-    """Real numbers of any shape."""
+    """Return a result as an array of floats, of any shape.
+
+    If it is not made of real numbers, raise `WrongForm`, whose message says what was `wanted`.
+    """
     try:
         array = np.asarray(result)
         if array.dtype == object:
             array = np.array(array.tolist())
-    except ValueError:  # ragged, unless some of its numbers are arrays of one element
+    except ValueError:
+        # The parts differ in shape. That is allowed if some numbers are arrays of one element.
         try:
             array = np.array([np.squeeze(numbers(item)) for item in result])
         except (ValueError, WrongForm):
@@ -219,12 +248,16 @@ def numbers(result: Any, wanted: str = "numbers") -> np.ndarray:
 
 
 def words(result: Any) -> list[str] | None:
-    """A word or a list of words, in plain spelling. None for anything else."""
+    """Return a word or a list of words as a normalised list, or None for any other value.
+
+    Each word is put in lower case and trimmed, and its hyphens and underscores become spaces.
+    """
     texts = _texts(result)
     return texts and [" ".join(re.sub("[-_]", " ", each.casefold()).split()) for each in texts]
 
 
 def _texts(result: Any) -> list[str] | None:
+    """Return a string or a sequence of strings as a list, or None for any other value."""
     if isinstance(result, str):
         return [result]
     if getattr(result, "ndim", 0) == 1 and np.asarray(result).dtype.kind in "OUT":
@@ -235,18 +268,19 @@ def _texts(result: Any) -> list[str] | None:
 
 
 def entries(result: Any) -> dict[str, Any]:
-    """A dict, or a labelled Series, with its keys in plain spelling."""
+    """Return a dict or a Series as a dict whose keys are normalised as `words` does it."""
     if not hasattr(result, "items"):
         raise WrongForm(f"got {describe(result)}, expected a dict")
     return {"".join(words(str(key)) or []): value for key, value in result.items()}
 
 
 def is_flat(array: np.ndarray) -> bool:
+    """Return whether an array is a single number, a vector, a row or a column."""
     return sum(length != 1 for length in array.shape) <= 1
 
 
 def _has_names(value: Any) -> bool:
-    """A dict, a DataFrame, or a Series whose labels are not just 0, 1, 2 and so on."""
+    """Return whether a value is a dict, a DataFrame, or a Series with labels of its own."""
     if isinstance(value, Opaque):
         return False
     index = getattr(value, "index", None)
@@ -256,6 +290,7 @@ def _has_names(value: Any) -> bool:
 
 
 def _has_parts(value: Any) -> bool:
+    """Return whether a list or tuple holds several results, to be compared one by one."""
     if isinstance(value, tuple):
         return not all(isinstance(part, int | float | np.number) for part in value)
     if isinstance(value, list):
@@ -266,8 +301,11 @@ def _has_parts(value: Any) -> bool:
     return False
 
 
-def _complex_planes(result: Any) -> np.ndarray | None:
-    """The real and imaginary parts, if some number is not real. Conjugates count as alike."""
+def _complex_parts(result: Any) -> np.ndarray | None:
+    """Return the real and imaginary parts as two rows, or None unless some number is complex.
+
+    The imaginary parts lose their signs, so that conjugates count as the same answer.
+    """
     try:
         array = np.asarray(result, dtype=complex).reshape(-1)
     except (TypeError, ValueError):
@@ -278,7 +316,7 @@ def _complex_planes(result: Any) -> np.ndarray | None:
 
 
 def _plots_alike(one: Plot, other: Plot) -> bool:
-    """The wording of labels is free, so only their presence counts."""
+    """Compare the points of two plots. Axis labels may be worded freely, if both have them."""
     return (
         (bool(one.xlabel), bool(one.ylabel)) == (bool(other.xlabel), bool(other.ylabel))
         and len(one.series) == len(other.series)
@@ -287,7 +325,7 @@ def _plots_alike(one: Plot, other: Plot) -> bool:
 
 
 def describe(value: Any) -> str:
-    """What kind of thing a value is."""
+    """Say what kind of thing a value is, such as "a 3 x 2 matrix", for use in a message."""
     if value is None:
         return "None"
     if isinstance(value, Opaque):
@@ -309,7 +347,7 @@ def describe(value: Any) -> str:
 
 
 def show(value: Any, width: int = 160) -> str:
-    """A value on one short line."""
+    """Format a value on one line, cut short after about `width` characters."""
     if isinstance(value, np.ndarray | np.generic):
         # No line has room for more, and a large array would take seconds to list.
         corner: Any = (*[slice(width)] * value.ndim, ...)

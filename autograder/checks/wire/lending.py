@@ -1,7 +1,8 @@
-"""What a check lends to a student's code, and the little that the code may do with it.
+"""Lets a student's code use the functions and objects that a check passes to it.
 
-The kit's functions and objects stay in the trusted process. A library's are copied instead, since
-their methods can do far more than a check means to allow.
+The kit's own functions and objects are "lent": they stay in the trusted process, and the worker
+gets a handle on which only a few operations are allowed. A library's objects are copied instead,
+since their methods can do far more than a check means to allow.
 """
 
 import inspect
@@ -25,52 +26,62 @@ from .remote import (
 )
 from .values import Refer, encode
 
-_MAX_DEPTH = 30
+_MAX_CALL_DEPTH = 30
+"""A lent function and a student's may call each other. Each level uses this process's stack."""
 
 
 class Lender(Protocol):
+    """Converts objects to handles and back for one check. `View` implements this."""
+
     def refer(self, value: Any, data: Any) -> Any: ...
 
     def resolve(self, data: dict[str, Any], label: str) -> Any: ...
 
 
 class Lent:
-    """All that one worker has been lent."""
+    """Keeps the objects that have been lent to one worker, and answers its requests to use them."""
 
     def __init__(self) -> None:
         self._objects: dict[int, tuple[Any, Lender]] = {}
         self._numbers: dict[tuple[int, int], int] = {}
         self._depth = 0
         self.messages = 0
-        """How often either side has asked something of the other."""
+        """This counts the requests that either side has sent to the other."""
 
     def __getitem__(self, number: int) -> Any:
         return self._objects[number][0]
 
     def refer(self, value: Any, data: Any, lender: Lender) -> Any:
+        """Return what to send to the worker for `value`, whose encoding as plain data is `data`.
+
+        That is the data itself, a pickled copy of a library's object, or a handle.
+        """
         if isinstance(value, Remote) and value.__link__.owner is self:
             return data | {"ref": value.__link__.ref}
         if is_just_data(value, data):
             return data
         name = {"opaque": type(value).__name__}
-        if not _stays(value) and (copy := _pickled(value, lender.refer)):
+        if not _must_stay_here(value) and (copy := _pickled(value, lender.refer)):
             return name | {"ref": None, "pickle": copy}
         number = self._numbers.setdefault((id(value), id(lender)), len(self._numbers))
         self._objects[number] = value, lender
         like = {} if isinstance(data, dict) and "opaque" in data else {"like": data}
-        return name | {"ref": number, "can": sorted(_allowed(value)), **like}
+        return name | {"ref": number, "can": sorted(_allowed_operations(value)), **like}
 
     def answer(self, call: Call) -> dict[str, Any]:
-        """Do what the worker asks, if it may. Nothing in `call` is trusted."""
+        """Carry out an operation that the worker asks for, if it is allowed, and return the reply.
+
+        Nothing in `call` is trusted. An error is sent back, to be raised in the worker.
+        """
         self._depth += 1
         self.messages += 1
         try:
-            if self._depth > _MAX_DEPTH:
+            if self._depth > _MAX_CALL_DEPTH:
                 raise RecursionError("the check's function and yours call each other too deeply")
             (first, *_), _, operation = loads(call)
             target, lender = self._objects[first["ref"]]
             (_, *args), kwargs = unpack(call, lambda data: lender.resolve(data, "an argument"))
-            if operation not in _allowed(target):
+            if operation not in _allowed_operations(target):
                 raise TypeError(f"what the check gave does not allow {operation}")
             if operation in ("__getattr__", "__setattr__"):
                 _require_public(target, args[0])
@@ -84,49 +95,59 @@ class Lent:
             self._depth -= 1
 
 
-def _stays(value: Any) -> bool:
+def _must_stay_here(value: Any) -> bool:
+    """Return whether a value must be lent and not copied, because it is not a library's."""
     if isinstance(value, Remote):
         return True
     is_code = inspect.isclass(value) or inspect.isfunction(value) or inspect.ismethod(value)
     return not is_from_a_library(value if is_code else type(value))
 
 
-def _has_members(value: Any) -> bool:
-    """Those of a function or a generator lead to its code, and to all that its code can see."""
+def _exposes_attributes(value: Any) -> bool:
+    """Return whether the worker may read the public attributes of a value.
+
+    It may not for a function or a generator, whose attributes lead to its code and its globals.
+    """
     if isinstance(value, Remote):
         return not value.__link__.is_builtin
-    return _stays(value) and not inspect.isroutine(value)
+    return _must_stay_here(value) and not inspect.isroutine(value)
 
 
-def _allowed(value: Any) -> set[str]:
+def _allowed_operations(value: Any) -> set[str]:
+    """Return the names of the operations that the worker may ask for on a lent value."""
     can = set(abilities(value))
-    if isinstance(value, Remote) and _has_members(value):  # a model answer, in its own worker
+    # A `Remote` here is a model answer, which runs in a worker of its own.
+    if isinstance(value, Remote) and _exposes_attributes(value):
         return can
-    if _has_members(value):
+    if _exposes_attributes(value):
         kinds = [kind for kind in type(value).__mro__ if not is_from_a_library(kind)]
         own = {name for kind in kinds for name in vars(kind)} - {"__setattr__"}
         return can & (own | {"__call__", "__getattr__", "__instancecheck__", "__deepcopy__"})
     if isinstance(value, Iterator):
         return {"__iter__", "__next__"}
-    return can & {"__call__", "__getattr__"} if _stays(value) else set()
+    return can & {"__call__", "__getattr__"} if _must_stay_here(value) else set()
 
 
 def _require_public(target: Any, name: Any) -> None:
+    """Raise `AttributeError` unless the worker may get or set this attribute of `target`."""
     if name == "__name__":
         return
-    if not isinstance(name, str) or name.startswith("_") or not _has_members(target):
+    if not isinstance(name, str) or name.startswith("_") or not _exposes_attributes(target):
         raise AttributeError(f"what the check gave has no attribute {name!r}")
     if not isinstance(target, Remote):
-        # A method that is inherited from a library is not the kit's to lend.
-        kinds = (target if isinstance(target, type) else type(target)).__mro__
-        home = next((kind for kind in kinds if name in vars(kind)), None)
-        is_of_metaclass = isinstance(target, type) and home is None
-        if is_of_metaclass or (home and is_from_a_library(home)):
+        # A method inherited from a library could do more than the check means to allow.
+        classes = (target if isinstance(target, type) else type(target)).__mro__
+        defined_in = next((kind for kind in classes if name in vars(kind)), None)
+        is_of_metaclass = isinstance(target, type) and defined_in is None
+        if is_of_metaclass or (defined_in and is_from_a_library(defined_in)):
             raise AttributeError(f"what the check gave has no attribute {name!r}")
 
 
 def _pickled(value: Any, refer: Refer) -> str:
-    """A copy, with a handle for each part that must stay. Empty if it cannot be copied."""
+    """Return a pickled copy in base64, or "" if the value cannot be pickled.
+
+    Any part of the value that must stay in this process is replaced by a handle.
+    """
     buffer = BytesIO()
     pickler = _Pickler(buffer)
     pickler.handle = lambda part: dumps(encode(part, refer))
@@ -141,4 +162,4 @@ class _Pickler(pickle.Pickler):
     handle: Callable[[Any], str]
 
     def persistent_id(self, obj: Any) -> str | None:
-        return self.handle(obj) if _stays(obj) else None
+        return self.handle(obj) if _must_stay_here(obj) else None

@@ -1,4 +1,4 @@
-"""A figure as plain data: its labels and its series."""
+"""Turns matplotlib figures into plain data that a check can inspect: labels and points."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -8,12 +8,14 @@ import numpy as np
 
 @dataclass(frozen=True, eq=False)
 class Series:
+    """Holds the points of one line, scatter plot or set of bars."""
+
     label: str
     x: np.ndarray
     y: np.ndarray
 
     def holds(self, x: Any, y: Any) -> bool:
-        """Whether it has these points, in any order."""
+        """Return whether the series has exactly these points, in any order."""
         if not self.x.shape == self.y.shape == np.shape(x) == np.shape(y):
             return False
         ours, theirs = np.array([self.x, self.y]), np.array([x, y], dtype=float)
@@ -23,6 +25,8 @@ class Series:
 
 @dataclass(frozen=True, eq=False)
 class Plot:
+    """Holds what a function drew, with all of its figures and axes taken together."""
+
     xlabel: str
     ylabel: str
     title: str
@@ -31,9 +35,10 @@ class Plot:
     legend: tuple[str, ...]
     series: tuple[Series, ...]
     panels: int = 1
-    """How many sets of axes have something drawn on them."""
+    """This is the number of sets of axes that have something drawn on them."""
 
     def find(self, x: Any, y: Any, what: str = "the data") -> Series:
+        """Return the series that has these points, or fail with a message that names `what`."""
         for series in self.series:
             if series.holds(x, y):
                 return series
@@ -43,7 +48,7 @@ class Plot:
 
 
 def read_figures(figures: list[Any]) -> Plot | None:
-    """What the figures show, taken together, or None if they have no axes."""
+    """Return one `Plot` of all that the figures show, or None if they have no axes."""
     panels = [axes for figure in figures for axes in figure.axes]
     if not panels:
         return None
@@ -74,5 +79,6 @@ def _series(axes: Any) -> list[Series]:
     for artist, points in drawn:
         x, y = np.asarray(points, dtype=float).reshape(-1, 2).T
         label = str(artist.get_label())
+        # matplotlib gives an unlabelled artist a label that starts with an underscore.
         series.append(Series("" if label.startswith("_") else label, x, y))
     return series

@@ -1,7 +1,8 @@
-"""The time that a worker's code is charged for: while it computes, and while it sleeps.
+"""Measures the time that a student's code is charged for: while it computes or sleeps.
 
-Time spent waiting for a processor or a disk, or suspended, is the machine's. Only Linux tells
-these apart. Elsewhere all time counts, except while this process is itself suspended.
+Time spent waiting for a processor or a disk, or suspended, is not the student's fault and is not
+charged. Only Linux tells these apart. Elsewhere all time counts, except while this process is
+itself suspended.
 """
 
 import sys
@@ -9,60 +10,75 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-_LONGEST_GAP = 0.5
-"""Between two looks. After a longer one, this process was not running either."""
+_MAX_GAP_SECONDS = 0.5
+"""A longer gap between two calls of `look` means that this process was not running either."""
 _EXIT_SECONDS = 2
+"""A worker whose connection has closed is given this long to finish exiting."""
 
 
 class Clock:
+    """Adds up the time of one worker, by watching its process from outside."""
+
     def __init__(self, pid: int) -> None:
         self._pid, self._cpu = pid, 0.0
-        self._read = self._looked = time.monotonic()
+        self._last_read = self._last_look = time.monotonic()
         self.charged = 0.0
+        """These are the seconds that count against the student's limits."""
         self.held_up = 0.0
-        """How long it was seen to want a processor and not get one."""
+        """These are the seconds in which the worker was neither running nor asleep."""
 
     def resume(self) -> float:
-        """Before a request: a worker that waits for one is not asleep."""
-        self._looked = time.monotonic()
+        """Start timing a request, and return the time charged so far.
+
+        The wait since the last request is left out, so that it is not charged as sleep.
+        """
+        self._last_look = time.monotonic()
         return self.read()
 
     def skip(self, seconds: float) -> None:
-        """Time in which the worker waited for this process."""
-        self._looked += seconds
+        """Leave out time in which the worker was waiting for this process."""
+        self._last_look += seconds
 
     def read(self) -> float:
+        """Charge the processor time used since the last reading, and return the total charged."""
         now, cpu = time.monotonic(), self._cpu_time()
-        if cpu is not None:  # several threads at once cost no more than one
-            self.charged += max(min(cpu - self._cpu, now - self._read), 0)
+        # Several threads that run at once are charged no more than the time that has passed.
+        if cpu is not None:
+            self.charged += max(min(cpu - self._cpu, now - self._last_read), 0)
             self._cpu = cpu
-        self._read = now
+        self._last_read = now
         return self.charged
 
     def look(self) -> float:
-        """While a reply is awaited. Gives the time since the last look."""
-        before, gap = self.charged, min(time.monotonic() - self._looked, _LONGEST_GAP)
-        rest = max(gap - (self.resume() - before), 0)
-        if self._cpu_time() is None or set(self._states()) <= {"S"}:
-            self.charged += rest
+        """Account for the time since the last look, and return it. Call this while waiting.
+
+        Time in which the worker did not compute is charged if all its threads are asleep, and
+        otherwise counts as `held_up`.
+        """
+        before, gap = self.charged, min(time.monotonic() - self._last_look, _MAX_GAP_SECONDS)
+        not_computing = max(gap - (self.resume() - before), 0)
+        if self._cpu_time() is None or set(self._thread_states()) <= {"S"}:
+            self.charged += not_computing
         else:
-            self.held_up += rest
+            self.held_up += not_computing
         return gap
 
     def has_ended(self) -> bool:
-        """Whether a worker that hung up is dying, and did not merely close its line."""
+        """Return whether the worker has exited, and did not merely close its connection."""
         deadline = time.monotonic() + _EXIT_SECONDS
-        while (states := set(self._states()) - {"Z", "X"}) and time.monotonic() < deadline:
+        while (states := set(self._thread_states()) - {"Z", "X"}) and time.monotonic() < deadline:
             time.sleep(0.005)
         return not states
 
     def _cpu_time(self) -> float | None:
         if sys.platform == "linux":
             with suppress(OSError):
-                return time.clock_gettime(~self._pid << 3 | 2)  # as clock_getcpuclockid gives it
+                # This is the id of the process's CPU clock, as `clock_getcpuclockid` computes it.
+                return time.clock_gettime(~self._pid << 3 | 2)
         return None
 
-    def _states(self) -> list[str]:
+    def _thread_states(self) -> list[str]:
+        """Return Linux's state letter for each thread: S is asleep, and Z and X have exited."""
         states = []
         with suppress(OSError):
             for thread in Path(f"/proc/{self._pid}/task").iterdir():

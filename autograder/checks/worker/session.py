@@ -1,4 +1,7 @@
-"""A submission's statements, run in a worker that is restarted without whatever ends it."""
+"""Runs a submission's statements in a worker, and then calls its answers there.
+
+If a statement ends the worker, a new worker runs the notebook again without that statement.
+"""
 
 import math
 import re
@@ -19,35 +22,43 @@ from ..wire.view import View
 from .channel import Channel, Stopped
 from .processes import Workers
 
-_MAX_CHAIN = 30
+_MAX_DEFINITION_CHAIN = 30
+"""An undefined name is traced through at most this many definitions, which may form a circle."""
 _MAX_CRASHES = 20
-_LIGHT = 1 << 18
-"""The weight of the results that a session keeps for an exercise once its worker is gone."""
-_DRAWS = re.compile("matplotlib|pylab|seaborn|plot")
+"""Each crash means running the notebook again, so after this many its time counts as used up."""
+_MAX_WEIGHT_KEPT = 1 << 18
+"""An exercise's cached results are dropped with their worker if their `weight` is above this."""
+_PLOTTING_WORDS = re.compile("matplotlib|pylab|seaborn|plot")
+"""A notebook that has one of these words may draw, so its worker imports pyplot first."""
 
 
 @dataclass
 class Allowance:
-    """What all the sessions of one submission share."""
+    """Holds what all the sessions of one submission share: the time left, and known crashes."""
 
     seconds: float
     fatal: dict[Step, dict[frozenset[str], Failure]] = field(default_factory=dict)
-    """The steps that ended a worker, by the right helpers that they were given."""
+    """For each step that ended a worker, this has the failure under each set of stand-ins used."""
 
 
 @dataclass
 class History:
-    """What came of running the steps."""
+    """Records what happened when the steps ran."""
 
     failures: dict[Step, Failure] = field(default_factory=dict)
     definitions: dict[str, Step] = field(default_factory=dict)
-    """For each exercise, the step that is its answer."""
+    """For each exercise, this has the step that counts as its answer."""
     last_bound: dict[str, Step] = field(default_factory=dict)
+    """For each exercise, this has the last step that gave its name a new value."""
     notes: list[str] = field(default_factory=list)
 
 
 class Session:
-    """`Answers` in a worker, which starts when first needed."""
+    """Gives access to a student's answers in a worker, which starts when it is first needed.
+
+    It implements `Answers`. `stand_ins` are right answers to use in place of the student's own, and
+    `files` go into the worker's folder.
+    """
 
     def __init__(
         self,
@@ -64,10 +75,12 @@ class Session:
         self._outcomes: dict[tuple[str, Call | None], Outcome] = {}
         self._stopped: dict[str, Outcome] = {}
         self._files, self._history = files, History()
-        self._bulky: set[str] = set()
+        self._has_large_results: set[str] = set()
+        """These exercises gave a result so large that no edited copies of them are tried."""
         self._weights: Counter[str] = Counter()
+        """For each exercise, this has the total `weight` of its cached results."""
         self.room: dict[str, int] = {}
-        """The weight that an exercise's results may have, where that is more than `result_mb`."""
+        """An exercise's results may have this total `weight`, if it is more than `result_mb`."""
         self.errors: dict[str, list[Failure]] = {}
         self._has_run, self._awaits = False, any(step.statement.names.awaits for step in steps)
 
@@ -78,8 +91,8 @@ class Session:
         return self._history
 
     @cached_property
-    def _binding(self) -> dict[str, list[Step]]:
-        """The steps that bind each name."""
+    def _steps_binding(self) -> dict[str, list[Step]]:
+        """Map each name to the steps that bind it."""
         found: dict[str, list[Step]] = {}
         for step in self.steps:
             for name in step.binds:
@@ -92,19 +105,22 @@ class Session:
 
     @property
     def seconds_used(self) -> float:
-        """By the worker that is running, and so not yet taken from the allowance."""
+        """Return the running worker's time, which is taken from the allowance when it closes."""
         return self._channel.seconds_used if self._channel else 0.0
 
     def call(self, name: str, call: Call, remember: bool = True) -> Outcome:
+        """Call an exercise or operate on an object. With `remember`, plain results are cached."""
         if remember and (name, call) in self._outcomes:
             return self._outcomes[name, call]
-        # Only a call that stands by itself starts from a fixed seed. A sequence goes on from there.
+        # Only an independent call starts from a fixed random seed. The calls of a sequence go on
+        # from the state that the one before left.
         outcome = self._ask(name, {"call": call, "reseed": remember}, remember)
         if remember and outcome.sent is outcome.encoded:
             self._outcomes[name, call] = outcome
         return outcome
 
     def value(self, name: str) -> Outcome:
+        """Return a name's value, or the error of the statement that should have set it."""
         if (name, None) not in self._outcomes:
             self._outcomes[name, None] = self._ask(name, {"reseed": True}, True)
         outcome = self._outcomes[name, None]
@@ -114,8 +130,9 @@ class Session:
         return outcome
 
     def ask(self, message: dict[str, Any]) -> dict[str, Any]:
-        """Any other request. The reply is empty if the worker had to be ended."""
-        if message.get("trial") in self._bulky:  # each of its edited copies would be as costly
+        """Send any other request, and return the reply. It is empty if the worker was ended."""
+        # Edited copies of an answer with large results would give large results too.
+        if message.get("trial") in self._has_large_results:
             return {}
         try:
             return self._request(message, "call_seconds", math.inf)[1]
@@ -124,18 +141,23 @@ class Session:
             return {}
 
     def edit(self, source: str, is_metered: bool = False) -> None:
-        """Try other definitions in place of the student's, until the next edit."""
+        """Use the definitions in `source` in place of the student's, until the next edit.
+
+        An empty `source` restores the student's own. With `is_metered`, the edited code is stopped
+        if it runs too many lines.
+        """
         self._outcomes, self._stopped, self._weights = {}, {}, Counter()
         if source or self._channel:
             self.ask({"edit": source, "metered": is_metered})
 
     def is_stopped(self, name: str) -> bool:
+        """Return whether this exercise has ended a worker, and so will not be run again."""
         return name in self._stopped
 
     def first_cause(self, failure: Failure) -> Failure:
-        """A name is often undefined only because the statement that defines it failed."""
-        for _ in range(_MAX_CHAIN):
-            steps = self._binding.get(failure.name, [])
+        """Trace a `NameError` back to the failure of the statement that should define the name."""
+        for _ in range(_MAX_DEFINITION_CHAIN):
+            steps = self._steps_binding.get(failure.name, [])
             if not (
                 causes := [self.history.failures[s] for s in steps if s in self.history.failures]
             ):
@@ -144,6 +166,7 @@ class Session:
         return failure
 
     def open(self) -> Channel:
+        """Return the worker's channel. If there is no worker, start one and run all the steps."""
         while self._channel is None:
             self._channel = Channel(self._workers, self.lent.answer, self._files)
             self._history, self._has_run = History(), True
@@ -151,7 +174,7 @@ class Session:
             watch = {
                 "watch": self._manifest.automatic,
                 "stand_ins": {name: encode(x, lend) for name, x in self._stand_ins.items()},
-                "draws": any(_DRAWS.search(step.statement.source) for step in self.steps),
+                "draws": any(_PLOTTING_WORDS.search(step.statement.source) for step in self.steps),
             }
             self._channel.request(watch, 60, "the worker did not answer")
             try:
@@ -159,20 +182,22 @@ class Session:
                     self._run(step, ())
             except Stopped:
                 self.close()
-                if len(self._allowance.fatal) > _MAX_CRASHES:  # each one runs the notebook again
+                if len(self._allowance.fatal) > _MAX_CRASHES:
                     self._allowance.seconds = 0
         return self._channel
 
     def close(self) -> None:
+        """End the worker, charge its time to the allowance, and drop large cached results."""
         if self._channel:
             channel, self._channel = self._channel, None
             channel.close()
             self._allowance.seconds -= channel.seconds_used
-            heavy = {name for name, weight in self._weights.items() if weight > _LIGHT}
+            heavy = {name for name, weight in self._weights.items() if weight > _MAX_WEIGHT_KEPT}
             self._outcomes = {k: x for k, x in self._outcomes.items() if k[0] not in heavy}
             self._weights.subtract({name: self._weights[name] for name in heavy})
 
     def _ask(self, name: str, message: dict[str, Any], is_kept: bool) -> Outcome:
+        """Send a request about one exercise. `is_kept` says whether its result will be cached."""
         if name in self._stopped:  # trying again would cost the whole limit again
             return self._stopped[name]
         channel = self.open()
@@ -185,11 +210,12 @@ class Session:
             self._stopped[name] = Outcome(error=Failure("Stopped", str(stopped)))
             return self._stopped[name]
         finally:
-            if channel.weight > max(_LIGHT, self.room.get(name, 0)):
-                self._bulky.add(name)
+            if channel.weight > max(_MAX_WEIGHT_KEPT, self.room.get(name, 0)):
+                self._has_large_results.add(name)
         self._weights[name] += channel.weight if is_kept else 0
         if outcome.error:
             cause = self.first_cause(outcome.error)
+            # Keep the first 20 errors and the latest one.
             self.errors.setdefault(name, [])[20:] = [cause]
             return replace(outcome, error=cause)
         return outcome
@@ -197,6 +223,7 @@ class Session:
     def _request(
         self, message: dict[str, Any], limit: str, room: float
     ) -> tuple[Outcome, dict[str, Any]]:
+        """Send a request under the time limit that `limit` names. `room` limits the reply."""
         channel, limits = self.open(), self._manifest.limits
         seconds = limits[limit]
         too_slow = f"it ran past the time limit of {seconds:g} s ({limit})"
@@ -213,13 +240,17 @@ class Session:
             channel.reject()
 
     def _run(self, step: Step, waiting: tuple[Step, ...]) -> None:
-        """Run a step. If it lacks a name that is defined further down, run that first."""
+        """Run a step. If it needs a name that is defined further down, run that step first.
+
+        `waiting` holds the steps that are waiting for this one, outermost first.
+        """
         tried: set[str] = set()
         while (failure := self._execute(step)) and failure.name not in {"", *tried}:
             tried.add(failure.name)
-            here, steps = self._position[(*waiting, step)[0]], self._binding.get(failure.name, [])
+            here = self._position[(*waiting, step)[0]]
+            steps = self._steps_binding.get(failure.name, [])
             helper = next((s for s in steps if self._position[s] > here and s is not step), None)
-            if helper is None or helper in waiting or len(waiting) > _MAX_CHAIN:
+            if helper is None or helper in waiting or len(waiting) > _MAX_DEFINITION_CHAIN:
                 break
             self._run(helper, (*waiting, step))
             if (*waiting, step)[0].cell.number != RESTORED:
@@ -231,13 +262,14 @@ class Session:
             self.history.failures.pop(step, None)
 
     def _execute(self, step: Step) -> Failure | None:
+        """Run one step and return its failure, if any. One known to end the worker is not run."""
         statement = step.statement
         if statement.syntax_error:
             message, number, line = statement.syntax_error
             return Failure("SyntaxError", message, step.where(number), line)
         fatal = self._allowance.fatal
-        if step in fatal and self._helpers(step) in fatal[step]:
-            return fatal[step][self._helpers(step)]
+        if step in fatal and self._stand_ins_used(step) in fatal[step]:
+            return fatal[step][self._stand_ins_used(step)]
         start = step.cell.first_line - 1 + statement.line
         place = {"file": step.file, "line": start, "count": step.count}
         request = {"run": {"source": statement.source, "in_loop": self._awaits, **place}}
@@ -247,20 +279,21 @@ class Session:
             outcome, reply = self._request(request, "statement_seconds", limit)
         except Stopped as stopped:
             failure = Failure("Stopped", str(stopped), **here)
-            fatal.setdefault(step, {})[self._helpers(step)] = failure
+            fatal.setdefault(step, {})[self._stand_ins_used(step)] = failure
             raise
         self._record(step, reply)
         if outcome.error and not outcome.error.where:
             return replace(outcome.error, **here)
         return outcome.error
 
-    def _helpers(self, step: Step) -> frozenset[str]:
-        """The names among those that a step depends on for which it was given right answers."""
+    def _stand_ins_used(self, step: Step) -> frozenset[str]:
+        """Return the names that a step depends on and that have been replaced by stand-ins."""
         if not self._stand_ins:
             return frozenset()
         return frozenset(self._stand_ins.keys() & Graph(self.steps).names_behind(step.reads))
 
     def _record(self, step: Step, reply: dict[str, Any]) -> None:
+        """Add a step's notes to the history, and record which exercises it defined."""
         history = self.history
         match reply:
             case {"skipped": [str(command)]}:
@@ -272,7 +305,7 @@ class Session:
             if not bound or name not in bound or step.statement.kind == "stub":
                 continue
             history.last_bound[name] = step
-            # `recall = recall(table)`, or importing a namesake, does not define it anew.
+            # Neither `recall = recall(table)` nor an import of the same name replaces the answer.
             is_value = self._manifest.exercises[name].is_value
             redefines = (is_value or bound[name]) and step.statement.kind != "import"
             if name not in history.definitions or (redefines and not _deletes(step)):

@@ -1,4 +1,4 @@
-"""What a notebook expects to find around it, supplied in a worker that has no kernel."""
+"""Supplies what a notebook expects from Jupyter, in a worker that has no Jupyter kernel."""
 
 import builtins
 import io
@@ -18,7 +18,7 @@ from .state import MAIN, MOVED
 
 
 class Skipped(Exception):
-    """Something that only works with a person at hand."""
+    """The notebook called something that needs a person to answer, such as `input()`."""
 
 
 def get_ipython() -> Any:
@@ -28,26 +28,35 @@ def get_ipython() -> Any:
 
 
 def furnish() -> None:
-    """Give the notebook its built-ins, and the self-check's tools made idle."""
+    """Prepare this process to run a notebook.
+
+    It gets Jupyter's built-ins, versions of the self-check's tools that do nothing, redirected
+    paths to data files, and repeatable random numbers.
+    """
 
     def refuse_input(*args: Any, **kwargs: Any) -> str:
         raise Skipped("input()")
 
     sys.modules["__main__"] = MAIN
-    vars(builtins).update(get_ipython=get_ipython, input=refuse_input, display=_idle)
-    vars(builtins).update(breakpoint=_idle, exit=sys.exit, quit=sys.exit)
-    tools = {"check": _idle, "hint": _idle, "ready": lambda *names: True, "practice": _absorb}
+    vars(builtins).update(get_ipython=get_ipython, input=refuse_input, display=_do_nothing)
+    vars(builtins).update(breakpoint=_do_nothing, exit=sys.exit, quit=sys.exit)
+    tools = {
+        "check": _do_nothing,
+        "hint": _do_nothing,
+        "ready": lambda *names: True,
+        "practice": _accept_anything,
+    }
     vars(MAIN).update(tools)
     live = sys.modules["selfcheck.live"] = types.ModuleType("selfcheck.live")
     vars(live).update(tools)
     sys.modules.setdefault("selfcheck", types.ModuleType("selfcheck"))
     found = ((name, folder) for folder, _, names in os.walk(Path.cwd()) for name in names)
-    _find_moved_files({name: str(Path(folder, name)) for name, folder in found if "." in name})
+    _redirect_moved_files({name: str(Path(folder, name)) for name, folder in found if "." in name})
     replace_entropy()
 
 
 def pool_threads() -> None:
-    """Make every pool one of threads: the sandbox has no semaphores for processes to share."""
+    """Make process pools use threads: the sandbox has no semaphores for processes to share."""
     import concurrent.futures
     import multiprocessing.pool
     import threading
@@ -65,15 +74,19 @@ def pool_threads() -> None:
     vars(concurrent.futures)["ProcessPoolExecutor"] = executor
 
 
-def _find_moved_files(files: dict[str, str]) -> None:
-    """Let a path from the student's own computer, or Colab, lead to the file of that name."""
+def _redirect_moved_files(files: dict[str, str]) -> None:
+    """Redirect a path that cannot be opened to the worker's own file of the same name.
+
+    Notebooks often have paths from the student's own computer, or from Colab. `files` maps each
+    file name to its path in the worker's folder.
+    """
 
     def finding(function: Callable[..., Any]) -> Callable[..., Any]:
         def find(file: Any, *args: Any, **kwargs: Any) -> Any:
             mode = args[0] if args else kwargs.get("mode", "r")
             if isinstance(file, str | Path) and "r" in mode:
                 name = re.split(r"[\\/]", str(file))[-1]
-                if name in files and not _opens(file):
+                if name in files and not _can_open(file):
                     MOVED.append(str(file))
                     file = files[name]
             return function(file, *args, **kwargs)
@@ -82,12 +95,13 @@ def _find_moved_files(files: dict[str, str]) -> None:
 
     if files:
         vars(builtins)["open"] = vars(io)["open"] = finding(io.open)
-        numpy = import_module("numpy.lib._datasource")  # which looks before it opens
+        numpy = import_module("numpy.lib._datasource")  # NumPy checks that a file exists first
         for module, name in (os.path, "exists"), (os.path, "isfile"), (numpy, "open"):
             setattr(module, name, finding(getattr(module, name)))
 
 
-def _opens(path: str | Path) -> bool:
+def _can_open(path: str | Path) -> bool:
+    """Return whether a path can be opened for reading."""
     try:
         os.close(os.open(path, os.O_RDONLY))
     except (OSError, ValueError):
@@ -106,6 +120,7 @@ _ENTROPY = random.Random(0)
 
 
 def replace_entropy() -> None:
+    """Make generators that are given no seed repeatable, by replacing the system's randomness."""
     # NumPy's unseeded generators draw on `secrets`, which draws on this.
     vars(random)["_urandom"] = _ENTROPY.randbytes
     seed = random.Random.seed
@@ -118,11 +133,12 @@ def replace_entropy() -> None:
     reseed()
 
 
-def _absorb(*args: Any, **kwargs: Any) -> Any:
-    from unittest.mock import MagicMock  # which imports asyncio, and so is slow
+def _accept_anything(*args: Any, **kwargs: Any) -> Any:
+    """Return an object that accepts any use, so that code which uses the result does not fail."""
+    from unittest.mock import MagicMock  # imported late, because it loads asyncio, which is slow
 
     return MagicMock()
 
 
-def _idle(*args: Any, **kwargs: Any) -> None:
+def _do_nothing(*args: Any, **kwargs: Any) -> None:
     return None
