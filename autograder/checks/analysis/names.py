@@ -1,4 +1,4 @@
-"""Which global names a statement reads, binds and alters."""
+"""Finds which global names a statement reads, binds and alters, without running it."""
 
 import ast
 import re
@@ -7,22 +7,25 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 OUTPUT = "_"
-"""Stands for every name under which IPython keeps the values that cells have ended in."""
-_OUTPUTS = re.compile(r"_{1,3}|_\d+|Out|_oh")
+"""This stands for all of IPython's names for the results of cells: `_`, `__`, `_3`, `Out`."""
+_OUTPUT_NAMES = re.compile(r"_{1,3}|_\d+|Out|_oh")
 _ASYNC = re.compile(r"\b(?:await|async)\b[ \t]*")
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
 
 
 @dataclass
 class Names:
+    """Holds the global names that one statement uses, by how it uses them."""
+
     reads: set[str] = field(default_factory=set)
     binds: set[str] = field(default_factory=set)
-    """With "*" if it may bind any name, as `from x import *` and `%run` do."""
+    """These are set or deleted. "*" means any name, as after `import *` or `%run`."""
     alters: set[str] = field(default_factory=set)
-    """Assigned into, as `table` is by `table[0] = 1`."""
+    """These have an item or an attribute assigned, as `table` has in `table[0] = 1`."""
     commands: set[str] = field(default_factory=set)
-    """Told to do something, as `table` is by `table.sort()`."""
+    """These have a method called as a statement, which may change them: `table.sort()`."""
     awaits: bool = False
+    """This is true if the statement uses `await` or `async` outside any function."""
 
     @property
     def writes(self) -> set[str]:
@@ -30,8 +33,8 @@ class Names:
 
 
 def names_in(source: str, node: ast.stmt) -> Names:
-    """Of one statement, given as text and as its tree."""
-    names, stored, loop_variables, comprehended = Names(), set(), set(), set()
+    """Return the names that one statement uses. It is given both as text and as its syntax tree."""
+    names, stored, loop_variables, comprehension_variables = Names(), set(), set(), set()
     for each in _top_level(node):
         match each:
             case ast.Name(id=name, ctx=ast.Store() | ast.Del()):
@@ -41,12 +44,12 @@ def names_in(source: str, node: ast.stmt) -> Names:
             case ast.For(target=target):
                 loop_variables |= _mentioned(target)
             case ast.comprehension(target=target):
-                comprehended |= _mentioned(target)
+                comprehension_variables |= _mentioned(target)
                 names.awaits |= bool(each.is_async)
             case ast.Attribute(ctx=use) | ast.Subscript(ctx=use) if not isinstance(use, ast.Load):
-                names.alters |= _owner(each)
+                names.alters |= _base_variable(each)
             case ast.Expr(ast.Call(func=ast.Attribute() as method)):
-                names.commands |= _owner(method)
+                names.commands |= _base_variable(method)
             case ast.alias(name="*"):
                 names.binds.add("*")
             case ast.Await() | ast.AsyncFor() | ast.AsyncWith():
@@ -65,15 +68,15 @@ def names_in(source: str, node: ast.stmt) -> Names:
         return names
     bound = {s.get_name() for s in table.get_symbols() if s.is_assigned() or s.is_imported()}
     # From Python 3.12, a comprehension's variables are listed with those of the scope around it.
-    names.binds |= bound - (comprehended - stored)
+    names.binds |= bound - (comprehension_variables - stored)
     names.reads |= set(_globals_read(table)) - loop_variables
-    if any(map(_OUTPUTS.fullmatch, names.reads)):
+    if any(map(_OUTPUT_NAMES.fullmatch, names.reads)):
         names.reads.add(OUTPUT)
     return names
 
 
 def dotted_names(tree: ast.AST) -> list[tuple[str, ...]]:
-    """Each variable with the attributes that follow it: `("np", "linalg", "norm")`."""
+    """List each variable with the attributes that follow it, as in `("np", "linalg", "norm")`."""
     found, pending = [], [tree]
     while pending:
         node, attributes = pending.pop(), list[str]()
@@ -87,19 +90,25 @@ def dotted_names(tree: ast.AST) -> list[tuple[str, ...]]:
 
 
 def _globals_read(table: symtable.SymbolTable, is_top: bool = True) -> Iterator[str]:
-    # `is_global` takes any function that is called "top" for the module.
+    """Yield the global names that are read in a scope, or in any scope inside it."""
+    # `Symbol.is_global` is not used, because it mistakes a function named "top" for the module.
     for each in table.get_symbols():
-        is_own = each.is_parameter() or each.is_assigned() or each.is_imported() or each.is_free()
-        is_own = is_own and not isinstance(table, symtable.Class)  # there, `n = n` reads a global
-        is_shared = not is_top and each.is_declared_global()  # as in `global calls; calls += 1`
-        if is_shared or (each.is_referenced() and (is_top or not is_own)):
+        is_local = each.is_parameter() or each.is_assigned() or each.is_imported() or each.is_free()
+        # In the body of a class, `n = n` reads a global.
+        is_local = is_local and not isinstance(table, symtable.Class)
+        # `global calls; calls += 1` reads `calls`, which is not listed as referenced.
+        declared_global = not is_top and each.is_declared_global()
+        if declared_global or (each.is_referenced() and (is_top or not is_local)):
             yield each.get_name()
     for child in table.get_children():
         yield from _globals_read(child, is_top=False)
 
 
 def _top_level(node: ast.AST) -> Iterator[ast.AST]:
-    """The parts of a statement that run at once, less the variables of comprehensions."""
+    """Yield the nodes of a statement that run in the global scope.
+
+    The insides of functions and classes are left out, and so are the variables of comprehensions.
+    """
     pending = [node]
     while pending:
         yield (each := pending.pop())
@@ -113,7 +122,8 @@ def _mentioned(node: ast.AST) -> set[str]:
     return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
 
 
-def _owner(node: ast.AST) -> set[str]:
+def _base_variable(node: ast.AST) -> set[str]:
+    """Return the variable at the start of an expression, such as `{"a"}` for `a.b[0].c()`."""
     while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
         node = node.func if isinstance(node, ast.Call) else node.value
     return {node.id} if isinstance(node, ast.Name) else set()

@@ -1,4 +1,4 @@
-"""Splitting a cell into statements, so that a broken one costs only itself."""
+"""Splits a cell into statements, so that one broken statement does not stop the others."""
 
 import ast
 import re
@@ -15,24 +15,30 @@ from .names import OUTPUT, Names, dotted_names, names_in
 _PARSE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError)
 _STARTS_A_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
 _UNFINISHED = re.compile("never closed|unterminated triple|EOF")
+"""A syntax error with these words may go away when more lines are added."""
 _WRAPPER_MAGIC = re.compile(
     r"(?m)^(?:%%(?:time\b.*|prun\b.*|capture(?: +--\S+)* *)$|([ \t]*)%time +)"
 )
+"""These magics only time code or hide its output, so the code can run without them."""
 _LOOKS_LIKE_BINDING = re.compile(r"(?m)^[ \t]?def +(\w+)|^(\w+) *=")
-_SALVAGE_BUDGET = 20
-"""How many times over a broken cell may be parsed in search of its good statements."""
+"""This guesses which names a block defines when it cannot be parsed."""
+_MAX_REPARSE_FACTOR = 20
+"""Parsing a broken cell in pieces can take quadratic time. This limits it, in cell lengths."""
 
 
 @dataclass(frozen=True)
 class Statement:
+    """Holds one top-level statement of a cell, or a block of lines that cannot be parsed."""
+
     source: str
     line: int
+    """This is the line of the cell on which it starts, counting from 1."""
     names: Names
     kind: Literal["definition", "import", "stub", "other"] = "other"
     syntax_error: tuple[str, int, str] | None = None
-    """Its message, line number and line."""
+    """If it cannot be parsed, this has the error's message, line number and line of code."""
     is_shown: bool = False
-    """Whether it is the expression that ends its cell, whose value IPython keeps."""
+    """This is true for the expression that ends a cell, whose value IPython shows and keeps."""
 
     @cached_property
     def imports(self) -> list[Import]:
@@ -44,12 +50,13 @@ class Statement:
 
 
 def split_statements(source: str) -> tuple[Statement, ...]:
-    # Most cells of a class are the lesson's own, and need parsing only once.
-    return (_remembered if len(source) < 4000 else _split)(source)
+    """Return the statements of a cell, which may have IPython's syntax or syntax errors."""
+    # Most cells are the lesson's own, and the same for every student, so short ones are cached.
+    return (_split_cached if len(source) < 4000 else _split)(source)
 
 
 def made_idle(code: str) -> str:
-    """In a worker, a set-up cell has nothing to unpack, and every handout has the same tools."""
+    """Rewrite a set-up cell to unpack nothing, and to import the worker's dummy self-check."""
     code = re.sub(r"""if not os\.path\.isdir\(["']selfcheck\w*["']\):""", "if False:", code)
     return re.sub(r"from selfcheck_\w+\.live ", "from selfcheck.live ", code)
 
@@ -64,14 +71,17 @@ def _split(source: str) -> tuple[Statement, ...]:
         source = re.sub(r"(?m)^(>>>|\.\.\.)( |$)", "", source)
     if source.lstrip().startswith("%%"):
         return tuple(_cell_magic(source))
-    return tuple(_salvage(source))
+    return tuple(_split_broken_cell(source))
 
 
-_remembered = lru_cache(maxsize=256)(_split)
+_split_cached = lru_cache(maxsize=256)(_split)
 
 
 def _cell_magic(source: str) -> list[Statement]:
-    """IPython runs it whole. Of those that run Python, only `%%capture` keeps what it binds."""
+    """Return a cell that starts with `%%` as one statement, since IPython runs it whole.
+
+    The names that its body binds are recorded only for `%%capture`, which keeps them.
+    """
     statements = _with_magics(source, 0, ends_cell=True) or []
     magic, _, body = source.lstrip().partition("\n")
     if statements and magic.startswith("%%capture") and not body.lstrip().startswith("%%"):
@@ -79,12 +89,15 @@ def _cell_magic(source: str) -> list[Statement]:
     return statements
 
 
-def _salvage(source: str) -> Iterator[Statement]:
-    """Try each unindented block by itself, joined to the next while it seems unfinished."""
+def _split_broken_cell(source: str) -> Iterator[Statement]:
+    """Yield the statements of a cell that cannot be parsed whole.
+
+    Each unindented block is parsed by itself, and joined to the next while it seems unfinished.
+    """
     lines = source.split("\n")
     starts = sorted({0, *(n for n, line in enumerate(lines) if _STARTS_A_STATEMENT.match(line))})
     starts.append(len(lines))
-    budget, first = _SALVAGE_BUDGET * len(source) + 500_000, 0
+    budget, first = _MAX_REPARSE_FACTOR * len(source) + 500_000, 0
     while first < len(starts) - 1:
         offset, found, errors = starts[first], None, []
         for last in range(first + 1, len(starts)):
@@ -100,12 +113,12 @@ def _salvage(source: str) -> Iterator[Statement]:
                 if found is None and unfinished and budget > 0:
                     continue
             break
-        yield from [_broken(*errors[0], offset)] if found is None else found
+        yield from [_broken_statement(*errors[0], offset)] if found is None else found
         first = first + 1 if found is None else last
 
 
 def _with_magics(block: str, offset: int, ends_cell: bool) -> list[Statement] | None:
-    """A block in IPython's syntax, as Python."""
+    """Translate a block from IPython's syntax and parse it. Return None if that cannot be done."""
     if len(block) > 20_000 or not re.search(r"(?m)(^|=)\s*[%!?]|\?\s*$", block):
         return None
     from IPython.core.inputtransformer2 import TransformerManager
@@ -116,7 +129,8 @@ def _with_magics(block: str, offset: int, ends_cell: bool) -> list[Statement] | 
         return None
 
 
-def _broken(error: Exception, block: str, offset: int) -> Statement:
+def _broken_statement(error: Exception, block: str, offset: int) -> Statement:
+    """Return a block that cannot be parsed as one statement that records its syntax error."""
     lines = block.split("\n")
     number = min(max(getattr(error, "lineno", None) or 1, 1), len(lines))
     message = getattr(error, "msg", "the statement is too complex, or is not text")
@@ -133,12 +147,13 @@ def _parse(source: str, offset: int, ends_cell: bool) -> list[Statement]:
 
 
 def _statements(source: str, offset: int, ends_cell: bool) -> list[Statement]:
+    """Parse Python that starts `offset` lines into its cell, and drop what does nothing."""
     body = ast.parse(source).body
     lines = source.encode().split(b"\n")
     statements = []
-    for node in (each for outer in body for each in _unguarded(outer)):
+    for node in (each for outer in body for each in _without_main_guard(outer)):
         if isinstance(node, ast.Import | ast.ImportFrom):
-            # One at a time, so that a missing library does not take numpy with it.
+            # Import one name at a time, so that `import missing, numpy` still imports numpy.
             for alias in list(node.names):
                 node.names = [alias]
                 text, line = ast.unparse(node), offset + node.lineno
@@ -163,8 +178,11 @@ def _statements(source: str, offset: int, ends_cell: bool) -> list[Statement]:
     return statements
 
 
-def _unguarded(node: ast.stmt) -> list[ast.stmt]:
-    """What is under `if __name__ == "__main__"` always runs, so it too can go one at a time."""
+def _without_main_guard(node: ast.stmt) -> list[ast.stmt]:
+    """Return the statements under `if __name__ == "__main__"`, or else the node itself.
+
+    In a notebook that condition is always true, so those statements too can run one at a time.
+    """
     match node:
         case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")])):
             return node.body
@@ -172,6 +190,7 @@ def _unguarded(node: ast.stmt) -> list[ast.stmt]:
 
 
 def _does_nothing(node: ast.stmt) -> bool:
+    """Return whether a statement is a constant, a call of `check` or `hint`, or `if False`."""
     match node:
         case ast.Expr(ast.Constant() | ast.Call(func=ast.Name(id="check" | "hint"))):
             return True
@@ -181,6 +200,7 @@ def _does_nothing(node: ast.stmt) -> bool:
 
 
 def _has_value(node: ast.stmt) -> bool:
+    """Return whether a statement is an expression whose value later cells may use as `_`."""
     match node:
         case ast.Expr(ast.Constant(value)):
             return isinstance(value, int | float)
@@ -188,6 +208,7 @@ def _has_value(node: ast.stmt) -> bool:
 
 
 def _is_stub(node: ast.AST) -> bool:
+    """Return whether code is still a placeholder: only `...` or `raise NotImplementedError`."""
     match node:
         case ast.FunctionDef(body=body):
             code = [each for each in body if not _does_nothing(each)]

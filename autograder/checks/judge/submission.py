@@ -1,4 +1,4 @@
-"""A saved notebook, judged by the rules that the self-check and the grader share."""
+"""Judges the answers in a saved notebook, by rules that the self-check and the grader share."""
 
 import difflib
 from collections.abc import Iterator
@@ -22,9 +22,12 @@ from .forbidden import forbidden_use
 from .uses import exercises_used, names_behind
 
 _MAX_NOTES = 20
+"""A badly broken notebook could get a note for every statement, which nobody would read."""
 
 
 class Submission:
+    """Holds one student's notebook and the workers that run it. Use it in a `with` block."""
+
     def __init__(
         self,
         cells: list[Cell],
@@ -41,18 +44,22 @@ class Submission:
         self.program = build_program(cells, manifest)
         self.allowance = Allowance(manifest.limits["submission_seconds"])
         self._sessions: dict[Any, Session] = {}
-        self._shown: Session | None = None
+        self._witness_session: Session | None = None
         self._graphs: dict[tuple[Step, ...], Graph] = {}
-        self._allowed_for: list[str] = []
+        self._forgiven_notes: list[str] = []
         self.doubts: dict[str, str] = {}
-        """For a person: the answers that lose marks to a statement which may be an accident."""
+        """This has a message for each answer that loses marks to what may be an accident.
+
+        The grader flags these for review.
+        """
         self.answers = self._session(self.program.steps, {})
+        """This session runs the whole notebook, with no stand-ins."""
 
     def __enter__(self) -> "Submission":
         return self
 
     def __exit__(self, *error: object) -> None:
-        for session in filter(None, [*self._sessions.values(), self._shown]):
+        for session in filter(None, [*self._sessions.values(), self._witness_session]):
             session.close()
 
     def judge(
@@ -61,38 +68,47 @@ class Submission:
         name: str,
         stand_ins: dict[str, Any] | None = None,
     ) -> Verdict:
-        """As Run All leaves it, unless a statement beside the answer makes it crash.
+        """Judge an answer as it stands after Run All, with `stand_ins` for any of its helpers.
 
-        Only errors decide between two runs of the notebook. If marks did, each would be a guess.
+        If another statement seems to break the answer by accident, the notebook is also run without
+        it. That run counts only if it has fewer errors, and never because it earns more marks.
+        Otherwise a student could write several guesses, and be marked on the best.
         """
 
         if self._is_untouched(name):  # a class's stub may already pass a check
             return NOT_ATTEMPTED
         steps, how = self.program.steps, ""
-        verdict, errors = self._judged(checker, name, steps, stand_ins or {})
-        for others, without in self._accidents(name) if errors or verdict.fraction < 1 else []:
-            other, fewer = self._judged(checker, name, others, stand_ins or {})
-            if fewer < errors and other.crashed < 1:
-                steps, verdict, errors, how = others, other, fewer, without
+        verdict, errors = self._judge_steps(checker, name, steps, stand_ins or {})
+        alternatives = self._without_accidents(name) if errors or verdict.fraction < 1 else []
+        for other_steps, left_out in alternatives:
+            other_verdict, other_errors = self._judge_steps(
+                checker, name, other_steps, stand_ins or {}
+            )
+            if other_errors < errors and other_verdict.crashed < 1:
+                steps, verdict, errors, how = other_steps, other_verdict, other_errors, left_out
                 self.doubts.pop(name, None)
-            elif other.fraction > verdict.fraction:
-                self.doubts[name] = f"`{name}` would earn more {without}."
+            elif other_verdict.fraction > verdict.fraction:
+                self.doubts[name] = f"`{name}` would earn more {left_out}."
             if verdict.state == "passed" and not errors:
                 break
         if how:
-            self._allowed_for.append(f"`{name}` was judged {how}.")
+            self._forgiven_notes.append(f"`{name}` was judged {how}.")
         is_shown = verdict.example and checker.secret and not stand_ins
         if is_shown and not self._session(steps, {}).is_stopped(name):
             verdict = checker.with_example_from(self.witness(steps), name, verdict)
-        return self._explained(name, verdict) if verdict.state == "not_attempted" else verdict
+        if verdict.state == "not_attempted":
+            return self._explain_not_attempted(name, verdict)
+        return verdict
 
-    def _judged(
+    def _judge_steps(
         self, checker: Checker, name: str, steps: list[Step], stand_ins: dict[str, Any]
     ) -> tuple[Verdict, float]:
-        """The verdict after these steps, and how much went wrong on the way to it."""
+        """Return the verdict after running these steps, and a measure of the errors on the way."""
         session = self._session(steps, stand_ins)
+        # A right answer must always fit, so allow a few times the size of the reference's results.
         session.room[name] = 4 * weight(checker.evidence(name).results)
-        if checker.suite.covers(name):  # each answer as Run All left it, before a call can alter it
+        # Read and cache every answer first, before a check's calls can change it.
+        if checker.suite.covers(name):
             for each in self.manifest.automatic:
                 session.value(each)
         verdict, failures = checker.judge(name, session), session.history.failures
@@ -106,21 +122,24 @@ class Submission:
         return verdict, verdict.crashed + sum(step not in ran for step in failed)
 
     def witness(self, steps: list[Step]) -> Session:
-        """Code may keep the hidden inputs, and give them back as its result or error.
+        """Return a separate session for the checks whose results the student will be shown.
 
+        A student's code could store the hidden inputs, and reveal them in a later result or error.
         So what feedback shows comes from a worker that is given only the checks that are shown.
         """
-        if self._shown is None or self._shown.steps != steps:
-            if self._shown:
-                self._shown.close()
+        if self._witness_session is None or self._witness_session.steps != steps:
+            if self._witness_session:
+                self._witness_session.close()
             allowance = replace(self.allowance)  # its time is not taken from other answers
-            self._shown = Session(self._workers, self.manifest, steps, allowance, {}, self.modules)
-            self._shown.room = self.answers.room
-        return self._shown
+            self._witness_session = Session(
+                self._workers, self.manifest, steps, allowance, {}, self.modules
+            )
+            self._witness_session.room = self.answers.room
+        return self._witness_session
 
     def errors(self, name: str) -> list[Failure]:
-        """Those met in running an answer, and in the statements that it needs."""
-        reads, failures = self._reads(name), self.answers.history.failures
+        """Return the errors raised by an answer, and by the statements that it needs."""
+        reads, failures = self._names_needed(name), self.answers.history.failures
         needed = [
             each
             for step, each in failures.items()
@@ -129,7 +148,7 @@ class Submission:
         return self.answers.errors.get(name, []) + needed
 
     def definition(self, name: str) -> Step | None:
-        """The statement that is an exercise's answer, if one ran."""
+        """Return the step that counts as an exercise's answer, or None if no step defined it."""
         return self.answers.history.definitions.get(name)
 
     @property
@@ -137,18 +156,18 @@ class Submission:
         return self.allowance.seconds - sum(x.seconds_used for x in self._sessions.values())
 
     def uses(self, name: str) -> list[str]:
-        """The other exercises that this answer is built on, and that are not built on it."""
-        return exercises_used(name, self._reads, self.manifest)
+        """Return the other exercises that this answer depends on, unless they depend on it too."""
+        return exercises_used(name, self._names_needed, self.manifest)
 
     def source(self, name: str) -> str:
-        """The statement that is the answer, or the last attempt at it."""
+        """Return the code of the answer's statement, or else of the last attempt at it."""
         attempts = [step for step in self.program.steps if name in step.binds]
         step = self.definition(name) or (attempts[-1] if attempts else None)
         return step.statement.source if step else ""
 
     def notes(self) -> list[str]:
-        """For the student: each accident that was forgiven, and each statement that was skipped."""
-        notes = self.program.notes + self.answers.history.notes + self._allowed_for
+        """Return notes for the student on forgiven accidents and on skipped statements."""
+        notes = self.program.notes + self.answers.history.notes + self._forgiven_notes
         notes += [f"{doubt} What Run All leaves is the answer." for doubt in self.doubts.values()]
         for step, failure in self.answers.history.failures.items():
             if failure.kind == "Skipped":
@@ -166,12 +185,12 @@ class Submission:
         return notes
 
     def other_assignment(self) -> str:
-        """The assignment that this notebook's first cell names, if it is not this one."""
+        """Return the assignment that the set-up cell names if it is not this one, or else ""."""
         named = assignments_named(self.cells)
         return "" if not named or self.manifest.name in named else named[0]
 
     def _graph(self, steps: list[Step]) -> Graph:
-        """The graph of these steps and the student's modules, which the lesson's own are not."""
+        """Return the graph of these steps and the student's modules, less unchanged given ones."""
         if (key := tuple(steps)) not in self._graphs:
             given = self._workers.files
             own = {path: data for path, data in self.modules.items() if data != given.get(path)}
@@ -179,25 +198,31 @@ class Submission:
         return self._graphs[key]
 
     def _is_untouched(self, name: str) -> bool:
+        """Return whether the answer is a class or decorated definition that is still the stub."""
         source = self.source(name)
         return source.startswith(("class ", "@")) and source in self.manifest.exercises[name].stub
 
-    def _accidents(self, name: str) -> Iterator[tuple[list[Step], str]]:
-        """The notebook without each kind of statement that can break this answer by accident."""
+    def _without_accidents(self, name: str) -> Iterator[tuple[list[Step], str]]:
+        """Yield versions of the notebook without statements that may break this answer by accident.
+
+        Each comes with a phrase that tells the student what was left out.
+        """
         steps, definition = self.program.steps, self.definition(name)
         if definition and self._may_have_changed(name, definition):
             why = "before a later statement changes it or something that it uses"
             yield up_to(definition, steps), f"as it stood after {definition.where()}, {why}"
-        reads, definitions = self._reads(name) - {name}, self.answers.history.definitions.values()
+        reads = self._names_needed(name) - {name}
+        definitions = self.answers.history.definitions.values()
         reusers = [s for s in reusing_names(steps) if s.binds & reads and s not in definitions]
-        # One name may have been taken on purpose, and another by accident.
+        # One name may have been reused on purpose and another by accident, so try each name by
+        # itself too. Only a few groups are tried, because each runs the notebook again.
         by_name = [[s for s in reusers if each in s.binds] for each in sorted(reads)]
         for group in list(dict.fromkeys(map(tuple, filter(None, [reusers, *by_name]))))[:4]:
             why = "which gives a name that it needs to something else"
             yield [s for s in steps if s not in group], f"without {group[0].where()}, {why}"
 
-    def _explained(self, name: str, verdict: Verdict) -> Verdict:
-        """Why an answer that the student did write counts as not attempted."""
+    def _explain_not_attempted(self, name: str, verdict: Verdict) -> Verdict:
+        """Explain "not attempted" if the student does seem to have written an answer."""
         if name in self.program.attempted:
             if "raise NotImplementedError" not in self.source(name):
                 return verdict
@@ -210,6 +235,7 @@ class Submission:
         return verdict
 
     def _session(self, steps: list[Step], stand_ins: dict[str, Any]) -> Session:
+        """Return the session for these steps and stand-ins, making it if there is none."""
         key = (*steps, *sorted((name, id(each)) for name, each in stand_ins.items()))
         if key not in self._sessions:
             for other in list(self._sessions.values())[1:]:
@@ -219,8 +245,12 @@ class Submission:
             )
         return self._sessions[key]
 
-    def _reads(self, name: str) -> set[str]:
-        """Where an exercise's name is reused for something else, only its definition counts."""
+    def _names_needed(self, name: str) -> set[str]:
+        """Return the names that an answer depends on.
+
+        Where the name of a function exercise is also used for something else, only the statement
+        that defines the function counts.
+        """
         definitions = self.answers.history.definitions
         functions = {n for n in definitions if self.manifest.exercises[n].is_function}
         steps = [
@@ -231,9 +261,10 @@ class Submission:
         return names_behind(name, self._graph(steps), self.manifest)
 
     def _may_have_changed(self, name: str, definition: Step) -> bool:
+        """Return whether a later statement may change the answer, or something that it uses."""
         if self.answers.history.last_bound[name] is not definition:
             return True
-        steps, reads = self.program.steps, self._reads(name)
+        steps, reads = self.program.steps, self._names_needed(name)
         is_value = self.manifest.exercises[name].is_value
         for step in steps[steps.index(definition) + 1 :]:
             names = step.statement.names

@@ -1,4 +1,7 @@
-"""From the bytes of a saved notebook or script to its cells. Outputs are never read."""
+"""Reads the cells of a saved notebook or script from its bytes. Outputs are never used.
+
+This runs in the trusted process, so limits on size keep a huge file from stalling it.
+"""
 
 import json
 import re
@@ -13,30 +16,33 @@ from .setup import NAMED, script_without_content, without_content
 
 MAX_CELLS = 5000
 _MAX_JSON_MB, _MAX_JSON_VALUES = 30, 500_000
-"""Apart from the outputs."""
+"""These bound the time and memory of parsing. A large notebook's outputs are cut out first."""
 _LINES_PER_KB, _WORDS_PER_KB = 5, 100
+"""Each kB of the `code_kb` setting allows this many lines, and this many words and symbols."""
 _WORD = re.compile(r"\w+|\S")
-_DISGUISES = {b"%PDF": "a PDF", b"PK\x03\x04": "a zip file", b"<": "a web page"}
+_WRONG_FILE_TYPES = {b"%PDF": "a PDF", b"PK\x03\x04": "a zip file", b"<": "a web page"}
+"""These are the first bytes of files that students hand in by mistake, with their descriptions."""
 _CELL_MARK = re.compile(r"^# ?(?:%%(?: .*)?|In ?\[[ \d]*\]:?)$", re.MULTILINE)
-_NOTEBOOK = re.compile(r'\s*\{\s*"(cells|nbformat|nbformat_minor|metadata|worksheets)"')
-_PYTHON = re.compile(r"(?m)^(def \w+\(|class \w+[(:]|import \w|from [\w.]+ import |\w+ = )")
+_NOTEBOOK_START = re.compile(r'\s*\{\s*"(cells|nbformat|nbformat_minor|metadata|worksheets)"')
+_PYTHON_LINE = re.compile(r"(?m)^(def \w+\(|class \w+[(:]|import \w|from [\w.]+ import |\w+ = )")
 _SLOW_CODEC = re.compile(rb"coding[:=][ \t]*[-\w.]{0,99}(?i:punycode|idna)")
-"""No editor saves in these, and decoding a crafted file with one would take hours."""
+"""No editor saves in these encodings, and decoding a crafted file with one would take hours."""
 _COLAB_COMMENTED = re.compile(r"(# Commented out IPython magic.*\n)(# %%\w.*\n(?:#.*\n?)*)")
 
 
 class Unreadable(Exception):
-    """A submission that cannot be graded. The message is a clause that names the cause."""
+    """A submission cannot be graded. The message is a clause that names the cause."""
 
 
 def assignments_named(cells: list[Cell]) -> list[str]:
+    """Return the names of the assignments that the set-up cells among these cells unpack."""
     return [name for cell in cells if cell.is_code for name in NAMED.findall(cell.source)]
 
 
 def read_text(data: bytes) -> str:
-    """A notebook or Python file as text, going by its `# coding:` line or else by JSON's rules.
+    """Decode a notebook or Python file, going by its `# coding:` line or else by JSON's rules.
 
-    A stray byte is most often in a comment, so it is replaced and does not cost the whole file.
+    An invalid byte is most often in a comment, so it is replaced and the file is still read.
     """
     encoding = json.detect_encoding(data)
     with suppress(SyntaxError, LookupError, UnicodeError):  # Python itself would refuse the file
@@ -46,31 +52,38 @@ def read_text(data: bytes) -> str:
 
 
 def looks_like_work(start: bytes) -> bool:
-    """Whether a file that begins so is a notebook or Python, whatever it is called."""
+    """Return whether a file that starts with these bytes seems to be a notebook or Python."""
     text = read_text(start)
-    return bool(_NOTEBOOK.match(text) or ("\0" not in text and _PYTHON.search(text)))
+    return bool(_NOTEBOOK_START.match(text) or ("\0" not in text and _PYTHON_LINE.search(text)))
 
 
 def read_cells(name: str, data: bytes, code_kb: int) -> list[Cell]:
+    """Return the cells of a notebook or script, or raise `Unreadable`.
+
+    The file's content, more than its `name`, decides which of the two it is. `code_kb` limits the
+    size of its code and text.
+    """
     text = _decoded(name, data)
     start = text[:2000].lstrip()
     if not text.strip():
         raise Unreadable(f"{name} is empty")
-    for magic, kind in _DISGUISES.items():
+    for magic, kind in _WRONG_FILE_TYPES.items():
         if start.encode().startswith(magic):
             raise Unreadable(f"{name} is {kind}, not a notebook")
     is_named_script = name.lower().endswith(".py")
-    is_script = not _NOTEBOOK.match(start) and (is_named_script or start[:1] not in ("{", "["))
+    is_script = not _NOTEBOOK_START.match(start) and (
+        is_named_script or start[:1] not in ("{", "[")
+    )
     if is_script and "\0" in text:
         raise Unreadable(f"{name} is not a text file")
-    if is_script and not is_named_script and not _PYTHON.search(text):
+    if is_script and not is_named_script and not _PYTHON_LINE.search(text):
         raise Unreadable(f"{name} is neither a notebook nor Python")
     if is_script:
         text = script_without_content(text)
     too_much = Unreadable(f"{name} holds more than {code_kb} kB of code and text (code_kb)")
     if is_script and len(text) > 2 * code_kb * 1024:
         raise too_much
-    cells = script_cells(text) if is_script else _notebook(name, text)
+    cells = script_cells(text) if is_script else _notebook_cells(name, text)
     if len(cells) > MAX_CELLS:
         raise Unreadable(f"{name} has more than {MAX_CELLS} cells")
     if sum(len(cell.source) for cell in cells) > code_kb * 1024:
@@ -80,7 +93,11 @@ def read_cells(name: str, data: bytes, code_kb: int) -> list[Cell]:
 
 
 def require_small(name: str, cells: list[Cell], code_kb: int) -> None:
-    """Code costs time and memory by the statement and by the word, however short they are."""
+    """Raise `Unreadable` if the cells have too many lines or words of code.
+
+    Analysing code takes time and memory for each statement and word, however short, so a limit on
+    bytes is not enough. Text cells that look like code count too, since they may be run.
+    """
     code = "\n".join(
         cell.source for cell in cells if cell.is_code or "=" in cell.source or "def " in cell.source
     )
@@ -92,21 +109,22 @@ def require_small(name: str, cells: list[Cell], code_kb: int) -> None:
 
 
 def pictures_in(notebook: bytes) -> dict[str, str]:
-    """Every picture in a saved notebook's prose, by its checksum."""
+    """Return the base64 of each picture pasted into a saved notebook's cells, by its checksum."""
     pictures: dict[str, str] = {}
     if b"data:image" in notebook or b"attachment:" in notebook:
         with suppress(Unreadable, KeyError, TypeError, AttributeError):
-            for cell in _document("it", _decoded("it", notebook))["cells"]:
+            for cell in _parse_json("it", _decoded("it", notebook))["cells"]:
                 source = "".join(cell.get("source") or "")
                 pictures |= name_pictures(source, cell.get("attachments"))[1]
     return pictures
 
 
 def _decoded(name: str, data: bytes) -> str:
+    """Return a file as text. A large notebook has its outputs cut out first."""
     if len(data) > 1 << 18 and data[:200].lstrip(b"\xef\xbb\xbf \r\n\t")[:1] == b"{":
         data = without_outputs(data)
     if len(data) > _MAX_JSON_MB << 20:
-        for magic, kind in _DISGUISES.items():
+        for magic, kind in _WRONG_FILE_TYPES.items():
             if data.startswith(magic):
                 raise Unreadable(f"{name} is {kind}, not a notebook")
         raise Unreadable(
@@ -116,7 +134,8 @@ def _decoded(name: str, data: bytes) -> str:
     return read_text(data)
 
 
-def _document(name: str, text: str) -> Any:
+def _parse_json(name: str, text: str) -> Any:
+    """Parse a notebook's JSON, unless it has too many values."""
     if sum(map(text.count, ",[{")) > _MAX_JSON_VALUES:
         raise Unreadable(f"{name} holds more than {_MAX_JSON_VALUES:,} values apart from outputs")
     try:
@@ -127,8 +146,8 @@ def _document(name: str, text: str) -> Any:
         raise Unreadable(f"{name} is cut short or is not a notebook's JSON ({error})") from None
 
 
-def _notebook(name: str, text: str) -> list[Cell]:
-    document = _document(name, text)
+def _notebook_cells(name: str, text: str) -> list[Cell]:
+    document = _parse_json(name, text)
     cells = _get(document, "cells")
     if isinstance(sheets := _get(document, "worksheets"), list):  # nbformat 3
         lists = [each for sheet in sheets if isinstance(each := _get(sheet, "cells"), list)]
@@ -153,7 +172,7 @@ def _cell(name: str, cell: Any, number: int) -> Cell:
 
 
 def script_cells(text: str) -> list[Cell]:
-    """A script, split wherever an editor or an export has marked the start of a cell."""
+    """Split a script wherever an editor or an export has marked the start of a cell."""
     # Colab's export turns a whole `%%time` cell into a comment.
     text = _COLAB_COMMENTED.sub(
         lambda found: "# %%\n" + re.sub(r"(?m)^# ?", "", found[2]),
@@ -167,11 +186,12 @@ def script_cells(text: str) -> list[Cell]:
 
 
 def _tidy(text: str) -> str:
-    """Text with plain line ends, and none of the lone surrogates that JSON allows."""
+    """Normalise line ends, and replace the lone surrogates that JSON allows and UTF-8 does not."""
     return text.encode(errors="replace").decode().replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _get(value: Any, *keys: str) -> Any:
+    """Look up nested keys, and give None if any level is missing or is not a dict."""
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
     return value

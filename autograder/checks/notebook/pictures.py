@@ -1,7 +1,7 @@
-"""Pictures pasted into Markdown cells. A cell's text holds a checksum in place of each one.
+"""Marks each picture pasted into a Markdown cell with a checksum, in place of its data.
 
-So a picture does not count against the limit on text, and answers that differ only in their
-pictures are different answers.
+A picture then does not count against the limit on text, and answers that differ only in their
+pictures are still different answers.
 """
 
 import hashlib
@@ -17,7 +17,7 @@ CHECKSUM = re.compile(r"#picture-([0-9a-f]{16})")
 
 
 def name_pictures(source: str, attachments: Any) -> tuple[str, dict[str, str]]:
-    """The cell's text, and each picture's base64 by its checksum."""
+    """Return a cell's text with checksums for its pictures, and their base64 by checksum."""
     pictures = {}
 
     @cache

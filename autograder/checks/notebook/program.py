@@ -1,4 +1,8 @@
-"""Which statements of a submission run, and which of them depend on which."""
+"""Chooses which statements of a submission to run.
+
+The student's own cells run. A "provided" cell, which is a code cell of the lesson that is not an
+answer, runs only if the student's code needs it.
+"""
 
 import builtins
 import re
@@ -10,19 +14,27 @@ from ..analysis.steps import Cell, Step, steps_of
 from ..manifest import Manifest
 
 TOOLS = frozenset({"check", "hint", "practice", "ready"})
+"""These are the self-check's functions, which a worker defines before any cell runs."""
 _SLOW_IMPORT = re.compile(r"(import|from) (pandas|matplotlib|seaborn)\b")
 RESTORED = -1
-"""The number of a cell that was taken from the lesson."""
+"""This is the cell number of a provided cell that was missing, and was taken from the lesson."""
 
 
 @dataclass(frozen=True)
 class Program:
+    """Holds the steps to run, notes for the student, and the exercises that were attempted."""
+
     steps: list[Step]
     notes: list[str]
     attempted: set[str]
 
 
 def build_program(cells: list[Cell], manifest: Manifest) -> Program:
+    """Choose the steps to run, and forgive common accidents.
+
+    A deleted provided cell is put back if it is needed, an answer in a text cell is run as code,
+    and a stub does not overwrite an answer.
+    """
     notes = [
         f"Cell {cell.number} is the set-up cell, so what was added to it was not run."
         for cell in cells
@@ -31,7 +43,7 @@ def build_program(cells: list[Cell], manifest: Manifest) -> Program:
     provided = {source.strip() for source in manifest.provided}
     code = [cell for cell in cells if cell.is_code]
     own = [cell for cell in code if cell.source.strip() not in provided]
-    restored = _turned_to_text(cells, _attempted(own, manifest), manifest)
+    restored = _answers_in_text_cells(cells, _attempted(own, manifest), manifest)
     notes += [f"Cell {cell.number} was saved as text, and was run as code." for cell in restored]
     own += restored
     attempted = _attempted(own, manifest)
@@ -41,8 +53,9 @@ def build_program(cells: list[Cell], manifest: Manifest) -> Program:
         Cell(True, each, RESTORED) for each in manifest.provided if each.strip() not in present
     ]
     given = [cell for cell in code if cell.source.strip() in provided]
-    needed = _needed(missing + given, own)
-    for name in sorted(_needs(own) & _binds(missing) - _binds(own + given) - {OUTPUT}):
+    needed = _provided_cells_needed(missing + given, own)
+    only_in_missing_cells = _names_bound(missing) - _names_bound(own + given) - {OUTPUT}
+    for name in sorted(_names_needed(own) & only_in_missing_cells):
         notes.append(f"`{name}` is not defined in the file, and was taken from the lesson.")
 
     counts = {cell: n for n, cell in enumerate((c for c in code if c.source.strip()), 1)}
@@ -58,12 +71,12 @@ def build_program(cells: list[Cell], manifest: Manifest) -> Program:
                 seen |= answers
             elif answers <= seen:
                 notes.append(f"Ignored the empty `{min(answers)}` in {step.where()}.")
-    steps = _without_idle_imports(steps, set(own))
-    return Program(steps, notes + _duplicates(own, attempted, manifest), attempted)
+    steps = _without_unused_imports(steps, set(own))
+    return Program(steps, notes + _duplicate_notes(own, attempted, manifest), attempted)
 
 
 def up_to(last: Step, steps: list[Step]) -> list[Step]:
-    """The steps as far as `last`, and after it only the helpers that it still lacks."""
+    """Return the steps as far as `last`, and the later ones that define names it still lacks."""
     cut = steps.index(last) + 1
     kept = steps[:cut]
     bound = {name for step in kept for name in step.binds}
@@ -77,7 +90,7 @@ def up_to(last: Step, steps: list[Step]) -> list[Step]:
 
 
 def reusing_names(steps: list[Step]) -> list[Step]:
-    """The steps that give the name of a function, a module or a built-in to something else."""
+    """Return the steps that give the name of a function, module or built-in to something else."""
     taken, found = set(vars(builtins)), []
     for step in steps:
         if step.statement.kind in ("definition", "import"):
@@ -87,8 +100,11 @@ def reusing_names(steps: list[Step]) -> list[Step]:
     return found
 
 
-def _without_idle_imports(steps: list[Step], own: set[Cell]) -> list[Step]:
-    """A lesson imports pandas and pyplot for cells that do not run here, at a second apiece."""
+def _without_unused_imports(steps: list[Step], own: set[Cell]) -> list[Step]:
+    """Drop the lesson's imports of slow libraries if no other step uses them.
+
+    A lesson imports pandas and pyplot for cells that do not run here, and each takes a second.
+    """
     if any("*" in step.binds for step in steps):  # `%run -i` shares the notebook's names
         return steps
     given = {s for s in steps if _SLOW_IMPORT.match(s.statement.source) and s.cell not in own}
@@ -96,12 +112,12 @@ def _without_idle_imports(steps: list[Step], own: set[Cell]) -> list[Step]:
     return [step for step in steps if step not in given or step.binds & words]
 
 
-def _binds(cells: list[Cell]) -> set[str]:
+def _names_bound(cells: list[Cell]) -> set[str]:
     return {name for step in steps_of(*cells) for name in step.binds}
 
 
-def _needs(cells: list[Cell]) -> set[str]:
-    """The names that these cells read without first binding them."""
+def _names_needed(cells: list[Cell]) -> set[str]:
+    """Return the names that these cells read without first binding them in the same cell."""
     needs: set[str] = set()
     for cell in cells:
         bound = set(TOOLS)
@@ -111,9 +127,9 @@ def _needs(cells: list[Cell]) -> set[str]:
     return needs
 
 
-def _needed(provided: list[Cell], own: list[Cell]) -> list[Cell]:
-    """The provided cells that the student's code depends on. The rest only demonstrate."""
-    needs, needed, in_the_file = _needs(own) | {"*"}, set(), _binds(own)
+def _provided_cells_needed(provided: list[Cell], own: list[Cell]) -> list[Cell]:
+    """Return the provided cells that the student's code depends on. The rest only demonstrate."""
+    needs, needed, in_the_file = _names_needed(own) | {"*"}, set(), _names_bound(own)
     gives = {
         cell: {name for s in steps_of(cell) for name in s.binds | s.statement.names.alters}
         - (in_the_file if cell.number == RESTORED else set())
@@ -121,17 +137,20 @@ def _needed(provided: list[Cell], own: list[Cell]) -> list[Cell]:
     }
     while more := [cell for cell in provided if cell not in needed and gives[cell] & needs]:
         needed.update(more)
-        needs |= _needs(more)
+        needs |= _names_needed(more)
     return [cell for cell in provided if cell in needed]
 
 
 def _attempted(cells: list[Cell], manifest: Manifest) -> set[str]:
+    """Return the automatically marked exercises that these cells define, other than as stubs."""
     steps = [step for cell in cells for step in steps_of(cell) if step.statement.kind != "stub"]
     return {name for step in steps for name in step.binds} & set(manifest.automatic)
 
 
-def _turned_to_text(cells: list[Cell], attempted: set[str], manifest: Manifest) -> list[Cell]:
-    """Markdown and raw cells that hold an answer which no code cell gives."""
+def _answers_in_text_cells(
+    cells: list[Cell], attempted: set[str], manifest: Manifest
+) -> list[Cell]:
+    """Return, as code cells, the text cells that hold an answer which no code cell gives."""
     wanted = [
         rf"^def +{name}\(" if manifest.exercises[name].is_function else rf"^{name} *=[^=]"
         for name in manifest.automatic
@@ -147,10 +166,11 @@ def _turned_to_text(cells: list[Cell], attempted: set[str], manifest: Manifest) 
     ]
 
 
-def _duplicates(cells: list[Cell], attempted: set[str], manifest: Manifest) -> list[str]:
+def _duplicate_notes(cells: list[Cell], attempted: set[str], manifest: Manifest) -> list[str]:
+    """Return a note for each exercise that is defined in more than one cell."""
     places: dict[str, list[int]] = {}
     for cell in cells:
-        for name in _binds([cell]) & attempted:
+        for name in _names_bound([cell]) & attempted:
             kind = "definition" if manifest.exercises[name].is_function else "other"
             if any(s.statement.kind == kind and name in s.binds for s in steps_of(cell)):
                 places.setdefault(name, []).append(cell.number)

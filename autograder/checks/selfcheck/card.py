@@ -1,4 +1,4 @@
-"""Feedback as a card for a notebook: plain HTML that takes its colours from the page's theme."""
+"""Draws feedback as a card in a notebook: plain HTML that takes its colours from the theme."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -12,24 +12,31 @@ import numpy as np
 from ..verdict import Slip, Verdict
 from ..wire.compare import Difference, show
 
-_LOOKS = {
+_SIGN_AND_COLOUR = {
     "passed": ("✓", "#2e9e4f"),
     "failed": ("✗", "#e5534b"),
     "not_attempted": ("○", "#8b949e"),
     "written": ("✎", "#8b949e"),
 }
-_ROWS, _COLUMNS, _CONTEXT = 6, 6, 2
+_MAX_ROWS, _MAX_COLUMNS = 6, 6
+"""Only this much of an array is drawn, so that the card stays small."""
+_CONTEXT_LINES = 2
+"""This many lines of code are shown above and below a marked line."""
 
 
 def card(state: str, title: str, status: str, parts: Iterable[str] = ()) -> str:
-    """`parts` are HTML."""
-    sign, colour = _LOOKS[state]
+    """Return the HTML of a card. `title` and `status` are escaped, but `parts` must be HTML."""
+    sign, colour = _SIGN_AND_COLOUR[state]
     heading = {"title": escape(title), "status": escape(status)}
     return _fill("card", sign=sign, colour=colour, body="".join(parts), **heading)
 
 
 def paragraph(text: str, slides: bool | str = False, has_formulas: bool = True) -> str:
-    """With code in backticks, and its slides linked if they have an address."""
+    """Return text as an HTML paragraph, with whatever is in backticks shown as code.
+
+    If `slides` is an address, "slide 12" becomes a link. Unless the text `has_formulas`, MathJax is
+    told to leave it alone.
+    """
 
     def link(found: re.Match[str]) -> str:
         address = escape(str(slides).replace("{slide}", found[1]))
@@ -43,7 +50,10 @@ def paragraph(text: str, slides: bool | str = False, has_formulas: bool = True) 
 
 
 def feedback(verdict: Verdict, cells: list[str], slides: bool | str) -> Iterator[str]:
-    """The verdict's messages, with lines and numbers drawn. `cells` have been run, in order."""
+    """Yield a verdict's messages as HTML, with each slip's code and any wrong numbers drawn.
+
+    `cells` are the sources of the cells that have been run, in order.
+    """
     for slip in verdict.slips:
         yield _listing(slip, cells) + paragraph(slip.question, slides)
     drawn, example = set(map(str, verdict.slips)), verdict.example and verdict.example[1]
@@ -63,36 +73,38 @@ def feedback(verdict: Verdict, cells: list[str], slides: bool | str) -> Iterator
 
 
 def row(state: str, label: str, status: str = "") -> str:
-    sign, colour = _LOOKS[state]
+    """Return one line of a list, with the sign and colour of its state."""
+    sign, colour = _SIGN_AND_COLOUR[state]
     text = re.sub(r"`([^`]+)`", lambda found: _fill("code", text=found[1]), escape(label))
     return _fill("row", sign=sign, colour=colour, label=text, status=escape(status))
 
 
 def progress(done: int, whole: int) -> str:
+    """Return the HTML of a progress bar."""
     return _fill("progress", percent=f"{100 * done / max(whole, 1):.0f}")
 
 
 def _listing(slip: Slip, cells: list[str]) -> str:
-    """The marked line among its neighbours, from the latest cell that has it there."""
+    """Draw a slip's line among its neighbours, taken from the latest cell that has that line."""
     found = (lines for lines in (each.split("\n") for each in reversed(cells)))
     lines = next((x for x in found if slip.text.strip() in "".join(x[slip.line - 1 :][:1])), [])
     shown = dict(enumerate(lines, 1)) or {slip.line: slip.text}
     rows = [
         _fill("marked_line" if n == slip.line else "line", number=f"{n:>2}", text=escape(text))
         for n, text in shown.items()
-        if abs(n - slip.line) <= _CONTEXT and text.strip()
+        if abs(n - slip.line) <= _CONTEXT_LINES and text.strip()
     ]
     return _fill("listing", lines="".join(rows))
 
 
 def _side_by_side(difference: Difference) -> str:
-    """Of a large result, the part around its first difference."""
+    """Draw the student's numbers beside the expected ones, around the first difference."""
     differs = np.atleast_2d(difference.differs)
     differs = differs.reshape(-1, differs.shape[-1])
     first = np.argwhere(differs)[0]
     rows, columns = (
         range(size)[max(min(at - 1, size - most), 0) :][:most]
-        for at, size, most in zip(first, differs.shape, (_ROWS, _COLUMNS))
+        for at, size, most in zip(first, differs.shape, (_MAX_ROWS, _MAX_COLUMNS))
     )
 
     def entry(value: float, is_marked: bool) -> str:
@@ -113,6 +125,7 @@ def _side_by_side(difference: Difference) -> str:
 
 
 def _fill(name: str, /, **html: str) -> str:
+    """Fill in the template of this name from `card.html`. The values are not escaped."""
     return _templates()[name].substitute(html)
 
 

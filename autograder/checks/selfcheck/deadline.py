@@ -1,4 +1,4 @@
-"""Time limits in the student's own kernel, where there is no worker to end."""
+"""Enforces time limits in the student's own kernel, where there is no worker to end."""
 
 import signal
 import sys
@@ -11,46 +11,54 @@ from typing import Any
 from ..wire.outcome import Failure, Namespace, Outcome
 from ..wire.remote import Call
 
-_AGAIN_SECONDS = 0.2
+_REPEAT_SECONDS = 0.2
+"""Once the time is up, the interrupt is repeated this often, in case the code catches it."""
 
 
 class TooSlow(KeyboardInterrupt):
-    """Of that kind so that `except Exception` lets it through."""
+    """The time is up. As a `KeyboardInterrupt`, this is not caught by `except Exception`."""
 
 
 @contextmanager
 def deadline(seconds: float, names: dict[str, Any]) -> Iterator[None]:
-    """Raise `TooSlow` in the block once its time is up. Ctrl-C works as before."""
-    if threading.current_thread() is not threading.main_thread():  # which alone gets signals
+    """Raise `TooSlow` in the block once its time is up. Ctrl-C still works as usual.
+
+    `names` are the notebook's globals, by which the student's own functions are recognised.
+    """
+    # Only the main thread receives signals, so any other runs without a limit.
+    if threading.current_thread() is not threading.main_thread():
         yield
         return
-    finished, tracer, main = threading.Event(), sys.gettrace(), threading.get_ident()
-    sent = 0
+    finished, tracer, main_thread_id = threading.Event(), sys.gettrace(), threading.get_ident()
+    signals_sent = 0
 
     def watch() -> None:
-        nonlocal sent
-        while not finished.wait(_AGAIN_SECONDS if sent else seconds):
-            sent += 1
+        nonlocal signals_sent
+        while not finished.wait(_REPEAT_SECONDS if signals_sent else seconds):
+            signals_sent += 1
             if sys.platform == "win32":
                 signal.raise_signal(signal.SIGINT)
             else:
-                signal.pthread_kill(main, signal.SIGINT)
+                signal.pthread_kill(main_thread_id, signal.SIGINT)
 
     def stop(*_: Any) -> None:
         raise TooSlow
 
     def interrupted(number: int, frame: FrameType | None) -> None:
-        if not sent:
-            (usual if callable(usual) else signal.default_int_handler)(number, frame)
+        if not signals_sent:
+            handler = previous_handler if callable(previous_handler) else signal.default_int_handler
+            handler(number, frame)
         elif not finished.is_set():
-            while frame and sent > 1:  # a bare `except` caught the first, so stop its next line too
+            # A second interrupt means that a bare `except` caught the first. So make each of the
+            # student's running functions raise on its next line too.
+            while frame and signals_sent > 1:
                 if frame.f_globals is names and frame.f_locals is not names:
                     sys.settrace(lambda *_: None)
                     frame.f_trace = stop
                 frame = frame.f_back
             stop()
 
-    usual = signal.signal(signal.SIGINT, interrupted)
+    previous_handler = signal.signal(signal.SIGINT, interrupted)
     watcher = threading.Thread(target=watch, daemon=True)
     try:
         watcher.start()
@@ -59,11 +67,14 @@ def deadline(seconds: float, names: dict[str, Any]) -> Iterator[None]:
         finished.set()
         watcher.join()
         sys.settrace(tracer)
-        signal.signal(signal.SIGINT, usual)
+        signal.signal(signal.SIGINT, previous_handler)
 
 
 class Timed(Namespace):
-    """As in the grader, an answer that had to be stopped is not called again."""
+    """Calls the answers of an open notebook, each within a time limit.
+
+    As in the grader, an answer that had to be stopped is not called again.
+    """
 
     def __init__(self, names: dict[str, Any], seconds: float) -> None:
         super().__init__(names)

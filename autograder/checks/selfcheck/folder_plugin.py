@@ -1,7 +1,7 @@
-"""Makes `pytest` check each handout here with that handout's own self-check.
+"""Makes `pytest` check each handout in a folder with that handout's own self-check.
 
-This file goes out as `conftest.py`. One copy serves every handout in a folder, whichever version
-made them, so it imports nothing of ours.
+Students get this file as `conftest.py`. One copy serves every handout in a folder, whichever
+version made them, so it imports nothing of ours.
 """
 
 import contextlib
@@ -25,7 +25,7 @@ def pytest_configure(config: Any) -> None:
 
 
 class _Handout:
-    """One self-check, and the notebook that it was asked to read, if any."""
+    """Holds one handout's self-check, and the notebook that pytest was told to check, if any."""
 
     def __init__(self, package: Path, notebook: str = "") -> None:
         self.package, self.folder, self.notebook = package, package.parent, notebook
@@ -36,7 +36,10 @@ class _Handout:
         self.problem = ""
 
     def open(self, stack: contextlib.ExitStack) -> None:
-        """Handouts may have modules of the same name, so only one is imported at a time."""
+        """Import this handout's self-check, and have it read the notebook.
+
+        Handouts may have modules of the same name, so those of any other are unloaded first.
+        """
         for name in [each for each in sys.modules if each.startswith("selfcheck_")]:
             del sys.modules[name]
         stack.enter_context(pytest.MonkeyPatch.context()).syspath_prepend(self.folder)
@@ -54,13 +57,15 @@ def _handouts_in(folder: Path) -> list[Path]:
 
 
 def _assignment_of(notebook: Path) -> str:
-    """The assignment that a notebook's set-up cell names, or "" if that cell is gone."""
+    """Return the assignment that a notebook's set-up cell names, or "" if that cell is gone."""
     named = rb'selfcheck_(\w+)\.live|ZipFile\(\\"(\w+)\.zip\\"\) as handout'
     found = re.search(named, notebook.read_bytes())
     return (found[1] or found[2]).decode() if found else ""
 
 
 class _Exercises(pytest.File):
+    """Collects one pytest item for each automatically marked exercise of a handout."""
+
     handout: _Handout | None = None
 
     def collect(self) -> Iterator[pytest.Item]:
@@ -69,6 +74,8 @@ class _Exercises(pytest.File):
 
 
 class _Exercise(pytest.Item):
+    """Passes or fails with the self-check's verdict on one exercise."""
+
     def runtest(self) -> None:
         plugin: Any = self.config.pluginmanager.get_plugin("handouts")
         verdict = plugin.verdict(vars(self.parent)["handout"], self.name)
@@ -82,6 +89,8 @@ class _Exercise(pytest.Item):
 
 
 class _Plugin:
+    """Finds the handouts to check, opens them one at a time, and prints their results."""
+
     def __init__(self) -> None:
         self.handouts: list[_Handout] = []
         self.opened: list[_Handout] = []
@@ -99,11 +108,13 @@ class _Plugin:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_pycollect_makemodule(self, module_path: Path, parent: Any) -> Any:
-        if module_path.name == "test_public.py":  # which only a self-check can run
+        # Only a self-check can run the public checks, so pytest is given no tests from this file.
+        if module_path.name == "test_public.py":
             return _Exercises.from_parent(parent, path=module_path)
         return None
 
     def pytest_collect_file(self, file_path: Path, parent: Any) -> Any:
+        """Pair a notebook that is named on the command line with the handout beside it."""
         if file_path.suffix != ".ipynb" or not parent.session.isinitpath(file_path):
             return None
         here = [_Handout(each, file_path.name) for each in _handouts_in(file_path.parent)]
@@ -116,7 +127,10 @@ class _Plugin:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_modifyitems(self, session: Any, config: Any, items: list[Any]) -> None:
-        """Only now has every folder's conftest.py been read."""
+        """Add the exercises of each handout in the folders that pytest was asked to check.
+
+        This cannot be done earlier, because pytest has not yet read every folder's `conftest.py`.
+        """
         loaded = (str(getattr(x, "__file__", "")) for x in config.pluginmanager.get_plugins())
         folders = {Path(file).resolve().parent for file in loaded if file.endswith("conftest.py")}
         asked = [(config.invocation_params.dir / each).resolve() for each in config.args]
@@ -125,16 +139,20 @@ class _Plugin:
             for package in _handouts_in(folder):
                 if {package, *package.parents} & set(asked):
                     handout = _Handout(package)
-                    # With no name of its own, so that `-k` matches exercises alone.
+                    # The collector is named "*", so that `-k` matches only the names of exercises.
                     place = {"path": package, "name": "*", "nodeid": f"{handout.name}.ipynb"}
                     items += session.genitems(self._collector(handout, session, **place))
-        if all(isinstance(each, _Exercise) for each in items):  # as pytest.ini would, if read
+        # Hide tracebacks as the handout's pytest.ini does, since that file may not have been read.
+        if all(isinstance(each, _Exercise) for each in items):
             config.option.tbstyle = "no"
             if reporter := config.pluginmanager.get_plugin("terminalreporter"):
                 reporter.reportchars = ""
 
     def verdict(self, handout: _Handout, name: str) -> Any:
-        """None if the handout cannot be checked, which stops no other."""
+        """Return the verdict on an exercise, or None if its handout cannot be checked.
+
+        The reason is kept for the summary, and the other handouts are still checked.
+        """
         try:
             if self.opened[-1:] != [handout]:
                 self.stack.close()

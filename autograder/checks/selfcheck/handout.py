@@ -1,4 +1,4 @@
-"""The checker of the handout that this package was copied into."""
+"""Loads the data and the public checks of the handout that this package was copied into."""
 
 import atexit
 import importlib.util
@@ -23,6 +23,7 @@ DATA_FILE = "assignment.json"
 
 @cache
 def stored() -> dict[str, Any]:
+    """Return the data that the release stored for this handout's self-check."""
     return json.loads((PACKAGE / DATA_FILE).read_bytes())
 
 
@@ -33,6 +34,7 @@ def manifest() -> Manifest:
 
 @cache
 def checker() -> Checker:
+    """Return a `Checker` for the public checks, which uses stored results of the reference."""
     spec = importlib.util.spec_from_file_location("public_checks", PACKAGE / "test_public.py")
     assert spec and spec.loader
     module = importlib.util.module_from_spec(spec)
@@ -59,11 +61,15 @@ def _kept_workers() -> Workers:
 
 
 def version_warnings(name: str, steps: list[Step]) -> list[str]:
+    """Return a warning for each thing that an answer uses and the grader's Python lacks."""
     own = {path.stem for path in FOLDER.iterdir()}
     return lacking(stored()["grader"], name, steps, own)
 
 
 def status(state: str) -> str:
-    """An exam's self-check knows nothing about right and wrong, and must not seem to."""
+    """Return the words that a student is shown for a verdict's state.
+
+    An exam's self-check judges only the form of an answer, so it must not say "passed" or "failed".
+    """
     exam = {"passed": "well-formed", "failed": "ill-formed"} if manifest().personal else {}
     return (exam | {"written": "marked by hand"}).get(state, state.replace("_", " "))

@@ -1,4 +1,4 @@
-"""What a live notebook has run so far."""
+"""Finds the statements that an open notebook has run so far."""
 
 import linecache
 from types import FrameType
@@ -7,7 +7,10 @@ from ..analysis.steps import Cell, Step, steps_of
 
 
 def steps_run(caller: FrameType) -> list[Step]:
-    """A kernel does not know where its cells stand, so they have no number."""
+    """Return the steps in IPython's history or, outside IPython, in the script up to the call.
+
+    A kernel does not know where its cells are in the notebook, so every cell has the number 0.
+    """
     shell = caller.f_globals.get("get_ipython", lambda: None)()
     if history := getattr(shell, "history_manager", None):
         sources = history.input_hist_raw
@@ -15,5 +18,5 @@ def steps_run(caller: FrameType) -> list[Step]:
         sources = ["".join(linecache.getlines(caller.f_code.co_filename)[: caller.f_lineno])]
     cells = [Cell(True, source, 0) for source in sources]
     # A kernel runs nothing of a cell that has a syntax error.
-    sound = [cell for cell in cells if not any(each.syntax_error for each in cell.statements)]
-    return [step for cell in sound for step in steps_of(cell)]
+    valid = [cell for cell in cells if not any(each.syntax_error for each in cell.statements)]
+    return [step for cell in valid for step in steps_of(cell)]

@@ -1,4 +1,4 @@
-"""Writing to a student, in a notebook or at a plain prompt."""
+"""Shows messages to a student, as rich output in a notebook and as plain text elsewhere."""
 
 import re
 import sys
@@ -16,12 +16,14 @@ def say(text: str, indent: int = 0) -> None:
 
 
 def show_markdown(markdown: str, text: str = "") -> None:
+    """Show Markdown in a notebook. Elsewhere, print `text`, or the Markdown if there is none."""
     # Jupyter leaves no space under a code block in an output, unless it is inside a quotation.
     spaced = _CODE_BLOCK.sub(lambda block: textwrap.indent(block[0], "> "), markdown)
     _show("text/markdown", spaced, text or markdown)
 
 
 def show_card(html: str, lines: list[str]) -> None:
+    """Show `html` in a notebook. Elsewhere, print `lines`."""
     _show("text/html", html, "\n".join(lines))
 
 
@@ -36,5 +38,6 @@ def _show(kind: str, content: str, text: str) -> None:
 
 
 def _print(text: str) -> None:
+    """Print text, replacing any characters that the terminal's encoding lacks."""
     encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
     print(text.encode(encoding, "replace").decode(encoding))

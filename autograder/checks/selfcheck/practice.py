@@ -1,4 +1,4 @@
-"""`practice`, which poses the problems that were worked out when the handout was released."""
+"""Implements `practice`, which poses problems that were generated when the handout was made."""
 
 import difflib
 import random
@@ -15,8 +15,9 @@ from . import card, handout
 from .output import say, show_card, show_markdown, wrapped
 
 _NO_ANSWER: Any = object()
+"""This default tells a call without an answer from one whose answer is None."""
 _posed: defaultdict[str, list[int]] = defaultdict(list)
-"""The numbers of each topic's problems, in the order that they were shown."""
+"""For each topic, this has the numbers of the problems shown so far, in order."""
 
 
 def practice(
@@ -59,6 +60,7 @@ def practice(
 
 
 def _bank() -> dict[str, Any]:
+    """Return this handout's practice topics, and the names of those in other handouts."""
     return handout.stored()["practice"]
 
 
@@ -77,6 +79,7 @@ def _list_topics() -> None:
 
 
 def _find_topic(topic: Any) -> str | None:
+    """Return the name of the topic that is meant. If there is none, say so and return None."""
     topics, elsewhere = _bank()["topics"], _bank()["elsewhere"]
     spellings = {_spelling(name): name for name in [*elsewhere, *topics]}
     asked = _spelling(str(getattr(topic, "__name__", topic)))
@@ -99,7 +102,10 @@ def _spelling(name: str) -> str:
 
 
 def _fresh_number(name: str, count: int) -> int:
-    """None comes twice until all have come, and the student's own `random` is left alone."""
+    """Pick one of the problems that have been shown least often.
+
+    `SystemRandom` is used so that the state of the student's own `random` does not change.
+    """
     numbers = range(1, count + 1)
     fewest = min(map(_posed[name].count, numbers))
     return random.SystemRandom().choice([n for n in numbers if _posed[name].count(n) == fewest])
@@ -110,6 +116,7 @@ def _title(name: str, number: int) -> str:
 
 
 def _answer_call(name: str, number: int, right: Any) -> str:
+    """Return the call that checks an answer, with `...` for each value to fill in."""
     parts = ", ".join(f'"{label}": ...' for label in right) if isinstance(right, dict) else ""
     return f'practice("{name}", {number}, answer={"{" + parts + "}" if parts else "..."})'
 
@@ -142,12 +149,14 @@ def _check(name: str, number: int, problem: dict[str, Any], answer: Any) -> None
 
 
 def _has_known_parts(given: Any, right: Any) -> bool:
+    """If the right answer is a dict, return whether the student's has any of its keys."""
     if not isinstance(right, dict):
         return True
     return hasattr(given, "items") and bool(entries(given).keys() & entries(right).keys())
 
 
 def _explain(title: str, parts: list[ValueMark], working: str) -> None:
+    """Show which parts of a wrong answer are right, with advice on the rest."""
     share = f"{sum(part.passed for part in parts)} of {len(parts)} parts right"
     status = share if parts[1:] else "not yet"
     lines, html = [f"{title}: {status}"], []

@@ -1,4 +1,4 @@
-"""What the grader's Python offers, and what an answer uses that it does not."""
+"""Warns a student when an answer uses something that the grader's Python does not have."""
 
 import ast
 import importlib
@@ -17,11 +17,15 @@ _MODULES = (
     "numpy numpy.linalg numpy.random numpy.polynomial pandas matplotlib.pyplot "
     "collections functools itertools math operator random statistics typing"
 )
+"""A release records the public names of these modules, and the methods of `_CLASSES`."""
 _CLASSES = ("numpy.ndarray", "pandas.DataFrame", "pandas.Series")
 
 
 def this_python(libraries: list[str]) -> dict[str, Any]:
-    """For a release to record. `libraries` are the lesson's own, by the names that it imports."""
+    """Describe this Python's versions, modules and names, for a release to put in the handout.
+
+    `libraries` are the further libraries that the lesson uses, by the names that it imports.
+    """
     providers = metadata.packages_distributions()
     more = [each for name in libraries for each in providers.get(name.partition(".")[0], [])]
     return {
@@ -34,9 +38,10 @@ def this_python(libraries: list[str]) -> dict[str, Any]:
 
 
 def lacking(grader: dict[str, Any], name: str, steps: list[Step], own: set[str]) -> list[str]:
-    """A warning for each thing that an answer uses and the grader lacks.
+    """Return a warning for each thing that the answer `name` uses and the grader lacks.
 
-    `grader` is what `this_python` recorded there. `own` names the modules beside the notebook.
+    `grader` is what `this_python` returned on the grader. `own` names the modules beside the
+    notebook, which need not be installed.
     """
     graph = Graph(latest_steps(steps))
     steps, found = graph.steps_behind([name]), []
@@ -68,7 +73,7 @@ def lacking(grader: dict[str, Any], name: str, steps: list[Step], own: set[str])
 
 
 def _full_names(graph: Graph, steps: list[Step]) -> Iterator[str]:
-    """What the steps import and use, at every length: `numpy.linalg`, and `numpy.linalg.norm`."""
+    """Yield each name that the steps import or use, and its prefixes, such as `numpy.linalg`."""
     for step in steps:
         imported = [each.path for each in step.statement.imports if each.alias]
         for parts in (each.split(".") for each in [*imported, *graph.full_names(step)]):
@@ -76,7 +81,7 @@ def _full_names(graph: Graph, steps: list[Step]) -> Iterator[str]:
 
 
 def _exists(module: str, name: str) -> bool:
-    """A misspelt name is in no version."""
+    """Return whether the name exists here. If not, it is a typing error and not a new feature."""
     return name in _public(importlib.import_module(module))
 
 
@@ -85,5 +90,6 @@ def _public(thing: Any) -> list[str]:
 
 
 def _methods() -> set[str]:
+    """Return the public attributes of those `_CLASSES` whose library is already imported."""
     pairs = (each.split(".") for each in _CLASSES)
     return {x for m, c in pairs if m in sys.modules for x in _public(getattr(sys.modules[m], c))}
