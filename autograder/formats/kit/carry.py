@@ -1,4 +1,7 @@
-"""One mistake costs once: an answer is judged as if the answers that it builds on were right."""
+"""Makes one mistake cost marks only once.
+
+An answer that fails is judged again as if the answers that it builds on were right.
+"""
 
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack, suppress
@@ -32,16 +35,20 @@ class Carrier:
     checker: Checker
     solutions: Solutions
     paper: Mapping[str, Any]
-    """The student's own numbers, in an exam."""
+    """These are the student's own numbers, if the assignment is a personal paper."""
     model: Callable[[], Submission]
-    """Opens the model answers, in a worker of their own."""
+    """This opens the model answers, in a worker of their own."""
     stack: ExitStack
     _stand_ins: dict[str, tuple[Any, Any]] = field(default_factory=dict)
     _chains: Chains | None = None
     _followed: list[str] = field(default_factory=list)
 
     def blame(self, assessment: Assessment, name: str, wrong: list[str]) -> Verdict:
-        """Judge a failed answer with right helpers, and then as following from wrong values."""
+        """Return the final verdict on a failed answer, which uses the wrong answers in `wrong`.
+
+        It is first judged with right stand-ins for them. A value that still fails is then compared
+        with what follows from the student's own earlier values.
+        """
         verdict = assessment.own(name)
         if wrong:
             verdict = self._with_right_helpers(assessment, name, wrong)
@@ -56,9 +63,11 @@ class Carrier:
         return verdict
 
     def _with_right_helpers(self, assessment: Assessment, name: str, wrong: list[str]) -> Verdict:
+        """Judge an answer with stand-ins. Keep its own verdict if they do not help."""
         own = assessment.own(name)
-        # Their code may rely on their helper's form, as `+` does on a list, or be broken by it.
-        ours, theirs = ({each: self._right(each)[n] for each in wrong} for n in (0, 1))
+        # The student's code may rely on the form of their helper's result, as `+` does on a list,
+        # or be broken by that form. So try stand-ins in their form, and then in the reference's.
+        ours, theirs = ({each: self._stand_ins_for(each)[n] for each in wrong} for n in (0, 1))
         carried = self.submission.judge(self.checker, name, theirs)
         if carried.state != "passed" and any(theirs[each] is not ours[each] for each in wrong):
             plain = self.submission.judge(self.checker, name, ours)
@@ -70,7 +79,8 @@ class Carrier:
         if carried.state == "passed":
             message = f"Your method is right, and keeps its marks. The fault is in {faulty}."
             return replace(carried, messages=[message], value=own.value)
-        # Its own words could repeat what the right helpers told it, so only ours are passed on.
+        # Text from the student's code could reveal what the stand-ins returned, so pass on only
+        # advice that we wrote.
         diagnoses = [
             each
             for each in carried.diagnoses
@@ -82,31 +92,37 @@ class Carrier:
             carried, state="failed", diagnoses=diagnoses, messages=messages, value=own.value
         )
 
-    def _right(self, helper: str) -> tuple[Any, Any]:
-        """The right helper, and the same with its result in the student's form if that differs."""
+    def _stand_ins_for(self, helper: str) -> tuple[Any, Any]:
+        """Return two stand-ins for a helper: the right one, and the same in the student's form.
+
+        They are one object if the student's result already has the form of the right one.
+        """
         if helper not in self._stand_ins:
             answers = self.submission.answers
             if helper in self.checker.keys:
                 right = result = as_given(self.solutions.answer(helper, self.paper))
-                formed = _in_form_of(theirs := answers.value(helper).value, right)
+                in_their_form = _in_form_of(theirs := answers.value(helper).value, right)
             else:
                 evidence, theirs, result = self.checker.evidence(helper), None, None
                 if evidence.calls:
                     theirs = answers.call(helper, evidence.calls[0]).value
                     result = evidence.expected[0].value
                 right = self._model.function(helper)
-                formed = self._model.function(helper, partial(_in_form_of, theirs))
+                in_their_form = self._model.function(helper, partial(_in_form_of, theirs))
             differs = encode(_in_form_of(theirs, result)) != encode(result)
-            self._stand_ins[helper] = right, formed if differs else right
+            self._stand_ins[helper] = right, in_their_form if differs else right
         return self._stand_ins[helper]
 
     @cached_property
     def _model(self) -> View:
-        """The student chooses the arguments, so the model answers run in a worker of their own."""
+        """Open the model answers in a worker, since the student's code picks their arguments."""
         return View(self.stack.enter_context(self.model()).answers, None, is_check=False)
 
     def concerns(self) -> list[str]:
-        """Following through trusts the student's own answers, so much of it needs a person."""
+        """Return reasons to flag the submission for review, because of how values were followed.
+
+        Following trusts the student's earlier answers, which could be made up to simplify the rest.
+        """
         if self._chains is None:
             return []
         exercises, found = self.checker.manifest.exercises, []
@@ -129,7 +145,7 @@ class Carrier:
 
 
 def _in_form_of(theirs: Any, right: Any) -> Any:
-    """A right result in the kind of container, and under the spellings, that the student chose."""
+    """Return a right result with the container, orientation and dict keys that the student used."""
     with suppress(WrongForm):
         if isinstance(theirs, dict) and isinstance(right, dict):
             spelt = {key: x for key in theirs if (x := entry(right, key)) is not None}

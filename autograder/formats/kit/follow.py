@@ -1,4 +1,8 @@
-"""Following through: a typed answer that is right for the student's own earlier answers."""
+"""Gives follow-through marks to a typed value that is right for the student's earlier answers.
+
+The reference works the value out again from the student's own wrong answers, and the student's
+value is judged against that.
+"""
 
 import warnings
 from collections.abc import Callable, Iterator, Mapping
@@ -17,21 +21,27 @@ from ...checks.wire.outcome import Namespace
 from ...checks.wire.values import decode
 from ...kit.solutions import Solutions
 
-_MAX_CHOICES = 63
+_MAX_SUBSETS = 63
+"""The subsets of earlier answers grow exponentially. This covers every subset of six answers."""
 
 
 @dataclass(frozen=True)
 class Followed:
+    """Holds the verdict on an answer once follow-through marks have been given."""
+
     verdict: Verdict
     slips: tuple[str, ...] = ()
-    """The wrong answers at the head of the chain from which it earned marks."""
+    """These are the wrong answers from which it followed, and so earned marks."""
     refused: tuple[str, ...] = ()
-    """Wrong answers from which it would have earned more, had they been the student's own."""
+    """It would earn more by following these wrong answers, but they seem to be made up."""
 
 
 @dataclass
 class Chains:
-    """One submission's typed answers. `own` judges one without looking at the others."""
+    """Follows the chains of typed answers in one submission.
+
+    `paper` has the student's own numbers, and `own` judges an answer without looking at the others.
+    """
 
     checker: Checker
     solutions: Solutions
@@ -40,6 +50,7 @@ class Chains:
     _done: dict[str, Followed] = field(default_factory=dict)
 
     def follow(self, name: str) -> Followed:
+        """Judge an answer, allowing for the student's wrong answers that it is built on."""
         if name not in self._done:
             self._done[name] = self._follow(name)
         return self._done[name]
@@ -48,24 +59,24 @@ class Chains:
         own = self.own(name)
         if own.state != "failed" or own.value is None:
             return Followed(own)
-        theirs = self._earlier(name)
-        starts = {other: x for other, x in theirs.items() if self._is_their_own(other, x)}
-        verdict, carried = self._best(name, starts)
-        slips = self._heads(carried)
+        theirs = self._inexact_earlier(name)
+        followable = {other: x for other, x in theirs.items() if self._seems_worked_out(other, x)}
+        verdict, carried = self._best(name, followable)
+        slips = self._slips_behind(carried)
         if slips and verdict.fraction > own.fraction:
             message = f"Marked as following from your answer to {listing(list(slips))}."
             verdict = replace(verdict, messages=[message, *verdict.messages])
         refused: tuple[str, ...] = ()
-        if verdict.state == "failed" and len(starts) < len(theirs):
+        if verdict.state == "failed" and len(followable) < len(theirs):
             _, wanted = self._best(name, theirs)
-            refused = tuple(other for other in wanted if other not in starts)
+            refused = tuple(other for other in wanted if other not in followable)
         return Followed(verdict, slips, refused)
 
     def _best(self, name: str, theirs: dict[str, Any]) -> tuple[Verdict, tuple[str, ...]]:
-        """The verdict with any of these answers carried on, and the fewest that earn as much."""
+        """Return the best verdict from following some of `theirs`, and which were needed."""
         own, key = self.own(name), self.checker.keys[name]
         best, carried = own, tuple[str, ...]()
-        for choice, known in self._choices(theirs):
+        for choice, known in self._subsets(theirs):
             with suppress(Exception):  # nothing follows from an answer such as a singular matrix
                 key = key.also(self._key(name, known))
             checker = replace(self.checker, keys={name: key})
@@ -78,18 +89,22 @@ class Chains:
                 break
         return best, carried
 
-    def _choices(self, theirs: dict[str, Any]) -> Iterator[tuple[tuple[str, ...], dict[str, Any]]]:
-        """They may have carried some answers on, and worked the others out afresh or unrounded."""
+    def _subsets(self, theirs: dict[str, Any]) -> Iterator[tuple[tuple[str, ...], dict[str, Any]]]:
+        """Yield subsets of the earlier answers, smallest first, each with the values to work from.
+
+        A student may have used some of their earlier answers, and worked the others out again. They
+        may also have used a value before they rounded it.
+        """
         fewest = (each for n in range(1, len(theirs)) for each in combinations(theirs, n))
         unrounded = {other: x for other in theirs for x in self._unrounded(other, theirs[other])}
-        for choice in [*islice(fewest, _MAX_CHOICES), *[tuple(theirs)] * bool(theirs)]:
+        for choice in [*islice(fewest, _MAX_SUBSETS), *[tuple(theirs)] * bool(theirs)]:
             known = {**self.paper, **{other: theirs[other] for other in choice}}
             yield choice, known
             if exact := {other: unrounded[other] for other in choice if other in unrounded}:
                 yield choice, known | exact
 
     def _unrounded(self, name: str, given: Any) -> Iterator[Any]:
-        """What a catalogued slip was before the student rounded it to write it down."""
+        """Yield the exact value of each known mistake that rounds to the student's answer."""
         named, key = self.own(name).diagnoses, self.checker.keys[name]
         for each in self.solutions.mistakes_of(name):
             if each.diagnosis in named and not isinstance(given, dict):
@@ -97,16 +112,22 @@ class Chains:
                 if not value_kinds()[key.kind].tells_apart(exact, given, key.decimals):
                     yield exact
 
-    def _heads(self, carried: tuple[str, ...]) -> tuple[str, ...]:
-        """An answer that is shown as right is never blamed: what it followed from is."""
+    def _slips_behind(self, carried: tuple[str, ...]) -> tuple[str, ...]:
+        """Return the wrong answers to blame for following from the `carried` ones.
+
+        An answer that passed by following is never blamed itself: the slips behind it are.
+        """
         heads = set()
         for name in carried:
             followed = self.follow(name)
             heads |= {*followed.slips, *[name] * (followed.verdict.state != "passed")}
         return tuple(name for name in self.checker.keys if name in heads)
 
-    def _earlier(self, name: str) -> dict[str, Any]:
-        """The answers that this one is built on and that are not exact, in the reference's form."""
+    def _inexact_earlier(self, name: str) -> dict[str, Any]:
+        """Return the student's values that this answer is built on and that are not exactly right.
+
+        Each is converted to the form in which the reference expects it.
+        """
         found = {}
         for other in sorted(self.solutions.depends_on(name) & self.checker.keys.keys()):
             right = self.solutions.answer(other, self.paper)
@@ -116,12 +137,17 @@ class Chains:
                     found[other] = given
         return found
 
-    def _is_their_own(self, name: str, given: Any) -> bool:
-        """Whether an answer owes something to the student's numbers, so that it may be built on."""
+    def _seems_worked_out(self, name: str, given: Any) -> bool:
+        """Return whether an answer seems worked out from the student's numbers, and not made up.
+
+        Only such an answer may be followed.
+        """
         verdict = self.follow(name).verdict
         if verdict.fraction or verdict.diagnoses:
             return True
-        earlier = {k: x for k, x in self._earlier(name).items() if self._is_their_own(k, x)}
+        earlier = {
+            k: x for k, x in self._inexact_earlier(name).items() if self._seems_worked_out(k, x)
+        }
         for known in [self.paper, {**self.paper, **earlier}]:
             with suppress(Exception):
                 right = self.solutions.answer(name, known)
@@ -130,6 +156,7 @@ class Chains:
         return False
 
     def _key(self, name: str, known: Mapping[str, Any]) -> Key:
+        """Return the key that an answer would have if the values in `known` were right."""
         with warnings.catch_warnings():
             warnings.simplefilter("error", RuntimeWarning)
             right, mistakes = self.solutions.answer(name, known), []

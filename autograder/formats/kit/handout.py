@@ -1,4 +1,4 @@
-"""The files that go to students beside the notebook."""
+"""Builds the files that go to students beside the notebook."""
 
 import base64
 import io
@@ -33,16 +33,19 @@ python_files = test_public.py
 addopts = -q --tb=no -rN -p no:cacheprovider
 """
 _ONLY_IN_THE_ZIP = ("README.md", "pytest.ini", "requirements.txt")
-"""A single notebook may be run in a folder that has other projects."""
+"""A handout in one file leaves these out, because it may be unpacked among other projects."""
 MAX_CARRIED_MB = 20
-"""In base 64. The grader reads no notebook that is much larger."""
+"""This limits the base64 zip in a set-up cell. The grader reads no notebook that is much larger."""
 
 
 def support_files(
     manifest: Manifest, solutions: Solutions, numbers: Mapping[str, Any]
 ) -> dict[str, bytes]:
-    """What is this handout's alone has its name, so that several can share a folder."""
-    root, own, package = solutions.root, f"selfcheck_{manifest.name}", PACKAGE / "checks"
+    """Return every file of a handout except the notebook, by its path.
+
+    The self-check's folder is named after the assignment, so several handouts can share a folder.
+    """
+    root, folder, package = solutions.root, f"selfcheck_{manifest.name}", PACKAGE / "checks"
     checks = root / "exercises" / manifest.name / "test_public.py"
     public = checks.read_bytes() if checks.exists() else b""
     grader = this_python(libraries_of(root, manifest))
@@ -52,30 +55,35 @@ def support_files(
         "README.md": render("handout_readme.md", manifest=manifest, python=grader["python"]),
         "pytest.ini": PYTEST_INI,
         "requirements.txt": f"# The grader has Python {grader['python']}.\n{pins}pytest\njupyter\n",
-        f"{own}/{DATA_FILE}": json.dumps(data),
+        f"{folder}/{DATA_FILE}": json.dumps(data),
     }
     copies = {
-        f"{own}/{path.relative_to(package).as_posix()}": path
+        f"{folder}/{path.relative_to(package).as_posix()}": path
         for path in package.rglob("*")
         if path.suffix in (".py", ".ini", ".html")
     }
-    copies["conftest.py"] = copies.pop(f"{own}/selfcheck/folder_plugin.py")
+    copies["conftest.py"] = copies.pop(f"{folder}/selfcheck/folder_plugin.py")
     return (
         given_files(root, manifest)
-        | {f"{own}/test_public.py": re.sub(rb"\bautograder\.checks\b", own.encode(), public)}
+        | {f"{folder}/test_public.py": re.sub(rb"\bautograder\.checks\b", folder.encode(), public)}
         | {path: text.encode() for path, text in texts.items()}
         | {path: source.read_bytes() for path, source in copies.items()}
     )
 
 
 def carried(support: Mapping[str, bytes]) -> str:
-    """What the set-up cell of a handout in one file holds. Empty if that would be too much."""
+    """Return the base64 zip for the set-up cell of a handout in one file, or "" if too large."""
     content = zipped({path: x for path, x in support.items() if path not in _ONLY_IN_THE_ZIP})
     text = base64.b64encode(content).decode()
     return text if len(text) <= MAX_CARRIED_MB << 20 else ""
 
 
 def write_one_file(path: Path, notebook: dict[str, Any], content: str) -> None:
+    """Write the notebook with `content`, a base64 zip, in its set-up cell, which is folded.
+
+    If `content` is empty there is no handout in one file, and any earlier one is removed.
+    """
+
     def with_content(cell: dict[str, Any]) -> dict[str, Any]:
         if not is_setup(source := "".join(cell["source"])):
             return cell
@@ -91,6 +99,10 @@ def write_one_file(path: Path, notebook: dict[str, Any], content: str) -> None:
 def _self_check_data(
     manifest: Manifest, solutions: Solutions, numbers: Mapping[str, Any]
 ) -> dict[str, Any]:
+    """Return what the self-check needs in place of the solutions.
+
+    For a personal paper, the reference's results and the digests of right values are left out.
+    """
     with closing(open_suite(solutions, manifest, is_public=True)) as suite:
         checker = build_checker(manifest, solutions, suite, "", numbers)
         evidence = {}
@@ -111,7 +123,7 @@ def _self_check_data(
 
 
 def zipped(content: Mapping[str, bytes], onto: bytes = b"") -> bytes:
-    """A new zip, or `onto` with more files. The same files always give the same bytes."""
+    """Return a new zip, or the zip `onto` with more files. The same files give the same bytes."""
     buffer = io.BytesIO(onto)
     with zipfile.ZipFile(buffer, "a") as archive:
         for path, data in sorted(content.items()):

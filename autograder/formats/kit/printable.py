@@ -1,4 +1,7 @@
-"""A paper or its key as a page to print. Its maths is MathML, so it needs no script or network."""
+"""Renders an exam paper, or its answer key, as a page to print.
+
+Its formulas are MathML, so the page needs no script or network.
+"""
 
 import ast
 import re
@@ -15,26 +18,28 @@ from ...lms.shared.students import Student
 from ...markup import lesson
 from ...pages import render
 
-_ON_SCREEN = re.compile(
+_NOTEBOOK_ONLY = re.compile(
     r"`(check|hint|practice)\(|`pytest`|NotImplementedError|`\.\.\.`|YOUR ANSWER HERE"
 )
+"""A sentence that has one of these makes sense only in a notebook."""
 
 
 @dataclass(frozen=True)
 class Block:
-    """Cells that belong on one sheet: a question's text, and then its answer."""
+    """Holds cells that belong on the same sheet: some text, and the answer that it asks for."""
 
     text: list[Markup]
     exercise: ExerciseSpec | None = None
     code: str = ""
-    """A function's stub, or a model answer."""
+    """This is a function's stub or, in the answer key, the model answer."""
     model: Markup = Markup()
-    """A written question's model answer."""
+    """In the answer key, this is the model answer to a written question."""
     entries: tuple[str, ...] = ()
-    """The keys of a dict to fill in."""
+    """If the answer is a dict, these are the keys to fill in."""
 
 
 def printable(notebook: dict[str, Any], manifest: Manifest, student: Student, is_key: bool) -> str:
+    """Return the HTML of a student's paper. With `is_key`, `notebook` has the model answers."""
     answers = {
         each.name if each.is_written else answer_cell_id(each.name): each
         for each in manifest.exercises.values()
@@ -66,13 +71,13 @@ def printable(notebook: dict[str, Any], manifest: Manifest, student: Student, is
 
 
 def _for_paper(markdown: str) -> str:
-    """Without the sentences that make sense only in a notebook."""
+    """Remove the sentences that make sense only in a notebook, and change "Type" to "Write"."""
     pieces = re.split(r"(\n\n+|\n(?=[-*] |#))", markdown)
     for number, piece in enumerate(pieces):
-        if _ON_SCREEN.search(piece):
+        if _NOTEBOOK_ONLY.search(piece):
             bullet = piece[:2] if piece.startswith(("- ", "* ")) else ""
             sentences = re.split(r"(?<=[.?!])\s+", piece.removeprefix(bullet))
-            kept = " ".join(each for each in sentences if not _ON_SCREEN.search(each))
+            kept = " ".join(each for each in sentences if not _NOTEBOOK_ONLY.search(each))
             pieces[number] = kept and bullet + kept
     return re.sub(r"(?m)(^|^[-*] |\. )Type (?=an? |the |your )", r"\1Write ", "".join(pieces))
 

@@ -1,6 +1,7 @@
-"""The notebook that formgrader and stock feedback show: the release, with a student's answers.
+"""Builds the notebook that nbgrader's formgrader and feedback show for a kit's assignment.
 
-None of the submission's own metadata, outputs or markup gets in.
+It is the released notebook with a student's answers put in. None of the submission's own metadata,
+outputs or markup gets in.
 """
 
 import html
@@ -13,9 +14,12 @@ from ...records import Answer, Result
 
 
 def rebuild(notebook: dict[str, Any], result: Result, submitted: list[Cell]) -> dict[str, Any]:
+    """Return the released notebook with the student's answers, scores, notes and other cells."""
     code = {answer_cell_id(name): answer for name, answer in result.exercises.items()}
     cells = (
-        [_text("grader-notes", "Notes on this submission", result.notes)] if result.notes else []
+        [_text_cell("grader-notes", "Notes on this submission", result.notes)]
+        if result.notes
+        else []
     )
     for cell in notebook["cells"]:
         answer = result.exercises.get(cell["id"])
@@ -24,18 +28,21 @@ def rebuild(notebook: dict[str, Any], result: Result, submitted: list[Cell]) -> 
         elif answer and answer.state != "written":
             cell = cell | {"execution_count": 1, "outputs": _outputs(answer)}
         elif answer and not answer.is_blank:
-            cell = cell | {"source": _inert(answer.source or "\n".join(answer.messages))}
+            cell = cell | {"source": _escaped(answer.source or "\n".join(answer.messages))}
         cells.append(cell)
     shown = {cell["source"].strip() for cell in notebook["cells"]}
     shown |= {answer.source.strip() for answer in result.exercises.values()} | {""}
     rest = [cell.source for cell in submitted if cell.source.strip() not in shown]
     if rest:
-        cells.append(_text("grader-rest", "The rest of the submission", rest))
+        cells.append(_text_cell("grader-rest", "The rest of the submission", rest))
     return notebook | {"cells": cells}
 
 
 def _outputs(answer: Answer) -> list[dict[str, Any]]:
-    """nbgrader reads the score from the result, and gives full marks unless it is a float."""
+    """Return the outputs of a graded cell: its messages, and then its score.
+
+    nbgrader reads the score from the cell's result, and gives full marks unless it is a float.
+    """
     text = "\n".join([answer.state.replace("_", " "), *answer.messages]).replace("\x1b", "")
     score = {"text/plain": repr(float(answer.score or 0))}
     return [
@@ -44,11 +51,11 @@ def _outputs(answer: Answer) -> list[dict[str, Any]]:
     ]
 
 
-def _text(identity: str, heading: str, blocks: list[str]) -> dict[str, Any]:
-    return notebooks.cell(identity, False, "\n\n".join([f"## {heading}", *map(_inert, blocks)]))
+def _text_cell(identity: str, heading: str, blocks: list[str]) -> dict[str, Any]:
+    return notebooks.cell(identity, False, "\n\n".join([f"## {heading}", *map(_escaped, blocks)]))
 
 
-def _inert(text: str) -> str:
-    """One line of HTML, in which neither Markdown nor MathJax finds anything to act on."""
+def _escaped(text: str) -> str:
+    """Escape text as one line of HTML, in which neither Markdown nor MathJax changes anything."""
     content = html.escape(text, quote=False).replace("\n", "&#10;")
     return f'<pre style="white-space: pre-wrap; word-break: normal">{content}</pre>'

@@ -1,4 +1,7 @@
-"""Which cell of a student's notebook is which of the master's, whatever has happened to it."""
+"""Matches the cells of a student's notebook to those of the master, the instructor's copy.
+
+The student may have moved, copied, edited or deleted cells, and their metadata may be lost.
+"""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -6,17 +9,18 @@ from dataclasses import dataclass
 from ...checks.analysis.steps import Cell
 from .master import Master, MasterCell
 
-_THEIRS = ("plain", "answer", "written")
-"""The roles of cells that a student may edit."""
+_EDITABLE_ROLES = ("plain", "answer", "written")
+"""A student may edit the cells that have these roles."""
 
 
 @dataclass(frozen=True, eq=False)
 class Placed:
-    """A cell of the notebook as it will be run."""
+    """Holds one cell of the notebook as it will be run."""
 
     is_code: bool
     source: str
     master: MasterCell | None = None
+    """This is the master's cell that it matches, or None if it counts as the student's own."""
     is_edited: bool = True
 
     @property
@@ -25,12 +29,15 @@ class Placed:
 
     @property
     def is_gone(self) -> bool:
-        """An answer's cell that was deleted, and has been put back empty."""
+        """Return whether this is an answer's cell that was deleted, and has been put back empty."""
         return self.role in ("answer", "written") and not self.is_edited and not self.source
 
 
 def recognise(cells: list[Cell], master: Master) -> list[int | None]:
-    """Each cell's place in the master: by its metadata, else its id, else what it holds."""
+    """Return each cell's position in the master, or None if it matches no cell there.
+
+    A cell is matched by its nbgrader id or its cell id, and failing that by its text.
+    """
     by_id: dict[str, int] = {}
     by_text = defaultdict(list)
     for number, each in enumerate(master.cells):
@@ -42,16 +49,21 @@ def recognise(cells: list[Cell], master: Master) -> list[int | None]:
     for index, cell in enumerate(cells):
         if places[index] is None:
             free = [number for number in by_text[cell.source.strip()] if number not in taken]
-            # Many stubs are alike, so one is known only by what it comes straight after.
-            alike = len(by_text[cell.source.strip()]) > 1
-            places[index] = next((n for n in free if not alike or n == last + 1), None)
+            # Many stubs have the same text, so such a cell matches only if it comes straight after
+            # the last cell that was matched.
+            is_ambiguous = len(by_text[cell.source.strip()]) > 1
+            places[index] = next((n for n in free if not is_ambiguous or n == last + 1), None)
             taken.add(places[index])
         last = last if (place := places[index]) is None else place
     return places
 
 
 def align(cells: list[Cell], master: Master) -> tuple[list[Placed], list[str]]:
-    """The student's cells in their own order, with the master's tests, and notes on any damage."""
+    """Return the cells to run, and notes on any that were duplicated or missing.
+
+    The student's order is kept. Tests and locked cells get the master's text, and missing cells
+    that nbgrader knows are put back.
+    """
     places, notes = recognise(cells, master), []
     copies = defaultdict(list)
     for cell, place in zip(cells, places):
@@ -63,14 +75,14 @@ def align(cells: list[Cell], master: Master) -> tuple[list[Placed], list[str]]:
             continue
         known = master.cells[place]
         is_edited = not known.is_untouched(cell.source)
-        if cell is not _counting(copies[place], known):
+        if cell is not _copy_that_counts(copies[place], known):
             if known.role != "plain":
                 notes.append(f"The cell `{known.name}` is there more than once.")
             if is_edited or known.role == "plain" or _may_be_needed(known, places[index:]):
                 placed.append(Placed(cell.is_code, cell.source))
         elif known.role == "plain":
             placed.append(Placed(cell.is_code, cell.source, known, is_edited))
-        elif is_edited and known.role in _THEIRS:
+        elif is_edited and known.role in _EDITABLE_ROLES:
             placed.append(Placed(known.is_code, cell.source, known))
         else:
             placed.append(Placed(known.is_code, known.text, known, is_edited=False))
@@ -79,7 +91,7 @@ def align(cells: list[Cell], master: Master) -> tuple[list[Placed], list[str]]:
         if place not in copies and known.role != "plain":
             notes.append(f"The cell `{known.name}` was missing, and was put back.")
             # A stub would undo an answer that was typed again in a cell of its own.
-            source = "" if known.role in _THEIRS else known.text
+            source = "" if known.role in _EDITABLE_ROLES else known.text
             at = next((n for n, each in enumerate(placed) if each.master is following), None)
             at = len(placed) if following is None or at is None else at
             placed.insert(at, Placed(known.is_code, source, known, is_edited=False))
@@ -88,20 +100,31 @@ def align(cells: list[Cell], master: Master) -> tuple[list[Placed], list[str]]:
     return placed, list(dict.fromkeys(notes))
 
 
-def _counting(copies: list[Cell], known: MasterCell) -> Cell:
-    """Of an answer, the last that was worked on. Of a test, the last that was not."""
-    wanted = [c for c in copies if known.is_untouched(c.source) != (known.role in _THEIRS)]
+def _copy_that_counts(copies: list[Cell], known: MasterCell) -> Cell:
+    """Return the copy that counts, when a notebook has one of the master's cells several times.
+
+    That is the last edited copy if the student may edit the cell, and else the last unedited one.
+    """
+    wanted = [c for c in copies if known.is_untouched(c.source) != (known.role in _EDITABLE_ROLES)]
     return (wanted or copies)[-1]
 
 
 def _may_be_needed(known: MasterCell, places: list[int | None]) -> bool:
-    """Cells between a test or locked cell and its next copy may use what it imports or sets."""
+    """Return whether an extra copy of a test or locked cell should still run.
+
+    Later cells may use what it imports or sets, so it runs unless the next of the master's cells is
+    another copy of it. `places` has the positions in the master from this copy onwards.
+    """
     here, *later = (place for place in places if place is not None)
-    return known.is_code and known.role not in _THEIRS and later[:1] != [here]
+    return known.is_code and known.role not in _EDITABLE_ROLES and later[:1] != [here]
 
 
 def written_answer(placed: list[Placed], index: int) -> str:
-    """What is in a written answer's cell, and the student's own cells of its kind beside it."""
+    """Return the text of the written answer at `index`, or "" if there is none.
+
+    Students often add cells for their answer, so their own cells of the same type that follow it
+    are included. So are those before it, if the answer's cell was edited or deleted.
+    """
     cell, around = placed[index], []
     for step in (-1, 1) if cell.is_gone or cell.is_edited else (1,):
         at = index + step
@@ -111,4 +134,5 @@ def written_answer(placed: list[Placed], index: int) -> str:
     kept = [at for at in around if placed[at].is_code == cell.is_code] or around * cell.is_gone
     kept += [index] * cell.is_edited
     answer = "\n\n".join(filter(None, (placed[at].source.strip() for at in sorted(kept))))
-    return answer or "(The cell was emptied.)" * cell.is_edited  # which nbgrader puts to a marker
+    # An emptied cell is not a blank answer: nbgrader too leaves it to be marked by hand.
+    return answer or "(The cell was emptied.)" * cell.is_edited

@@ -1,4 +1,4 @@
-"""Which of a student's files are which of an nbgrader assignment's."""
+"""Decides which of a student's files is which notebook of an nbgrader assignment."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,19 +12,23 @@ from .align import recognise
 from .master import Source
 
 _MAX_NOTEBOOKS = 100
+"""Every notebook that is handed in is parsed and compared with every master, which takes time."""
 
 
 @dataclass(frozen=True)
 class _Copy:
+    """Holds a file that may be the student's version of one of the assignment's notebooks."""
+
     entry: Entry
     data: bytes
-    answers: int
+    cells_worked_on: int
+    """This is the number of cells that the student added or edited."""
 
 
 def read_files(
     entries: tuple[Entry, ...], source: Source, limits: Limits
 ) -> tuple[dict[str, bytes], list[str]]:
-    """The files under the names that nbgrader expects, and notes."""
+    """Return the student's files under the names that nbgrader expects, and notes on the choice."""
     entries = tuple(_unzipped(entries, source, limits))
     if sum(entry.size for entry in entries) > limits.zip_mb << 20:
         raise Unreadable(f"it holds more than {limits.zip_mb} MB (zip_mb)")
@@ -37,7 +41,12 @@ def read_files(
     files, notes, folders = {}, [f"Passed over a file: {each}." for each in problems[:5]], set()
     for name, found in copies.items():
         file = f"{name}.ipynb"
-        best = max(found, key=lambda c: (c.answers > 0, c.entry.path.name == file, c.answers))
+        # Prefer a copy that was worked on, then one with the right name, then the one with most
+        # work.
+        best = max(
+            found,
+            key=lambda c: (c.cells_worked_on > 0, c.entry.path.name == file, c.cells_worked_on),
+        )
         files[file] = best.data
         folders.add(best.entry.path.parent)
         if others := [each.entry.path.name for each in found if each is not best]:
@@ -57,11 +66,14 @@ def read_files(
 
 
 def _unzipped(entries: tuple[Entry, ...], source: Source, limits: Limits) -> Iterator[Entry]:
-    """A zip beside the notebooks is the student's data. Without them, it is their work."""
+    """Yield the files, with zips unpacked unless every notebook is already there.
+
+    A zip beside all the notebooks is the student's data. Otherwise it may hold their work.
+    """
     has_all = {f"{name}.ipynb" for name in source.notebooks} <= {e.path.name for e in entries}
     for entry in entries:
-        is_ours = any(PurePosixPath(each).name == entry.path.name for each in source.files)
-        if entry.path.suffix.lower() == ".zip" and not has_all and not is_ours:
+        is_in_source = any(PurePosixPath(each).name == entry.path.name for each in source.files)
+        if entry.path.suffix.lower() == ".zip" and not has_all and not is_in_source:
             yield from list_students_zip(entry.read(limits), entry.path.name, limits)
         else:
             yield entry
@@ -70,13 +82,14 @@ def _unzipped(entries: tuple[Entry, ...], source: Source, limits: Limits) -> Ite
 def _notebooks(
     entries: tuple[Entry, ...], source: Source, limits: Limits
 ) -> tuple[dict[str, list[_Copy]], list[str]]:
-    named = [e for e in entries if ".ipynb" in e.path.name.lower() or e.path.suffix == ".json"]
-    named = [e for e in named if e.path.suffix != ".json" or e.holds_work()]
-    if len(named) > _MAX_NOTEBOOKS:
+    """Group the notebooks by the master that each matches. Also list why any were unreadable."""
+    candidates = [e for e in entries if ".ipynb" in e.path.name.lower() or e.path.suffix == ".json"]
+    candidates = [e for e in candidates if e.path.suffix != ".json" or e.holds_work()]
+    if len(candidates) > _MAX_NOTEBOOKS:
         raise Unreadable(f"it holds more than {_MAX_NOTEBOOKS} notebooks")
     copies: dict[str, list[_Copy]] = {}
     problems = []
-    for entry in sorted(named, key=lambda entry: len(entry.path.parts)):
+    for entry in sorted(candidates, key=lambda entry: len(entry.path.parts)):
         try:
             data = entry.read(limits)
             cells = read_cells(entry.path.name, data, limits.code_kb)
@@ -84,18 +97,20 @@ def _notebooks(
             problems.append(str(error))
             continue
         fits = {name: _fit(cells, source, name) for name in source.notebooks}
-        own = entry.path.name.removesuffix(".ipynb")
-        name = max(fits, key=lambda name: (fits[name][0], name == own))
-        if own in fits and 2 * fits[own][0] >= fits[name][0]:
-            name = own
-        elif fits[name][0] < 0.3 and (len(named), len(fits)) != (1, 1):
+        stem = entry.path.name.removesuffix(".ipynb")
+        name = max(fits, key=lambda name: (fits[name][0], name == stem))
+        # Trust the file's name, unless another master matches more than twice as well. Skip a file
+        # that matches poorly, unless it is the only notebook and there is only one master.
+        if stem in fits and 2 * fits[stem][0] >= fits[name][0]:
+            name = stem
+        elif fits[name][0] < 0.3 and (len(candidates), len(fits)) != (1, 1):
             continue
         copies.setdefault(name, []).append(_Copy(entry, data, fits[name][1]))
     return copies, problems
 
 
 def _fit(cells: list[Cell], source: Source, name: str) -> tuple[float, int]:
-    """The share of a master's cells that are here, and how many cells have been worked on."""
+    """Return the share of a master's cells that are here, and how many were added or edited."""
     master = source.notebooks[name]
     places = recognise(cells, master)
     worked = [

@@ -1,4 +1,4 @@
-"""In a worker: whole cells, run by IPython, with their outputs kept as a kernel would send them."""
+"""Runs whole cells with IPython inside a worker, and keeps their outputs as Jupyter would."""
 
 import base64
 import io
@@ -24,11 +24,13 @@ from traitlets.config import Config
 from ...checks.worker.shell import Shell, make_shell
 from ...checks.worker.surroundings import replace_entropy
 
-_TEXT, _PICTURES = 100_000, 4_000_000
-"""How many characters of each a cell may show."""
+_MAX_TEXT_CHARS, _MAX_PICTURE_CHARS = 100_000, 4_000_000
+"""A cell may show this many characters of text and of pictures, so that replies stay small."""
 
 
 class _Stream(io.TextIOBase):
+    """Takes the place of standard output or error, and passes what is written to the kernel."""
+
     encoding = "utf-8"
 
     def __init__(self, kernel: "Kernel", name: str) -> None:
@@ -51,6 +53,8 @@ class _Stream(io.TextIOBase):
 
 
 class _Result(DisplayHook):
+    """Passes the value that ends a cell to the kernel, instead of printing it."""
+
     shell: Any
 
     def write_output_prompt(self) -> None:
@@ -64,6 +68,8 @@ class _Result(DisplayHook):
 
 
 class _Display(DisplayPublisher):
+    """Passes what `display` shows to the kernel."""
+
     def publish(self, data: Any, *args: Any, **kwargs: Any) -> None:
         self.shell.shown("display_data", data)
 
@@ -72,21 +78,28 @@ class _Display(DisplayPublisher):
 
 
 class Kernel(Shell):
+    """Collects the outputs of one cell at a time. Unlike `Shell`, it runs shell commands."""
+
     idle, skipped = "autoreload aimport config pdb pinfo pinfo2", "pip uv conda mamba micromamba"
     displayhook_class, display_pub_class = Type(_Result), Type(_Display)
     students_code: set[str]
-    """The names under which their cells and modules were compiled."""
+    """These are the file names under which the student's cells and modules were compiled."""
 
     def begin(self) -> None:
-        """Forget the last cell."""
+        """Clear what was collected from the last cell, before the next one runs."""
         self.outputs: list[dict[str, Any]] = []
         self.value: str | None = None
         self.shown_error, self.complaint = None, ""
-        self.room = {"text": _TEXT, "pictures": _PICTURES}
+        self.room = {"text": _MAX_TEXT_CHARS, "pictures": _MAX_PICTURE_CHARS}
 
     def printed(self, stream: str, text: str) -> None:
-        if stream == "stderr" and len(self.complaint) < _TEXT and self._is_the_tests_own():
-            self.complaint += text[:_TEXT]
+        """Record text that was written to "stdout" or "stderr", up to the limit on text."""
+        if (
+            stream == "stderr"
+            and len(self.complaint) < _MAX_TEXT_CHARS
+            and self._is_written_by_test()
+        ):
+            self.complaint += text[:_MAX_TEXT_CHARS]
         if self.room["text"] <= 0 or not text:
             return
         self.room["text"] -= len(text)
@@ -98,6 +111,7 @@ class Kernel(Shell):
             self.outputs.append({"output_type": "stream", "name": stream, "text": text})
 
     def shown(self, kind: str, forms: dict[str, Any]) -> None:
+        """Record a result or a display in each of its MIME types for which there is room."""
         if kind == "execute_result" and self.value is None:
             self.value = str(forms.get("text/plain", ""))[:200]
         data = {}
@@ -110,8 +124,12 @@ class Kernel(Shell):
         if data:
             self.outputs.append({"output_type": kind, "data": data})
 
-    def _is_the_tests_own(self) -> bool:
-        """Some tests fail by saying so on standard error. A warning, or the student, does not."""
+    def _is_written_by_test(self) -> bool:
+        """Return whether the text being written to standard error comes from a test itself.
+
+        Some tests report a failure in that way. A warning or the student's own text is not a
+        failure.
+        """
         return not any(
             frame.f_code.co_filename in self.students_code or _is_warning(frame)
             for frame, _ in traceback.walk_stack(None)
@@ -141,6 +159,7 @@ class Kernel(Shell):
 
 
 def _is_warning(frame: FrameType) -> bool:
+    """Return whether a frame is issuing a warning, or logging below the level ERROR."""
     module = frame.f_globals.get("__name__")
     if module == "logging":
         return bool(getattr(frame.f_locals.get("record"), "levelno", ERROR) < ERROR)
@@ -148,6 +167,7 @@ def _is_warning(frame: FrameType) -> bool:
 
 
 def warm_up() -> Any:
+    """Make the kernel and run an empty cell, so that workers forked later need not do it."""
     kernel = make_shell(Kernel, Config())
     forms = ["text/plain", "text/markdown", "text/latex", "image/png", "image/jpeg"]
     kernel.display_formatter.active_types = forms
@@ -158,10 +178,13 @@ def warm_up() -> Any:
 
 
 class Worker:
+    """Answers the requests of `run.py`: to run a cell, or to send the files that were written."""
+
     def __init__(self, limits: dict[str, Any]) -> None:
         self._kernel = kernel = Kernel.instance() if Kernel.initialized() else warm_up()
-        self._limit = limits["result_mb"] << 19
-        self._given = {path: path.stat().st_mtime_ns for path in _files()}
+        # Files may fill half of `result_mb`, which leaves room for them to grow in base64.
+        self._max_file_bytes = limits["result_mb"] << 19
+        self._modified_at_start = {path: path.stat().st_mtime_ns for path in _files()}
         self._folder = Path.cwd()
         kernel.students_code = set()
         sys.modules["__main__"] = kernel.user_module
@@ -179,12 +202,12 @@ class Worker:
 
     def handle(self, request: dict[str, Any]) -> dict[str, Any]:
         if "cell" not in request:
-            return {"files": self._written()}
+            return {"files": self._written_files()}
         kernel, source = self._kernel, request["cell"]
         kernel.begin()
         kernel.students_code |= {str(self._folder / name) for name in request["modules"]}
         known = set(kernel.compile._filename_map)
-        signal.signal(signal.SIGINT, signal.default_int_handler)  # the cell's time is up
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # sent when time is up
         try:
             result = kernel.run_cell(source, store_history=True)
             error = result.error_before_exec or result.error_in_exec or kernel.shown_error
@@ -196,17 +219,20 @@ class Worker:
             kernel.students_code |= kernel.compile._filename_map.keys() - known
         return {
             "outputs": kernel.outputs,
-            "error": error and [type(error).__name__, *_described(error)],
+            "error": error and [type(error).__name__, *_message_and_traceback(error)],
             "value": kernel.value,
             "complaint": kernel.complaint,
         }
 
-    def _written(self) -> dict[str, str]:
-        """The files that the notebook wrote, as many as there is room for."""
+    def _written_files(self) -> dict[str, str]:
+        """Return the files that the notebook wrote or changed, in base64, as far as they fit."""
         os.chdir(self._folder)
-        found, room = {}, self._limit
+        found, room = {}, self._max_file_bytes
         for path in _files():
-            if self._given.get(path) != path.stat().st_mtime_ns and path.stat().st_size < room:
+            if (
+                self._modified_at_start.get(path) != path.stat().st_mtime_ns
+                and path.stat().st_size < room
+            ):
                 room -= path.stat().st_size + 1000
                 found[path.as_posix()] = base64.b64encode(path.read_bytes()).decode()
         return found
@@ -216,8 +242,8 @@ def _files() -> list[Path]:
     return sorted(p for p in Path().rglob("*") if p.is_file() and not p.parts[0].startswith("."))
 
 
-def _described(error: BaseException) -> list[str]:
-    """Its message and its traceback."""
+def _message_and_traceback(error: BaseException) -> list[str]:
+    """Return an error's message, and its traceback without IPython's own frames."""
     details = traceback.TracebackException.from_exception(error, limit=-20)
     details.stack[:] = [each for each in details.stack if "/IPython/" not in each.filename]
     message = "".join(details.format_exception_only()).partition(f"{type(error).__name__}: ")[2]

@@ -1,25 +1,33 @@
-"""What grading needs of an nbgrader assignment's source."""
+"""Holds what grading needs from the source of an nbgrader assignment.
+
+A "master" is the instructor's copy of one notebook, from which tests and locked cells are taken.
+"""
 
 from typing import Any, Literal
 
 from ...records import Record
 
 Role = Literal["plain", "locked", "answer", "written", "test", "task"]
-"""Tests mark an answer. A person marks a task, and a written answer in prose or code."""
+"""The role of a cell follows from its nbgrader metadata.
+
+An "answer" is a solution cell that "test" cells mark. A "task", and a "written" answer in prose or
+code, are marked by hand. A "locked" cell is read-only, and a "plain" one is none of these.
+"""
 
 
 class MasterCell(Record):
     cell: dict[str, Any]
-    """As nbgrader keeps it: with a stub for its solution, and with its hidden tests."""
+    """This is the cell as nbgrader keeps it: with a stub for a solution, and with hidden tests."""
     text: str
-    """Its source as a student's copy of it would be read."""
+    """This is the source of `cell`, normalised in the same way as a student's cells."""
     released: list[str]
-    """What a student who left it alone may have in it."""
+    """These are the texts that the cell was handed out with, to tell whether it was edited."""
     model: str
-    """Its source with the solution in."""
+    """This is the cell's source with the instructor's solution in it."""
 
     @property
     def marks(self) -> dict[str, Any]:
+        """Return the cell's nbgrader metadata."""
         return dict(self.cell["metadata"].get("nbgrader") or {})
 
     @property
@@ -53,16 +61,18 @@ class Master(Record):
 
 
 class Source(Record):
-    """What a release keeps of the assignment's folder in `source/`."""
+    """Holds what a release keeps of the assignment's folder in `source/`."""
 
     notebooks: dict[str, Master]
     files: list[str]
-    """The source's other files, by their paths in its folder."""
+    """These are the paths of the folder's files, other than notebooks."""
     editable: list[str]
-    """Those of which a student's own version counts."""
+    """For these files, a student's own version is used instead of the instructor's."""
     libraries: list[str]
+    """These are the installed modules that the source imports, which workers load in advance."""
     cell_seconds: float
     ignored_stderr: str
+    """A test does not fail for writing to standard error if the text matches this pattern."""
 
 
 def exercise_name(notebook: str, cell: str) -> str:

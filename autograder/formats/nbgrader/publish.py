@@ -1,4 +1,4 @@
-"""An nbgrader assignment as a release: an exercise for each of its graded cells."""
+"""Makes a release of an nbgrader assignment, with an exercise for each graded cell."""
 
 import re
 from collections.abc import Iterator
@@ -15,22 +15,32 @@ from .master import Master, MasterCell, exercise_name
 from .source import read_source, source_files
 
 _MARK_SCHEME = re.compile(r"(?s)[^\n]*BEGIN MARK SCHEME[^\n]*\n(.*?)[^\n]*END MARK SCHEME[^\n]*")
-_UNMARKED = ("AssignLatePenalties", "LateSubmissionPlugin", "CourseDirectory", "Exchange")
-"""Sections of the settings that no automatic mark depends on."""
+_SECTIONS_NOT_AFFECTING_MARKS = (
+    "AssignLatePenalties",
+    "LateSubmissionPlugin",
+    "CourseDirectory",
+    "Exchange",
+)
+"""No automatic mark depends on these sections of nbgrader's settings."""
 
 
 def fingerprint(course: Course, assignment: str) -> str:
+    """Return a digest of the source files, and of the settings that marks may depend on."""
     config, content = _source(course, assignment)
-    settings = {name: each for name, each in config.items() if name not in _UNMARKED}
+    settings = {
+        name: each for name, each in config.items() if name not in _SECTIONS_NOT_AFFECTING_MARKS
+    }
+    # The repr of an object may have its memory address, which differs between runs.
     return of_source(content, re.sub(" at 0x[0-9a-fA-F]+", "", repr(settings)))
 
 
 def publish(course: Course, assignment: str) -> tuple[Release, list[str]]:
+    """Store a release of the assignment, and return it with any warnings."""
     config, content = _source(course, assignment)
     source, warnings = read_source(config, course.layout, assignment, content)
     exercises, written = {}, {}
     for notebook, master in source.notebooks.items():
-        for cell, question in _graded(master):
+        for cell, question in _graded_cells(master):
             name = exercise_name(notebook, cell.name)
             kind: Any = "function" if cell.role == "test" else "written"
             text = _MARK_SCHEME.sub("", question).strip()
@@ -38,7 +48,10 @@ def publish(course: Course, assignment: str) -> tuple[Release, list[str]]:
                 name, kind, cell.points, Tolerance(), 0, "", text, [], []
             )
             if kind == "written":
-                written[name] = _model(cell), "\n".join(_MARK_SCHEME.findall(question + cell.model))
+                written[name] = (
+                    _model_answer(cell),
+                    "\n".join(_MARK_SCHEME.findall(question + cell.model)),
+                )
     if not exercises:
         raise UserError(f"No notebook of {assignment} has a cell that nbgrader grades.")
     limits = read_config(config).limits.model_dump()
@@ -60,8 +73,12 @@ def _source(course: Course, assignment: str) -> tuple[Any, dict[str, bytes]]:
     return config, source_files(config, course.layout.folder("source", ".", assignment))
 
 
-def _graded(master: Master) -> Iterator[tuple[MasterCell, str]]:
-    """Each graded cell, with its question: its own text, or the prose that last came before it."""
+def _graded_cells(master: Master) -> Iterator[tuple[MasterCell, str]]:
+    """Yield each graded cell with its question.
+
+    A task is its own question. For any other cell, the question is the nearest run of prose cells
+    above it, of which the last three are kept.
+    """
     for number, cell in enumerate(master.cells):
         if cell.role == "task":
             yield cell, cell.text
@@ -76,7 +93,8 @@ def _is_prose(cell: MasterCell) -> bool:
     return not cell.is_code and cell.role in ("plain", "locked")
 
 
-def _model(cell: MasterCell) -> str:
+def _model_answer(cell: MasterCell) -> str:
+    """Return a written question's model answer as Markdown, without nbgrader's markers."""
     if cell.role == "task":
         return ""
     model = re.sub(r"(?m)^.*(BEGIN|END) SOLUTION.*\n?", "", _MARK_SCHEME.sub("", cell.model))

@@ -1,4 +1,7 @@
-"""The notebook that formgrader and stock feedback show. Nothing of a student's can run in it."""
+"""Builds the notebook that nbgrader's formgrader and feedback show for an nbgrader assignment.
+
+A student's Markdown and outputs are cleaned, so that nothing of theirs can run in a browser.
+"""
 
 import base64
 import re
@@ -10,23 +13,25 @@ from .align import Placed
 from .master import Master
 from .run import Ran
 
-_ROOM = 30_000_000
-"""For one notebook's outputs, in characters."""
-_TAG = re.compile(r"<(?!/?(?:b|i|u|em|strong|sub|sup|br|p|code|pre) */?>)(?=[A-Za-z/!?])")
+_MAX_OUTPUT_CHARS = 30_000_000
+"""Once a notebook's outputs pass this many characters only errors are kept, to bound its size."""
+_UNSAFE_TAG = re.compile(r"<(?!/?(?:b|i|u|em|strong|sub|sup|br|p|code|pre) */?>)(?=[A-Za-z/!?])")
+"""This matches the `<` of any HTML tag, except simple formatting tags that have no attributes."""
 _PICTURE = re.compile(r"""(?:picture|attachment:[^\n)"'>]*?)#picture-([0-9a-f]{16})""")
 
 
 def rebuild(
     master: Master, placed: list[Placed], ran: dict[Placed, Ran], pictures: dict[str, str]
 ) -> dict[str, Any]:
-    cells, room, count = [], _ROOM, 0
+    """Return a notebook of the cells as they were run, with their outputs and pasted pictures."""
+    cells, room, count = [], _MAX_OUTPUT_CHARS, 0
     for number, each in enumerate(placed):
         if each.master and not each.is_edited and each.role != "plain":
             cell = dict(each.master.cell)
         elif each.master and not each.is_edited and each.is_code == each.master.is_code:
             cell = dict(each.master.cell) | ({"source": each.source} if each.is_code else {})
         else:
-            source = each.source if each.is_code else _markdown(each.source, pictures)
+            source = each.source if each.is_code else _safe_markdown(each.source, pictures)
             metadata = each.master.cell["metadata"] if each.master else {}
             cell = notebooks.cell("", each.is_code, source, **metadata)
         cell["id"] = f"cell-{number}"
@@ -41,7 +46,7 @@ def rebuild(
 
 
 def _outputs(ran: Ran, is_test: bool, count: int) -> Any:
-    """Built anew from what the worker sent, which could be anything."""
+    """Yield a cell's outputs. They are built anew, because the worker could have sent anything."""
     for output in ran.outputs:
         match output:
             case {"name": "stdout" | "stderr" as name, "text": str(printed)}:
@@ -49,7 +54,7 @@ def _outputs(ran: Ran, is_test: bool, count: int) -> Any:
                 name = "stdout" if is_test and not ran.complaint else name
                 yield {"output_type": "stream", "name": name, "text": text(printed)}
             case {"output_type": "execute_result" | "display_data" as kind, "data": dict(forms)}:
-                data = {form: safe for form, x in forms.items() if (safe := _form(form, x))}
+                data = {form: safe for form, x in forms.items() if (safe := _safe_content(form, x))}
                 counted = {"execution_count": count} if kind == "execute_result" else {}
                 data.setdefault("text/plain", "...")
                 yield {"output_type": kind, "data": data, "metadata": {}, **counted}
@@ -58,26 +63,31 @@ def _outputs(ran: Ran, is_test: bool, count: int) -> Any:
         yield {"output_type": "error", "ename": name, "evalue": message, "traceback": [trace]}
 
 
-def _form(form: str, content: Any) -> str:
+def _safe_content(form: str, content: Any) -> str:
+    """Return content of the MIME type `form` in a safe version, or "" if it is not allowed."""
     if not isinstance(content, str):
         return ""
     if form in ("image/png", "image/jpeg"):
-        return _base64(content)
+        return _clean_base64(content)
     if form in ("text/markdown", "text/latex"):
-        return _markdown(text(content), {})
+        return _safe_markdown(text(content), {})
     return text(content) if form == "text/plain" else ""
 
 
-def _base64(content: str) -> str:
+def _clean_base64(content: str) -> str:
+    """Decode and encode base64 again, so that it holds nothing else. Return "" if it is invalid."""
     try:
         return base64.b64encode(base64.b64decode(content)).decode()
     except ValueError:
         return ""
 
 
-def _markdown(source: str, pictures: dict[str, str]) -> str:
-    """An invisible joiner after `<` keeps a tag from being one, and spoils no formula or code."""
-    source = _TAG.sub("<\u2060", source)
+def _safe_markdown(source: str, pictures: dict[str, str]) -> str:
+    """Disable HTML tags in Markdown, and put back the pictures that checksums stand for.
+
+    An invisible word joiner after `<` stops it from starting a tag, and spoils no formula or code.
+    """
+    source = _UNSAFE_TAG.sub("<\u2060", source)
     return _PICTURE.sub(
-        lambda found: f"data:image/png;base64,{_base64(pictures.get(found[1], ''))}", source
+        lambda found: f"data:image/png;base64,{_clean_base64(pictures.get(found[1], ''))}", source
     )

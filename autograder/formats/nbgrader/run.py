@@ -1,4 +1,7 @@
-"""Running a notebook's cells in a worker, which is started again without any cell that ends it."""
+"""Runs a notebook's cells in a worker.
+
+If a cell ends the worker, a new worker runs the notebook again without that cell.
+"""
 
 import base64
 from contextlib import suppress
@@ -14,42 +17,44 @@ from .align import Placed
 
 @dataclass(frozen=True)
 class Ran:
-    """What came of a cell."""
+    """Records what happened when one cell ran."""
 
     outputs: list[Any] = field(default_factory=list)
     error: tuple[str, ...] = ()
-    """Its name, message and traceback."""
+    """If the cell raised an error, this has the error's name, message and traceback."""
     value: str | None = None
-    """How the value that ended the cell is shown."""
+    """This is the text that IPython shows for the value that ended the cell, if there is one."""
     complaint: str = ""
-    """What it wrote to standard error, other than warnings and the student's own words."""
+    """This is what the cell wrote to standard error, apart from warnings and the student's text."""
 
 
 @dataclass
 class Runner:
-    """One submission's notebooks, in turn. Each finds the files that those before it wrote."""
+    """Runs one submission's notebooks in turn. Each gets the files that the earlier ones wrote."""
 
     workers: Workers
     cell_seconds: float
     files: dict[str, bytes]
     modules: list[str]
-    """The student's own."""
+    """These are the paths of the student's own Python files."""
     seconds: float
+    """This is the time that the submission has left."""
     written: dict[str, bytes] = field(default_factory=dict)
 
     def run(self, cells: list[Placed]) -> dict[Placed, Ran]:
-        code = [cell for cell in cells if cell.is_code and not _is_passed_over(cell)]
+        """Run the code cells of one notebook, and return what happened in each."""
+        code = [cell for cell in cells if cell.is_code and not _is_skipped(cell)]
         stopped: dict[Placed, Ran] = {}
         while True:
             channel = Channel(self.workers, files=self.files | self.written)
             ran: dict[Placed, Ran] = {}
             try:
                 for cell in code:
-                    ran[cell] = stopped.get(cell) or self._cell(channel, cell)
+                    ran[cell] = stopped.get(cell) or self._run_cell(channel, cell)
                     if ran[cell].error[:1] == ("CellTimeoutError",):
-                        stopped[cell] = ran[cell]  # it would take as long again
+                        stopped[cell] = ran[cell]  # so that it is skipped after a restart
                 with suppress(Stopped):
-                    self._collect(channel)
+                    self._collect_files(channel)
                 return ran
             except Stopped as reason:
                 stopped[code[len(ran)]] = _stopped("Stopped", str(reason))
@@ -57,7 +62,7 @@ class Runner:
                 channel.close()
                 self.seconds -= channel.seconds_used
 
-    def _cell(self, channel: Channel, cell: Placed) -> Ran:
+    def _run_cell(self, channel: Channel, cell: Placed) -> Ran:
         left = self.seconds - channel.seconds_used
         if left <= 0:
             return _stopped("Stopped", "the submission used up its time (submission_seconds)")
@@ -77,18 +82,19 @@ class Runner:
                 return Ran(outputs, error, reply["value"] and text(reply["value"]), text(complaint))
         return channel.reject()
 
-    def _collect(self, channel: Channel) -> None:
+    def _collect_files(self, channel: Channel) -> None:
+        """Keep the files that the notebook wrote, except those with unsafe or clashing paths."""
         found = channel.request({}, 30, "").get("files")
         for name, content in found.items() if isinstance(found, dict) else []:
             path, known = PurePosixPath(name), {*self.files, *self.written}
-            is_plain = all(
+            is_safe = all(
                 each and each[0] != "." and each.isprintable() for each in name.split("/")
             )
-            is_plain &= not {"\\", ":"} & set(name) and len(name.encode(errors="replace")) < 200
+            is_safe &= not {"\\", ":"} & set(name) and len(name.encode(errors="replace")) < 200
             clashes = any(str(each) in known for each in path.parents) or any(
                 each.startswith(f"{name}/") for each in known
             )
-            if is_plain and not clashes:
+            if is_safe and not clashes:
                 with suppress(ValueError, TypeError):
                     self.written[name] = base64.b64decode(content)
 
@@ -97,7 +103,7 @@ def _stopped(kind: str, why: str) -> Ran:
     return Ran(error=(kind, why, f"{kind}: {why}"))
 
 
-def _is_passed_over(cell: Placed) -> bool:
-    """Only the master can say so, and never of a test."""
+def _is_skipped(cell: Placed) -> bool:
+    """Return whether a cell is empty or the master tags it "skip-execution". Tests always run."""
     tags = cell.master.cell["metadata"].get("tags", []) if cell.master else []
     return cell.role != "test" and ("skip-execution" in tags or not cell.source.strip())

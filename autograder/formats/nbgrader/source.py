@@ -1,4 +1,4 @@
-"""Reading an nbgrader assignment's source, as its course's settings say to."""
+"""Reads the source of an nbgrader assignment, following the course's nbgrader settings."""
 
 import fnmatch
 import json
@@ -14,10 +14,12 @@ from ...kit.beside import installed_modules
 from .master import Master, MasterCell, Source
 
 _IGNORED = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback"]
-_ANY_SIZE = 1 << 20
+_UNLIMITED_KB = 1 << 20
+"""The instructor's own notebooks are read with this `code_kb`, which is in effect no limit."""
 
 
 def source_files(config: Any, folder: Path) -> dict[str, bytes]:
+    """Return the files in a source folder by their paths, except those that nbgrader ignores."""
     ignored = setting(config, "CourseDirectory", "ignore", _IGNORED)
     return {
         name.as_posix(): (folder / name).read_bytes()
@@ -29,17 +31,20 @@ def source_files(config: Any, folder: Path) -> dict[str, bytes]:
 def read_source(
     config: Any, layout: Layout, assignment: str, files: dict[str, bytes]
 ) -> tuple[Source, list[str]]:
-    from ...bridge.masters import read_masters  # which takes seconds to import
+    """Return what grading needs from an assignment's source `files`, and any warnings."""
+    from ...bridge.masters import read_masters  # imported late, because it takes seconds
 
     sources = {
-        name.removesuffix(".ipynb"): _notebook(f"{assignment}/{name}", data)
+        name.removesuffix(".ipynb"): _model_sources(f"{assignment}/{name}", data)
         for name, data in files.items()
         if name.endswith(".ipynb") and "/" not in name
     }
     kept, released, warnings = read_masters(config, layout, assignment)
     handed_out = layout.folder("release", ".", assignment)
     masters = {
-        name: _master(notebook, sources[name], [released[name], *_read(handed_out, name)])
+        name: _master(
+            notebook, sources[name], [released[name], *_read_if_present(handed_out, name)]
+        )
         for name, notebook in kept.items()
     }
     others = [name for name in files if not name.endswith(".ipynb")]
@@ -59,10 +64,10 @@ def read_source(
     return source, warnings
 
 
-def _notebook(name: str, data: bytes) -> dict[str, str]:
-    """The model's text for each cell that nbgrader names."""
+def _model_sources(name: str, data: bytes) -> dict[str, str]:
+    """Return each cell's source, with its solution, by id. Refuse a notebook not in Python."""
     try:
-        cells = read_cells(name, data, _ANY_SIZE)
+        cells = read_cells(name, data, _UNLIMITED_KB)
         metadata = json.loads(data).get("metadata", {})
     except (Unreadable, ValueError) as error:
         raise UserError(f"The source cannot be read: {error}.") from None
@@ -76,19 +81,24 @@ def _notebook(name: str, data: bytes) -> dict[str, str]:
     return {cell.id: cell.source for cell in cells}
 
 
-def _read(folder: Path, name: str) -> Iterator[bytes]:
+def _read_if_present(folder: Path, name: str) -> Iterator[bytes]:
+    """Yield the bytes of the notebook of this name, or nothing if it cannot be read."""
     with suppress(OSError):
         yield (folder / f"{name}.ipynb").read_bytes()
 
 
 def _master(notebook: Any, models: dict[str, str], releases: list[bytes]) -> Master:
-    """Students may hold an earlier release than the source would now give."""
+    """Build the master of one notebook.
+
+    `releases` has each known version that was handed out, since students may hold an earlier
+    release than the current source gives.
+    """
     given: dict[str, list[str]] = {}
     for data in releases:
         with suppress(Unreadable):
-            for cell in read_cells("release", data, _ANY_SIZE):
+            for cell in read_cells("release", data, _UNLIMITED_KB):
                 given.setdefault(cell.id, []).append(cell.source.strip())
-    texts = read_cells("source", json.dumps(notebook).encode(), _ANY_SIZE)
+    texts = read_cells("source", json.dumps(notebook).encode(), _UNLIMITED_KB)
     cells = [
         MasterCell(
             cell=cell,
