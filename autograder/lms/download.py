@@ -1,4 +1,4 @@
-"""Sorting a class's download into each student's attempts."""
+"""Sorts the files of a class's download into each student's attempts."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
@@ -14,15 +14,18 @@ from .shared.items import Claim, Context, Item, list_items
 from .shared.matching import Directory, Person
 from .shared.students import Student, fold, groups_of, squash
 
-RENAME = "Name it after its student's id."
-APART = "If it is a student's work, name it after their id and grade it by itself."
-GROUPS = "Group work needs groups=True, and a roster with a `group` column."
-LOAD = "Load a roster that has this student (autograder roster FILE), or name it after their id."
+# One of these sentences is added to a problem, to tell the instructor what to do about it.
+_ADVICE_TO_RENAME = "Name it after its student's id."
+_ADVICE_TO_GRADE_APART = "If it is a student's work, name it after their id and grade it by itself."
+_ADVICE_ON_GROUPS = "Group work needs groups=True, and a roster with a `group` column."
+_ADVICE_TO_LOAD_ROSTER = (
+    "Load a roster that has this student (autograder roster FILE), or name it after their id."
+)
 
 
 @dataclass(frozen=True)
 class HandIn:
-    """What a student handed in at one time. It has no files if all was typed into the LMS."""
+    """Holds what a student handed in at one time. It has no files if all was typed into the LMS."""
 
     files: tuple[Entry, ...]
     origin: Origin
@@ -30,10 +33,12 @@ class HandIn:
 
 @dataclass(frozen=True)
 class Download:
+    """Holds a class's download, sorted by student."""
+
     attempts: dict[str, list[HandIn]]
-    """By student id, oldest first. One with no known time comes before those that have one."""
+    """This has each student's attempts, oldest first. Those with no known time come first."""
     unmatched: list[str]
-    """A sentence for each file or folder that was given to nobody."""
+    """This has a sentence for each file or folder that could not be given to a student."""
 
 
 def sort_download(
@@ -43,7 +48,7 @@ def sort_download(
     groups = groups_of(roster, assignment) if config.settings(assignment).groups else []
     context = Context(assignment, Directory(roster, groups), config)
     items, inside, unmatched = _unwrap(list_items(entries), context)
-    claims, problems = _read(items, inside, context)
+    claims, problems = _read_claims(items, inside, context)
     matches = context.directory.match(claim.person for claim in claims)
     spellings = defaultdict(set)
     for student in matches.students.values():
@@ -52,10 +57,12 @@ def sort_download(
     for claim in claims:
         owner = matches.students.get(claim.person)
         if owner is None:
-            problems.append((claim.item, _why_not(claim.person, matches.doubts, context)))
-        elif len(twins := spellings[fold(owner)]) > 1:
-            ids = " and ".join(sorted(twins))
-            problems.append((claim.item, f"is unclear: {ids} differ only in case. {RENAME}"))
+            problems.append((claim.item, _why_unmatched(claim.person, matches.doubts, context)))
+        elif len(same_but_for_case := spellings[fold(owner)]) > 1:
+            ids = " and ".join(sorted(same_but_for_case))
+            problems.append(
+                (claim.item, f"is unclear: {ids} differ only in case. {_ADVICE_TO_RENAME}")
+            )
         else:
             owned[owner].append(claim)
     unmatched += [f"{inside / name} {problem}" for name, problem in sorted(problems)]
@@ -63,45 +70,52 @@ def sort_download(
 
 
 def _unwrap(items: list[Item], context: Context) -> tuple[list[Item], PurePosixPath, list[str]]:
-    """Step into enclosing folders. Also gives their path, and reports the strays beside them."""
+    """Step into any folders that only wrap the download.
+
+    Return the items inside, the path to them, and a sentence for each stray file on the way.
+    """
     inside, strays = PurePosixPath(), []
-    while not _with_an_index(items):
+    while not _lms_with_index(items):
         work = [item for item in items if not plain.is_stray(item, context)]
         if len(work) != 1 or not work[0].is_folder:
             break
         if not plain.encloses_the_class(work[0], context):
             break
-        strays += [f"{inside / item.name} {_stray(item)}" for item in items if item is not work[0]]
+        strays += [
+            f"{inside / item.name} {_why_left_out(item)}" for item in items if item is not work[0]
+        ]
         inside /= work[0].name
         items = list_items(work[0].renamed(""))
     return items, inside, strays
 
 
-def _read(
+def _read_claims(
     items: list[Item], inside: PurePosixPath, context: Context
 ) -> tuple[list[Claim], list[tuple[str, str]]]:
-    """Whose each item says it is, and what is wrong with those that do not say."""
-    indexed = _with_an_index(items, inside.name)
-    claims = indexed.read_download(items, context) if indexed else _read_names(items, context)
-    done = {claim.item for claim in claims} | ({indexed.index_file} if indexed else set())
+    """Return a claim for each item that names its owner, and a problem for each that does not."""
+    indexed_lms = _lms_with_index(items, inside.name)
+    claims = (
+        indexed_lms.read_download(items, context) if indexed_lms else _read_names(items, context)
+    )
+    done = {claim.item for claim in claims} | ({indexed_lms.index_file} if indexed_lms else set())
     done.update(*(lms_named(claim.person.lms).extra_files for claim in claims))
     rest = [item for item in items if item.name not in done]
-    work = sum(not plain.is_stray(item, context) for item in rest)
-    from_an_lms = indexed or len(claims) >= max(work, 1)
+    work_count = sum(not plain.is_stray(item, context) for item in rest)
+    from_an_lms = indexed_lms or len(claims) >= max(work_count, 1)
     problems = []
     for item in rest:
         name = plain.owner(item)
         known = context.directory.knows(name)
-        if indexed and indexed.why_unread(item):
-            problem = indexed.why_unread(item)
+        if indexed_lms and indexed_lms.why_unread(item):
+            problem = indexed_lms.why_unread(item)
         elif plain.is_stray(item, context):
-            problem = _stray(item)
+            problem = _why_left_out(item)
         elif item.is_folder and plain.holds_a_class(item, context):
             problem = "seems to hold a whole class. Grade that folder by itself."
         elif from_an_lms and not known:
-            problem = f"is not named like the rest of the download. {APART}"
-        elif work > 1 and not known and squash(name) == squash(context.assignment):
-            problem = f"is named after the assignment, not a student. {RENAME}"
+            problem = f"is not named like the rest of the download. {_ADVICE_TO_GRADE_APART}"
+        elif work_count > 1 and not known and squash(name) == squash(context.assignment):
+            problem = f"is named after the assignment, not a student. {_ADVICE_TO_RENAME}"
         else:
             claims += plain.LMS.read_download([item], context)
             continue
@@ -109,8 +123,8 @@ def _read(
     return claims, problems
 
 
-def _with_an_index(items: list[Item], folder: str = "") -> Lms | None:
-    """The LMS, if this is the download of one that lists the owners in a file."""
+def _lms_with_index(items: list[Item], folder: str = "") -> Lms | None:
+    """Return the LMS that made this download, if it is one that lists the owners in a file."""
     names = {item.name for item in items}
     return next(
         (x for x in every_lms() if x.index_file in names or x.names_a_download(folder)), None
@@ -118,7 +132,11 @@ def _with_an_index(items: list[Item], folder: str = "") -> Lms | None:
 
 
 def _read_names(items: list[Item], context: Context) -> list[Claim]:
-    """A name can fit two systems, by chance or by a student's design. The commoner one has it."""
+    """Return claims for the items that are named as some LMS names them.
+
+    A name can fit two LMSs, by chance or because a student chose it. The LMS that fits more of the
+    download's names then reads it.
+    """
     unknown = [item for item in items if not context.directory.with_id(plain.owner(item))]
     fits = [[lms for lms in every_lms() if lms.names_work(item.name)] for item in unknown]
     counts = Counter(lms for systems in fits for lms in systems)
@@ -129,24 +147,27 @@ def _read_names(items: list[Item], context: Context) -> list[Claim]:
     return [claim for lms, own in named.items() for claim in lms.read_download(own, context)]
 
 
-def _stray(item: Item) -> str:
+def _why_left_out(item: Item) -> str:
+    """Return the clause that says why an item that is no student's work was left out."""
     if item.name.lower().endswith(".zip"):
         return "does not name a student. If it is a class's download, grade it by itself."
     return "does not look like a student's work, and was left out."
 
 
-def _why_not(person: Person, doubts: dict[Person, str], context: Context) -> str:
+def _why_unmatched(person: Person, doubts: dict[Person, str], context: Context) -> str:
+    """Return the clause that says why a person was not matched to a student, and what to do."""
     if person in doubts:
-        return f"{doubts[person]}. {RENAME}"
+        return f"{doubts[person]}. {_ADVICE_TO_RENAME}"
     if several := context.directory.named_together(person.id):
-        return f"names {' and '.join(sorted(several))}, who are not one group. {GROUPS}"
+        return f"names {' and '.join(sorted(several))}, who are not one group. {_ADVICE_ON_GROUPS}"
     if reason := lms_named(person.lms).why_unmatched(person):
         return reason
     who = f"{person.id} ({person.name})" if person.name else person.id
-    return f"is from {who}, who is not on the roster. {LOAD}"
+    return f"is from {who}, who is not on the roster. {_ADVICE_TO_LOAD_ROSTER}"
 
 
 def _attempts(claims: list[Claim]) -> list[HandIn]:
+    """Group one student's claims into attempts, oldest first."""
     groups = defaultdict(list)
     for claim in claims:
         time = claim.submitted_at.timestamp() if claim.submitted_at else float("-inf")

@@ -1,4 +1,7 @@
-"""No LMS at all: a file or a folder is named after its student, and the list has an id column."""
+"""Reads downloads and class lists that come from no LMS.
+
+Each file or folder is named after its student, and the class list has a column of ids.
+"""
 
 import re
 from datetime import timezone
@@ -11,14 +14,17 @@ from .shared.sheet import Sheet
 from .shared.students import squash, words
 from .shared.tables import Row
 
-# What people hand in, readable or not. A browser may add .txt or .json to a notebook's name.
-WORK = re.compile(
+# This matches the names of files that students hand in, even those we cannot read. Group 1 is the
+# name without extensions. A browser may add .txt or .json to a notebook's name.
+_WORK_FILE = re.compile(
     r"(.+?)(?:\.(?:ipynb|py)(?:\.txt|\.json)?|\.zip|\.pdf|\.html?|\.docx?|\.odt|\.rar|\.7z"
     r"|\.tar|\.tgz|\.tar\.gz)+",
     re.IGNORECASE,
 )
 NOT_STUDENTS = {"readme", "index", "notes", "instructions", "data", "datasets"}
+"""A file or folder with one of these names is no student's, unless the roster says so."""
 CLASS_WORDS = {"submissions", "submitted", "class", "students", "download", "downloads", "export"}
+"""These words suggest that a folder or zip holds the work of a whole class."""
 TIMESTAMP = "timestamp.txt"
 
 
@@ -34,11 +40,14 @@ class Plain(Lms):
         return ""
 
     def read_download(self, items: list[Item], context: Context) -> list[Claim]:
-        """A folder may be laid out as nbgrader's are, with a folder for each assignment in it."""
+        """Give each item to the student that it is named after.
+
+        A student's folder may be laid out as nbgrader's are, with a folder for each assignment.
+        """
         return [claim for item in items if (claim := self._claim(item, context))]
 
     def _claim(self, item: Item, context: Context) -> Claim | None:
-        """The item as its student's work, or None if it holds only other assignments."""
+        """Return the item as its student's work, or None if it holds only other assignments."""
         person = self.person(owner(item))
         if not item.is_folder:
             return Claim(item.name, person, item.files)
@@ -72,15 +81,15 @@ LMS = Plain()
 
 
 def owner(item: Item) -> str:
-    """The item's name without its extension."""
+    """Return the id or name of the student that an item is named after, without extensions."""
     if item.is_folder:
         return item.name
-    work = WORK.fullmatch(item.name)
+    work = _WORK_FILE.fullmatch(item.name)
     return work[1] if work else PurePosixPath(item.name).stem
 
 
 def is_stray(item: Item, context: Context) -> bool:
-    """Whether an item is no student's work, though it lies among theirs."""
+    """Return whether an item is no student's work, such as a README among the submissions."""
     name = owner(item)
     if context.directory.knows(name) or _is_named_by_an_lms(item.name):
         return False
@@ -88,12 +97,12 @@ def is_stray(item: Item, context: Context) -> bool:
         return True
     if item.is_folder:
         return False
-    is_work = WORK.fullmatch(item.name) or any(entry.holds_work() for entry in item.files)
+    is_work = _WORK_FILE.fullmatch(item.name) or any(entry.holds_work() for entry in item.files)
     return not is_work or name.casefold() in CLASS_WORDS
 
 
 def holds_a_class(folder: Item, context: Context) -> bool:
-    """Whether a folder, among students' own, holds a download of its own."""
+    """Return whether a folder that lies among the students' work holds a whole download itself."""
     if context.directory.knows(folder.name):
         return False
     inside = {entry.path.parts[1] for entry in folder.files}
@@ -101,7 +110,7 @@ def holds_a_class(folder: Item, context: Context) -> bool:
 
 
 def encloses_the_class(folder: Item, context: Context) -> bool:
-    """Whether the only folder at its level wraps the download, or is the only student's."""
+    """Return whether a lone folder wraps the class's download, rather than being one student's."""
     if context.directory.knows(folder.name) or _is_named_by_an_lms(folder.name):
         return False
     assignment = squash(context.assignment)
@@ -120,16 +129,20 @@ def encloses_the_class(folder: Item, context: Context) -> bool:
 
 
 def _holds_several(folder: Item, context: Context) -> bool:
+    """Return whether a folder seems to hold the work of more than one student."""
     items = [item for item in list_items(folder.renamed("")) if not is_stray(item, context)]
     if len(items) == 1 and items[0].is_folder:
         return _holds_several(items[0], context)
-    work = [item for item in items if any(WORK.fullmatch(file.path.name) for file in item.files)]
+    work = [
+        item for item in items if any(_WORK_FILE.fullmatch(file.path.name) for file in item.files)
+    ]
     notebooks = [item for item in work if item.name.lower().endswith(".ipynb")]
     if any(squash(owner(item)) == squash(context.assignment) for item in notebooks):
         return False
     # One notebook with a script or a PDF beside it is likelier one student's than two.
-    kinds = [item for item in work if item.is_folder] + notebooks
-    return len(kinds or [item for item in work if item.name.lower().endswith((".py", ".zip"))]) > 1
+    folders_and_notebooks = [item for item in work if item.is_folder] + notebooks
+    scripts_and_zips = [item for item in work if item.name.lower().endswith((".py", ".zip"))]
+    return len(folders_and_notebooks or scripts_and_zips) > 1
 
 
 def _is_named_by_an_lms(name: str) -> bool:
@@ -137,5 +150,6 @@ def _is_named_by_an_lms(name: str) -> bool:
 
 
 def _is_from_an_lms(name: str) -> bool:
+    """Return whether some LMS gives this name to a student's work, an index or a download."""
     is_own = any(name == lms.index_file or lms.names_a_download(name) for lms in every_lms())
     return is_own or _is_named_by_an_lms(name)

@@ -1,7 +1,8 @@
-"""seccomp: a worker may make only the system calls that computing needs.
+"""Uses seccomp to allow a worker only the system calls that computing needs.
 
-This closes what Landlock leaves open: UDP and Unix sockets, a file's permissions and times, shared
-memory and keys that outlive a process, leaving the process group, and all that root could do.
+This blocks what Landlock does not: using UDP and Unix sockets, changing a file's permissions and
+times, making shared memory and keys that outlive a process, leaving the process group, and all that
+root could do.
 """
 
 import ctypes
@@ -29,20 +30,35 @@ _ALLOWED = """
 """
 _REFUSED = "socket truncate link linkat ptrace setsid setpgid setrlimit"
 _IGNORED = "chmod fchmod fchmodat utimensat flock"
-"""They report success, so that copying and SQLite work. A real lock could carry a message."""
+"""These do nothing but report success, so that copying files and SQLite still work.
+
+A real lock is not allowed, because two workers could use it to signal to each other.
+"""
 _FCNTL_LOCKS = (5, 6, 7)
+"""These are F_GETLK, F_SETLK and F_SETLKW, which are ignored as `flock` is."""
 _CLONE_THREAD, _CLONE_NAMESPACES_OR_PARENT = 0x10000, 0x7E028000
-_UNKNOWN = -1
+"""The second mask is CLONE_PARENT with the flags of `clone` that make a new namespace."""
+_UNKNOWN_CALL = -1
+"""libseccomp gives this number for the name of a system call that it does not know."""
 _FCNTL_DESCRIPTOR_FLAGS = (0, 1, 2, 3, 4, 1030)
+"""These are F_DUPFD, F_GETFD, F_SETFD, F_GETFL, F_SETFL and F_DUPFD_CLOEXEC."""
 _IOCTLS = (termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO, termios.FIONREAD, termios.TCGETS)
 _NO_NEW_PRIVILEGES, _SET_SECCOMP, _FILTER = 38, 22, 2
+"""These are PR_SET_NO_NEW_PRIVS, PR_SET_SECCOMP and SECCOMP_MODE_FILTER, for `prctl`."""
 
 
 class _Program(ctypes.Structure):
+    """Mirrors the kernel's `struct sock_fprog`, which holds a compiled filter."""
+
     _fields_ = [("instructions", ctypes.c_ushort), ("code", ctypes.c_char_p)]
 
 
 def prepare(processes: int, signals_are_scoped: bool) -> Callable[[str], None]:
+    """Compile the filter, and return a function that applies it to the process that calls it.
+
+    A worker may start processes only if `processes` is more than 1. It may send signals only if
+    `signals_are_scoped`, which means that Landlock keeps them inside the sandbox.
+    """
     # "Not implemented" makes the C library fall back on an older call, where there is one.
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.ENOSYS))
     allow, refuse = seccomp.ALLOW, seccomp.ERRNO(errno.EPERM)
@@ -50,15 +66,16 @@ def prepare(processes: int, signals_are_scoped: bool) -> Callable[[str], None]:
     def add(action: int, names: str, *conditions: tuple[int, ...]) -> None:
         for name in names.split():
             # A call that this libseccomp is too old to know is "not implemented", like any other.
-            if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) != _UNKNOWN:
+            if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) != _UNKNOWN_CALL:
                 rules.add_rule(action, name, *(seccomp.Arg(*each) for each in conditions))
 
     add(allow, _ALLOWED)
     add(refuse, _REFUSED)
     add(seccomp.ERRNO(0), _IGNORED)
     add(allow if signals_are_scoped else refuse, "kill tgkill")
+    # A worker may read its own resource limits, but not change them.
     add(allow, "prlimit64", (0, seccomp.EQ, 0), (2, seccomp.EQ, 0))
-    # A pair of datagram sockets could send to any socket that has a name.
+    # Allow only stream sockets, since a datagram socket could send to any socket that has a name.
     add(allow, "socketpair", (0, seccomp.EQ, socket.AF_UNIX), (1, seccomp.MASKED_EQ, 0xF, 1))
     for command in _FCNTL_DESCRIPTOR_FLAGS:
         add(allow, "fcntl", (1, seccomp.EQ, command))
@@ -77,7 +94,7 @@ def prepare(processes: int, signals_are_scoped: bool) -> Callable[[str], None]:
 
 
 def _loader(rules: seccomp.SyscallFilter) -> Callable[[str], None]:
-    """libseccomp's own `load` would compile the rules again in every worker."""
+    """Compile the rules once. libseccomp's own `load` would do it again in every worker."""
     with open(os.memfd_create("rules"), "w+b") as file:  # noqa: PTH123
         rules.export_bpf(file)
         file.seek(0)

@@ -1,4 +1,4 @@
-"""The files of a folder or zip, listed without extracting anything, and read within limits."""
+"""Lists the files of a folder or zip without extracting them, and reads them within limits."""
 
 import io
 import unicodedata
@@ -16,28 +16,42 @@ from ...errors import UserError
 
 MB = 1 << 20
 JUNK = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
-_QUOTE_CODE = (".md", ".rst", ".html", ".ini", ".cfg", ".toml", ".r", ".rmd", ".m", ".tex", ".yml")
+_NOT_WORK_SUFFIXES = (
+    ".md",
+    ".rst",
+    ".html",
+    ".ini",
+    ".cfg",
+    ".toml",
+    ".r",
+    ".rmd",
+    ".m",
+    ".tex",
+    ".yml",
+)
+"""Files of these types often have lines that look like Python, but are not a student's work."""
 
 
 @dataclass(frozen=True)
 class Entry:
-    """A file. Its `path` is only a name: it never decides where anything is written."""
+    """Stands for one file. Its `path` is only a name, which never decides where to write."""
 
     path: PurePosixPath
     size: int
     open: Callable[[], IO[bytes]]
 
     def start(self) -> bytes:
-        """Its first bytes, or none if it cannot be read."""
+        """Return the file's first bytes, or no bytes if it cannot be read."""
         with suppress(Exception), self.open() as file:
             return file.read(8192)
         return b""
 
     def holds_work(self) -> bool:
-        """Whether it is a notebook or Python, going by what is in it."""
-        return self.path.suffix.lower() not in _QUOTE_CODE and looks_like_work(self.start())
+        """Return whether the file's content looks like a notebook or Python."""
+        return self.path.suffix.lower() not in _NOT_WORK_SUFFIXES and looks_like_work(self.start())
 
     def read(self, limits: Limits) -> bytes:
+        """Return the file's bytes, or raise `Unreadable` if it is too large or is damaged."""
         if self.size > limits.file_mb * MB:
             raise Unreadable(f"{self.path.name} is over the limit of {limits.file_mb} MB (file_mb)")
         try:
@@ -51,7 +65,7 @@ class Entry:
 
 @contextmanager
 def open_download(path: Path) -> Iterator[list[Entry]]:
-    """The files of a class's folder or zip, or a single file."""
+    """List the files of a class's folder or zip, or a single file, to be read inside the block."""
     if path.is_dir():
         yield list_folder(path)
     elif not path.is_file():
@@ -68,6 +82,7 @@ def open_download(path: Path) -> Iterator[list[Entry]]:
 
 
 def list_folder(folder: Path) -> list[Entry]:
+    """List the files under a folder, except hidden and junk ones. Links are listed but not read."""
     entries = []
     for path in sorted(folder.rglob("*")):
         name = _clean(path.relative_to(folder).as_posix())
@@ -81,9 +96,9 @@ def list_folder(folder: Path) -> list[Entry]:
 
 
 def list_students_zip(data: bytes, name: str, limits: Limits) -> list[Entry]:
-    """The files of a zip that one student handed in."""
+    """List the files of a zip that one student handed in, or raise `Unreadable`."""
     too_many = Unreadable(f"{name} holds more than {limits.zip_entries} files (zip_entries)")
-    # Counted first by their headers, since zipfile takes seconds to list a million.
+    # Count the files by their headers first, since zipfile takes seconds to list a million.
     if data.count(b"PK\x01\x02") > 2 * limits.zip_entries:
         raise too_many
     try:
@@ -126,6 +141,7 @@ def _refuse_link() -> IO[bytes]:
 
 
 def _clean(name: str) -> PurePosixPath:
+    """Return a name as a relative path in normalised Unicode, with no `.` or `..` parts."""
     text = unicodedata.normalize("NFC", name.encode(errors="replace").decode())
     return PurePosixPath(*(part for part in text.split("/") if part not in ("", ".", "..")))
 

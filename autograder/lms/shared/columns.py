@@ -1,4 +1,4 @@
-"""Which column of an LMS's export takes an assignment's marks, and what they are out of."""
+"""Finds the column of an LMS's export that takes an assignment's marks, and its maximum."""
 
 import re
 from dataclasses import dataclass
@@ -10,31 +10,33 @@ from .students import squash, words
 
 @dataclass(frozen=True)
 class Column:
-    """A column of marks."""
+    """Describes a column of marks in the template, which is the export that we fill in."""
 
     index: int
     title: str
     maximum: str = ""
-    """As the template writes it. Empty if it does not say."""
+    """This is the maximum mark as the template writes it, or "" if the template does not say."""
     calculated: bool = False
-    """Whether the LMS works it out, so that it is chosen only if it is asked for by name."""
+    """If true, the LMS works the column out, so it is chosen only if its name matches exactly."""
     refusal: str = ""
-    """Why marks cannot be written to it, as a clause that follows its title."""
+    """If the column cannot take marks, this says why, in a clause that follows its title."""
 
 
 def choose_column(sheet: Sheet, every: list[Column], assignment: str, wanted: str | None) -> Column:
-    """The column that was asked for, else the one named like the assignment, else the only one."""
-    open_ = [column for column in every if not column.calculated]
+    """Return the column `wanted`, else the one named like the assignment, else the only one."""
+    not_calculated = [column for column in every if not column.calculated]
     header, name = sheet.table.header, wanted or assignment
     choices = [
         [column for column in every if wanted and squash(header[column.index]) == squash(name)],
         [column for column in every if squash(column.title) == squash(name)],
-        [column for column in open_ if _mentions(column.title, name)],
-        [] if wanted else open_,
+        [column for column in not_calculated if _mentions(column.title, name)],
+        [] if wanted else not_calculated,
     ]
     found = next(filter(None, choices), [])
     if len(found) != 1:
-        listed = ", ".join(f'"{header[column.index]}"' for column in found or open_ or every)
+        listed = ", ".join(
+            f'"{header[column.index]}"' for column in found or not_calculated or every
+        )
         raise UserError(
             f"{sheet.path} has no single column for {name}. Choose one with --column: {listed}."
         )
@@ -44,7 +46,7 @@ def choose_column(sheet: Sheet, every: list[Column], assignment: str, wanted: st
 
 
 def read_maximum(sheet: Sheet, column: Column) -> float | None:
-    """What the column is out of, or None if the template does not say."""
+    """Return the column's maximum mark, or None if the template does not say."""
     if not column.maximum:
         return None
     maximum = parse_number(column.maximum)
@@ -58,13 +60,13 @@ def read_maximum(sheet: Sheet, column: Column) -> float | None:
 
 
 def parse_number(text: str) -> float | None:
-    """A number whose last point or comma is the decimal mark."""
+    """Read a number whose last point or comma is the decimal mark. Return None for other text."""
     match = re.fullmatch(r"(-?\d+(?:[., ]\d{3})*?)(?:[.,](\d+))?", text)
     return float(f"{re.sub('[., ]', '', match[1])}.{match[2] or 0}") if match else None
 
 
 def _mentions(title: str, name: str) -> bool:
-    """By whole words and numbers, so that `hw1` is in "HW 1: Lines" and not in "HW 10"."""
+    """Return whether a title has the name in whole words: `hw1` is in "HW 1", not in "HW 10"."""
     parts, target = words(title), squash(name)
     runs = ("".join(parts[a:b]) for a in range(len(parts)) for b in range(a + 1, len(parts) + 1))
     return target in runs

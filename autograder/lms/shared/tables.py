@@ -1,4 +1,4 @@
-"""Tables as people save them: CSV, TSV or xlsx in, and text out with only chosen cells changed."""
+"""Reads tables saved as CSV, TSV or xlsx, and rewrites chosen cells of a CSV or TSV file."""
 
 import codecs
 import io
@@ -15,8 +15,10 @@ from ...errors import UserError
 
 DELIMITERS = ",;\t|"
 ROWS_ABOVE_HEADER = 30
+"""A file may have a title or notes above its header, which is looked for in this many rows."""
 
 Rating = Callable[[list[str]], int]
+"""This scores how much a row's cells look like the header. A score of 0 means not at all."""
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,7 @@ class Row:
     line: int
     cells: list[str]
     spans: tuple[tuple[int, int], ...] = ()
-    """Where each cell lies in the file's text, with its quotes."""
+    """These are the start and end of each cell in the file's text, with its quotation marks."""
 
     def __getitem__(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
@@ -32,7 +34,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Table:
-    """A header and the rows under it that are not empty. A workbook has no `text`."""
+    """Holds a header and the rows under it that are not empty. For a workbook, `text` is empty."""
 
     header: list[str]
     rows: list[Row]
@@ -42,7 +44,7 @@ class Table:
     warnings: tuple[str, ...] = ()
 
     def with_cells(self, column: int, values: list[tuple[Row, str]]) -> bytes:
-        """The file with these cells of one column replaced, and every other byte as it was."""
+        """Return the file with these cells of one column replaced, and all else unchanged."""
         pieces, done = [], 0
         for row, value in sorted(values, key=lambda pair: pair[0].line):
             lacking = max(0, column + 1 - len(row.spans))
@@ -55,7 +57,10 @@ class Table:
 
 
 def read_table(path: Path, rate: Rating, encoding: str | None = None) -> Table:
-    """Read a table. Its header is the row, under any delimiter or sheet, that `rate` likes best."""
+    """Read a table, or raise `UserError`.
+
+    The header is the row that `rate` scores highest. That also picks the delimiter or the sheet.
+    """
     try:
         data = path.read_bytes()
     except OSError as error:
@@ -68,12 +73,13 @@ def read_table(path: Path, rate: Rating, encoding: str | None = None) -> Table:
 
 
 def _best_header(rows: list[Row], rate: Rating) -> tuple[int, int]:
-    """The best rating among the first rows, and the first row that has it."""
+    """Return the best rating among the first rows, and the index of the first row that has it."""
     ratings = [rate(row.cells) for row in rows[:ROWS_ABOVE_HEADER]] or [0]
     return max(ratings), ratings.index(max(ratings))
 
 
-def _split(path: Path, rows: list[Row], rate: Rating) -> tuple[list[str], list[Row]]:
+def _header_and_rows(path: Path, rows: list[Row], rate: Rating) -> tuple[list[str], list[Row]]:
+    """Return the header and the rows below it, leaving out any repeats of the header."""
     if not rows:
         raise UserError(f"{path} is empty.")
     _, top = _best_header(rows, rate)
@@ -81,39 +87,46 @@ def _split(path: Path, rows: list[Row], rate: Rating) -> tuple[list[str], list[R
     return header, [row for row in rows[top + 1 :] if row.cells != header]
 
 
-def _decode(path: Path, data: bytes, other: str | None) -> tuple[str, str, tuple[str, ...]]:
-    """The text, its encoding, and warnings. Nothing in a file tells code pages apart."""
+def _decode(
+    path: Path, data: bytes, given_encoding: str | None
+) -> tuple[str, str, tuple[str, ...]]:
+    """Return a file's text, its encoding and any warnings.
+
+    Nothing in a file says which code page it uses. So one that is not Unicode is read in the
+    encoding that the user gave, or else as Windows-1252 with a warning.
+    """
     from bs4 import UnicodeDammit
 
-    page = other or "cp1252"
+    code_page = given_encoding or "cp1252"
     advice = 'Give its encoding, as in --encoding cp1250, or save it as "CSV UTF-8".'
     try:
-        b"a".decode(page, "ignore")
+        b"a".decode(code_page, "ignore")
     except LookupError:
-        raise UserError(f"--encoding {page} is not the name of a text encoding.") from None
-    # It goes by a byte-order mark, then tries these in turn, and after that it would guess.
-    named = [page] if page.lower().startswith("utf") else ["utf-8", page]
+        raise UserError(f"--encoding {code_page} is not the name of a text encoding.") from None
+    # UnicodeDammit goes by a byte-order mark, then tries these in turn. After that it guesses, and
+    # such a guess is refused below.
+    named = [code_page] if code_page.lower().startswith("utf") else ["utf-8", code_page]
     read = UnicodeDammit(data, user_encodings=named)
     encoding = (read.original_encoding or "utf-8").lower()
     # Decoded like this, the text keeps its byte-order mark, to be written back.
     text = data.decode(encoding, "replace")
-    is_known = encoding.startswith("utf") or codecs.lookup(encoding) == codecs.lookup(page)
+    is_known = encoding.startswith("utf") or codecs.lookup(encoding) == codecs.lookup(code_page)
     if not is_known or "\0" in text or read.contains_replacement_characters:
         raise UserError(
-            f"{path} is not a table in a known encoding: not Unicode, nor {page}. {advice}"
+            f"{path} is not a table in a known encoding: not Unicode, nor {code_page}. {advice}"
         )
     guess = f"{path} is not Unicode, and was read as Windows-1252. Wrong names? {advice}"
-    return text, encoding, () if other or encoding.startswith("utf") else (guess,)
+    return text, encoding, () if given_encoding or encoding.startswith("utf") else (guess,)
 
 
-def _read_text(path: Path, data: bytes, rate: Rating, other: str | None) -> Table:
-    text, encoding, remarks = _decode(path, data, other)
+def _read_text(path: Path, data: bytes, rate: Rating, given_encoding: str | None) -> Table:
+    text, encoding, remarks = _decode(path, data, given_encoding)
 
     def rating(delimiter: str) -> int:
         return _best_header(list(islice(_rows(text, delimiter), ROWS_ABOVE_HEADER)), rate)[0]
 
     delimiter = max(DELIMITERS, key=rating)
-    header, rows = _split(path, list(_rows(text, delimiter)), rate)
+    header, rows = _header_and_rows(path, list(_rows(text, delimiter)), rate)
     for row in rows if rate(header) else []:
         raw = (text[start:end].lstrip() for start, end in row.spans)
         if any(cell.startswith('"') and cell.count('"') % 2 for cell in raw):
@@ -127,7 +140,7 @@ def _read_text(path: Path, data: bytes, rate: Rating, other: str | None) -> Tabl
 
 
 def _rows(text: str, delimiter: str) -> Iterator[Row]:
-    """Parse as `csv` does. That module cannot say where in the text a cell lies."""
+    """Parse text as the `csv` module does, but also record where in the text each cell lies."""
     d = re.escape(delimiter)
     field = re.compile(rf'( *"([^"]*(?:""[^"]*)*)" *|[^{d}\r\n]*)({d}|\r\n|\r|\n|\Z)')
     cells, spans, line = [], [], 1
@@ -162,11 +175,11 @@ def _read_workbook(path: Path, data: bytes, rate: Rating) -> Table:
             "Save the one you mean as a file of its own."
         )
     chosen = sheets[rated[0]] if rated else max(sheets.values(), key=len, default=[])
-    return Table(*_split(path, chosen, rate))
+    return Table(*_header_and_rows(path, chosen, rate))
 
 
 def _shown(cell: Any) -> str:
-    """A cell as the spreadsheet shows it: 123 in the format 00000 is the id 00123."""
+    """Return a cell as the spreadsheet shows it: 123 in the format 00000 is the id 00123."""
     value = cell.value
     if type(value) in (int, float) and value % 1 == 0:
         padded = re.fullmatch("0+", cell.number_format)
