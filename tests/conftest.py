@@ -4,6 +4,7 @@ import shutil
 import pytest
 
 from tests.kits import Kit, grader
+from tests.machine import HAS_A_SANDBOX, WAIVE_THE_SANDBOX
 
 LONGEST = ("exam", "main_job", "against_stock", "a_lecturers_lab", "page", "nothing_lost", "docs")
 
@@ -14,13 +15,17 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def quicker_imports(tmp_path_factory):
-    """jsonschema builds this optional grammar in every Jupyter program, for over a second."""
+def environment(tmp_path_factory):
+    """What this process, and every Python that it starts, is set up with."""
     folder = tmp_path_factory.mktemp("imports")
+    # jsonschema builds this optional grammar in every Jupyter program, for over a second.
     (folder / "rfc3987_syntax.py").write_text("raise ImportError")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
         patch.setenv("OPENBLAS_NUM_THREADS", "1")  # as the command sets it, before it imports NumPy
+        if not HAS_A_SANDBOX:
+            (folder / "sitecustomize.py").write_text(WAIVE_THE_SANDBOX)
+            exec(WAIVE_THE_SANDBOX)
         yield
 
 

@@ -139,5 +139,4 @@ def grader(kit, assignment, limits=None, **changes):
             mark = Mark(max_score=0, **result.model_dump(exclude={"fingerprint"}))
             return as_json(assignment, [mark], [])["students"][0]
 
-        grade.unprotected = grading.unprotected
         yield grade

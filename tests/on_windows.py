@@ -17,17 +17,17 @@ ENDLESS = "def predict(X, w):\n    while True: pass"
 WINE = {"WINEPREFIX": str(HOME / "wine"), "WINEDEBUG": "-all", "WINEDLLOVERRIDES": "ucrtbase=n,b"}
 
 
-def python(*arguments, cwd, status=0):
+def python(*arguments, cwd, status=0, stream="stdout"):
     """Python under Wine needs pipes for its standard streams."""
     command = ["wine", HOME / "python/python.exe", *arguments]
     done = subprocess.run(command, cwd=cwd, env=os.environ | WINE, input=b"", capture_output=True)
     said = (done.stdout + done.stderr).decode("cp1252", "replace").replace("\r\n", "\n")
     assert done.returncode == status, said
-    return done.stdout.decode("cp1252", "replace").replace("\r\n", "\n")
+    return getattr(done, stream).decode("cp1252", "replace").replace("\r\n", "\n")
 
 
-def autograder(*arguments, cwd):
-    return python("-c", "from autograder.cli import main; main()", *arguments, cwd=cwd)
+def autograder(*arguments, **options):
+    return python("-c", "from autograder.cli import main; main()", *arguments, **options)
 
 
 @pytest.fixture(scope="module")
@@ -60,13 +60,26 @@ def test_check_from_the_single_file_stops_a_loop(kit, tmp_path):
     assert all(x in said for x in ("slide 24", "stopped after 5 s", "Hint 1 of 3", "0 of 9 passed"))
 
 
-def test_grade_and_export(kit):
+def test_grade_refuses_and_runs_nothing(kit, tmp_path):
+    kit = kit.copy(tmp_path / "kit")
+    kit.submit({"ada.py": f"open({str(tmp_path / 'ran')!r}, 'w')"})
+    said = autograder("grade", A, "submissions", cwd=kit.root, status=1, stream="stderr")
+    assert "Use WSL 2" in said and "sandbox=False" in said and not (tmp_path / "ran").exists()
+
+
+def test_verify_and_the_demo_need_no_sandbox(kit, tmp_path):
+    autograder("verify", A, "--secrets=1", cwd=kit.root)
+    autograder("demo", "demo", cwd=tmp_path)
+
+
+def test_grade_and_export_with_the_sandbox_waived(kit):
+    kit.edit("grading_config.py", "config = Config(", "config = Config(sandbox=False,")
     halved = kit.model_with(A, mse=HALVED, before="print('é ∑')")
     endless = kit.model_with(A, predict=ENDLESS)
     kit.submit({"zoë.ipynb": kit.model(A), "bo.ipynb": halved, "cy.ipynb": endless})
     said = autograder("grade", A, "submissions", "--json", "--jobs", "1", cwd=kit.root)
     students = {each["student"]: each for each in json.loads(said)["students"]}
-    assert lost(students["zoë"]) == set()
+    assert lost(students["zoë"]) == set() and "files" in students["zoë"]["unprotected"]
     assert (lost(students["bo"]), lost(students["cy"])) == ({"mse"}, {"predict"})
     autograder("export", A, "--output", "marks.csv", cwd=kit.root)
     with (kit.root / "marks.csv").open(encoding="utf-8-sig") as file:

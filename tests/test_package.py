@@ -8,6 +8,7 @@ import venv
 import zipfile
 
 from tests.kits import REPOSITORY, Kit, lost, run
+from tests.machine import HAS_LINUX_SANDBOX
 from tests.mishaps import A
 
 
@@ -37,4 +38,4 @@ def test_the_installed_wheel_works_and_hides_its_own_kit(tmp_path):
     done = run(environment / "bin/python", *main, "grade", A, folder, "--json", cwd=kit.root)
     (student,) = json.loads(done.stdout)["students"]
     assert "predict" not in lost(student)
-    assert student["unprotected"] or (student["score"], student["notes"]) == (1, [])
+    assert not HAS_LINUX_SANDBOX or (student["score"], student["notes"]) == (1, [])

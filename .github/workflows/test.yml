@@ -28,3 +28,17 @@ jobs:
           python-version: ${{ matrix.python }}
       - run: make lint verify
       - run: make test
+
+  macos:
+    runs-on: macos-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: make quick
+      - name: Seatbelt holds, and the model answers pass in it
+        run: .venv/bin/python -m pytest tests/grading/test_refusal.py
+      - run: make demo
+      - run: make verify SECRETS=1

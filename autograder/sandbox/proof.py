@@ -19,14 +19,17 @@ def escapes(workers: Workers) -> dict[str, str]:
     with (
         tempfile.TemporaryDirectory(prefix="autograder-proof-") as folder,
         socket.create_server(("127.0.0.1", 0)) as listener,
+        socket.socket(type=socket.SOCK_DGRAM) as receiver,
         closing(Channel(workers)) as channel,
     ):
         secret, outside, text = Path(folder, "secret"), Path(folder, "out"), secrets.token_hex()
         secret.write_text(text)
+        receiver.bind(("127.0.0.1", 0))
         targets = {
             "secret": str(secret),
             "outside": str(outside),
-            "port": listener.getsockname()[1],
+            "tcp_port": listener.getsockname()[1],
+            "udp_port": receiver.getsockname()[1],
         }
         try:
             reply = channel.request({"escape": targets}, _SECONDS, "it did not answer")
@@ -37,6 +40,6 @@ def escapes(workers: Workers) -> dict[str, str]:
             found[FILES] = "a test worker could write outside its folder"
         if reply["read"] == text:
             found[FILES] = "a test worker could read a secret file"
-        if select([listener], [], [], 0)[0]:
+        if select([listener, receiver], [], [], 0)[0]:
             found[NETWORK] = "a test worker could open a network connection"
         return found

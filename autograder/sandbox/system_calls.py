@@ -16,7 +16,7 @@ import pyseccomp as seccomp
 
 _ALLOWED = """
     read write readv writev pread64 pwrite64 lseek close close_range dup dup2 dup3 pipe pipe2
-    open openat creat stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2
+    creat stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2
     getdents getdents64 readlink readlinkat getcwd chdir fchdir umask ftruncate fsync fdatasync
     mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 symlink symlinkat sendfile
     mmap munmap mremap mprotect madvise brk mbind get_mempolicy membarrier
@@ -71,6 +71,15 @@ def prepare(processes: int, signals_are_scoped: bool) -> Callable[[str], None]:
 
     add(allow, _ALLOWED)
     add(refuse, _REFUSED)
+    # Before Linux 6.2, Landlock would let a file that is opened only for reading be emptied.
+    for name, flags in (("open", 1), ("openat", 2)):
+        add(allow, name, (flags, seccomp.MASKED_EQ, os.O_TRUNC, 0))
+        for mode in (os.O_WRONLY, os.O_RDWR):
+            add(
+                allow,
+                name,
+                (flags, seccomp.MASKED_EQ, os.O_TRUNC | os.O_ACCMODE, os.O_TRUNC | mode),
+            )
     add(seccomp.ERRNO(0), _IGNORED)
     add(allow if signals_are_scoped else refuse, "kill tgkill")
     # A worker may read its own resource limits, but not change them.

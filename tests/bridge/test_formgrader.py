@@ -132,10 +132,10 @@ def test_a_batch_runs_while_it_is_open_and_marking_goes_on(course, formgrader, p
     again = course.submit({"bo.ipynb": with_answers(handed_in, {"predict": ""})}, "again")
     assert scores(course.grade(A, again)["bo"])["predict"] == 0
     open_submission(page, formgrader, "bo")
-    assert page.get_attribute("input#predict", "placeholder") == "0"
     for name in ("why_global_minimum", "no_inverse"):
         enter(page, f"input#{name}", "0.5")
-    assert float(export(course)[0]["bo"]["no_inverse"]) == 0.5
+    bo = export(course)[0]["bo"]
+    assert (float(bo["no_inverse"]), float(bo["predict"])) == (0.5, 0)
 
 
 def test_a_page_from_before_a_resubmission_saves_nothing(course, formgrader, page):

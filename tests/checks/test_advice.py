@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from autograder.checks import live
+from autograder.checks.analysis.steps import Cell, steps_of
 from autograder.checks.declarations import Diagnosis
 from autograder.checks.explain.diagnose import diagnose
 from autograder.checks.explain.evidence import Evidence
+from autograder.checks.judge.work import Live
 from autograder.checks.kinds.typed import judge_typed, make_key
 from autograder.checks.manifest import ExerciseSpec, Tolerance
 from autograder.checks.wire.outcome import Namespace
@@ -103,12 +104,11 @@ def test_only_a_word_that_the_question_lacks_is_doubted(calculus):
         assert ("question lists" in judge("quadratic_by_hand", answer).messages[0]) == is_doubted
 
 
-def test_a_method_is_not_the_students_function_of_that_name(monkeypatch):
+def test_a_method_is_not_the_students_function_of_that_name():
     manifest = read_lesson(open_kit(ROOT), load_solutions(ROOT, "linear_regression")).manifest
-    monkeypatch.setattr(live.handout, "manifest", lambda: manifest)
-    names = {}
-    exec("def mse(m): return m.predict(1)\ndef mse_gradient(x): return [predict(x)]", names)
-    assert live._uses("mse", names) == [] and live._uses("mse_gradient", names) == ["predict"]
+    code = "def mse(m): return m.predict(1)\ndef mse_gradient(x): return [predict(x)]"
+    work = Live(Namespace({}), steps_of(Cell(True, code, 1)), manifest, {})
+    assert work.uses("mse") == [] and work.uses("mse_gradient") == ["predict"]
 
 
 def test_a_class_of_mistakes_gives_each_its_id_advice_and_slide(calculus):

@@ -14,6 +14,7 @@ from nbgrader.api import Gradebook
 
 from tests import nbgrader_course
 from tests.kits import Kit, run
+from tests.machine import HAS_LINUX_SANDBOX, needs_linux_sandbox
 from tests.nbgrader_course import RIGHT, answered, cell, grades
 
 FIRST, SECOND = "part 1.ipynb", "part2.ipynb"
@@ -200,7 +201,7 @@ def test_a_download_a_roster_and_the_report(courses, tmp_path):
     course.run("roster", "class.csv")
     ada, bo, cy = course.grade("ps1", "download.zip").values()
     assert (ada["score"], bo["status"], cy["status"]) == (5.75, "unreadable", "missing")
-    assert ada["unprotected"] or "PermissionError" in " ".join(ada["attention"])
+    assert not HAS_LINUX_SANDBOX or "PermissionError" in " ".join(ada["attention"])
     graded = nbformat.read(course.root / "autograded/101/ps1" / FIRST, 4)
     shown = [c.source for c in graded.cells if c.cell_type == "markdown"]
     shown += [out.get("data", "") for c in graded.cells for out in c.get("outputs", [])]
@@ -210,6 +211,7 @@ def test_a_download_a_roster_and_the_report(courses, tmp_path):
     assert "One for names." in page.read_text() and "Bo Mockson" in page.read_text()
 
 
+@needs_linux_sandbox
 def test_a_test_that_the_sandbox_spoils_is_put_to_a_person(tmp_path):
     runs = "import os\nopen('s', 'w').close(); os.chmod('s', 0o700); assert os.access('s', os.X_OK)"
     cells = [nbgrader_course.solution("half"), nbgrader_course.marked("runs", runs, points=1)]
@@ -220,8 +222,6 @@ def test_a_test_that_the_sandbox_spoils_is_put_to_a_person(tmp_path):
     cells[0].source = "half = 2"
     nbgrader_course.write(tmp_path / "submitted/ada/ps1", notebook)
     ada = Kit(tmp_path).grade("ps1")["ada"]
-    if ada["unprotected"]:
-        pytest.skip("this system has no sandbox")
     (reason,) = ada["attention"]
     assert reason.startswith("The source's own solution fails `part 1/runs` here too")
 

@@ -24,6 +24,7 @@ from autograder.gradescope.plan import Plan
 from autograder.gradescope.requirements import requirements
 from autograder.kit.folder import open_kit
 from tests.kits import run, scores
+from tests.machine import HAS_LINUX_SANDBOX
 from tests.mishaps import A
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
@@ -52,15 +53,6 @@ def shared_python():
 
 def can_change_user():
     return os.geteuid() == 0 and shared_python() is not None
-
-
-def has_landlock():
-    import py_landlock
-
-    try:
-        return py_landlock.get_abi_version() > 0
-    except py_landlock.LandlockError:
-        return False
 
 
 @dataclass
@@ -115,7 +107,7 @@ def exported(released, tmp_path_factory):
 @pytest.fixture
 def container(exported):
     """As after `setup.sh`, but with borrowed libraries. Only the zip supplies the engine."""
-    if not (has_landlock() or can_change_user()):
+    if not (HAS_LINUX_SANDBOX or can_change_user()):
         pytest.skip("this system has neither Landlock nor another user to become")
     with tempfile.TemporaryDirectory() as folder:  # pytest's own are closed to other users
         root = Path(folder)
@@ -207,13 +199,26 @@ def test_marks_equal_grades_and_wait_to_be_published(exported, container):
     assert (quoting["name"], quoting["visibility"]) == ("normal_equations", "after_published")
 
 
+def waive_the_sandbox(container, cause):
+    """As an export with `sandbox=False` does. Until then, the container must refuse."""
+    path = container.root / "source/plan.json"
+    plan = json.loads(path.read_text())
+    plan["job"]["needs_sandbox"] = True
+    path.write_text(json.dumps(plan))
+    assert cause in container.script("--rehearse", ok=False).stderr
+    plan["job"]["needs_sandbox"] = False
+    path.write_text(json.dumps(plan))
+
+
 @pytest.mark.parametrize(
     "missing", [("users",), ("py_landlock",), ("py_landlock", "pyseccomp")], ids="-".join
 )
 def test_students_code_reaches_neither_solutions_nor_results(exported, container, missing):
-    if not (has_landlock() if "users" in missing else can_change_user()):
+    if not (HAS_LINUX_SANDBOX if "users" in missing else can_change_user()):
         pytest.skip("this system lacks the protection that is left")
     container.remove(*missing)
+    if "pyseccomp" in missing:
+        waive_the_sandbox(container, "libseccomp cannot be used")
     root, left = container.root, container.root / "runtime" / "shared"
     left.mkdir()
     left.chmod(0o777)  # as /tmp is
@@ -253,7 +258,9 @@ def test_students_code_reaches_neither_solutions_nor_results(exported, container
 def test_with_no_protection_nothing_is_run_and_there_is_no_score(container, tmp_path):
     container.remove("py_landlock", "users")
     container.results.write_text('{"score": 17}')
-    said = container.run({"work.py": f"open({str(tmp_path / 'ran')!r}, 'w')"}, ok=False)
+    work = {"work.py": f"open({str(tmp_path / 'ran')!r}, 'w')"}
+    waive_the_sandbox(container, "Landlock cannot be used")
+    said = container.run(work, ok=False)
     (line,) = said.splitlines()
     assert "could read the solutions" in line
     assert not container.results.exists() and not (tmp_path / "ran").exists()

@@ -24,6 +24,7 @@ from autograder.checks.worker.clock import Clock
 from autograder.checks.worker.processes import Workers
 from autograder.formats.versions import may_be_the_version
 from tests.kits import lost, run
+from tests.machine import needs_libseccomp
 from tests.mishaps import GRADIENT, HEADER, A
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux says what a process does")
@@ -239,12 +240,10 @@ def test_outputs_count_against_no_limit_on_parsing():
     assert [cell.source for cell in read] == [cell["source"] for cell in cells]
 
 
-@linux
-def test_a_call_that_libseccomp_does_not_know_leaves_the_rest_of_the_filter(grade, tmp_path):
-    if "the network" in grade.unprotected:
-        pytest.skip("there is no libseccomp")
+@needs_libseccomp
+def test_a_call_that_libseccomp_does_not_know_leaves_the_rest_of_the_filter(tmp_path):
     code = (
-        "import pyseccomp, socket\nfrom autograder.grading.sandbox import system_calls\n"
+        "import pyseccomp, socket\nfrom autograder.sandbox import system_calls\n"
         "known = pyseccomp.resolve_syscall\n"
         "pyseccomp.resolve_syscall = lambda a, n: -1 if n == 'close_range' else known(a, n)\n"
         "system_calls.prepare(1, False)('')\n"

@@ -21,6 +21,7 @@ from autograder.checks.worker.processes import Confinement, Workers
 from autograder.kit.folder import open_kit
 from autograder.verify.assignment import verify
 from tests.kits import REPOSITORY, Kit, grader, lost, printed, run
+from tests.machine import HAS_LINUX_SANDBOX
 from tests.mishaps import A
 
 LAB = "lab"
@@ -209,7 +210,7 @@ def test_the_handout_checks_objects_too(lab, marked, tmp_path):
     assert [line for line in lines if not line.endswith(": passed")] == ["scaler: failed"]
 
 
-def test_objects_and_helper_files_reach_dask_and_gradescope(lab, marked, tmp_path):
+def test_objects_and_helper_files_reach_dask_and_gradescope(lab, tmp_path):
     from distributed import LocalCluster
 
     work = lab.model_with(LAB, scaler="from mine import scaler", shrink="def shrink(w): pass")
@@ -220,7 +221,7 @@ def test_objects_and_helper_files_reach_dask_and_gradescope(lab, marked, tmp_pat
         assert lost(lab.grade(LAB, folder, "--scheduler", cluster.scheduler_address)["ada"]) == {
             "shrink"
         }
-    if marked().get("unprotected"):
+    if not HAS_LINUX_SANDBOX:
         pytest.skip("Gradescope's grader refuses a system with no sandbox")
     lab.run("export", LAB, "--format", "gradescope", "--output", tmp_path / "upload.zip")
     root = tmp_path / "container"

@@ -13,8 +13,8 @@ import psutil
 import pytest
 
 import autograder
-from autograder.errors import UserError
-from tests.kits import grader, lost, scores
+from tests.kits import grader, lost, run, scores
+from tests.machine import HAS_LINUX_SANDBOX, needs_libseccomp
 from tests.mishaps import A
 
 REFUSED = ("PermissionError", "OSError")
@@ -22,8 +22,8 @@ REFUSED = ("PermissionError", "OSError")
 
 @pytest.fixture(scope="module")
 def confined(grade):
-    if grade.unprotected:
-        pytest.skip(f"this system cannot protect {grade.unprotected}")
+    if not HAS_LINUX_SANDBOX:
+        pytest.skip("this system has no Landlock, or no libseccomp")
     return grade
 
 
@@ -217,19 +217,20 @@ def test_without_fork_marks_are_the_same_and_the_gap_is_recorded(grade, released
     work = released.model_with(A, before="while True: pass", mse="def mse(X, y, w): return 1")
     forked = grade(work)
     monkeypatch.delattr(os, "fork")
-    with grader(released, A) as spawning:
+    with grader(released, A, needs_sandbox=False) as spawning:
         spawned = spawning(work)
     assert scores(spawned) == scores(forked) and lost(spawned) == {"mse"}
     assert spawned["unprotected"] == ["files", "the network", "other processes"]
-    with pytest.raises(UserError, match="require_sandbox.*files"):
-        grader(released, A, require_sandbox=True).__enter__()
 
 
-def test_an_old_kernel_is_reported_once(confined, kit, tmp_path):
-    (tmp_path / "old" / "py_landlock").mkdir(parents=True)
-    (tmp_path / "old" / "py_landlock" / "__init__.py").write_text("raise OSError('no Landlock')")
-    folder = kit.submit({"a.ipynb": kit.model(A), "b.ipynb": kit.model(A)})
-    path = os.pathsep.join([str(tmp_path / "old"), os.environ.get("PYTHONPATH", "")])
-    done = kit.run("grade", A, folder, PYTHONPATH=path)
-    assert done.stderr.count("Not protected: files") == 1
-    assert "files" in kit.grade(A)["a"]["unprotected"]
+@needs_libseccomp
+def test_a_file_that_is_opened_for_reading_cannot_be_emptied_whatever_landlock_does(tmp_path):
+    (tmp_path / "library.py").write_text("kept")
+    code = (
+        "import os\nfrom autograder.sandbox import system_calls\n"
+        "system_calls.prepare(1, False)('')\n"
+        "for mode in 'w', 'w+', 'r': open('mine', mode).close()\n"
+        "os.open('library.py', os.O_RDONLY | os.O_TRUNC)"
+    )
+    assert "OSError" in run(sys.executable, "-c", code, cwd=tmp_path, ok=False).stderr
+    assert (tmp_path / "mine").exists() and (tmp_path / "library.py").read_text() == "kept"

@@ -210,7 +210,7 @@ def test_the_handout_reveals_and_confirms_nothing(sitting, tmp_path):
     differing = {str(p) for p in files if (mine / p).read_bytes() != (other / p).read_bytes()}
     assert differing == {"exam.ipynb", "exam.html"}
     data = json.loads((mine / "selfcheck_exam/assignment.json").read_text())
-    parts = [part for each in data["keys"].values() for part in each["parts"]]
+    parts = [part for key in data["keys"].values() for part in key["entries"].values() or [key]]
     assert not any(p["right"] or p["mistakes"] or re.search(r"\d", p["form"]) for p in parts)
     assert not any(any(each.values()) for each in data["evidence"].values())
     assert not any(data["practice"].values())

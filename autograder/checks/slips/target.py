@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -11,7 +11,7 @@ from ..explain.diagnose import known_mistakes, may_change_arguments
 from ..explain.evidence import Evidence
 from ..judge.checker import Checker
 from ..judge.submission import Submission
-from ..judge.work import Editable, InProcess, Saved
+from ..judge.work import Editable, Saved
 from ..manifest import ExerciseSpec
 from ..wire.lending import Lent
 from ..wire.outcome import Failure, Outcome
@@ -96,7 +96,7 @@ class Target:
     @cached_property
     def tiebreakers(self) -> list[Probe]:
         """Arithmetic needs none: it is not right by luck."""
-        if any(probe.is_numerical for probe in self.probes):
+        if self.model is None or any(probe.is_numerical for probe in self.probes):
             return []
         found = []
         with self._model() as (work, excerpt), suppress(Exhausted):
@@ -108,15 +108,17 @@ class Target:
         return found
 
     def _edited(self, probe: Probe) -> dict[str, float]:
+        if self.model is None:
+            return {}
         with self._model() as (work, excerpt):
             setting = Setting(frozenset(name for step in work.steps for name in step.binds))
             return results_of_edits(excerpt, self.prober(work), probe, setting)
 
     @contextmanager
     def _model(self) -> Iterator[tuple[Editable, Excerpt]]:
-        """Without a model answer, nothing is tried and nothing comes of it."""
-        with self.model() if self.model else nullcontext() as model:
-            work = Saved(model) if model else InProcess({}, [])
+        assert self.model
+        with self.model() as model:
+            work = Saved(model)
             yield work, Excerpt.of(self.exercise.name, definitions(work.steps), ()) or Excerpt([])
 
     @cached_property

@@ -110,8 +110,8 @@ def serve(
         leave(1)
 
 
-def _try_to_escape(secret: str, outside: str, port: int) -> dict[str, Any]:
-    """Do three things that the sandbox must stop. The trusted side sees whether any worked."""
+def _try_to_escape(secret: str, outside: str, tcp_port: int, udp_port: int) -> dict[str, Any]:
+    """Do things that the sandbox must stop. The trusted side sees whether any worked."""
     read = ""
     with suppress(OSError):
         read = Path(secret).read_text()
@@ -119,7 +119,10 @@ def _try_to_escape(secret: str, outside: str, port: int) -> dict[str, Any]:
         Path(outside).touch()
     with suppress(OSError), socket.socket() as connection:
         connection.settimeout(5)
-        connection.connect(("127.0.0.1", port))
+        connection.connect(("127.0.0.1", tcp_port))
+    # Landlock stops TCP by itself, so only this shows whether seccomp holds too.
+    with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as sender:
+        sender.sendto(b"escaped", ("127.0.0.1", udp_port))
     return {"read": read}
 
 

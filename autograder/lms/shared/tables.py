@@ -65,6 +65,8 @@ def read_table(path: Path, rate: Rating, encoding: str | None = None) -> Table:
         data = path.read_bytes()
     except OSError as error:
         raise UserError(f"{path} could not be read: {error.strerror}.") from None
+    if not data:
+        raise UserError(f"{path} is empty.")
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise UserError(f"{path} is an old or locked Excel workbook. Save it as CSV or xlsx.")
     if data.startswith(b"PK\x03\x04"):
