@@ -1,4 +1,4 @@
-"""What the search aims at in one exercise. It is worked out once for a class."""
+"""What the search needs to know about one exercise. It is worked out once for all the students."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -26,16 +26,27 @@ from .search import Search, Version
 from .variants import variants
 
 BUDGET = 1_200_000
-"""For one answer, in lines of plain Python."""
-_JUDGED_BYTES = 2_000_000
+"""How much work the search may do for one answer, counted in lines of plain Python.
+
+A larger budget finds more repairs, but an answer that has none may spend all of it. The exact size
+was found by trial.
+"""
+_MAX_JUDGED_BYTES = 2_000_000
+"""The cache of judged results is emptied above this size, so a large class cannot fill memory."""
+_BYTES_PER_JUDGED_RESULT = 2000
+"""This is a rough allowance for the objects that the cache holds beside each result's text."""
+_BATCH_TIME_DIVISOR = 2
+"""A batch gets one call's time limit divided by this, to stop before its worker is ended."""
 
 
 @dataclass
 class Target:
+    """The inputs and right results of one exercise, with the caches that its searches share."""
+
     checker: Checker
     exercise: ExerciseSpec
     model: Callable[[], Submission] | None = None
-    """Opens the model answers, which a handout does not have."""
+    """Opens the model answers. It is None in a handout, which does not have them."""
     _nearby: dict[Probe, dict[str, float]] = field(default_factory=dict)
     _judged: dict[tuple[str, Probe], tuple[Outcome | None, bool]] = field(default_factory=dict)
 
@@ -45,12 +56,13 @@ class Target:
 
     @cached_property
     def probes(self) -> list[Probe]:
-        """The cheapest first."""
+        """Each call that the checks make, with its right result. The cheapest comes first."""
         pairs = zip(self.evidence.calls, self.evidence.expected)
         return sorted((Probe.of(*each) for each in pairs), key=lambda x: x.steps)
 
     @property
     def draws(self) -> bool:
+        """Whether the right answer draws a plot."""
         return any(isinstance(each.value, Plot) for each in self.evidence.expected)
 
     def is_numerical(self, source: str) -> bool:
@@ -61,7 +73,9 @@ class Target:
         )
 
     def prober(self, work: Editable, prelude: str = "") -> Prober:
-        if sum(len(result) + 2000 for result, _ in self._judged) > _JUDGED_BYTES:
+        """Make a prober with a full budget. It runs the source `prelude` before the edited code."""
+        cache_bytes = sum(len(result) + _BYTES_PER_JUDGED_RESULT for result, _ in self._judged)
+        if cache_bytes > _MAX_JUDGED_BYTES:
             self._judged = {}
         return Prober(
             self.exercise.name,
@@ -70,32 +84,44 @@ class Target:
             self._is_strict,
             lambda request: work.trials(request | {"prelude": prelude}),
             BUDGET,
-            self.checker.manifest.limits["call_seconds"] / 2,
+            self.checker.manifest.limits["call_seconds"] / _BATCH_TIME_DIVISOR,
             self._judged,
         )
 
     def nearness(self, probe: Probe, outcome: Outcome) -> float:
-        # Small whole numbers meet by chance too often, and tables and plots cost too much.
+        """How likely a wrong result is to be one slip away from the right one, from 0 to 1."""
+        # Small integers are too often equal by chance, and tables and plots are too slow to run.
         if not probe.is_numerical or probe.is_costly:
             return 0
         if probe not in self._nearby:
-            self._nearby[probe] = self._edited(probe) | results_of_mistakes(self.evidence, probe)
+            self._nearby[probe] = self._results_of_edited_model(probe) | results_of_mistakes(
+                self.evidence, probe
+            )
         return self._nearby[probe].get(digest(outcome), 0)
 
     def mistakes(self, search: Search, version: Version) -> Iterator[tuple[int, Diagnosis]]:
-        """Two slips hide each other from the catalogue, which knows each by itself."""
+        """Yield each known mistake that one of several edits undoes, with that edit's index.
+
+        An answer with two slips matches no known mistake, because the catalogue lists each by
+        itself. So each edit is left out in turn, and the code with that one slip is looked up.
+        """
         probes = {probe.call: probe for probe in self.probes}
         search.prober.budget = BUDGET
         for index in range(len(version.history) if version.history[1:] else 0):
-            if alone := version.without(index):
-                runs = [search.run(alone.source, probes[call]) for call in self.evidence.calls]
+            if one_slip_left := version.without(index):
+                runs = [
+                    search.run(one_slip_left.source, probes[call]) for call in self.evidence.calls
+                ]
                 if len(outcomes := [x.outcome for x in runs if x.outcome]) == len(runs):
                     known = known_mistakes(self.exercise, self.evidence, outcomes)
                     yield from ((index, each) for each in known)
 
     @cached_property
     def tiebreakers(self) -> list[Probe]:
-        """Arithmetic needs none: it is not right by luck."""
+        """Made-up inputs with the reference's results, to rank edits that may be right by luck.
+
+        Numerical exercises get none, since a wrong formula seldom gives the right numbers by luck.
+        """
         if self.model is None or any(probe.is_numerical for probe in self.probes):
             return []
         found = []
@@ -107,7 +133,7 @@ class Target:
                     found.append(Probe.of(call, outcome))
         return found
 
-    def _edited(self, probe: Probe) -> dict[str, float]:
+    def _results_of_edited_model(self, probe: Probe) -> dict[str, float]:
         if self.model is None:
             return {}
         with self._model() as (work, excerpt):
@@ -116,6 +142,7 @@ class Target:
 
     @contextmanager
     def _model(self) -> Iterator[tuple[Editable, Excerpt]]:
+        """Open the model answers, and give this exercise's code. A handout has none."""
         assert self.model
         with self.model() as model:
             work = Saved(model)
@@ -123,15 +150,18 @@ class Target:
 
     @cached_property
     def _is_strict(self) -> bool:
+        """Whether the checks fail a tuple where a list is right, or the reverse."""
         expected = dict(zip(self.evidence.calls, self.evidence.expected))
         if not any(isinstance(each.value, list | tuple) for each in expected.values()):
             return False
-        return any(run.error for run in self.checker.run(self.exercise.name, _Retyped(expected)))
+        return any(
+            run.error for run in self.checker.run(self.exercise.name, _SwappedSequences(expected))
+        )
 
 
 @dataclass
-class _Retyped:
-    """The right results, with a tuple for a list and a list for a tuple."""
+class _SwappedSequences:
+    """Pretend answers that give the right results, but with lists and tuples exchanged."""
 
     expected: dict[Call, Outcome]
     lent: Lent = field(default_factory=Lent)
