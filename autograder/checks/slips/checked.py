@@ -1,4 +1,8 @@
-"""The search where checks use objects or callbacks, so that each edit must face the checks."""
+"""A simpler search, which tries single edits and runs the real checks on each.
+
+It is for checks that use a student's objects, or pass in functions of their own. Such calls cannot
+be recorded and replayed, as `search.py` needs.
+"""
 
 from collections.abc import Iterator
 
@@ -8,8 +12,8 @@ from .edits.code import Setting
 from .edits.small import small_edits
 from .search import Version
 
-_MESSAGES = 8000
-"""Between the checks and the student's code, for one answer."""
+_MAX_MESSAGES = 8000
+"""The budget for one answer, in messages between the checks and the student's code."""
 
 
 def passing_edits(
@@ -20,12 +24,16 @@ def passing_edits(
     prelude: str,
     source: str,
     setting: Setting,
-    most: int = 600,
+    max_tries: int = 600,
 ) -> Iterator[Version]:
-    """The versions, one edit away, that pass every check. They are run in this `order`."""
+    """Yield the versions of `source` that are one edit away, and pass every check of `name`.
+
+    `order` lists the positions of the checks, in the order to run them. An edit is dropped at the
+    first check that it fails. `prelude` is source to run before each version.
+    """
     edits = small_edits(source, setting).values()
-    expected, budget = checker.evidence(name).objects, _MESSAGES
-    for change in list(edits)[:most]:
+    expected, budget = checker.evidence(name).objects, _MAX_MESSAGES
+    for change in list(edits)[:max_tries]:
         version = Version(source).then(change)
         with work.edited(prelude + version.source) as answers:
             budget += answers.lent.messages

@@ -1,4 +1,4 @@
-"""The definitions that a repair may change, and the way back from them to the student's cells."""
+"""The part of a notebook that the search may edit, and how its lines map to the student's cells."""
 
 import ast
 import difflib
@@ -14,7 +14,8 @@ from .edits.questions import question
 from .search import Version
 
 _MAX_LINES = 150
-_MOVES = {
+"""An answer is not searched if it has more lines than this, with its helpers."""
+_FIXED_SUMMARIES = {
     "inside": "move a statement out of its loop",
     "outside": "move a statement into a loop",
     "branch": "move a statement into or out of a branch",
@@ -26,7 +27,9 @@ _MOVES = {
     "exchanged": "exchange two variables",
     "sequence": "exchange two parts",
 }
-# An edited copy of such code could do harm where there is no sandbox, or wait and not count steps.
+"""These kinds of edit are summarised in words, since a list of their tokens would say little."""
+# Code that uses files or processes is not searched, since an edited copy could do harm where there
+# is no sandbox. Nor is code that waits, since a limit on the lines run would not stop it.
 _HAS_EFFECTS = re.compile(
     r"\b(open|input|sleep|Path|save\w*|to_csv)\(|\b(os|shutil|subprocess|Path)\."
 )
@@ -34,17 +37,25 @@ _HAS_EFFECTS = re.compile(
 
 @dataclass(frozen=True)
 class Excerpt:
+    """The definitions of an answer and its helpers, as one source for the search to edit."""
+
     steps: list[Step]
 
     @classmethod
-    def of(cls, name: str, latest: dict[str, Step], fixed: Collection[str]) -> "Excerpt | None":
-        """An answer and its helpers. `latest` has each name's definition."""
-        names = [name] if name in latest else []
+    def of(
+        cls, name: str, defined: dict[str, Step], exercises: Collection[str]
+    ) -> "Excerpt | None":
+        """The excerpt for the answer `name`, or None if it is missing, too long or unsafe to edit.
+
+        `defined` has each name's last definition. Helpers that are themselves `exercises` are left
+        out, because each is searched by itself.
+        """
+        names = [name] if name in defined else []
         for each in names:
-            meant = {near for read in latest[each].reads for near in _spelt_like(read, latest)}
-            names += sorted(meant - {*names, *fixed})
+            helpers = {near for read in defined[each].reads for near in _spelt_like(read, defined)}
+            names += sorted(helpers - {*names, *exercises})
         # Helpers come first, because a class or a decorator needs them as it is defined.
-        excerpt = cls(list(dict.fromkeys(latest[each] for each in reversed(names))))
+        excerpt = cls(list(dict.fromkeys(defined[each] for each in reversed(names))))
         is_safe = names and not _HAS_EFFECTS.search(excerpt.source)
         return excerpt if is_safe and len(excerpt._places) <= _MAX_LINES else None
 
@@ -54,7 +65,7 @@ class Excerpt:
 
     @cached_property
     def _places(self) -> list[tuple[int, int]]:
-        """The cell of each line, and its number there."""
+        """For each line of `source`, the number of its cell and its line number in that cell."""
         return [
             (step.cell.number, step.cell.first_line - 1 + step.statement.line + offset)
             for step in self.steps
@@ -62,32 +73,40 @@ class Excerpt:
         ]
 
     def slip(self, before: str, change: Change) -> Slip:
-        """`before` is the source that the change was made to, which may have changes already."""
-        lines, later = self.source.split("\n"), before.split("\n")
-        plain, edited = [x.strip() for x in lines], [x.strip() for x in later]
+        """The line and the question that the student is shown for one change.
+
+        `before` is the source that the change was made to, which may have earlier changes in it.
+        """
+        lines, later_lines = self.source.split("\n"), before.split("\n")
+        original, edited = [x.strip() for x in lines], [x.strip() for x in later_lines]
+        # Earlier changes may have added, removed or moved lines, so find the student's own line.
         index = change.line - 1
-        for _, start, end, first, last in _differences(plain, edited):
+        for _, start, end, first, last in _differences(original, edited):
             if first <= change.line - 1 < last:
                 index = min(start + change.line - 1 - first, max(end - 1, 0))
-                if edited[change.line - 1] in plain and plain[index] != edited[change.line - 1]:
-                    index = plain.index(edited[change.line - 1])
+                if (
+                    edited[change.line - 1] in original
+                    and original[index] != edited[change.line - 1]
+                ):
+                    index = original.index(edited[change.line - 1])
         index = min(index, len(self._places) - 1)
         return Slip(*self._places[index], lines[index], question(change, lines[index]))
 
     def repair(self, version: Version) -> Repair:
-        old, new = _split(self.source), _split(version.source)
+        """Describe how a version differs from the student's code, line by line and in summary."""
+        old, new = _split_definitions(self.source), _split_definitions(version.source)
         edits, offset = list[Edit](), 0
         for step, before, after in zip(self.steps, old, new):
-            edits += _edits(before.split("\n"), after.split("\n"), *self._places[offset])
+            edits += _line_edits(before.split("\n"), after.split("\n"), *self._places[offset])
             offset += len(_as_written(step))
         changed = [after for before, after in zip(old, new) if before != after]
-        own = set(_variables(self.source))
-        summary = "; ".join(sorted(_summary(*each, own) for each in version.history))
+        variables = set(_assigned_names(self.source))
+        summary = "; ".join(sorted(_summary(*each, variables) for each in version.history))
         return Repair("\n\n\n".join(changed), edits, summary, version.tokens)
 
 
 def definitions(steps: list[Step]) -> dict[str, Step]:
-    """The last one of each function and class."""
+    """The last definition of each function and class, by name. A named lambda counts too."""
     return {
         name: step
         for step in steps
@@ -98,26 +117,29 @@ def definitions(steps: list[Step]) -> dict[str, Step]:
 
 
 def _spelt_like(name: str, names: Collection[str]) -> list[str]:
-    """A helper is part of the answer even where its name is misspelt."""
+    """A list of at most one of `names`: `name` itself, or the one that it seems to misspell."""
     return [name] if name in names else difflib.get_close_matches(name, names, n=1, cutoff=0.85)
 
 
 def _as_written(step: Step) -> list[str]:
-    """With the comment at the end of its last line, which a statement's source leaves out."""
+    """A statement's lines, with any comment on the last one, which its own source leaves out."""
     lines = step.statement.source.split("\n")
     written = step.cell.source.split("\n")[step.statement.line - 1 :][: len(lines)]
     is_same = written[:-1] == lines[:-1] and written and written[-1].startswith(lines[-1])
     return written if is_same and ";" not in written[-1][len(lines[-1]) :] else lines
 
 
-def _split(source: str) -> list[str]:
+def _split_definitions(source: str) -> list[str]:
     nodes, lines = ast.parse(source).body, source.rstrip("\n").split("\n")
     starts = [min(x.lineno for x in [node, *getattr(node, "decorator_list", [])]) for node in nodes]
     return ["\n".join(lines[a - 1 : b - 1]) for a, b in zip(starts, [*starts[1:], len(lines) + 1])]
 
 
-def _edits(old: list[str], new: list[str], cell: int, first: int) -> Iterator[Edit]:
-    """An added line has the number of the line that it goes before."""
+def _line_edits(old: list[str], new: list[str], cell: int, first: int) -> Iterator[Edit]:
+    """Yield an `Edit` for each line that differs, where `old` starts at line `first` of `cell`.
+
+    An added line has the number of the line that it goes before.
+    """
     for tag, start, end, low, high in _differences(old, new):
         for offset in range(0 if tag == "equal" else max(end - start, high - low)):
             was = old[start + offset] if start + offset < end else ""
@@ -130,20 +152,24 @@ def _differences(old: list[str], new: list[str]) -> list[tuple[str, int, int, in
     return list(difflib.SequenceMatcher(None, old, new, autojunk=False).get_opcodes())
 
 
-def _variables(source: str) -> Iterator[str]:
+def _assigned_names(source: str) -> Iterator[str]:
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
             yield node.id
 
 
-def _summary(before: str, change: Change, own: set[str]) -> str:
-    """Students choose their own names, so a variable is only `…`."""
-    if change.kind in _MOVES:
-        return _MOVES[change.kind]
+def _summary(before: str, change: Change, variables: set[str]) -> str:
+    """Describe a change in a few words, such as "`sum` to `mean`".
+
+    Each of the student's `variables` is written as `…`, so that the same change under other names
+    has the same summary.
+    """
+    if change.kind in _FIXED_SUMMARIES:
+        return _FIXED_SUMMARIES[change.kind]
     was, now = TOKEN.findall(before[change.start : change.end]), TOKEN.findall(change.text)
     blocks = [each for each in _differences(was, now) if each[0] != "equal"] or [("", 0, 0, 0, 0)]
     old, new = (
-        _joined(["…" if each in own else each for each in tokens])
+        _joined(["…" if each in variables else each for each in tokens])
         for tokens in (was[blocks[0][1] : blocks[-1][2]], now[blocks[0][3] : blocks[-1][4]])
     )
     if old == new:
@@ -152,4 +178,5 @@ def _summary(before: str, change: Change, own: set[str]) -> str:
 
 
 def _joined(tokens: list[str]) -> str:
+    """Join tokens with spaces, except where Python is usually written without them."""
     return re.sub(r" (?=[.,:)\]])|(?<=[.(\[]) |(?<=[\w…]) (?=[(\[])", "", " ".join(tokens))

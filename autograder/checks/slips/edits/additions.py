@@ -8,9 +8,9 @@ from .names import is_called, is_module
 
 
 def edits(code: Code, node: ast.expr) -> Iterator[Change]:
-    is_part = isinstance(node, ast.Slice | ast.Starred | ast.Constant | ast.Lambda)
+    is_skipped_kind = isinstance(node, ast.Slice | ast.Starred | ast.Constant | ast.Lambda)
     is_stored = not isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
-    if is_part or is_stored or is_called(code, node) or is_module(code, node):
+    if is_skipped_kind or is_stored or is_called(code, node) or is_module(code, node):
         return
     role = _role(code, node)
     if role == "sequence" or _role(code, code.parents[node]) == "sequence":
@@ -26,11 +26,21 @@ def edits(code: Code, node: ast.expr) -> Iterator[Change]:
             yield code.put(node, form.format(code.text(node, ATOM * form.startswith("{"))), "loop")
         yield code.put(node, f"{code.text(node, ATOM)}[:]", "shrinking")
     elif not isinstance(node, ast.Tuple | ast.List | ast.Compare | ast.BoolOp):
-        yield from _counting(code, node, role)
-        yield from (_numerical if code.setting.is_numerical else _plain)(code, node, role)
+        yield from _counting_edits(code, node, role)
+        yield from (_numerical_edits if code.setting.is_numerical else _list_edits)(
+            code, node, role
+        )
 
 
 def _role(code: Code, node: ast.AST) -> str:
+    """Say what an expression is used for, which decides what may be missing around it.
+
+    A "test" is a condition, and a "sequence" is looped over. A "result" is returned, and a "value"
+    is assigned or collected. An "owner" has an index or an attribute taken from it, or is a
+    statement by itself. A "count" is an index, a bound of a slice or range, an exponent or a
+    divisor. A "side" is compared, an "operand" is in other arithmetic, and anything else is an
+    "argument".
+    """
     match parent := code.parents.get(node):
         case ast.If(test) | ast.While(test) | ast.IfExp(test) if node is test:
             return "test"
@@ -54,14 +64,15 @@ def _role(code: Code, node: ast.AST) -> str:
     return "operand" if isinstance(parent, ast.BinOp) else "argument"
 
 
-def _counting(code: Code, node: ast.expr, role: str) -> Iterator[Change]:
+def _counting_edits(code: Code, node: ast.expr, role: str) -> Iterator[Change]:
+    """Yield edits that add or subtract 1, take a length, or use a value as an index."""
     if role not in ("owner", "operand") or code.text(node).startswith("len("):
         for sign in "+-":
             yield code.put(node, f"{code.text(node, SUM)} {sign} 1", "off_by_one", SUM)
     if isinstance(node, ast.Name) and role != "owner":
         for name in [node.id, *(code.parameters(node) if role == "count" else [])]:
             yield code.put(node, f"len({name})", "count")
-        # A position where the item at that position is meant, or the reverse.
+        # The student may have used a position, where the item at that position is meant.
         if role != "operand" or _is_counter(code, node):
             for name in code.variables(node) if _is_counter(code, node) else code.parameters(node):
                 if name != node.id:
@@ -72,14 +83,16 @@ def _counting(code: Code, node: ast.expr, role: str) -> Iterator[Change]:
 
 
 def _is_counter(code: Code, node: ast.Name) -> bool:
+    """Whether a name is the variable of a `for` around it, or is tested by a `while` around it."""
     headers = [x.target for x in code.above(node) if isinstance(x, ast.For)]
     headers += [x.test for x in code.above(node) if isinstance(x, ast.While)]
     return any(node.id in TOKEN.findall(code.text(each)) for each in headers)
 
 
-def _numerical(code: Code, node: ast.expr, role: str) -> Iterator[Change]:
+def _numerical_edits(code: Code, node: ast.expr, role: str) -> Iterator[Change]:
+    """Yield edits that add a missing part of a formula, such as a transpose, sign or factor."""
     text, atom, factor = code.text(node), code.text(node, ATOM), code.text(node, PRODUCT)
-    is_whole, np = role in ("result", "value"), code.numpy
+    is_whole_value, np = role in ("result", "value"), code.numpy
     if role != "count":
         yield code.put(node, f"{atom}.T", "shape")
     parent = code.parents[node]
@@ -104,7 +117,7 @@ def _numerical(code: Code, node: ast.expr, role: str) -> Iterator[Change]:
         yield code.put(node, f"{np}sum({text})", "step")
     for name in code.variables(node):
         if name not in code.read(node) or (
-            (is_whole or isinstance(parent, ast.List)) and name not in text
+            (is_whole_value or isinstance(parent, ast.List)) and name not in text
         ):
             for operator in ("*", "/", "-", "+", "@") if name not in code.read(node) else "-+":
                 binds = SUM if operator in "+-" else PRODUCT
@@ -112,7 +125,7 @@ def _numerical(code: Code, node: ast.expr, role: str) -> Iterator[Change]:
                 yield code.put(
                     node, f"{code.text(node, binds)} {operator} {name}", kind, binds, name
                 )
-    if not is_whole:
+    if not is_whole_value:
         return
     for form in ("2 * {}", "{} / 2", *(f"{{}} / len({name})" for name in code.parameters(node))):
         yield code.put(node, form.replace("{}", factor), "factor", PRODUCT)
@@ -125,7 +138,8 @@ def _numerical(code: Code, node: ast.expr, role: str) -> Iterator[Change]:
         yield code.put(node, atom + suffix, kind)
 
 
-def _plain(code: Code, node: ast.expr, role: str) -> Iterator[Change]:
+def _list_edits(code: Code, node: ast.expr, role: str) -> Iterator[Change]:
+    """Yield edits for code on plain lists: wrap a value, convert it, copy it or take part of it."""
     text, atom = code.text(node), code.text(node, ATOM)
     if role in ("value", "operand"):
         yield code.put(node, f"[{text}]", "type")

@@ -12,6 +12,7 @@ import numpy as np
 
 from .code import ATOM, PRODUCT, TOKEN, Change, Code, level
 
+# Each family is a group of names that are easily confused. A comma or a line break ends a family.
 _FAMILIES = """
     sum mean, mean median, sum cumsum, sum prod, sum trace, sum len, sum size, size shape, size ndim
     min max, argmin argmax, min argmin, max argmax, minimum maximum, min minimum, max maximum
@@ -25,6 +26,7 @@ _FAMILIES = """
     plot semilogy, semilogx semilogy loglog, startswith endswith, union intersection
 """
 _SIBLINGS = [family.split() for family in re.split("[,\n]", _FAMILIES)]
+# For each group of functions, the keyword arguments that a student may have left out.
 _KEYWORDS = {
     "sum mean std var min max argmin argmax any all concatenate stack insert append drop": (
         "axis=0, axis=1"
@@ -35,33 +37,37 @@ _KEYWORDS = {
     "vander": "increasing=True",
     "array zeros_like ones_like empty_like": "dtype=float",
 }
-_OWNERS = (np, np.linalg, np.ndarray, math, list, dict, str, set)
-_ATTRIBUTES = sorted({name for owner in _OWNERS for name in dir(owner) if name[0] != "_"})
+_COMMON_NAMESPACES = (np, np.linalg, np.ndarray, math, list, dict, str, set)
+_KNOWN_ATTRIBUTES = sorted(
+    {name for owner in _COMMON_NAMESPACES for name in dir(owner) if name[0] != "_"}
+)
 _MODULES = ("np", "numpy", "math", "pd", "plt", "self")
 
 
 def edits(code: Code, node: ast.expr) -> Iterator[Change]:
     match node:
         case ast.Name():
-            yield from _name(code, node)
+            yield from _name_edits(code, node)
         case ast.Attribute():
-            yield from _attribute(code, node)
+            yield from _attribute_edits(code, node)
         case ast.Call():
-            yield from _call(code, node)
-            yield from _arguments(code, node)
+            yield from _call_edits(code, node)
+            yield from _argument_edits(code, node)
 
 
 def is_called(code: Code, node: ast.expr) -> bool:
+    """Whether a node is the function of a call, as `f` is in `f(x)`."""
     return getattr(code.parents[node], "func", None) is node
 
 
 def is_module(code: Code, node: ast.expr) -> bool:
+    """Whether a node looks like a module, or is `self`, and so is not data to calculate with."""
     if isinstance(node, ast.Attribute):
         return node.attr in ("linalg", "random", "polynomial")
     return isinstance(node, ast.Name) and node.id in _MODULES
 
 
-def _name(code: Code, node: ast.Name) -> Iterator[Change]:
+def _name_edits(code: Code, node: ast.Name) -> Iterator[Change]:
     name, variables, known = node.id, code.variables(node), code.setting.names
     is_unknown = not (name in variables or name in known or hasattr(builtins, name))
     if is_called(code, node):
@@ -84,14 +90,18 @@ def _name(code: Code, node: ast.Name) -> Iterator[Change]:
         for other in variables:
             change = code.put(node, other, kind)
             yield change if isinstance(node.ctx, ast.Load) else change._replace(doubt=2)
-            if name not in variables:  # misspelt, or the notebook's variable for the parameter
+            # The name is misspelt, or is a global that is used in place of a parameter.
+            if name not in variables:
                 yield code.throughout(code.function(node), {name: other}, kind, node.lineno)
         if is_unknown and name.title() in ("True", "False", "None"):
             yield code.put(node, name.title(), "undefined")
 
 
 def repeated(code: Code, node: ast.expr) -> Iterator[Change]:
-    """Of a whole expression: two variables exchanged, or one slip made more than once."""
+    """Yield edits that change several words of one expression at once.
+
+    They exchange two variables, or undo a slip that is made more than once.
+    """
     words = TOKEN.findall(code.text(node))
     used = [name for name in code.variables(node) if name in words]
     for one, other in combinations(used[:5], 2):
@@ -102,11 +112,11 @@ def repeated(code: Code, node: ast.expr) -> Iterator[Change]:
             kind = "variable" if word in used else "function"
             if word in ("0", "1"):
                 others, kind = ["1" if word == "0" else "0"], "constant"
-            elif kind == "function" and word in code.setting.names:  # imported by itself
+            elif kind == "function" and word in code.setting.names:  # `from numpy import ...`
                 others = [code.numpy + each for each in others]
             for other in others:
                 yield code.throughout(node, {word: other}, kind, node.lineno)
-    # `x_train` and `y_train`, where `x_test` and `y_test` are meant
+    # Change a shared ending: `x_train` and `y_train` become `x_test` and `y_test`.
     endings = dict.fromkeys(x.partition("_")[2] for x in code.variables(node) if "_" in x)
     for old, new in permutations(list(endings)[:4], 2):
         pairs = {x: x.removesuffix(old) + new for x in used if x.endswith(f"_{old}")}
@@ -114,13 +124,13 @@ def repeated(code: Code, node: ast.expr) -> Iterator[Change]:
             yield code.throughout(node, pairs, "variable", node.lineno)
 
 
-def _attribute(code: Code, node: ast.Attribute) -> Iterator[Change]:
+def _attribute_edits(code: Code, node: ast.Attribute) -> Iterator[Change]:
     name, owner = node.attr, code.text(node.value, ATOM)
     others = [each for each in _siblings(name) if each != "len"]
     if owner == "self":
         others = re.findall(r"\bself\.(\w+)", code.source)
-    elif name not in _ATTRIBUTES:
-        others += difflib.get_close_matches(name, _ATTRIBUTES, n=2, cutoff=0.75)
+    elif name not in _KNOWN_ATTRIBUTES:
+        others += difflib.get_close_matches(name, _KNOWN_ATTRIBUTES, n=2, cutoff=0.75)
     for other in dict.fromkeys(others):
         if other != name:
             kind = "function" if is_called(code, node) else "variable"
@@ -142,7 +152,8 @@ def _attribute(code: Code, node: ast.Attribute) -> Iterator[Change]:
             yield code.put(node, f"{owner}.{name}()", "uncalled", subject=name)
 
 
-def _call(code: Code, node: ast.Call) -> Iterator[Change]:
+def _call_edits(code: Code, node: ast.Call) -> Iterator[Change]:
+    """Yield edits that remove a call, swap two nested calls, or use other syntax for a call."""
     function, arguments = node.func, node.args
     name = code.text(function, ATOM)
     word = getattr(function, "attr", name)
@@ -171,34 +182,36 @@ def _call(code: Code, node: ast.Call) -> Iterator[Change]:
             yield code.put(node, text, "call", PRODUCT, word)
 
 
-def _arguments(code: Code, node: ast.Call) -> Iterator[Change]:
+def _argument_edits(code: Code, node: ast.Call) -> Iterator[Change]:
+    """Yield edits that exchange, remove, group or add arguments."""
     name = code.text(node.func, ATOM)
     word, parts = name.rpartition(".")[2], [code.text(x) for x in [*node.args, *node.keywords]]
 
-    def given(arguments: list[str], kind: str) -> Change:
+    def called_with(arguments: list[str], kind: str) -> Change:
         kind = "axis" if "axis" in "".join({*arguments} ^ {*parts}) else kind
         return code.put(node, f"{name}({', '.join(arguments)})", kind, subject=word)
 
     for one, other in combinations(node.args[:5], 2):
         yield code.swap(one, other, "shape" if word == "reshape" else "arguments")
     for index in range(len(parts)):
-        yield given(parts[:index] + parts[index + 1 :], "options")._replace(tokens=3)
+        yield called_with(parts[:index] + parts[index + 1 :], "options")._replace(tokens=3)
     if len(node.args) > 1:
-        yield given(
+        yield called_with(
             [f"({', '.join(parts[: len(node.args)])})", *parts[len(node.args) :]], "options"
         )
     for words, keywords in _KEYWORDS.items():
         for keyword in keywords.split(", ") if word in words.split() else []:
             if keyword.partition("=")[0] not in "".join(parts[len(node.args) :]):
-                yield given([*parts, keyword], "options")
+                yield called_with([*parts, keyword], "options")
     if word == "range" and len(parts) == 1:
-        yield given(["1", *parts], "options")
+        yield called_with(["1", *parts], "options")
     elif word == "range" and len(parts) == 2:
-        yield given([*parts, "-1"], "options")
+        yield called_with([*parts, "-1"], "options")
     elif not node.keywords and (name in code.setting.names or not parts):
         for variable in code.variables(node):
-            yield given([*parts, variable], "options")
+            yield called_with([*parts, variable], "options")
 
 
 def _siblings(name: str) -> list[str]:
+    """The names that share a family with `name`, and so may have been meant instead."""
     return [other for family in _SIBLINGS if name in family for other in family if other != name]

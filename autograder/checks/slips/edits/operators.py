@@ -20,10 +20,11 @@ OTHER_OPERATORS = {
     "&": "|",
     "|": "&",
 }
-_ORDERS = ["<", "<=", ">", ">=", "==", "!="]
-_OTHER_COMPARISONS = dict.fromkeys(_ORDERS, _ORDERS) | {
-    "==": [*_ORDERS, "in"],
-    "!=": [*_ORDERS, "not in"],
+"""For each operator, the ones that may have been meant instead, separated by spaces."""
+_COMPARISONS = ["<", "<=", ">", ">=", "==", "!="]
+_OTHER_COMPARISONS = dict.fromkeys(_COMPARISONS, _COMPARISONS) | {
+    "==": [*_COMPARISONS, "in"],
+    "!=": [*_COMPARISONS, "not in"],
     "in": ["not in", "=="],
     "not in": ["in", "!="],
     "is": ["==", "is not", "in"],
@@ -34,11 +35,11 @@ _OTHER_COMPARISONS = dict.fromkeys(_ORDERS, _ORDERS) | {
 def edits(code: Code, node: ast.expr) -> Iterator[Change]:
     match node:
         case ast.BinOp():
-            yield from _arithmetic(code, node)
-            yield from _rebracketed(code, node)
-            yield from _regrouped(code, node)
+            yield from _arithmetic_edits(code, node)
+            yield from _bracket_edits(code, node)
+            yield from _call_bracket_edits(code, node)
         case ast.Compare():
-            yield from _comparison(code, node)
+            yield from _comparison_edits(code, node)
         case ast.BoolOp(op=operator, values=[left, right, *_]):
             other = "or" if isinstance(operator, ast.And) else "and"
             yield code.put_between(left, right, symbol(operator), other, "condition")
@@ -56,20 +57,23 @@ def edits(code: Code, node: ast.expr) -> Iterator[Change]:
         case ast.IfExp(body=body, orelse=otherwise):
             yield code.swap(body, otherwise, "condition")
         case ast.Constant():
-            yield from _constant(code, node)
+            yield from _constant_edits(code, node)
         case ast.Subscript():
-            yield from _index(code, node)
+            yield from _index_edits(code, node)
         case ast.Tuple() | ast.List():
-            yield from _collection(code, node)
+            yield from _collection_edits(code, node)
         case ast.Dict(keys=[]):
             yield code.put(node, "[]", "type")
 
 
-def _arithmetic(code: Code, node: ast.BinOp) -> Iterator[Change]:
+def _arithmetic_edits(code: Code, node: ast.BinOp) -> Iterator[Change]:
     left, right, old = node.left, node.right, symbol(node.op)
     for new in OTHER_OPERATORS.get(old, "").split():
-        is_idle = new in ("*", "/", "**", "//") and "1" in (code.text(left), code.text(right))
-        if (new != "@" or code.setting.is_numerical) and not (is_idle and old in "+-"):
+        is_scaling_by_one = new in ("*", "/", "**", "//") and "1" in (
+            code.text(left),
+            code.text(right),
+        )
+        if (new != "@" or code.setting.is_numerical) and not (is_scaling_by_one and old in "+-"):
             kind = "sign" if {old, new} == {"+", "-"} else "operator"
             yield code.put_between(left, right, old, new, kind)
     for kept, dropped in ((left, right), (right, left)):
@@ -82,33 +86,34 @@ def _arithmetic(code: Code, node: ast.BinOp) -> Iterator[Change]:
         yield code.put(node, text, "order", level(node), old)
 
 
-def _rebracketed(code: Code, node: ast.BinOp) -> Iterator[Change]:
-    """Brackets taken away, or put around any run of the operands."""
+def _bracket_edits(code: Code, node: ast.BinOp) -> Iterator[Change]:
+    """Yield edits that remove brackets, or put them around some neighbouring operands."""
     parent, (start, end) = code.parents[node], code.span(node)
     if isinstance(parent, ast.BinOp | ast.UnaryOp) and code.has_brackets(node):
         yield code.splice(start - 1, end + 1, code.text(node), "brackets", node.lineno)
     elif isinstance(parent, ast.BinOp):
         return
-    for (first, _), (_, last) in combinations(_operands(code, node)[:8], 2):
+    for (first, _), (_, last) in combinations(_operand_spans(code, node)[:8], 2):
         if (first, last) != (start, end):
             yield code.splice(first, last, f"({code.source[first:last]})", "brackets", node.lineno)
 
 
-def _operands(code: Code, node: ast.BinOp) -> list[tuple[int, int]]:
+def _operand_spans(code: Code, node: ast.BinOp) -> list[tuple[int, int]]:
+    """Where each operand in a chain of arithmetic starts and ends. A bracketed part is one."""
     spans = []
     for part in (node.left, node.right):
         start, end = code.span(part)
         if code.has_brackets(part):
             spans.append((start - 1, end + 1))
         elif isinstance(part, ast.BinOp):
-            spans += _operands(code, part)
+            spans += _operand_spans(code, part)
         else:
             spans.append((start + isinstance(part, ast.UnaryOp), end))
     return spans
 
 
-def _regrouped(code: Code, node: ast.BinOp) -> Iterator[Change]:
-    """An operation taken into a call's brackets, or out of them."""
+def _call_bracket_edits(code: Code, node: ast.BinOp) -> Iterator[Change]:
+    """Yield edits that move an operation into a call or out of it: `f(a) / b` and `f(a / b)`."""
     left, right, outer = node.left, node.right, symbol(node.op)
     match left:
         case ast.Call(function, [argument], []):
@@ -130,7 +135,7 @@ def _regrouped(code: Code, node: ast.BinOp) -> Iterator[Change]:
                 yield code.put(call, text, "brackets", LEVELS[outer])
 
 
-def _comparison(code: Code, node: ast.Compare) -> Iterator[Change]:
+def _comparison_edits(code: Code, node: ast.Compare) -> Iterator[Change]:
     sides = [node.left, *node.comparators]
     for left, operator, right in zip(sides, node.ops, sides[1:]):
         old = symbol(operator)
@@ -141,12 +146,13 @@ def _comparison(code: Code, node: ast.Compare) -> Iterator[Change]:
         if old in ("in", "not in"):
             yield code.swap(left, right, "comparison")
     start = code.span(node)[0]
-    if len(sides) > 2:  # `a in b == True` is a chain too
+    if len(sides) > 2:  # drop the end of a chain, such as the `== True` of `a in b == True`
         yield code.put(node, code.source[start : code.span(sides[-2])[1]], "condition", COMPARISON)
     elif code.setting.is_numerical:
         yield code.put(node, code.text(sides[0]), "extra", level(sides[0]), symbol(node.ops[0]))
     else:
-        for index in (0, 1):  # two records, where one field of each is meant
+        # The student may have compared two whole records, where one field of each is meant.
+        for index in (0, 1):
             text = f" {symbol(node.ops[0])} ".join(f"{code.text(x, ATOM)}[{index}]" for x in sides)
             yield code.put(node, text, "part", COMPARISON, code.text(sides[0]))
         match sides[1]:
@@ -155,7 +161,7 @@ def _comparison(code: Code, node: ast.Compare) -> Iterator[Change]:
                 yield code.put(node, code.text(sides[0]), "empty", level(sides[0]))
 
 
-def _constant(code: Code, node: ast.Constant) -> Iterator[Change]:
+def _constant_edits(code: Code, node: ast.Constant) -> Iterator[Change]:
     others: list[Any] = []
     match node.value:
         case bool(flag):
@@ -170,27 +176,28 @@ def _constant(code: Code, node: ast.Constant) -> Iterator[Change]:
     parent = code.parents[node]
     if isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Pow):
         others += [0.5, 2]
-    # To multiply by 1, or to add 0, is a roundabout way to leave the number out.
+    # Multiplying by 1 or adding 0 is skipped, since another edit simply removes the number.
     operator = symbol(parent.op) if isinstance(parent, ast.BinOp) else ""
-    idle = {"*": 1, "**": 1, "+": 0, "-": 0}.get(operator)
+    identity = {"*": 1, "**": 1, "+": 0, "-": 0}.get(operator)
     for other in dict.fromkeys(others):
-        if other not in (node.value, idle):
+        if other not in (node.value, identity):
             yield code.put(node, repr(other), "constant", SIGN if "-" in repr(other) else ATOM)
     if type(value := node.value) is not int and type(value) is not float:
         return
-    is_usual = code.setting.is_numerical and value in (0, 1)
+    is_common_in_formulas = code.setting.is_numerical and value in (0, 1)
     for name in code.variables(node):
-        if name not in code.read(node) or not is_usual:
+        if name not in code.read(node) or not is_common_in_formulas:
             yield code.put(node, name, "fixed")
     for name in [] if value in (0, 1) else code.parameters(node):
         yield code.put(node, f"len({name})", "fixed")
         if code.setting.is_numerical and value > 2:
             yield code.put(node, f"{name}.sum()", "fixed")
+    # A number in this range may be e or pi, typed with too few digits.
     if code.setting.is_numerical and 2 <= value < 3.2:
         yield code.put(node, code.numpy + ("pi" if value > 3 else "e"), "constant")
 
 
-def _index(code: Code, node: ast.Subscript) -> Iterator[Change]:
+def _index_edits(code: Code, node: ast.Subscript) -> Iterator[Change]:
     owner, index = code.text(node.value, ATOM), node.slice
     if isinstance(node.ctx, ast.Load):
         yield code.put(node, owner, "index")
@@ -213,14 +220,14 @@ def _index(code: Code, node: ast.Subscript) -> Iterator[Change]:
             yield code.put(index, form.format(code.text(index)), "index", subject=code.text(node))
 
 
-def _collection(code: Code, node: ast.Tuple | ast.List) -> Iterator[Change]:
+def _collection_edits(code: Code, node: ast.Tuple | ast.List) -> Iterator[Change]:
     parts, text = node.elts, code.text(node)
     for one, other in combinations(parts[:5], 2):
         yield code.swap(one, other, "sequence")
     if isinstance(node.ctx, ast.Store):
         return
     match parts:
-        case [ast.List([a, b]), ast.List([c, d])]:  # a table's opposite corners
+        case [ast.List([a, b]), ast.List([c, d])]:  # exchange opposite corners of a 2 x 2 table
             yield from (code.swap(*pair, "sequence") for pair in ((b, c), (a, d)))
     inner = ", ".join(map(code.text, parts))
     if isinstance(node, ast.Tuple) and text.startswith("("):

@@ -2,7 +2,8 @@
 
 from .code import Change
 
-# Of two edits of one size, the kind that comes first here is the likelier slip.
+# The question for each kind of edit, where `{}` stands for the change's subject. The order matters:
+# of two edits of one size, the kind that comes first here is the likelier slip, and is tried first.
 QUESTIONS = {
     "undefined": "Where does `{}` get its meaning, and is it spelt that way there?",
     "home": "Which part of the library is `{}` in?",
@@ -66,7 +67,11 @@ QUESTIONS = {
 
 
 def question(change: Change, line: str) -> str:
-    """It quotes only what is on the student's own `line`, where an earlier edit is not."""
+    """The question to ask the student about the `line` that a change was made to.
+
+    The change's subject is quoted only if it is short and is on that line as the student wrote it.
+    Otherwise the quotation could give away an earlier edit.
+    """
     subject, text = change.subject.strip(), QUESTIONS[change.kind]
     is_quotable = len(subject) <= 40 and subject in line
     return text.format(subject) if is_quotable else text.replace("`{}`", "this")

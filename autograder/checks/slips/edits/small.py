@@ -1,4 +1,4 @@
-"""Every small edit of some code, the smallest first."""
+"""Listing every small edit of some code, in the order in which the search should try them."""
 
 import ast
 from collections.abc import Iterator
@@ -8,13 +8,26 @@ from .code import TOKEN, Change, Code, Setting
 from .questions import QUESTIONS
 
 MAX_TOKENS = 15
+"""An edit that changes more tokens than this is not small. The edits of one repair share it."""
 _Rank = tuple[float, int, int]
-_RANKS = {kind: rank for rank, kind in enumerate(QUESTIONS)}
-_COUNTS = ("off_by_one", "constant", "fixed", "extra", "options", "variable", "count", "boundary")
+_KIND_ORDER = {kind: rank for rank, kind in enumerate(QUESTIONS)}
+_KINDS_THAT_DEPEND_ON_PLACE = (
+    "off_by_one",
+    "constant",
+    "fixed",
+    "extra",
+    "options",
+    "variable",
+    "count",
+    "boundary",
+)
 
 
 def small_edits(source: str, setting: Setting) -> dict[str, Change]:
-    """Each new source, with the change that makes it. `source` ends in a line break."""
+    """Map each edited source to the change that makes it, with the smallest and likeliest first.
+
+    `source` must end in a line break.
+    """
     found: dict[str, Change] = {}
     code, banned = Code(source, setting), setting.banned - {*TOKEN.findall(source)}
     for _, change in sorted(_changes(code), key=lambda each: each[0]):
@@ -24,27 +37,43 @@ def small_edits(source: str, setting: Setting) -> dict[str, Change]:
     return found
 
 
-def _rank(change: Change, read: set[str]) -> _Rank:
-    """An early line can often make up for a slip further down, so a later line is likelier."""
-    is_missed = change.kind in ("variable", "fixed") and change.text.isidentifier()
-    is_missed &= change.text not in read  # a variable that nothing uses yet
-    return change.tokens + change.doubt - is_missed / 2, _RANKS[change.kind], -change.line
+def _rank(change: Change, names_read: set[str]) -> _Rank:
+    """The key that sorts changes: by size and doubt, then by kind, then with later lines first.
+
+    A change that brings in a variable which nothing reads yet moves up a little. Later lines come
+    first because an edit to an early line can often make up for a slip further down, and would then
+    point at the wrong line.
+    """
+    uses_unread_variable = change.kind in ("variable", "fixed") and change.text.isidentifier()
+    uses_unread_variable &= change.text not in names_read
+    return (
+        change.tokens + change.doubt - uses_unread_variable / 2,
+        _KIND_ORDER[change.kind],
+        -change.line,
+    )
 
 
 def _changes(code: Code) -> Iterator[tuple[_Rank, Change]]:
     for statement in ast.walk(code.tree):
-        if isinstance(statement, ast.stmt) and _has_run(code, statement):
-            read = code.read(statement)
-            yield from ((_rank(each, read), each) for each in statements.edits(code, statement))
+        if isinstance(statement, ast.stmt) and _is_worth_editing(code, statement):
+            names_read = code.read(statement)
+            yield from (
+                (_rank(each, names_read), each) for each in statements.edits(code, statement)
+            )
             for node in _expressions(statement):
                 changes = [*operators.edits(code, node), *names.edits(code, node)]
+                # An addition fits almost anywhere, so it ranks below other edits of its size.
                 changes += [each._replace(doubt=1.5) for each in additions.edits(code, node)]
                 if code.parents[node] is statement:
                     changes += names.repeated(code, node)
-                yield from ((_rank(each, read), _in_context(code, node, each)) for each in changes)
+                yield from (
+                    (_rank(each, names_read), _with_kind_for_place(code, node, each))
+                    for each in changes
+                )
 
 
-def _has_run(code: Code, node: ast.stmt) -> bool:
+def _is_worth_editing(code: Code, node: ast.stmt) -> bool:
+    """Whether a statement is of a kind that is edited and, if that is known, ran on this input."""
     match node:
         case ast.Expr(ast.Constant()) | ast.Raise() | ast.Assert() | ast.ClassDef():
             return False
@@ -56,7 +85,10 @@ def _has_run(code: Code, node: ast.stmt) -> bool:
 
 
 def _expressions(node: ast.AST) -> Iterator[ast.expr]:
-    """A statement's own, without what is only shown to a reader."""
+    """Yield the expressions in a statement, but not those in the statements nested inside it.
+
+    Annotations, decorators, patterns, f-strings and `print` statements are left out too.
+    """
     for label, parts in ast.iter_fields(node):
         for part in parts if isinstance(parts, list) else [parts]:
             match part:
@@ -69,9 +101,13 @@ def _expressions(node: ast.AST) -> Iterator[ast.expr]:
                     yield from _expressions(part)
 
 
-def _in_context(code: Code, node: ast.expr, change: Change) -> Change:
-    """The same change to a number is another slip in a loop's range, an index or a divisor."""
-    if change.kind not in _COUNTS:
+def _with_kind_for_place(code: Code, node: ast.expr, change: Change) -> Change:
+    """Give a change the kind that suits its place, so that the student gets a better question.
+
+    For example, adding 1 asks about the loop inside `range(...)`, and about the entries in an
+    index.
+    """
+    if change.kind not in _KINDS_THAT_DEPEND_ON_PLACE:
         return change
     for child, parent in zip([node, *code.above(node)], code.above(node)):
         match parent:
