@@ -1,1 +1,1 @@
-"""Why a wrong answer is wrong."""
+"""Naming the cause of a wrong answer, from its results and its errors."""

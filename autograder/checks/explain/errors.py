@@ -1,4 +1,4 @@
-"""Errors whose cause can be read from the exception."""
+"""Advice for the common errors whose cause can be read from the exception's type and message."""
 
 import re
 
@@ -6,13 +6,16 @@ from ..declarations import Diagnosis
 from ..wire.outcome import Failure
 
 MISSING_LIBRARY = "missing_library"
-_REMOVED = (
+_REMOVED_FROM_NUMPY = (
     "mat|asfarray|float_?|int|bool8|complex_?|object|str|product|cumproduct|alltrue|sometrue"
     "|round_|NaN|NAN|Inf|Infinity|infty|PINF|NINF|math|trapz|row_stack|in1d|asscalar|msort"
 )
+# Each cause has a pattern for "ExceptionName: message", the id of its diagnosis, and its advice.
+# The first pattern that matches is used.
 _CAUSES = [
     (
-        rf"^AttributeError: .*(was removed in the NumPy|'numpy' has no attribute '({_REMOVED})')",
+        r"^AttributeError: .*(was removed in the NumPy"
+        rf"|'numpy' has no attribute '({_REMOVED_FROM_NUMPY})')",
         "removed_from_numpy",
         "That name was removed in a newer version of NumPy. What does the current one call it?",
     ),
@@ -132,7 +135,10 @@ _CAUSES = [
 
 
 def gist(text: str) -> str:
-    """`@` and `dot` word the same mismatch differently."""
+    """Reduce an error about the shapes in a matrix product to the two sizes that do not match.
+
+    `@` and `dot` word that error differently, and this makes them equal. Other text is unchanged.
+    """
     if found := re.search(r"^matmul: .*size (\d+) is different from (\d+)", text):
         return f"{found[2]} by {found[1]}"
     if found := re.search(r"not aligned: (\d+) \(dim \d\) != (\d+)", text):
@@ -141,6 +147,8 @@ def gist(text: str) -> str:
 
 
 def find_cause(failure: Failure, parameters: list[str]) -> Diagnosis | None:
+    """The diagnosis of an error, or None. `parameters` are those that the exercise asks for."""
+    # An error with no line of the student's comes from the call itself, and not from the body.
     if failure.kind == "TypeError" and not failure.line and "argument" in failure.text:
         advice = f"The checks call it with ({', '.join(parameters)}). Are those its parameters?"
         return Diagnosis("changed_signature", advice)

@@ -12,29 +12,41 @@ from ..wire.remote import Call
 from ..wire.view import IN_PLACE
 
 Mistakes = list[tuple[Diagnosis, list[Outcome]]]
+"""Each known mistake's diagnosis, with its outcomes in the order of `Evidence.expected`."""
 
 
 @dataclass(frozen=True)
 class Evidence:
+    """The recorded behaviour that a student's answer to one exercise is compared with."""
+
     objects: list[str] = field(default_factory=list)
-    """Where the checks met objects of the reference, or lent it their own."""
+    """Labels for the places where the checks used more than plain data with the reference.
+
+    There a check got an object, passed in one of its own, or had an argument changed in place. They
+    are collected from `View.found`.
+    """
     calls: list[Call] = field(default_factory=list)
+    """The arguments of each different call that the checks make to the answer."""
     expected: list[Outcome] = field(default_factory=list)
+    """The reference's outcome for each call or, if the checks are live, its last in each check."""
     run_mistakes: Callable[[], Mistakes] = list
 
     @cached_property
     def mistakes(self) -> Mistakes:
-        """Only a wrong answer needs them."""
+        """How the known mistakes behave. They are run on first use, as right answers need none."""
         return self.run_mistakes()
 
     @property
     def is_live(self) -> bool:
-        """Such checks cannot be replayed. There are no `calls`, and an outcome for each check."""
+        """Whether the checks use objects or callbacks, so that their calls cannot be replayed.
+
+        If so, `calls` is empty, and there is one outcome for each check.
+        """
         return are_live(self.objects)
 
     @cached_property
     def results(self) -> bytes:
-        """The reference's, as a worker would send them."""
+        """The reference's results as JSON, to estimate how large a right answer's replies are."""
         return json.dumps([(each.encoded, each.after) for each in self.expected]).encode()
 
     def to_json(self) -> dict[str, Any]:
@@ -56,11 +68,15 @@ class Evidence:
 
 
 def are_live(objects: list[str]) -> bool:
+    """Whether any of these labels is for an object, and not just an argument changed in place."""
     return any(not each.endswith(IN_PLACE) for each in objects)
 
 
 def _results_only(outcomes: list[Outcome]) -> list[dict[str, Any]]:
-    """An error's line of source stays behind: a mistake's code is nearly the solution."""
+    """Outcomes as JSON for a handout, without printed text or the source line of an error.
+
+    A mistake's code is nearly the solution, so no line of it may reach a student.
+    """
     return [
         {"error": [*astuple(each.error)[:2], "", "", "", ""]}
         if each.error

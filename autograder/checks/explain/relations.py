@@ -1,4 +1,7 @@
-"""General relations between wrong results and right ones, which need no catalogue entry."""
+"""Simple relations between a student's results and the right ones, such as a constant factor.
+
+They apply to any exercise, and need no entry in its catalogue of mistakes.
+"""
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
@@ -12,7 +15,10 @@ from ..wire.compare import WrongForm, close, numbers, shaped_like
 
 Transform = Callable[[np.ndarray], Any]
 Pairs = list[tuple[np.ndarray, np.ndarray]]
+"""For each input, the student's result and the result that it is compared with, in one shape."""
 
+# Each relation has a function that turns the right result into the student's, the id of its
+# diagnosis, and its advice. The first list moves entries about, and the second changes each entry.
 _REARRANGED: list[tuple[Transform, str, str]] = [
     (np.transpose, "transposed", "Your result is the transpose of the right one. What is a row?"),
     (np.flip, "reversed", "Your result is the right one in reverse order. Which end comes first?"),
@@ -48,13 +54,17 @@ _RECOMPUTED: list[tuple[Transform, str, str]] = [
         "Your result is 1 over the right one. Is a fraction upside down?",
     ),
 ]
-_EXACT = Tolerance(1e-9, 1e-12)
+_ALMOST_EXACT = Tolerance(1e-9, 1e-12)
 
 
 def find_relation(
     results: list[Any], expected: list[Any], rows: list[int], tolerance: Tolerance
 ) -> Diagnosis | None:
-    """The first relation that holds on every input. `rows` is each first argument's length."""
+    """The diagnosis for the first relation that holds on every input, or None.
+
+    `rows` has the length of the first argument of each input, which is taken as its number of
+    samples.
+    """
     try:
         targets = [numbers(each) for each in expected]
     except WrongForm:
@@ -64,15 +74,15 @@ def find_relation(
             if _holds(results, targets, transform, tolerance):
                 return Diagnosis(name, advice)
         pairs = _pair(results, targets)
-        return next(_numerical(pairs, rows, tolerance), None) if pairs else None
+        return next(_numerical_relations(pairs, rows, tolerance), None) if pairs else None
 
 
 def find_second_slip(
     results: list[Any], others: list[Any], rows: list[int], tolerance: Tolerance
 ) -> Diagnosis | None:
-    """A factor or a rounding between the results and those of a known mistake."""
+    """Look for a factor or a rounding between the results and a known mistake's, `others`."""
     pairs = _pair(results, others)
-    if not pairs or len({a.tobytes() for a, _ in pairs}) < 3:  # too little to go by
+    if not pairs or len({a.tobytes() for a, _ in pairs}) < 3:  # so few results may fit by chance
         return None
     with np.errstate(all="ignore"):
         if found := next(_scalings(pairs, rows, tolerance), None):
@@ -83,12 +93,14 @@ def find_second_slip(
 
 def _roundings(pairs: Pairs, decimals: range) -> Iterator[Diagnosis]:
     for places in decimals:
-        if all(close(a, np.round(e, places), _EXACT) for a, e in pairs):
+        if all(close(a, np.round(e, places), _ALMOST_EXACT) for a, e in pairs):
             advice = f"Your result is rounded to {places} decimals. Can you return it unrounded?"
             yield Diagnosis("rounded", advice)
 
 
-def _numerical(pairs: Pairs, rows: list[int], tolerance: Tolerance) -> Iterator[Diagnosis]:
+def _numerical_relations(
+    pairs: Pairs, rows: list[int], tolerance: Tolerance
+) -> Iterator[Diagnosis]:
     results, targets = [a for a, _ in pairs], [e for _, e in pairs]
     for transform, name, advice in _RECOMPUTED:
         if _holds(results, targets, transform, tolerance):
@@ -106,6 +118,7 @@ def _numerical(pairs: Pairs, rows: list[int], tolerance: Tolerance) -> Iterator[
 
 
 def _scalings(pairs: Pairs, rows: list[int], tolerance: Tolerance) -> Iterator[Diagnosis]:
+    """Yield a diagnosis if the results are scaled by a constant, or by the number of samples."""
     factor = _factor(pairs, tolerance)
     if factor is not None and abs(factor - 1) > tolerance.rtol:
         yield _name_factor(factor)
@@ -119,6 +132,7 @@ def _scalings(pairs: Pairs, rows: list[int], tolerance: Tolerance) -> Iterator[D
 
 
 def _name_factor(factor: float) -> Diagnosis:
+    """The diagnosis for a constant factor, which is shown as a simple fraction if one is close."""
     ratio = Fraction(factor).limit_denominator(12)
     if not np.isclose(float(ratio), factor, rtol=1e-3, atol=0):
         ratio = Fraction(0)
@@ -133,7 +147,7 @@ def _name_factor(factor: float) -> Diagnosis:
 
 
 def _factor(pairs: Pairs, tolerance: Tolerance) -> float | None:
-    """The one non-zero number that turns each target into its result."""
+    """The one non-zero number that turns each target into its result, or None if there is none."""
     actual, target = (np.concatenate([pair[side].ravel() for pair in pairs]) for side in (0, 1))
     usable = np.isfinite(target) & (np.abs(target) > 1e-6)
     if len(np.unique(target[usable])) < 2:
@@ -145,6 +159,7 @@ def _factor(pairs: Pairs, tolerance: Tolerance) -> float | None:
 
 
 def _pair(results: list[Any], others: list[Any]) -> Pairs:
+    """Pair the results with `others` as arrays. The list is empty if any has the wrong form."""
     try:
         targets = [numbers(each) for each in others]
         return [(shaped_like(result, each), each) for result, each in zip(results, targets)]
@@ -155,6 +170,7 @@ def _pair(results: list[Any], others: list[Any]) -> Pairs:
 def _holds(
     results: list[Any], targets: list[np.ndarray], transform: Transform, tolerance: Tolerance
 ) -> bool:
+    """Whether each result is its target after `transform`."""
     try:
         pairs = _pair(results, [transform(target) for target in targets])
     except ValueError:  # a vector has no columns to reverse
