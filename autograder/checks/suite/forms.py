@@ -1,4 +1,4 @@
-"""Short ways to write a check."""
+"""Helpers for the authors of checks: `agrees` makes a whole check, and `part_marks` ends one."""
 
 import copy
 import sys
@@ -9,14 +9,17 @@ from typing import Any, NoReturn
 from ..wire.compare import as_plot, assert_close, show
 from ..wire.plots import Plot
 
-_DRAWS = 3
+_DRAWS_PER_RANDOM_INPUT = 3
+"""`agrees` makes this many cases from each function that draws a random input."""
 
 
 class BrokenChecks(Exception):
-    """The checks are at fault, and not the student."""
+    """Raised when the fault is in the checks, and not in the student's answer."""
 
 
 class PartMarks(AssertionError):
+    """Raised by `part_marks`. The check fails, but still earns `share` of its marks."""
+
     def __init__(self, share: float, reason: str) -> None:
         super().__init__(reason)
         self.share = share
@@ -35,17 +38,18 @@ def agrees(
     call: Callable[..., Any] = lambda answer, *args: answer(*args),
     weight: float = 1,
 ) -> Any:
-    """A check, public and hidden at once, that an answer gives what the reference gives.
+    """Make a check that an answer gives what the reference gives. It is both public and hidden.
 
-    Each input is a tuple of arguments, or a function that draws one from a NumPy generator.
-    `call` is given the answer and the arguments, and gives what to compare.
+    Each input is a tuple of arguments, or a function that draws one from a NumPy generator. `call`
+    is given the answer and the arguments, and returns what to compare.
     """
-    import pytest  # which a worker does not need
+    import pytest  # imported here, because a worker loads this module and does not need pytest
 
     for each in inputs or [None]:
         if not (callable(each) or isinstance(each, tuple)):
             raise TypeError(f"give tuples of arguments such as (x,), or functions of rng: {each!r}")
-    sources, draws = [x for x in inputs for _ in range(_DRAWS if callable(x) else 1)], count(1)
+    sources = [x for x in inputs for _ in range(_DRAWS_PER_RANDOM_INPUT if callable(x) else 1)]
+    draws = count(1)
     cases = [
         (x, f"random input {next(draws)}" if callable(x) else show(x, 50)[1:-1]) for x in sources
     ]
@@ -58,18 +62,24 @@ def agrees(
         args = args if isinstance(args, tuple) else (args,)
 
         def expect(reference: Any) -> tuple[Any, Any]:
-            result = call(reference, *(own := copy.deepcopy(args)))
-            return result, own if result is None else None
+            # A function that returns None works in place, so its arguments are compared instead.
+            result = call(reference, *(copied := copy.deepcopy(args)))
+            return result, copied if result is None else None
 
         expected = from_the_reference(exercise, expect)
         result = call(getattr(student, exercise), *args)
-        if expected is not None:  # an exam's self-check is told nothing
+        if expected is not None:  # an exam's self-check has no expected results
             _compare(*((args, expected[1]) if expected[0] is None else (result, expected[0])))
 
     return check
 
 
 def _compare(result: Any, expected: Any) -> None:
+    """Assert that a result is close to the expected one.
+
+    A plot must have every expected curve and the same scales. It needs axis labels and a legend
+    wherever the expected plot has them, but their wording is free.
+    """
     if not isinstance(expected, Plot):
         return assert_close(result, expected)
     plot = as_plot(result)

@@ -1,4 +1,4 @@
-"""A module of pytest checks, collected once and then run against any number of students."""
+"""Running pytest checks: they are collected once, and then run against any number of students."""
 
 import hashlib
 import inspect
@@ -27,49 +27,58 @@ _UNUSED_PLUGINS = (
     "terminal capture cacheprovider faulthandler logging warnings unraisableexception "
     "threadexception stepwise junitxml pastebin doctest unittest subtests terminalprogress"
 )
-_FROM_A_LIBRARY = re.compile(
+_LIBRARY_ASSERTION = re.compile(
     r"(are|is) different( |$)|^(Not equal to tol|Arrays are not)|mismatch$"
 )
-_PASSES_KEPT = 8
+"""Matches the first line of a failed assertion from NumPy's or pandas' testing functions."""
+_MAX_CACHED_PASSES = 8
+"""How many passing sets of results are remembered for each exercise and secret."""
 
 
 @dataclass(frozen=True, eq=False)
 class CheckRun:
+    """What happened when one check was run on one student's answers."""
+
     label: str
     error: BaseException | None
+    """Why the check failed, or None if it passed."""
     calls: list[tuple[str, Call]]
+    """The name and the arguments of each exercise that the check called. A method is `.name`."""
     last: Outcome
-    """The last thing that the check saw of the student's code."""
+    """The last result or error that the check got from the student's code."""
     found: set[str]
-    """Where it met objects."""
+    """Labels for the places where the check used more than plain data. See `View.found`."""
     weight: float = 1
     place: tuple[str, int] = ("", 0)
-    """Its file and line."""
+    """The file and the line where the check is defined."""
     asked: list[tuple[str, Call, Outcome]] | None = None
+    """Each call with its outcome. It is None if the check did more than make independent calls."""
 
     @property
     def share(self) -> float:
+        """The share of this check's marks that was earned, from 0 to 1."""
         return self.error.share if isinstance(self.error, PartMarks) else float(not self.error)
 
     @property
     def message(self) -> str:
-        """Never the source of the check, which may be hidden."""
+        """Why the check failed, for the student. It never quotes the check, which may be hidden."""
         if isinstance(self.error, StudentFailed):
             return str(self.error.failure)
         if isinstance(self.error, AssertionError | pytest.fail.Exception):
             # NumPy and pandas say what differs on the lines below their first.
             lines = [" ".join(line.split()) for line in str(self.error).split("\n") if line.strip()]
-            is_library = bool(lines) and bool(_FROM_A_LIBRARY.search(lines[0]))
+            is_library = bool(lines) and bool(_LIBRARY_ASSERTION.search(lines[0]))
             return "; ".join(lines[: 6 if is_library else 1])[:500]
         return "the result does not have the form that this check needs"
 
     @property
     def is_about_form(self) -> bool:
+        """Whether the check failed on the type or shape of a result, and not on its values."""
         return isinstance(self.error, WrongForm)
 
 
 class StudentFixture:
-    """What a check sees of a student."""
+    """The `student` fixture of a check, which has each of the student's answers as an attribute."""
 
     def __init__(self, view: View, exercises: dict[str, ExerciseSpec]) -> None:
         self._view, self._exercises = view, exercises
@@ -96,13 +105,17 @@ class Suite:
         recorded: dict[str, Any] | None = None,
         is_whole: bool = True,
     ) -> None:
-        """`agrees` asks the `reference` or, in a handout, what was `recorded` of it."""
+        """Start pytest, and collect the checks in `modules`.
+
+        Checks made with `agrees` get their expected results from `reference`. A handout has no
+        reference, so they use the results that were `recorded` at release.
+        """
         self._exercises = manifest.exercises
         self._plugin = plugin = _Plugin(modules, reference, recorded or {})
         self.recorded = plugin.recorded
         self._passes: dict[tuple[str, str], list[list[CheckRun]]] = {}
         self.is_whole = is_whole
-        """False if a module of checks could not be imported."""
+        """This is False if a module of checks could not be imported."""
         arguments = [
             f"--config-file={Path(__file__).with_name('suite.ini')}",
             "--noconftest",
@@ -118,7 +131,7 @@ class Suite:
             plugin.collected.wait()
         self.checks: dict[str, list[Any]] = {}
         self.problems = [(("", 0), plugin.problem)] * bool(plugin.problem)
-        """Each with its file and line."""
+        """What is wrong with the checks themselves, as pairs of a file and line, and a message."""
         plugin.problem = ""
         for item in plugin.items:
             mark = item.get_closest_marker("exercise")
@@ -135,25 +148,34 @@ class Suite:
             self.problems.append((_place(item), f"{item.originalname} {fault}"))
 
     def covers(self, name: str) -> bool:
+        """Whether the exercise `name` has any checks."""
         return bool(self.checks.get(name))
 
     def run(
         self, name: str, answers: Answers, secret: str, expected: Collection[str] | None = ()
     ) -> list[CheckRun]:
-        """`secret` seeds the `rng` fixture. `expected` is a `View`'s."""
+        """Run every check of the exercise `name`. `secret` seeds the `rng` fixture.
+
+        `expected` labels the places where the reference used objects, which are the only places
+        where the student's objects are trusted. None trusts them everywhere, to run the reference
+        itself.
+
+        If earlier answers passed with exactly the same results, their runs are returned.
+        """
         passes = self._passes.setdefault((name, secret), [])
         for runs in passes:
-            if _would_repeat(runs, answers):
+            if _gives_same_results(runs, answers):
                 return runs
         runs = self._run(name, slice(None), answers, secret, expected)
         if all(run.asked and not run.error and not run.found for run in runs):
             passes.insert(0, runs)
-            del passes[_PASSES_KEPT:]
+            del passes[_MAX_CACHED_PASSES:]
         return runs
 
     def run_one(
         self, name: str, position: int, answers: Answers, secret: str, expected: Collection[str]
     ) -> CheckRun:
+        """Run only the check at `position` among the exercise's checks, and use no earlier runs."""
         return self._run(name, slice(position, position + 1), answers, secret, expected)[0]
 
     def _run(
@@ -169,7 +191,7 @@ class Suite:
         for item, following in zip(items, [*items[1:], None]):
             view = View(answers, expected)
             plugin.student = StudentFixture(view, self._exercises)
-            # A mark is given only for a recorded pass.
+            # A check counts as failed until pytest reports that it passed.
             plugin.error = AssertionError("the check did not run")
             with np.errstate(all="ignore"), usual_tolerance(self._exercises[name].tolerance):
                 item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
@@ -178,8 +200,8 @@ class Suite:
                 raise BrokenChecks(f"{item.originalname}: {problem}", _place(item))
             error = StudentFailed(view.stopped) if view.stopped else plugin.error
             last = replace(view.last, changed=view.changed)
-            about = _weight(item), _place(item), view.asked
-            runs.append(CheckRun(_label(item), error, view.calls, last, view.found, *about))
+            details = _weight(item), _place(item), view.asked
+            runs.append(CheckRun(_label(item), error, view.calls, last, view.found, *details))
         return runs
 
     def close(self) -> None:
@@ -187,8 +209,11 @@ class Suite:
         self._thread.join()
 
 
-def _would_repeat(runs: list[CheckRun], answers: Answers) -> bool:
-    """A check sees only results, so the very same results need no second trip through pytest."""
+def _gives_same_results(runs: list[CheckRun], answers: Answers) -> bool:
+    """Whether `answers` gives exactly the same result for every call that these runs made.
+
+    A check sees only results, so it would then end in the same way, and need not be run again.
+    """
     asked = (each for run in runs for each in run.asked or [])
     return all(answers.call(name, call).exactly == seen.exactly for name, call, seen in asked)
 
@@ -198,12 +223,14 @@ def _weight(item: Any) -> Any:
 
 
 def _place(item: Any) -> tuple[str, int]:
+    """The file and line of a check. If `agrees` made it, this is where `agrees` is called."""
     mark = item.get_closest_marker("exercise")
-    made_at = mark and mark.kwargs.get("line")
-    return str(item.path), made_at or item.function.__code__.co_firstlineno
+    agrees_line = mark and mark.kwargs.get("line")
+    return str(item.path), agrees_line or item.function.__code__.co_firstlineno
 
 
 def _label(item: Any) -> str:
+    """A check's docstring, or else its name, with each `{parameter}` replaced by its value."""
     label = " ".join((inspect.getdoc(item.function) or item.name).split())
     for name, value in getattr(getattr(item, "callspec", None), "params", {}).items():
         label = label.replace(f"{{{name}}}", str(value))
@@ -211,6 +238,8 @@ def _label(item: Any) -> str:
 
 
 class _Plugin:
+    """The pytest plugin behind a `Suite`. It supplies fixtures, and keeps each check's error."""
+
     def __init__(
         self, modules: list[ModuleType], reference: Answers | None, recorded: dict[str, Any]
     ) -> None:
@@ -222,6 +251,7 @@ class _Plugin:
         self.error: BaseException | None = None
 
     def host(self, arguments: list[str]) -> None:
+        """Run pytest until the suite is closed. This is the body of the suite's thread."""
         try:
             status = pytest.main(arguments, plugins=[self])
             self.problem = self.problem or f"pytest ended with status {status!r}"
@@ -230,7 +260,7 @@ class _Plugin:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self, session: Any) -> bool:
-        """On a command line, a `[` in the module's path would mean a parameter."""
+        """Collect the modules directly: on a command line, `[` in a path starts a parameter."""
         for module in self.modules:
             path = Path(module.__file__ or "")
             collector = pytest.Module.from_parent(session, path=path, nodeid=path.name)
@@ -244,6 +274,7 @@ class _Plugin:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: Any) -> bool:
+        """Run no checks here, and keep the session open until the suite is closed."""
         self.items = session.items
         self.collected.set()
         self.finished.wait()
@@ -251,14 +282,18 @@ class _Plugin:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_makereport(self, item: Any, call: Any) -> Any:
-        """pytest's own report would spend most of the time on a traceback that nobody sees."""
+        """Keep the check's error, and note any fault that lies in the check itself.
+
+        The report is a bare one, because pytest's own spends most of its time on a traceback that
+        nobody sees.
+        """
         error = call.excinfo.value if call.excinfo else None
-        is_students = isinstance(error, AssertionError | StudentFailed)
-        if call.when == "call" or is_students:
+        is_students_fault = isinstance(error, AssertionError | StudentFailed)
+        if call.when == "call" or is_students_fault:
             self.error = error
         if isinstance(error, pytest.skip.Exception):
             self.problem = "a check may not be skipped"
-        elif error and call.when != "call" and not is_students:
+        elif error and call.when != "call" and not is_students_fault:
             self.problem = f"a fixture failed: {error!r}"
         elif isinstance(error, BrokenChecks):
             self.problem = str(error)
@@ -276,9 +311,13 @@ class _Plugin:
 
     @pytest.fixture(name="from_the_reference")
     def reference_fixture(self, request: Any) -> Any:
+        """Give `agrees` a function that gets the reference's result for this check.
+
+        The result is computed once and recorded. With no reference and no record, it is None.
+        """
         key = f"{self.secret}/{request.node.name}"
 
-        def refuse(value: Any, data: Any) -> Any:
+        def refuse_objects(value: Any, data: Any) -> Any:
             if isinstance(value, Remote):
                 raise BrokenChecks("the result is an object. Say what to compare, with call=")
             return data
@@ -286,7 +325,7 @@ class _Plugin:
         def result(name: str, compute: Any) -> Any:
             if self.reference and key not in self.recorded:
                 function = View(self.reference, None, is_check=False).function(name)
-                self.recorded[key] = json.dumps(encode(compute(function), refuse))
+                self.recorded[key] = json.dumps(encode(compute(function), refuse_objects))
             return decode(json.loads(self.recorded.get(key, "null")))
 
         return result
