@@ -14,6 +14,7 @@ config = Config(
     # Each assignment is exercises/<name>/ and solutions/<name>/. It may also have
     #     due="2031-03-04 17:00",
     #     extensions={"a student's id": "2031-03-07 17:00"},
+    # Give each a due time: until then, missing work keeps the term's total waiting.
     # An exercise may have rtol and atol (1e-6 and 1e-8 unless given), and a typed answer the
     # decimals that its prompt asks for.
     assignments={

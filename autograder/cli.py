@@ -23,11 +23,14 @@ COMMANDS = {
     "release": "Write the model notebook, the release and the handout.",
     "grade": "Grade submissions, and write each student's feedback.",
     "attempts": "List all that a student has handed in, or choose which attempt counts.",
+    "withdraw": "Take back what a download added to an assignment.",
     "mark": "Mark answers by hand in the browser: question by question, with a rubric.",
     "export": "Write marks for a spreadsheet or an LMS, feedback, or a Gradescope autograder.",
     "report": "Write a page on what the class got wrong, or on each student across the term.",
     "status": "Show what is done and what waits, for every assignment.",
     "send": "Mail each student their own paper or feedback.",
+    "rename": "Rename an assignment, with its work and marks.",
+    "next-term": "Archive this term's course, and start again with no students.",
 }
 """Each is a file in `commands/`, and has this line in `--help`."""
 
@@ -42,9 +45,8 @@ def build_app(wanted: Collection[str] = COMMANDS) -> typer.Typer:
     )
     app.callback(invoke_without_command=True)(_before_any_command)
     for name, summary in COMMANDS.items():
-        run = (
-            import_module(f".commands.{name}", __package__).run if name in wanted else _only_listed
-        )
+        module = f".commands.{name.replace('-', '_')}"
+        run = import_module(module, __package__).run if name in wanted else _only_listed
         app.command(name, help=summary)(run)
     return app
 
@@ -72,6 +74,7 @@ def _start_and_end_quickly() -> None:
 
 def main() -> None:
     _start_and_end_quickly()
+    os.environ["MPLBACKEND"] = "Agg"  # or a reference that plots would open windows
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:

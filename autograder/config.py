@@ -70,6 +70,21 @@ class Assignment(Settings):
     excused: list[str] = []
     adjustments: dict[str, float] = {}
     """Points added to a student's mark, or with a minus sign taken off."""
+    only: list[str] | None = None
+    """The ids of the students for whom it is set, if that is not everybody."""
+    replaces: str | None = None
+    """In the term, its percentage takes that assignment's place if it is higher."""
+    cap: Percent | None = None
+    """The most that it can give in the other's place."""
+
+    def is_set_for(self, student: str) -> bool:
+        return self.only is None or student in self.only
+
+    @model_validator(mode="after")
+    def _caps_a_resit(self) -> "Assignment":
+        if self.cap is not None and not self.replaces:
+            raise ValueError("cap limits a resit, so it needs replaces")
+        return self
 
     @field_validator("due", "extensions", mode="before")
     @classmethod

@@ -14,7 +14,7 @@ from .files import digest
 Status = Literal["graded", "unreadable", "missing", "error"]
 STAFF_COPY = "repair"
 """The kind of an attempt that staff put in `submitted/`, in place of what was handed in."""
-Waits = Literal["", "unmarked", "changed", "out_of_range"]
+Waits = Literal["", "unmarked", "changed", "out_of_range", "disputed"]
 
 
 class Record(BaseModel):
@@ -58,6 +58,8 @@ class Attempt(Record):
     received_at: AwareDatetime
     source: str
     """The name of the download."""
+    download: str = ""
+    """The id of the download that first held it. Formats 1 and 2 gave downloads none."""
     origin: Origin = Origin()
     files: list[Original]
 
@@ -86,6 +88,22 @@ class Chosen(Record):
     at: AwareDatetime
 
 
+class Delivery(Record):
+    """A download was taken in, or withdrawn. The last such entry for a download stands."""
+
+    download: str
+    source: str
+    """Its name."""
+    at: AwareDatetime
+    attempts: list[str] = []
+    """The ids of this student's attempts in it."""
+    is_withdrawn: bool = False
+
+    @property
+    def id(self) -> str:
+        return digest(self.download, self.at.isoformat())[:12]
+
+
 class Submitted(Record):
     """The student's folder in `submitted/` as last seen, to notice when others write there."""
 
@@ -93,6 +111,10 @@ class Submitted(Record):
     origin: Origin = Origin()
     attempt: str = ""
     """The id that its content has in the log, unless we laid it out."""
+    earlier: list[str] = []
+    """The digests that it has had before, by which a restored copy is known."""
+    writing: list[str] | None = None
+    """While we lay it out: the checksums of the files that it had, and of those it will have."""
 
 
 class Log(Record):
@@ -100,7 +122,48 @@ class Log(Record):
 
     attempts: list[Attempt] = []
     choices: list[Chosen] = []
+    deliveries: list[Delivery] = []
     submitted: Submitted = Submitted()
+
+    @property
+    def standing(self) -> list[Attempt]:
+        """The attempts that are held by some download that has not been withdrawn."""
+        latest = {each.download: each for each in self.deliveries}
+        withdrawn = {key for key, each in latest.items() if each.is_withdrawn}
+        return [each for each in self.attempts if self.downloads_of(each) - withdrawn]
+
+    def downloads_of(self, attempt: Attempt) -> set[str]:
+        """The ids of those that held it. One with no id goes by its name."""
+        again = {each.download for each in self.deliveries if attempt.id in each.attempts}
+        return again | {attempt.download or attempt.source}
+
+    @property
+    def entry_ids(self) -> list[str]:
+        withdrawals = {each.download for each in self.deliveries if each.is_withdrawn}
+        deliveries = (each.id for each in self.deliveries if each.download in withdrawals)
+        choices = (digest(each.at.isoformat())[:12] for each in self.choices)
+        return [*(each.id for each in self.attempts), *choices, *deliveries]
+
+
+class Doubt(Record):
+    """Something that could change a mark, which is not final until a person has settled it."""
+
+    text: str
+    reason: str = ""
+    """The part that other students' doubts may share, if the text has more than that."""
+    command: str = ""
+    """One that shows more."""
+    key: str = ""
+    """Names this doubt about this work, so that accepting it accepts nothing that comes later.
+    A doubt with no key cannot be accepted: the work must be marked, or mended."""
+    exercise: str = ""
+    """If it is about a hand mark."""
+
+    def __str__(self) -> str:
+        return f"{self.text} See: {self.command}" if self.command else self.text
+
+    def about(self, *work: str) -> "Doubt":
+        return self.model_copy(update={"key": digest(self.text, *work)[:16]})
 
 
 class Receipt(Record):
@@ -116,7 +179,9 @@ class Receipt(Record):
     """What has happened to our copy of them."""
     notes: list[str] = []
     """On how it was chosen."""
-    attention: list[str] = []
+    doubts: list[Doubt] = []
+    stored_by: int | None = None
+    """1 or 2, if the work was taken in by a version with that format."""
     members: dict[str, Origin] = {}
     """If `student` is a group's id: its students, and how the LMS knows each."""
     basis: str = ""
@@ -139,13 +204,19 @@ class Answer(Record):
     """Equal for wrong answers that gave equal results on every hidden input. For a written answer
     that was not found, a digest of the whole file, which the marker reads instead."""
     value: Any = None
-    """A typed answer, as `checks.data.values.encode` gives it."""
+    """A typed answer, as `checks.wire.values.encode` gives it."""
     slips: list[Slip] = []
     """The lines to look at. Each is among the messages too, as a diagnosis is."""
     repair: Repair | None = None
     """For staff alone."""
     is_code: bool = False
     """Of a `written` answer: it is code that a person marks."""
+    uses: str = ""
+    """The rest of the student's code that this code depends on."""
+    output: str = ""
+    """A digest of what it showed when it ran, if a person marks it."""
+    known_as: str = ""
+    """The digest that an earlier format gave this very answer, if that differs from today's."""
 
     @property
     def is_prose(self) -> bool:
@@ -158,9 +229,9 @@ class Answer(Record):
 
     @property
     def digest(self) -> str:
-        """By which a hand mark names the text that it was given for."""
-        is_lost = self.state == "written" and self.behaviour
-        return digest(self.source, self.behaviour) if is_lost else digest(self.source)
+        """By which a hand mark names the text, and the code behind it, that it was given for."""
+        whole_file = self.behaviour if self.state == "written" else ""
+        return self.known_as or digest(self.source, *filter(None, [whole_file, self.uses]))
 
 
 class Result(Record):
@@ -242,7 +313,7 @@ class Mark(Record):
     late_penalty: float = 0
     max_score: float
     notes: list[str] = []
-    attention: list[str] = []
+    doubts: list[Doubt] = []
     unprotected: list[str] = []
     unmarked: list[str] = []
     """Answers that wait for a person: with no hand mark, or with one that does not count."""
@@ -253,6 +324,12 @@ class Mark(Record):
     adjustment: float = 0
     """The student's own, which `score` includes."""
     excused: bool = False
+    is_overdue: bool = False
+    """Of missing work: its due time has passed, so it counts as 0."""
+
+    @property
+    def attention(self) -> list[str]:
+        return list(map(str, self.doubts))
 
     @property
     def referred(self) -> dict[str, str]:
@@ -260,4 +337,23 @@ class Mark(Record):
 
     @property
     def is_final(self) -> bool:
-        return self.status == "graded" and not self.unmarked and not self.referred
+        """Whether nothing about it waits for a person, or for work that may still come."""
+        if self.status == "missing":
+            return self.excused or (self.is_overdue and not self.doubts)
+        return self.status == "graded" and not self.unmarked and not self.doubts
+
+    @property
+    def why_not_final(self) -> str:
+        """A clause to follow the name of the assignment. Only for work that was handed in."""
+        if self.status != "graded":
+            return "is unreadable" if self.status == "unreadable" else "could not be graded"
+        waits = {self.exercises[name].waits for name in self.unmarked}
+        causes = {
+            "is unmarked": "unmarked" in waits,
+            "has a stale mark, given for an earlier answer": "changed" in waits,
+            "has a hand mark that is out of range": "out_of_range" in waits,
+            "has two hand marks that disagree": "disputed" in waits,
+            "was referred by a marker": bool(self.referred),
+            "waits for a review": any(each.key for each in self.doubts),
+        }
+        return " and ".join(text for text, holds in causes.items() if holds)

@@ -13,7 +13,11 @@ from unittest import mock
 
 from autograder import cli, notebooks
 from autograder.checks.kinds.written import WRITTEN_STUB
+from autograder.course.folder import find_course
 from autograder.formats.kit.grader import KitGrader
+from autograder.marking import decisions, review
+from autograder.marking.desk import Desk
+from autograder.marking.piles import Pile
 from tests import lms_samples
 from tests.kits import REPOSITORY, Kit
 
@@ -106,6 +110,23 @@ class Small(Kit):
         done = self.run("export", *arguments, "--output", "out.csv")
         text = (self.root / "out.csv").read_text(encoding="utf-8-sig")
         return {row["student"]: row for row in csv.DictReader(io.StringIO(text))}, done.stderr
+
+    def accept(self, assignment="lab", reason=""):
+        """Accept each reason in the queue that has these words, as the marking page does."""
+        with find_course(self.root) as course:
+            desk = Desk(course, assignment)
+        cases = [each for text, own in review.queue(desk) if reason in text for each in own]
+        review.decide(desk, "Instructor", {doubt.key for _, doubt in cases}, "")
+
+    def mark(self, student, score, marker="Ann", exercise="why_offset", assignment="lab", **draft):
+        """As the marking page saves one student's mark."""
+        with find_course(self.root) as course:
+            desk = Desk(course, assignment)
+        pile, typed = Pile([desk.sheet(student, exercise)]), "" if score is None else str(score)
+        decisions.save(
+            desk, marker, exercise, pile, pile.seal, decisions.Draft(mark=typed, **draft)
+        )
+        return desk
 
     def mark_by_hand(self, assignment, student, score, exercise="why_offset"):
         """As formgrader saves a mark."""

@@ -12,6 +12,7 @@ from autograder.cli import build_app
 from tests import lms_samples
 from tests.kits import REPOSITORY, Kit, lost, run
 from tests.lms_samples import ADA
+from tests.small import Small
 
 PAGES = [
     REPOSITORY / "README.md",
@@ -47,6 +48,9 @@ def test_the_instructors_page(tmp_path):
             )
             (folder / "gradebook.csv").write_bytes(lms_samples.template("canvas"))
         run(*command, *["--secrets=1"] * ("verify" in command), cwd=folder, afresh=True)
+        if "download.zip" in command:
+            for name in ("why_global_minimum", "no_inverse"):
+                Small(folder).mark(ADA.file_id("canvas"), 0, "Ann", name, "linear_regression")
     assert (
         float(lms_samples.read_grades("canvas", (folder / "upload.csv").read_bytes())[ADA]) == 8.5
     )

@@ -47,8 +47,8 @@ class Note:
     text: str
     """The answer's digest."""
     source: str
-    version: int
-    """The number of the last change to the answer in the log of hand marks."""
+    version: str
+    """The id of the last entry about the answer in the log of hand marks, if there is one."""
     entered: Entered
 
 
@@ -92,11 +92,50 @@ def has_assignment(path: Path, assignment: str) -> bool:
 
 
 def due_date(path: Path, assignment: str) -> datetime | None:
-    if not has_assignment(path, assignment):
+    if not path.is_file() or not path.stat().st_size:
         return None
     with transaction(path, writes=False) as connection:
         query = "SELECT duedate FROM assignment WHERE name = ?"
-        return _time(connection.execute(query, [assignment]).fetchone()[0])
+        row = connection.execute(query, [assignment]).fetchone()
+        return _time(row["duedate"]) if row else None
+
+
+def emails(path: Path) -> dict[str, str]:
+    """Of the students who have one, by their ids."""
+    if not path.is_file() or not path.stat().st_size:
+        return {}
+    with transaction(path, writes=False) as connection:
+        return dict(connection.execute("SELECT id, email FROM student WHERE email != ''"))
+
+
+def rename_assignment(path: Path, old: str, new: str, is_its_notebook_too: bool) -> None:
+    """A kit's assignment has one notebook, of the same name."""
+    if has_assignment(path, old):
+        with transaction(path) as connection:
+            (key,) = connection.execute(
+                "SELECT id FROM assignment WHERE name = ?", [old]
+            ).fetchone()
+            _drop_unused(connection, new)
+            connection.execute("UPDATE assignment SET name = ? WHERE id = ?", [new, key])
+            if is_its_notebook_too:
+                connection.execute(
+                    "UPDATE notebook SET name = ? WHERE assignment_id = ?", [new, key]
+                )
+
+
+def _drop_unused(connection: sqlite3.Connection, assignment: str) -> None:
+    """Releasing under a new name that was given by hand makes an assignment with no work."""
+    key = "SELECT id FROM assignment WHERE name = ?"
+    query = f"SELECT 1 FROM submitted_assignment WHERE assignment_id IN ({key})"
+    if connection.execute(query, [assignment]).fetchone():
+        raise sqlite3.IntegrityError(f"it already has work for {assignment}")
+    notebooks = f"SELECT id FROM notebook WHERE assignment_id IN ({key})"
+    cells = f"SELECT id FROM base_cell WHERE notebook_id IN ({notebooks})"
+    rows = {f"{kind}_cells": f"id IN ({cells})" for kind in ("grade", "solution", "task")}
+    rows |= dict.fromkeys(["base_cell", "source_cell"], f"notebook_id IN ({notebooks})")
+    rows |= {"notebook": f"assignment_id IN ({key})", "assignment": "name = ?"}
+    for table, condition in rows.items():
+        connection.execute(f"DELETE FROM {table} WHERE {condition}", [assignment])
 
 
 class Gradebook:
@@ -199,7 +238,7 @@ class Gradebook:
         note, comment = None, row["manual_comment"] or ""
         if row["note"]:
             source, version, written = json.loads(row["note"])
-            note = Note(row["digest"], source, version, Entered(*written))
+            note = Note(row["digest"], source, str(version or ""), Entered(*written))
             if comment_cell is None:  # a test cell has nowhere to hold a comment
                 comment = written[2]
         score, extra = row["manual_score"], row["extra_credit"] or 0.0

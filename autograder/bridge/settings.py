@@ -43,6 +43,11 @@ class Layout:
         found = _fillings(self.folder(step, "\0", assignment))
         return [student for student in found if student not in self.left_out]
 
+    def folders(self, step: str) -> list[Path]:
+        """All of a step's, for any student and assignment."""
+        pattern = glob.escape(str(self.folder(step, "\0", "\0"))).replace("\0", "*")
+        return [Path(each) for each in glob.glob(pattern)]  # noqa: PTH207
+
     def assignments(self) -> list[str]:
         return _fillings(self.folder("source", ".", "\0"))
 

@@ -2,6 +2,7 @@
 
 import inspect
 import random
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -110,12 +111,18 @@ def practice_topic(function: Callable[[random.Random], Problem]) -> Topic:
     return Topic(function)
 
 
+DATASET_EVENT = "autograder.dataset"
+"""Tells `release` of a data set, which a library may open in a way that Python does not see."""
+
+
 def dataset(module_file: str, name: str) -> Path:
     """The path of a data set, from a module in `solutions/<assignment>/`."""
     if Path(module_file).name == "test_public.py":
         raise ValueError("a handout has no datasets/, so a public check must hold its own data")
     folder = Path(module_file).parent
     beside_the_lesson = folder.parents[1] / "exercises" / folder.name / name
-    return (
+    path = (
         beside_the_lesson if beside_the_lesson.is_file() else folder.parents[1] / "datasets" / name
     )
+    sys.audit(DATASET_EVENT, path)
+    return path

@@ -10,3 +10,4 @@ OneOrTerm = Annotated[str | None, Argument(metavar="[ASSIGNMENT]", help="The ter
 Encoding = Annotated[
     str | None, Option(metavar="NAME", help="Of a table that is not Unicode, such as cp1250.")
 ]
+Provisional = Annotated[bool, Option("--provisional", help="Include marks that are not final.")]

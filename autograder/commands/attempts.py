@@ -34,5 +34,6 @@ def run(
             if choice not in options:
                 raise UserError(f"--choose takes a number from 1 to {len(attempts)}, or `latest`.")
             intake.choose(student, options[choice])
+            tell("The choice is recorded.")
             grade_first(course, assignment)
         print_attempts(attempts, intake.receipt(student), course.kit.config.timezone)

@@ -13,7 +13,7 @@ from ..gradescope.bundle import autograder_zip
 from ..lms.registry import every_lms
 from ..output.export import export_marks
 from ..output.spreadsheet import term_csv
-from .arguments import Encoding, OneOrTerm
+from .arguments import Encoding, OneOrTerm, Provisional
 from .grade import grade_first
 from .term import settle_term
 from .terminal import tell, warn
@@ -29,6 +29,7 @@ def run(
     template: Annotated[Path | None, Option(metavar="FILE", help="The LMS's own export.")] = None,
     column: Annotated[str | None, Option(help="The template's column to fill in.")] = None,
     encoding: Encoding = None,
+    provisional: Provisional = False,
 ) -> None:
     if kind not in _FORMATS:
         raise UserError(f"There is no format {kind}. Choose from {', '.join(_FORMATS)}.")
@@ -41,7 +42,7 @@ def run(
         raise UserError(f"--output must name a file, and {output} is a folder.")
     with find_course() as course:
         if assignment is None:
-            content, warnings = term_csv(settle_term(course))
+            content, warnings = term_csv(settle_term(course, provisional))
         elif kind == "gradescope":
             release, warnings = current_release(course, assignment, tell)
             warn(warnings)
@@ -50,7 +51,7 @@ def run(
             batch = grade_first(course, assignment)
             manifest = batch.release.manifest
             content, warnings = export_marks(
-                course, manifest, batch.marks, kind, template, column, encoding
+                course, manifest, batch.marks, kind, template, column, encoding, provisional
             )
     files.write(output, content)
     warn(warnings)

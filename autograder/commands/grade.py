@@ -71,4 +71,6 @@ def summarise(course: Course, batch: Batch) -> None:
         print(f"{reused} had not changed, and were not run again.")
     if waiting := count_unmarked(batch.marks):
         print(f"Answers to mark by hand: {waiting}. Run: autograder mark")
+    if doubted := sum(any(each.key for each in mark.doubts) for mark in batch.marks):
+        print(f"Marks that are not final until they are reviewed: {doubted}. Run: autograder mark")
     print(f"Feedback: {short(feedback_page(course, '<student>', batch.release.manifest.name))}")

@@ -3,19 +3,27 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
+from ..course.enrol import enrol
 from ..course.folder import find_course
-from ..course.groups import regrouped
-from ..course.roster import merge, read_roster
+from ..course.roster import read_roster
+from ..errors import printable
 from .arguments import Encoding
 from .terminal import warn
 
 
-def run(file: Annotated[Path, Argument(metavar="FILE")], encoding: Encoding = None) -> None:
+def run(
+    file: Annotated[Path, Argument(metavar="FILE")],
+    replace: Annotated[
+        bool, Option("--replace", help="Students who are not in the file have left.")
+    ] = False,
+    encoding: Encoding = None,
+) -> None:
     with find_course() as course:
         students = read_roster(file, encoding, warn)
-        roster = merge(course.roster(), students)
-        warn(regrouped(course, roster))
-        course.keep_roster(roster)
-        print(f"Loaded {len(students)} students. The roster has {len(roster)}.")
+        news, warnings = enrol(course, students, replace)
+        warn(warnings)
+        print(f"Loaded {len(students)} students. The roster has {len(course.roster())}.")
+        for line in news:
+            print(printable(line))

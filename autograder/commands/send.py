@@ -12,7 +12,7 @@ from ..formats.registry import format_of
 from ..output.mail.letters import Letter, Outbox
 from ..output.mail.post import compose, connect, deliver, subject
 from ..release.record import Release
-from .arguments import Assignment
+from .arguments import Assignment, Provisional
 from .grade import grade_first
 from .terminal import short, tell, warn
 
@@ -23,6 +23,7 @@ def run(
     yes: Annotated[
         bool, Option("--yes", help="Send. Without it, only show what would go.")
     ] = False,
+    provisional: Provisional = False,
 ) -> None:
     with find_course() as course:
         mail = course.kit.config.mail
@@ -38,7 +39,7 @@ def run(
         if kind == "feedback":
             batch = grade_first(course, assignment)
             release, outbox = batch.release, Outbox(course, batch.release)
-            letters = outbox.feedback(batch.marks)
+            letters = outbox.feedback(batch.marks, provisional)
         else:
             release, warnings = current_release(course, assignment, tell)
             warn(warnings)

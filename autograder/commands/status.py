@@ -1,16 +1,21 @@
 """`autograder status`."""
 
+from collections import Counter
+
 from ..course.folder import Course, find_course
 from ..course.groups import count_unmarked
+from ..course.term import strays
 from ..formats.current import stored_release
 from ..grading.batch import survey
 from ..output.mail.letters import Outbox
 from ..output.status import Progress, print_status
 from ..release.record import paper_path, release_path
+from .terminal import warn
 
 
 def run() -> None:
     with find_course() as course:
+        warn(strays(course))
         print_status([_progress(course, name) for name in course.kit.assignments()], course)
 
 
@@ -21,7 +26,8 @@ def _progress(course: Course, name: str) -> Progress:
         by_nbgrader = "yes" if course.folder("release", ".", name).exists() else "no"
         state = "out of date" if release_path(course, name).exists() else by_nbgrader
         return Progress(name, state, handed_in=count, to_grade=count)
-    marks, stale = survey(course, release)
+    marks, stale, warnings = survey(course, release)
+    warn(warnings)
     outbox, waiting = Outbox(course, release), sum(len(each.members) or 1 for each in stale)
     handed_in = [mark for mark in marks if mark.status != "missing"]
     return Progress(
@@ -31,10 +37,11 @@ def _progress(course: Course, name: str) -> Progress:
         to_grade=waiting,
         graded=sum(mark.status == "graded" for mark in marks),
         to_mark=count_unmarked(marks),
-        to_look_at=sum(bool(mark.attention) for mark in marks),
+        to_look_at=sum(bool(mark.doubts) for mark in marks),
+        doubts=Counter(x.reason or x.text for mark in marks for x in mark.doubts),
         papers=outbox.tally(outbox.papers()),
         feedback=outbox.tally(outbox.feedback(marks)),
         is_personal=release.manifest.personal,
         lacks_papers=release.manifest.personal
-        and any(not paper_path(course, name, s.id).exists() for s in course.roster()),
+        and any(not paper_path(course, name, s.id).exists() for s in course.roster(name)),
     )

@@ -4,14 +4,15 @@ import hashlib
 import json
 import secrets
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path
 from typing import TypeVar
 
 import filelock
-from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic import BaseModel, RootModel, TypeAdapter, ValidationError
 
 from .. import files
 from ..bridge import is_nbgrader_assignment
@@ -31,7 +32,7 @@ from ..lms.shared.students import Student
 from ..records import Log, Receipt, Result
 from .migrate import LOG, STEPS
 
-FORMAT = 2
+FORMAT = 3
 """Of everything stored in a course. A change to any stored file needs a migration from this."""
 
 NBGRADER_CONFIG = """\
@@ -42,10 +43,19 @@ c = get_config()  # noqa: F821
 configure(c, __file__)
 """
 
+_GIT_ATTRIBUTES = "# Joining two copies of a log keeps the lines of both.\n*.jsonl merge=union\n"
+UNFINISHED = "unfinished.txt"
+"""Holds a command that changes many files, from when it starts until it has finished."""
+
 STAMPS = (TIMESTAMP, "submission_secret.txt")
 
 Stored = TypeVar("Stored", bound=BaseModel)
 _ROSTER = TypeAdapter(list[Student])
+
+
+NAMES = "names.json"
+Names = RootModel[dict[str, list[str]]]
+"""For each assignment that was renamed, its earlier names."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +69,8 @@ class Course:
     """Where we keep what nbgrader does not know of."""
     unlisted: tuple[str, ...]
     """The assignments that were found in nbgrader's `source/`, and not in the kit's settings."""
+    began: datetime | None = None
+    """When `next-term` started it."""
 
     @property
     def gradebook(self) -> Path:
@@ -74,12 +86,21 @@ class Course:
     def _layout_of(self, step: str) -> Layout:
         return self.layout if step in NBGRADER_STEPS else Layout(self.store, self.gradebook)
 
+    def names_of(self, assignment: str) -> list[str]:
+        """All that it has been called. The first is its lasting id, and the last its name."""
+        names = load(Names, self.store / NAMES) or Names({})
+        return [*names.root.get(assignment, []), assignment]
+
     def handed_in(self, assignment: str) -> set[str]:
         """Who has any work here, graded or not."""
-        return {
-            *self.students_in("originals", assignment),
-            *self.students_in("submitted", assignment),
-        }
+        logged = set(self.students_in("originals", assignment))
+        new = set(self.students_in("submitted", assignment)) - logged
+        return new | {each for each in logged if not self._has_only_withdrawn(each, assignment)}
+
+    def _has_only_withdrawn(self, student: str, assignment: str) -> bool:
+        log = cached(Log, self.folder("originals", student, assignment) / LOG)
+        is_laid_out = any(self.folder("submitted", student, assignment).glob("[!.]*"))
+        return bool(log and log.attempts and not log.standing and not is_laid_out)
 
     def stamps(self, student: str, assignment: str) -> dict[str, bytes]:
         """nbgrader looks for these beside a graded notebook, and beside its feedback."""
@@ -120,7 +141,18 @@ class Course:
         checksums = (hashlib.sha256(path.read_bytes()).hexdigest() for path in paths)
         files.write(self.store / "simulated.txt", "\n".join(sorted(checksums)))
 
-    def roster(self) -> list[Student]:
+    def roster(self, assignment: str = "") -> list[Student]:
+        """The students who have not left. With an assignment, those for whom it is set."""
+        settings = self.kit.config.settings(assignment)
+        return [s for s in self.everyone() if not s.has_left and settings.is_set_for(s.id)]
+
+    def takes_part(self, assignment: str) -> Callable[[str], bool]:
+        """Whether somebody's work counts. It does even if no roster has listed them yet."""
+        left = {each.id for each in self.everyone() if each.has_left}
+        settings = self.kit.config.settings(assignment)
+        return lambda student: student not in left and settings.is_set_for(student)
+
+    def everyone(self) -> list[Student]:
         path = self.store / "roster.json"
         try:
             return _ROSTER.validate_json(path.read_bytes()) if path.exists() else []
@@ -156,32 +188,36 @@ def store(record: BaseModel, path: Path) -> None:
 class _Identity(BaseModel):
     format: int
     secret: str = ""
+    began: datetime | None = None
 
 
-def find_course(folder: Path = Path()) -> AbstractContextManager[Course]:
-    """That of the kit in or around this folder, or else the nbgrader course in it."""
+def find_course(folder: Path = Path(), finishing: str = "") -> AbstractContextManager[Course]:
+    """That of the kit in or around this folder, or else the nbgrader course in it.
+
+    While a command is `UNFINISHED`, the course opens only for `finishing` that one.
+    """
     folder = folder.resolve()
     if folder.name == "course" and (folder.parent / CONFIG).is_file():
-        return open_course(open_kit(folder.parent))
+        return open_course(open_kit(folder.parent), finishing)
     if (folder / CONFIG).exists() or not (folder / SETTINGS).is_file():
-        return open_course(open_kit(folder))
+        return open_course(open_kit(folder), finishing)
     settings = read_settings(folder)
     layout = read_layout(settings, folder)
     kit = Kit(folder, read_config(settings))
-    return _held(kit, folder, layout, layout.root / "autograder_data")
+    return _held(kit, folder, layout, layout.root / "autograder_data", finishing)
 
 
-def open_course(kit: Kit) -> AbstractContextManager[Course]:
+def open_course(kit: Kit, finishing: str = "") -> AbstractContextManager[Course]:
     """The kit's course, made if need be."""
     root = kit.root / "course"
     (root / "exchange").mkdir(parents=True, exist_ok=True)
     if not (root / SETTINGS).exists():
         files.write(root / SETTINGS, NBGRADER_CONFIG)
-    return _held(kit, root, Layout(root, root / "gradebook.db"), root)
+    return _held(kit, root, Layout(root, root / "gradebook.db"), root, finishing)
 
 
 @contextmanager
-def _held(kit: Kit, root: Path, layout: Layout, store: Path) -> Iterator[Course]:
+def _held(kit: Kit, root: Path, layout: Layout, store: Path, finishing: str) -> Iterator[Course]:
     """Against other writers."""
     store.mkdir(exist_ok=True)
     lock = filelock.FileLock(store / ".lock")
@@ -191,7 +227,10 @@ def _held(kit: Kit, root: Path, layout: Layout, store: Path) -> Iterator[Course]
         print("Waiting for another autograder command on this course.", file=sys.stderr)
         lock.acquire()
     try:
-        secret, config = _identify(store).secret, kit.config
+        unfinished = store / UNFINISHED
+        if unfinished.exists() and (command := unfinished.read_text("utf-8")) != finishing:
+            raise UserError(f"A command was stopped halfway. To finish it, run: {command}")
+        identity, config = _identify(store), kit.config
         unlisted = {
             name: config.settings(name).model_copy(update={"due": due_date(layout.gradebook, name)})
             for name in layout.assignments()
@@ -199,7 +238,8 @@ def _held(kit: Kit, root: Path, layout: Layout, store: Path) -> Iterator[Course]
             and is_nbgrader_assignment(layout.folder("source", ".", name))
         }
         config = config.model_copy(update={"assignments": config.assignments | unlisted})
-        yield Course(replace(kit, config=config), root, secret, layout, store, tuple(unlisted))
+        kit = replace(kit, config=config)
+        yield Course(kit, root, identity.secret, layout, store, tuple(unlisted), identity.began)
     finally:
         lock.release()
 
@@ -210,8 +250,7 @@ def _identify(root: Path) -> _Identity:
     if identity is None:
         if (root / "manifests").exists():
             raise UserError(f"{path} holds the course secret, and is missing. Restore it.")
-        identity = _Identity(format=FORMAT, secret=secrets.token_hex(32))
-        _keep_identity(identity, path)
+        identity = start_afresh(root)
     if identity.format > FORMAT:
         raise UserError(f"{root} has format {identity.format}. Upgrade regression-kit to open it.")
     for old in range(identity.format, FORMAT):
@@ -221,6 +260,15 @@ def _identify(root: Path) -> _Identity:
     return identity
 
 
+def start_afresh(root: Path, began: datetime | None = None) -> _Identity:
+    """Give the course a new secret."""
+    identity = _Identity(format=FORMAT, secret=secrets.token_hex(32), began=began)
+    _keep_identity(identity, root / "autograder.json")
+    return identity
+
+
 def _keep_identity(identity: _Identity, path: Path) -> None:
+    if not path.with_name(".gitattributes").exists():
+        files.write(path.with_name(".gitattributes"), _GIT_ATTRIBUTES)
     store(identity, path)
     path.chmod(0o600)

@@ -1,17 +1,19 @@
 """From the marks of what was handed in to the marks of students: groups, and exceptions."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from ..lms.shared.students import Student, groups_of
-from ..records import Mark, Origin, Receipt
+from ..records import Doubt, Mark, Origin, Receipt
 from .folder import Course
+from .journal import now
+from .lateness import due_time
 
 
 def students_marks(
     course: Course, assignment: str, marks: list[Mark], receipts: list[Receipt], max_score: float
 ) -> list[Mark]:
     """One for each student who is on the roster or has handed in, in the order of their ids."""
-    roster = {student.id: student for student in course.roster()}
+    roster = {student.id: student for student in course.roster(assignment)}
     members = {receipt.student: receipt.members for receipt in receipts}
     own = {
         each.student: each
@@ -19,16 +21,58 @@ def students_marks(
         for each in _shared(mark, members[mark.student], roster)
     }
     handed_in = {student for owner, group in members.items() for student in [owner, *group]}
-    for s in roster.values():
-        if s.id not in handed_in:
-            own[s.id] = Mark(
-                student=s.id, name=s.name, email=s.email, status="missing", max_score=max_score
-            )
+    absent = [student for student in roster.values() if student.id not in handed_in]
+    own |= {mark.student: mark for mark in _missing(course, assignment, absent, max_score)}
     settings = course.kit.config.settings(assignment)
     return [
         _adjusted(mark, settings.adjustments.get(student, 0), student in settings.excused)
-        for student, mark in sorted(own.items())
+        for student, mark in sorted(_if_due_last_term(course, assignment, own).items())
     ]
+
+
+def due_this_term(course: Course, assignment: str) -> bool:
+    """Whether it has a due time, other than one that is left over from the term before."""
+    due = due_time(course.kit.config, assignment)
+    return bool(due and not (course.began and due < course.began))
+
+
+def is_overdue(course: Course, assignment: str) -> Callable[[str], bool]:
+    """Whether a student's due time has passed. One member's extension is the whole group's."""
+    config, has_one = course.kit.config, due_this_term(course, assignment)
+    groups = groups_of(course.roster(), assignment) if config.settings(assignment).groups else []
+    partners = {member: group.members for group in groups for member in group.members}
+
+    def has_passed(student: str) -> bool:
+        due = due_time(config, assignment, *partners.get(student, [student]))
+        return bool(has_one and due and due < now())
+
+    return has_passed
+
+
+def _missing(
+    course: Course, assignment: str, students: list[Student], max_score: float
+) -> Iterator[Mark]:
+    has_passed = is_overdue(course, assignment)
+    for each in students:
+        yield Mark(
+            student=each.id,
+            name=each.name,
+            email=each.email,
+            status="missing",
+            max_score=max_score,
+            is_overdue=has_passed(each.id),
+        )
+
+
+def _if_due_last_term(course: Course, assignment: str, marks: dict[str, Mark]) -> dict[str, Mark]:
+    if due_this_term(course, assignment):
+        return marks
+    doubt = Doubt(text="It has a late penalty from a due time before this term began. Set `due`.")
+    return marks | {
+        student: mark.model_copy(update={"doubts": [*mark.doubts, doubt.about(student)]})
+        for student, mark in marks.items()
+        if mark.late_penalty
+    }
 
 
 def count_unmarked(marks: list[Mark]) -> int:
@@ -44,25 +88,17 @@ def strangers(course: Course, assignment: str, marks: list[Mark]) -> list[str]:
         "an adjustment": settings.adjustments,
         "an excuse": settings.excused,
     }
+    known |= {each.id for each in course.everyone()}
     warnings = [
         f"There is {what} for {', '.join(unknown)}, and no such student."
         for what, students in named.items()
         if (unknown := sorted(set(students) - known))
     ]
+    if unknown := sorted(set(settings.only or []) - known):
+        warnings.append(f"{assignment} is set for {', '.join(unknown)}, and no such student.")
     if settings.groups and not groups_of(course.roster(), assignment):
         warnings.append(f"{assignment} is for groups. Load a roster that has a `group` column.")
     return warnings
-
-
-def regrouped(course: Course, roster: list[Student]) -> list[str]:
-    """Warnings, where a new roster gives work that is already in to other students."""
-    return [
-        f"The groups of {name} have changed, and its marks will follow them. If the new groups "
-        f"are for other work, load the old ones again in a column headed `group {name}`."
-        for name in course.kit.assignments()
-        if course.kit.config.settings(name).groups and course.students_in("originals", name)
-        if any(each not in groups_of(roster, name) for each in groups_of(course.roster(), name))
-    ]
 
 
 def _shared(mark: Mark, members: dict[str, Origin], roster: dict[str, Student]) -> Iterator[Mark]:
@@ -91,8 +127,8 @@ def _adjusted(mark: Mark, points: float, is_excused: bool) -> Mark:
         notes.append(f"Your instructor adjusted your mark by {score - mark.score:+g}.")
         if score != round(mark.score + points, 6):
             reason = f"The adjustment of {points:+g} is too large, so the mark stops at {score:g}."
-            update["attention"] = [*mark.attention, reason]
+            update["doubts"] = [*mark.doubts, Doubt(text=reason).about(mark.student)]
     elif points:
         reason = f"The adjustment of {points:+g} does nothing, since there is no mark."
-        update["attention"] = [*mark.attention, reason]
+        update["doubts"] = [*mark.doubts, Doubt(text=reason).about(mark.student)]
     return mark.model_copy(update=update | {"notes": mark.notes + notes})

@@ -6,9 +6,12 @@ from pydantic import AwareDatetime
 
 from ..bridge.gradebook import Gradebook
 from ..pages import number
-from ..records import Mark, MarkedAnswer, Move, Record, Result, Status
+from ..records import Doubt, Mark, MarkedAnswer, Move, Record, Result, Status
 from .journal import Journal, now
 from .lateness import after_penalty
+
+Entries = dict[str, list[str]]
+"""The ids of all that is logged about each student's or group's work."""
 
 
 class AnswerStanding(Record):
@@ -28,8 +31,11 @@ class Standing(Record):
     score: float | None = None
     late_penalty: float = 0
     exercises: dict[str, AnswerStanding] = {}
+    was_unconfined: bool = False
     reasons: list[str] = []
     """Why it differs from the one before."""
+    rests_on: list[str] = []
+    """The ids of the attempts, choices, withdrawals and hand marks that were known then."""
 
 
 def journal(root: Path, assignment: str) -> Journal[Standing]:
@@ -75,11 +81,11 @@ def start_history(root: Path, assignment: str, book: Gradebook, results: list[Re
     history.append(standings)
 
 
-def with_moves(root: Path, assignment: str, marks: list[Mark]) -> list[Mark]:
+def with_moves(root: Path, assignment: str, marks: list[Mark], entries: Entries) -> list[Mark]:
     """Add to the history, and tell each mark how it has moved since it was last worked out."""
     history, time = journal(root, assignment), now()
     latest = {each.student: each for each in history.read_new()}
-    added, told = [], []
+    added, told, known = [], [], _all_of(entries)
     for mark in marks:
         old = latest.get(mark.student)
         new = Standing(
@@ -89,17 +95,47 @@ def with_moves(root: Path, assignment: str, marks: list[Mark]) -> list[Mark]:
             score=mark.score,
             late_penalty=mark.late_penalty,
             exercises={name: _part(answer) for name, answer in mark.exercises.items()},
+            was_unconfined=bool(mark.unprotected),
             reasons=old.reasons if old else [],
+            rests_on=old.rests_on if old else [],
         )
-        if new != old and (old or mark.status != "missing"):
+        if (new != old or not known.issuperset(new.rests_on)) and (old or mark.status != "missing"):
             reasons = _reasons(old, new, mark) if old else []
-            added.append(new.model_copy(update={"at": time, "reasons": reasons}))
+            rests_on = entries.get(mark.group or mark.student, [])
+            facts = {"at": time, "reasons": reasons, "rests_on": rests_on}
+            added.append(new.model_copy(update=facts))
             if old and _points(old) != _points(new):
                 move = Move(before=old.score, after=new.score, reasons=reasons)
                 mark = mark.model_copy(update={"moved": move})
         told.append(mark)
     history.append(added)
     return told
+
+
+def with_losses(root: Path, assignment: str, marks: list[Mark], entries: Entries) -> list[Mark]:
+    """Doubt each mark that differs from when it rested on entries that are no longer in the logs.
+
+    Logs only grow, so that means that an older copy of one has been put back.
+    """
+    known, lost = _all_of(entries), {}
+    for each in journal(root, assignment).read_new():
+        if not known.issuperset(each.rests_on):
+            lost[each.student] = each
+        elif each.student in lost and _points(each) == _points(lost[each.student]):
+            del lost[each.student]  # the mark has been made good in some other way
+    reason = "Work or hand marks that once counted are gone. Was an old copy of a folder put back?"
+    told = []
+    for mark in marks:
+        if (was := lost.get(mark.student)) and (was.status, was.score) != (mark.status, mark.score):
+            text = f"{reason} With them, the mark was {number(was.score)}."
+            doubt = Doubt(text=text, reason=reason).about(mark.student, *was.rests_on)
+            mark = mark.model_copy(update={"doubts": [*mark.doubts, doubt]})
+        told.append(mark)
+    return told
+
+
+def _all_of(entries: Entries) -> set[str]:
+    return {key for keys in entries.values() for key in keys}
 
 
 def _points(standing: Standing) -> object:
@@ -118,6 +154,8 @@ def _reasons(old: Standing, new: Standing, mark: Mark) -> list[str]:
             reasons.append(f"`{name}` was added")
         elif before.score != after.score:
             reasons.append(f"`{name}` {_reason(before, after, mark.exercises[name])}")
+    if reasons and old.was_unconfined and not new.was_unconfined:
+        reasons.append("the earlier mark was made without the sandbox")
     if old.late_penalty != new.late_penalty:
         was, now_is = number(old.late_penalty), number(new.late_penalty)
         reasons.append(f"the late penalty went from {was} to {now_is}")
@@ -128,6 +166,8 @@ def _reason(before: AnswerStanding, after: AnswerStanding, answer: MarkedAnswer)
     by = f" by {after.marker}" if after.marker else " in formgrader"
     if answer.waits == "out_of_range":
         return "has a hand mark that is out of range"
+    if answer.waits == "disputed":
+        return "has hand marks that disagree"
     if before.text not in ("", after.text):
         if answer.by_hand:
             return f"has a new answer, marked{by}"

@@ -16,7 +16,8 @@ class Lateness:
     share: float = 0.0
     """Of the student's marks that is taken off."""
     note: str = ""
-    needs_a_person: bool = False
+    doubt: str = ""
+    """Why the penalty may be wrong, if it may."""
 
     def penalty(self, earned: float) -> float:
         return round(max(earned, 0) * self.share, 2)
@@ -40,32 +41,36 @@ def after_penalty(earned: float, penalty: float) -> float:
 
 
 def due_time(config: Config, assignment: str, *students: str) -> datetime | None:
-    """For a group, the latest of its members' extensions."""
+    """The latest of the class's own and these students' extensions, if the class has one."""
     settings, zone = config.settings(assignment), ZoneInfo(config.timezone)
     extended = [settings.extensions[each] for each in students if each in settings.extensions]
-    times = extended or list(filter(None, [settings.due]))
+    times = [settings.due, *extended] if settings.due else []
     # In UTC, since times in one zone subtract as if the clocks never changed.
     return max((t.replace(tzinfo=t.tzinfo or zone).astimezone(UTC) for t in times), default=None)
+
+
+def of_unknown_time(origin: Origin, can_cost: bool) -> Lateness:
+    """Where lateness `can_cost` marks, a person must say that this work was in time."""
+    note = "The time of submission is unknown, so there is no late penalty."
+    note = "The LMS marked this late. " * origin.marked_late + note
+    return Lateness(0, note, doubt=note * can_cost)
 
 
 def lateness(
     config: Config, assignment: str, student: str, origin: Origin, *members: str
 ) -> Lateness:
     due, policy = due_time(config, assignment, student, *members), config.late
+    can_cost = bool(policy.percent_per_day and policy.max_percent)
     if origin.submitted_at is None:
-        unknown = "The time of submission is unknown, so there is no late penalty."
-        if origin.marked_late:
-            return Lateness(note=f"The LMS marked this late. {unknown}", needs_a_person=True)
-        return Lateness(note=unknown if due else "")
+        return of_unknown_time(origin, can_cost) if due or origin.marked_late else Lateness()
     if (
         origin.marked_late
         and due == due_time(config, assignment)
         and (not due or origin.submitted_at <= due)
     ):
         why = "it first arrived in time" if due else "the assignment has no `due`"
-        return Lateness(
-            0, f"The LMS marked this late, but {why}, so there is no late penalty.", True
-        )
+        note = f"The LMS marked this late, but {why}, so there is no late penalty."
+        return Lateness(0, note, doubt=note * can_cost)
     if due is None or (late := origin.submitted_at - due) <= timedelta(
         minutes=policy.grace_minutes
     ):

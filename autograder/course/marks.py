@@ -1,16 +1,16 @@
-"""Final marks: automatic results, with hand marks and the late policy."""
+"""Marks: automatic results, with hand marks and the late policy."""
 
 from collections.abc import Callable, Iterable
 
 from ..bridge.gradebook import Gradebook, transaction
 from ..checks.manifest import Manifest
 from ..lms.shared.students import Student
-from ..records import Mark, Receipt, Result
+from ..records import Doubt, Mark, Receipt, Result
 from .folder import Course
 from .hand.log import HandLog
-from .hand.mirror import take_in, write_out
+from .hand.mirror import clear, take_in, write_out
 from .hand.rubric import Rubrics, adopt
-from .hand.score import concerns
+from .hand.score import doubts_about
 from .history import start_history
 from .lateness import LateRules, after_penalty
 from .migrate import upgrade_gradebook
@@ -24,10 +24,10 @@ def settle(
     late_rules: Callable[[Course, str, Gradebook], LateRules],
 ) -> tuple[list[Mark], list[str]]:
     """Put results into the gradebook, in one transaction. Doing it twice changes nothing."""
-    roster, graded = {student.id: student for student in course.roster()}, list(graded)
+    roster, graded = {student.id: student for student in course.everyone()}, list(graded)
     results = [result for _, result in graded if result.status == "graded"]
     with transaction(course.gradebook) as connection:
-        upgrade_gradebook(connection, manifest.name, results)
+        upgrade_gradebook(connection, manifest.name, graded)
         book, log = Gradebook(connection, manifest.name), HandLog(course.store, manifest.name)
         rules = late_rules(course, manifest.name, book)
         start_history(course.store, manifest.name, book, results)
@@ -40,6 +40,14 @@ def settle(
             for receipt, result in graded
         ]
     return marks, warnings
+
+
+def clear_marks(course: Course, manifest: Manifest, owners: list[str]) -> None:
+    """Take out of the gradebook the marks of work that no longer counts under these ids."""
+    with transaction(course.gradebook) as connection:
+        book, log = Gradebook(connection, manifest.name), HandLog(course.store, manifest.name)
+        for owner in owners:
+            clear(log, book, owner, _points(manifest))
 
 
 def _mark(
@@ -60,11 +68,11 @@ def _mark(
         status=result.status,
         max_score=total_points(manifest),
         notes=receipt.notes + result.notes,
-        attention=receipt.attention + result.attention,
+        doubts=receipt.doubts + [Doubt(text=each) for each in result.attention],
         unprotected=result.unprotected,
     )
     if result.status != "graded":
-        book.withdraw(mark.student)
+        clear(log, book, mark.student, _points(manifest))
         return mark
     rules.record(mark, receipt)
     book.set_unanswered(mark.student, result.unanswered)
@@ -76,15 +84,19 @@ def _mark(
     penalties, late = rules.charge(receipt, answers)
     book.set_penalty(mark.student, penalties)
     penalty = round(sum(penalties.values()), 6)
-    attention = [each for name, answer in answers.items() for each in concerns(name, answer)]
-    attention += ["A marker flagged this in formgrader."] * book.is_flagged(mark.student)
+    unmarked = [name for name, each in answers.items() if each.waits]
+    texts = ["A marker flagged this in formgrader."] * book.is_flagged(mark.student)
+    texts += [late.doubt] * bool(late.doubt and (earned or unmarked))
+    work = mark.student, *(each.sha256 for each in receipt.files)
+    doubts = [each.about(*work) for each in mark.doubts + [Doubt(text=text) for text in texts]]
+    doubts += [x for name, each in answers.items() for x in doubts_about(mark.student, name, each)]
     return mark.model_copy(
         update={
             "score": after_penalty(earned, penalty),
             "late_penalty": penalty,
             "notes": mark.notes + [late.note] * bool(late.note),
-            "attention": mark.attention + attention + [late.note] * late.needs_a_person,
-            "unmarked": [name for name, each in answers.items() if each.waits],
+            "doubts": doubts,
+            "unmarked": unmarked,
             "exercises": answers,
         }
     )
@@ -107,5 +119,9 @@ def _lost(
     ]
 
 
+def _points(manifest: Manifest) -> dict[str, float]:
+    return {name: each.points for name, each in manifest.exercises.items()}
+
+
 def total_points(manifest: Manifest) -> float:
-    return round(sum(each.points for each in manifest.exercises.values()), 6)
+    return round(sum(_points(manifest).values()), 6)

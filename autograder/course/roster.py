@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable
+from difflib import get_close_matches
 from pathlib import Path
 
 from ..errors import UserError
@@ -10,6 +11,8 @@ from ..lms.registry import every_lms, lms_named
 from ..lms.shared.matching import Person
 from ..lms.shared.students import Student, fold, safe_id, spellings, words
 from ..lms.sheets import read_sheet
+
+_ROWS_NAMED = 20
 
 
 def read_roster(
@@ -45,23 +48,83 @@ def read_roster(
     return [student for _, _, student in students.values()]
 
 
+class Contradiction(UserError):
+    """A list would give one student's id, and so their work, to somebody else."""
+
+
 def merge(old: list[Student], new: list[Student]) -> list[Student]:
-    """Update and add. Nobody is dropped, and nobody's id changes, since work is filed under it."""
+    """Update and add. Nobody is dropped, and nobody's id changes, since work is filed under it.
+
+    A student who had left is back if they are in `new`.
+    """
     merged = {student.id: student for student in old}
     unpaired, arrivals = dict(merged), {student.id: student for student in new}
+    partners: dict[str, Student] = {}
     for keys, agree in EVIDENCE:
         for known, arrival in _pairs(unpaired, arrivals, keys):
             if agree(known, arrival):
-                merged[known.id] = _updated(known, arrival)
+                merged[known.id], partners[arrival.id] = _updated(known, arrival), known
                 del unpaired[known.id], arrivals[arrival.id]
     taken = {fold(student.id): student for student in old}
     for arrival in arrivals.values():
         if holder := taken.get(fold(arrival.id)):
-            raise UserError(
+            raise Contradiction(
                 f"The id {arrival.id} is {holder.name or 'somebody else'} on the roster, but "
                 f"{arrival.name or 'another student'} in this file. Give both lists emails."
             )
+    if rows := [x for each in new if (x := _clash(each, partners.get(each.id), old, merged))]:
+        more = f"; and {len(rows) - _ROWS_NAMED} more" * (len(rows) > _ROWS_NAMED)
+        raise Contradiction(
+            f"Nothing was loaded, since marks could go to the wrong people: "
+            f"{'; '.join(rows[:_ROWS_NAMED])}{more}. Give each student the id that they had. If "
+            "it is the roster that is wrong, change one detail at a time, to one that nobody has."
+        )
     return [*merged.values(), *arrivals.values()]
+
+
+def _clash(
+    arrival: Student, known: Student | None, old: list[Student], merged: dict[str, Student]
+) -> str:
+    """How a row contradicts the roster, if it does. `known` is the student whom it would update."""
+    row = f"the row of {_described(arrival)}"
+    is_confirmed = bool(known and _email(arrival) and _email(known) == _email(arrival))
+    # A namesake is no clash, and nor is a new name where the address shows who it is.
+    for detail, of in [("email", _email), *([] if is_confirmed else [("name", _name)])]:
+        if of(arrival) and not (known and of(known) == of(arrival)):
+            for other in (each for each in old if of(each) == of(arrival)):
+                if known or of(merged[other.id]) != of(other):
+                    return f"{row} has the {detail} of {_described(other)}"
+    if known is None or is_confirmed or _tags(known) & _tags(arrival):
+        return ""
+    has_new_email = bool(_email(known) and _email(arrival))
+    ours, theirs = set(words(known.name)), set(words(arrival.name))
+    # With a new address too, a name must be the same but for its order or a middle name.
+    fits = (
+        ours <= theirs or theirs <= ours if has_new_email else _is_respelt(known.name, arrival.name)
+    )
+    return "" if fits else f"{row} would replace {_described(known)}"
+
+
+def _is_respelt(old: str, new: str) -> bool:
+    """Whether they share a word or nearly, or the old one was read in the wrong code page."""
+    a, b = words(old), words(new)
+    is_misread = "?" not in old.encode("cp1252", "replace").decode("cp1252") and not old.isascii()
+    if is_misread and old.encode("ascii", "replace") == new.encode("ascii", "replace"):
+        return True
+    return not (a and b) or any(get_close_matches(word, b, cutoff=0.8) for word in a)
+
+
+def _email(student: Student) -> str:
+    return fold(student.email) if "@" in student.email else ""
+
+
+def _name(student: Student) -> str:
+    return " ".join(sorted(words(student.name)))
+
+
+def _described(student: Student) -> str:
+    details = ", ".join(filter(None, [student.name, student.email]))
+    return f"{student.id} ({details})" if details else student.id
 
 
 def _student(person: Person, email: str) -> Student:

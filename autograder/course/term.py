@@ -1,26 +1,32 @@
 """The term's marks, as percentages, from each assignment's."""
 
-from dataclasses import dataclass
-from datetime import datetime
+import math
+import shlex
+from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Literal
 
 from ..config import Category, Config
 from ..errors import UserError
-from ..lms.shared.students import Student, groups_of
 from ..records import Mark
-from .lateness import due_time
+from .folder import Course
+from .groups import due_this_term, is_overdue
 
 _FIXED_COLUMNS = ("student", "name", "total")
 
 
 @dataclass(frozen=True)
 class TermEntry:
-    """One student's assignment. One with no percentage is left out, unless it waits."""
+    """One student's assignment. One with no percentage is left out, unless it has a reason."""
 
-    state: Literal["marked", "missing", "not due", "excused", "waits"]
+    state: Literal["marked", "missing", "not due", "not set", "excused", "no due time", "waits"]
     percent: float | None = None
     reason: str = ""
+    """Why it keeps the total waiting."""
+    is_provisional: bool = False
+
+
+_MISSING = TermEntry("missing", 0.0)
 
 
 @dataclass(frozen=True)
@@ -32,6 +38,7 @@ class StudentTerm:
     total: float | None
     reasons: list[str]
     """Why there is no total."""
+    is_provisional: bool
 
 
 @dataclass(frozen=True)
@@ -47,76 +54,113 @@ def check_categories(config: Config, assignments: list[str]) -> None:
             raise UserError(f"The category {name} has {unknown[0]}, which is not an assignment.")
         if name in (*_FIXED_COLUMNS, *assignments) and category.assignments != [name]:
             raise UserError(f"The category {name} has the name of another column. Rename it.")
+    counted = {name for category in config.term.values() for name in category.assignments}
+    for resit, replaced in _resits(config).items():
+        if replaced not in assignments or config.settings(replaced).replaces:
+            cause = "is a resit itself" if replaced in assignments else "is not an assignment"
+            raise UserError(f"{resit} replaces {replaced}, which {cause}.")
+        if resit in counted:
+            raise UserError(f"{resit} counts in place of {replaced}, so take it out of `term`.")
 
 
-def work_out(
-    config: Config, roster: list[Student], marks: dict[str, list[Mark]], now: datetime
-) -> Term:
+def strays(course: Course) -> list[str]:
+    """A sentence for each assignment that has work, and is no longer in the settings."""
+    logged = {path.name for path in course.store.glob("originals/*/*") if path.is_dir()}
+    return [
+        f"The course has work for {name}, which is no longer an assignment. If it has a new name, "
+        f"run: autograder rename {shlex.quote(name)} NEW. If not, put it back, and leave it out of "
+        "`term` if it is not to count."
+        for name in sorted(logged - set(course.kit.assignments()))
+        if course.handed_in(name)
+    ]
+
+
+def work_out(course: Course, marks: dict[str, list[Mark]], provisional: bool) -> Term:
     """`marks` has every assignment to show. With no categories, they all count alike."""
+    config, resits = course.kit.config, _resits(course.kit.config)
     names = {mark.student: mark.name for each in marks.values() for mark in each}
-    names |= {student.id: student.name or names.get(student.id, "") for student in roster}
+    names |= {student.id: student.name or names.get(student.id, "") for student in course.roster()}
     entries: dict[str, dict[str, TermEntry]] = {student: {} for student in sorted(names)}
     for assignment, own in marks.items():
         settings, by_student = config.settings(assignment), {mark.student: mark for mark in own}
-        groups = groups_of(roster, assignment) if settings.groups else []
-        partners = {member: group.members for group in groups for member in group.members}
-        for student in entries:
-            due = due_time(config, assignment, *partners.get(student, [student]))
-            entries[student][assignment] = (
-                TermEntry("excused")
-                if student in settings.excused
-                else _entry(by_student.get(student), is_due=due is None or due < now)
-            )
-    counted = config.term or {"": Category.model_construct(assignments=list(marks), weight=1)}
-    rows = [_row(student, names[student], own, counted) for student, own in entries.items()]
+        has_due, has_passed = due_this_term(course, assignment), is_overdue(course, assignment)
+        for student, row in entries.items():
+            mark = by_student.get(student)
+            if not settings.is_set_for(student):
+                row[assignment] = TermEntry("not set")
+            elif student in settings.excused:
+                row[assignment] = TermEntry("excused")
+            elif mark and (mark.status != "missing" or mark.doubts):
+                row[assignment] = _entry(mark, provisional)
+            elif has_due:
+                row[assignment] = _MISSING if has_passed(student) else TermEntry("not due")
+            else:
+                why = "" if provisional else "is missing, and has no due time. Set its `due`"
+                row[assignment] = TermEntry("no due time", None, why, provisional)
+    own_marks = [name for name in marks if name not in resits]
+    counted = config.term or {"": Category.model_construct(assignments=own_marks, weight=1)}
+    rows = [
+        _row(student, names[student], row, _after_resits(config, row), counted)
+        for student, row in entries.items()
+    ]
     return Term(list(marks), config.term, rows)
 
 
-def _entry(mark: Mark | None, is_due: bool) -> TermEntry:
-    if mark is None or mark.status == "missing":
-        return TermEntry("missing", 0.0) if is_due else TermEntry("not due")
-    if mark.score is None:
-        return TermEntry(
-            "waits",
-            reason="is unreadable" if mark.status == "unreadable" else "could not be graded",
-        )
-    if not mark.is_final:
-        waits = {mark.exercises[name].waits for name in mark.unmarked}
-        causes = {
-            "is unmarked": "unmarked" in waits,
-            "has a stale mark, given for an earlier answer": "changed" in waits,
-            "has a hand mark that is out of range": "out_of_range" in waits,
-            "was referred by a marker": bool(mark.referred),
-        }
-        return TermEntry(
-            "waits", reason=" and ".join(text for text, holds in causes.items() if holds)
-        )
-    return TermEntry("marked", 100 * mark.score / mark.max_score if mark.max_score else None)
+def _entry(mark: Mark, provisional: bool) -> TermEntry:
+    if mark.score is None or not (mark.is_final or provisional):
+        why = "waits for a review" if mark.status == "missing" else mark.why_not_final
+        return TermEntry("waits", reason=why)
+    percent = 100 * mark.score / mark.max_score if mark.max_score else None
+    return TermEntry("marked", percent, is_provisional=not mark.is_final)
+
+
+def _resits(config: Config) -> dict[str, str]:
+    """Each with the assignment that it replaces."""
+    return {name: each.replaces for name, each in config.assignments.items() if each.replaces}
+
+
+def _after_resits(config: Config, entries: dict[str, TermEntry]) -> dict[str, TermEntry]:
+    """The entries as they count. A resit matters only if it could raise the first mark."""
+    counting = dict(entries)
+    for resit, replaced in _resits(config).items():
+        first, second = counting.get(replaced), entries.get(resit)
+        if not first or not second or first.state == "waits":
+            continue
+        cap = config.settings(resit).cap
+        most = min(each for each in (cap, second.percent, math.inf) if each is not None)
+        if first.percent is not None and first.percent >= most:
+            continue
+        if second.state == "waits":
+            counting[replaced] = replace(second, reason=f"has a resit, which {second.reason}")
+        elif second.state == "marked" and second.percent is not None:
+            counting[replaced] = replace(second, percent=most)
+    return counting
 
 
 def _row(
-    student: str, name: str, entries: dict[str, TermEntry], counted: dict[str, Category]
+    student: str,
+    name: str,
+    shown: dict[str, TermEntry],
+    entries: dict[str, TermEntry],
+    counted: dict[str, Category],
 ) -> StudentTerm:
     means = {
         key: _mean([entries[a] for a in each.assignments], each.drop_lowest)
         for key, each in counted.items()
     }
-    reasons = [
-        f"{assignment} {entries[assignment].reason}"
-        for each in counted.values()
-        for assignment in each.assignments
-        if entries[assignment].state == "waits" and each.weight
-    ]
+    weighty = {a: entries[a] for each in counted.values() if each.weight for a in each.assignments}
+    reasons = [f"{key} {each.reason}" for key, each in weighty.items() if each.reason]
     parts = [(mean, counted[key].weight) for key, mean in means.items() if mean is not None]
     weight = sum(each for _, each in parts)
     if not reasons and not weight:
         reasons = ["nothing counts yet"]
     total = None if reasons else sum(mean * each for mean, each in parts) / weight
-    return StudentTerm(student, name, entries, means, total, reasons)
+    is_provisional = total is not None and any(each.is_provisional for each in weighty.values())
+    return StudentTerm(student, name, shown, means, total, reasons, is_provisional)
 
 
 def _mean(entries: list[TermEntry], drop: int) -> float | None:
     percents = sorted(each.percent for each in entries if each.percent is not None)
-    if not percents or any(each.state == "waits" for each in entries):
+    if not percents or any(each.reason for each in entries):
         return None
     return fmean(percents[min(drop, len(percents) - 1) :])

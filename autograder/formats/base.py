@@ -7,6 +7,7 @@ from ..bridge.gradebook import Gradebook
 from ..config import Limits
 from ..course.folder import Course
 from ..course.lateness import LateRules
+from ..errors import UserError
 from ..intake.work import Reader
 from ..records import Result
 from ..release.record import Release
@@ -33,8 +34,8 @@ class Format(ABC):
     # Releasing
 
     @abstractmethod
-    def fingerprint(self, course: Course, assignment: str) -> str:
-        """A digest of all that its automatic marks depend on, apart from a student's work."""
+    def fingerprint(self, course: Course, release: Release) -> str:
+        """A digest of all that its automatic marks now depend on, apart from a student's work."""
 
     @abstractmethod
     def release(self, course: Course, assignment: str, reissue: bool) -> tuple[Release, list[str]]:
@@ -47,6 +48,10 @@ class Format(ABC):
     def why_no_handout(self, assignment: str) -> str:
         """If we make nothing to hand out, mail or run on Gradescope, a sentence that says so."""
         return ""
+
+    def write_solutions(self, course: Course, release: Release) -> list[Path]:
+        """Write the model answers for students to read, and give the files."""
+        raise UserError(self.why_no_handout(release.manifest.name))
 
     # Choosing a submission's files
 

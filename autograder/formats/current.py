@@ -11,11 +11,8 @@ from .tasks import Job
 
 def stored_release(course: Course, assignment: str) -> Release | None:
     """The stored release, or None unless it is up to date."""
-    stored, fingerprint = (
-        load_release(course, assignment),
-        format_of(course, assignment).fingerprint,
-    )
-    is_current = stored and stored.fingerprint == fingerprint(course, assignment)
+    stored, its_format = load_release(course, assignment), format_of(course, assignment)
+    is_current = stored and stored.fingerprint == its_format.fingerprint(course, stored)
     return stored if is_current and has_assignment(course.gradebook, assignment) else None
 
 
@@ -52,4 +49,5 @@ def job_for(course: Course, release: Release) -> Job:
         config.sandbox,
         its_format.name,
         release.details,
+        course.names_of(name)[:-1],
     )

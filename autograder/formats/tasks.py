@@ -32,6 +32,8 @@ class Job:
     format: str = "kit"
     details: dict[str, Any] = field(default_factory=dict)
     """The release's own `details`."""
+    earlier_names: list[str] = field(default_factory=list)
+    """Of an assignment that was renamed. Students may have a handout with one of them."""
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,7 @@ def autograder_zip(course: Course, release: Release) -> tuple[bytes, list[str]]:
         )
     config, strangers = _settings(course, assignment)
     plan = Plan(job=replace(job_for(course, release), root=Path(KIT)), config=config)
-    kit = course.kit.files(assignment)
+    kit = format_of(course, assignment).source_files(course, release)
     content = {
         # A checkout on Windows may have changed the line ends, which Bash would refuse.
         **{path.name: path.read_bytes().replace(b"\r\n", b"\n") for path in _SCRIPTS.iterdir()},

@@ -24,7 +24,7 @@ def read_lateness(plan: Plan, path: Path) -> Lateness:
     """A group has one score, so it gets the latest due time of its members."""
     name = plan.job.manifest.name
     settings = plan.config.assignments[name]
-    if not (settings.due or settings.extensions):
+    if not settings.due:
         return Lateness()
     try:
         metadata = _Metadata.model_validate_json(path.read_bytes())

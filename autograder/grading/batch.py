@@ -12,8 +12,11 @@ from .. import files
 from ..checks.notebook.cells import Unreadable
 from ..course.folder import Course
 from ..course.groups import strangers, students_marks
-from ..course.history import with_moves
-from ..course.marks import settle, total_points
+from ..course.hand.log import HandLog
+from ..course.history import Entries, with_losses, with_moves
+from ..course.marks import clear_marks, settle, total_points
+from ..course.migrate import with_earlier_digests
+from ..course.review import ReviewLog, keep_doubts
 from ..errors import UserError
 from ..formats.current import job_for
 from ..formats.registry import format_of
@@ -22,7 +25,7 @@ from ..intake.counting import Damaged
 from ..intake.originals import open_originals
 from ..intake.receipts import Intake
 from ..intake.receive import receive_download, receive_submitted
-from ..output.feedback import write_feedback
+from ..output.feedback import feedback_page, write_feedback
 from ..records import Mark, Receipt, Result
 from ..release.fingerprints import ANY, code_in, installed, libraries_used
 from ..release.owner import concern, other_paper
@@ -55,8 +58,10 @@ def grade(
     if release.manifest.personal and course.kit.config.settings(assignment).groups:
         raise UserError(f"{assignment} gives each student a paper, so it cannot have groups=True.")
     warnings = warnings + take_in(course, assignment, submissions)
-    receipts = intake_for(course, release).receipts()
-    if not receipts and not course.roster():
+    intake = intake_for(course, release)
+    receipts = intake.receipts()
+    _forget_all_but(course, release, intake, receipts)
+    if not receipts and not course.roster() and not course.students_in("originals", assignment):
         raise UserError(
             f"{assignment} has no submissions. Run: autograder grade {assignment} FOLDER"
         )
@@ -75,21 +80,31 @@ def grade(
             progress(done, len(stale))
 
     owners, marks, restored = marks_of(course, release, receipts)
+    entries = _entries(course, intake)
+    marks = with_losses(course.store, assignment, marks, entries)
+    keep_doubts(course, assignment, marks)
+    reviews = ReviewLog(course, assignment)
+    owners, marks = reviews.applied_to(owners), reviews.applied_to(marks)
     # A group has a page of its own, for a folder in the LMS that all its members read.
     pages = {mark.student: mark for mark in [*owners, *marks] if mark.status != "missing"}
     for mark in pages.values():
         write_feedback(course, release, mark)
-    marks = with_moves(course.store, assignment, marks)
+    for mark in (each for each in marks if each.status == "missing"):
+        feedback_page(course, mark.student, assignment).unlink(missing_ok=True)
+    marks = with_moves(course.store, assignment, marks, entries)
     warnings += restored + _unconfined(marks) + strangers(course, assignment, marks)
     return Batch(release, marks, len(stale), warnings)
 
 
-def survey(course: Course, release: Release) -> tuple[list[Mark], list[Receipt]]:
-    """Without running anybody's code: the marks that are up to date, and the work that is not."""
-    take_in(course, release.manifest.name)
-    receipts = intake_for(course, release).receipts()
+def survey(course: Course, release: Release) -> tuple[list[Mark], list[Receipt], list[str]]:
+    """Without running any code: the marks that are up to date, the work that is not, warnings."""
+    name, intake = release.manifest.name, intake_for(course, release)
+    warnings = take_in(course, name)
+    receipts = intake.receipts()
     stale = _stale(course, release, receipts)
-    return marks_of(course, release, receipts, {each.student for each in stale})[1], stale
+    marks = marks_of(course, release, receipts, {each.student for each in stale})[1]
+    marks = with_losses(course.store, name, marks, _entries(course, intake))
+    return ReviewLog(course, name).applied_to(marks), stale, warnings
 
 
 def marks_of(
@@ -158,6 +173,8 @@ def keep(course: Course, release: Release, task: Task | None, result: Result) ->
     name = release.manifest.name
     folder, content = course.folder("autograded", result.student, name), {}
     if task and result.status == "graded":
+        receipt, noted = course.receipt(task.student, name), course.store / "upgraded" / name
+        result = with_earlier_digests(result, receipt, noted / f"{task.student}.json")
         result = _with_libraries(task, result)
         if release.manifest.personal and (
             paper := other_paper(course, release, task.student, task.cells)
@@ -170,6 +187,29 @@ def keep(course: Course, release: Release, task: Task | None, result: Result) ->
     for file, data in content.items():
         files.write(folder / file, data)
     course.keep_result(name, result)
+
+
+def _forget_all_but(
+    course: Course, release: Release, intake: Intake, receipts: list[Receipt]
+) -> None:
+    """Drop what was worked out from work that is withdrawn, or now counts under another id."""
+    name, owners = release.manifest.name, {each.student for each in receipts}
+    results = (course.store / "results" / name).glob("*.json")
+    gone = {x.stem: x for x in results if x.stem not in owners and intake.takes_part(x.stem)}
+    if gone:
+        clear_marks(course, release.manifest, list(gone))
+    for owner, result in gone.items():
+        shutil.rmtree(course.folder("autograded", owner, name), ignore_errors=True)
+        feedback_page(course, owner, name).unlink(missing_ok=True)
+        result.unlink()
+
+
+def _entries(course: Course, intake: Intake) -> Entries:
+    entries, log = intake.entries(), HandLog(course.store, intake.assignment)
+    for entry in log.entries.values():
+        for owner in log.subject(entry).marks:
+            entries.setdefault(owner, []).append(entry.id)
+    return entries
 
 
 def _with_libraries(task: Task, result: Result) -> Result:

@@ -59,6 +59,8 @@ def grade_on_cluster(
                     task = running.pop(future)
                     try:
                         yield task, future.result()
+                    except UserError as error:
+                        raise UserError(f"On a Dask worker: {error}") from None
                     except distributed.KilledWorker:
                         yield task, failure(task, "Dask workers kept ending while they graded it")
         except (OSError, distributed.client.FutureCancelledError) as error:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 
 from ..checks.notebook.cells import Unreadable
-from ..records import Attempt, Chosen, Original
+from ..records import Attempt, Chosen, Doubt, Original
 from .order import Order
 from .work import ChosenWork
 
@@ -28,7 +28,7 @@ class Counted:
     files: list[Original]
     work: Reading
     notes: list[str] = field(default_factory=list)
-    doubts: list[str] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
     """What a choice by the instructor would settle."""
 
 
@@ -77,7 +77,10 @@ def which_counts(
     rivals = {n: each for n, each in alone.items() if n not in [*parts, *same, *owners]}
     if chosen and picked is not None:
         doubts = [
-            f"Attempt {n + 1} arrived after attempt {number + 1} was chosen."
+            Doubt(
+                reason="More work arrived after an attempt was chosen.",
+                text=f"Attempt {n + 1} arrived after attempt {number + 1} was chosen.",
+            )
             for n in rivals
             if attempts[n].received_at > chosen.at and not order.precedes(n, number)
         ]
@@ -90,7 +93,11 @@ def which_counts(
     notes += [f"A later attempt could not be read: {cause}." for cause in lost.values()]
     doubts = _doubts(number, lost, rivals, [n for n in latest if n in rivals])
     doubts += [
-        f"Attempt {n + 1} is a later script that answers less, so attempt {number + 1} counts."
+        Doubt(
+            reason="A later script answers less than the earlier work, which counts.",
+            text=f"Attempt {n + 1} is a later script that answers less, "
+            f"so attempt {number + 1} counts.",
+        )
         for n in parts
         if number in same and order.precedes(number, n) and works[n].answers()
     ]
@@ -98,30 +105,38 @@ def which_counts(
     if not is_staff_copy and (
         others := {attempts[n].student for n in rivals if n in works} - agreed
     ):
-        doubts.append(
-            f"Members of the group handed in different work. That of {attempts[number].student} "
-            f"counts as the latest, not that of {', '.join(sorted(others))}."
-        )
+        reason, ids = "Members of the group handed in different work.", ", ".join(sorted(others))
+        which = f"That of {attempts[number].student} counts as the latest, not that of {ids}."
+        doubts.append(Doubt(reason=reason, text=f"{reason} {which}"))
     return Counted(number, timed_by, files, work, notes + work.notes, doubts)
 
 
 def _doubts(
     number: int, lost: dict[int, Unreadable], rivals: dict[int, Reading], unordered: list[int]
-) -> list[str]:
+) -> list[Doubt]:
     doubts = [
-        f"Attempt {n + 1} could not be read ({cause}), so attempt {number + 1} counts."
+        Doubt(
+            reason="A later attempt could not be read, so an earlier one counts.",
+            text=f"Attempt {n + 1} could not be read ({cause}), so attempt {number + 1} counts.",
+        )
         for n, cause in lost.items()
     ]
     doubts += [
-        f"Attempt {n + 1} no longer counts, but {each}."
+        Doubt(
+            reason="The course's copy of an earlier attempt is damaged.",
+            text=f"Attempt {n + 1} no longer counts, but {each}.",
+        )
         for n, each in rivals.items()
         if isinstance(each, Damaged)
     ]
     if unordered:
         *some, last = (str(n + 1) for n in sorted([*unordered, number]))
         doubts.append(
-            f"The order of attempts {', '.join(some)} and {last} cannot be known. "
-            f"Attempt {number + 1} counts, since its work was the last to be seen."
+            Doubt(
+                reason="The order of attempts cannot be known, so the last to be seen counts.",
+                text=f"The order of attempts {', '.join(some)} and {last} cannot be known. "
+                f"Attempt {number + 1} counts, since its work was the last to be seen.",
+            )
         )
     return doubts
 

@@ -1,19 +1,22 @@
 """From the log to a receipt for each student: the work that counts, and when it arrived."""
 
 import shlex
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
 from .. import files
 from ..checks.notebook.cells import Unreadable
 from ..course.folder import Course
+from ..course.migrate import stored_by
 from ..errors import UserError
 from ..lms.shared.students import Group, groups_of
 from ..records import Attempt, Chosen, Log, Origin, Receipt
 from .counting import Counted, Damaged, which_counts
 from .originals import damage, open_originals
 from .receive import after
-from .submitted import show
+from .submitted import is_as_left, show
 from .work import Reader
 from .worksheets import Worksheets
 
@@ -28,9 +31,23 @@ class Intake:
 
     def receipts(self) -> list[Receipt]:
         students = self.course.students_in("originals", self.assignment)
-        owners = sorted(set(map(self.owner, students)))
-        self.course.forget_receipts(self.assignment, but=owners)
-        return [receipt for owner in owners if (receipt := self.receipt(owner))]
+        owners = sorted(filter(self.takes_part, set(map(self.owner, students))))
+        receipts = [receipt for owner in owners if (receipt := self.receipt(owner))]
+        self.course.forget_receipts(self.assignment, but=[each.student for each in receipts])
+        return receipts
+
+    def takes_part(self, owner: str) -> bool:
+        group = self._groups.get(owner)
+        return any(map(self._takes_part, group.members if group else [owner]))
+
+    def entries(self) -> dict[str, list[str]]:
+        """The ids of all that the logs of attempts hold, by whose work it is."""
+        found: dict[str, list[str]] = {}
+        for student in self.course.students_in("originals", self.assignment):
+            with suppress(UserError):  # the student's receipt says so
+                ids = self.course.log(student, self.assignment).entry_ids
+                found.setdefault(self.owner(student), []).extend(ids)
+        return found
 
     def owner(self, student: str) -> str:
         """The id under which the student's work is graded: their group's, if they have one."""
@@ -44,13 +61,19 @@ class Intake:
         except UserError as error:
             return self._keep(Receipt(student=student, fault=str(error)), [])
         if not attempts:
+            if course.log(student, assignment).attempts:  # which have all been withdrawn
+                show(course, assignment, student, Origin(), None)
             return None
         facts = [each.model_dump_json() + damage(course, each.files) for each in attempts]
         group, zone = self._groups.get(student), course.kit.config.timezone
+        present = group and list(filter(self._takes_part, group.members))
         times = [self._worksheets.times(each) for each in attempts]
-        basis = files.digest(self.fingerprint, *map(str, (chosen, group, times, zone)), *facts)
+        basis = files.digest(
+            self.fingerprint, *map(str, (chosen, group, present, times, zone)), *facts
+        )
         stored = course.receipt(student, assignment)
         is_shown = course.folder("submitted", student, assignment).is_dir()
+        is_shown = is_shown and is_as_left(course, assignment, student)
         if stored and stored.basis == basis and is_shown:
             return stored
         counted = which_counts(
@@ -68,11 +91,11 @@ class Intake:
         return self._keep(receipt, attempts)
 
     def history(self, student: str) -> tuple[list[Attempt], Chosen | None]:
-        """The attempts in the order in which they were taken in, and the last choice."""
+        """The attempts that stand, in the order they were taken in, and the last choice."""
         group = self._groups.get(student)
         owners = [group.id, *group.members] if group else [student]
         logs = [self.course.log(each, self.assignment) for each in owners]
-        attempts = sorted((a for log in logs for a in log.attempts), key=lambda a: a.received_at)
+        attempts = sorted((a for log in logs for a in log.standing), key=lambda a: a.received_at)
         return attempts, logs[0].choices[-1] if logs[0].choices else None
 
     def choose(self, student: str, attempt: Attempt | None) -> None:
@@ -89,7 +112,7 @@ class Intake:
             self._worksheets.timed(attempts, counted.timed_by),
         )
         when = {"submitted_at": timing.submitted_at, "marked_late": timing.marked_late}
-        see = f"See: autograder attempts {self.assignment} {shlex.quote(student)}"
+        see = {"command": shlex.join(["autograder", "attempts", self.assignment, student])}
         fault = f"Not graded, because {counted.work}. Grade its download again, or restore it."
         return Receipt(
             student=student,
@@ -99,7 +122,8 @@ class Intake:
             refusal=str(counted.work) if isinstance(counted.work, Unreadable) else "",
             fault=fault if isinstance(counted.work, Damaged) else "",
             notes=counted.notes,
-            attention=[" ".join([*counted.doubts, see])] if counted.doubts else [],
+            doubts=[each.model_copy(update=see) for each in counted.doubts],
+            stored_by=stored_by(counted.files, attempts),
         )
 
     def _keep(self, receipt: Receipt, attempts: list[Attempt]) -> Receipt:
@@ -108,19 +132,24 @@ class Intake:
             own = {each.student: each.origin for each in attempts}
             shared = Origin(folder=own[group.id].folder if group.id in own else "")
             members = {member: own.get(member, shared) for member in group.members}
+            members = {key: each for key, each in members.items() if self._takes_part(key)}
             origin = receipt.origin.model_copy(update={"name": group.name})
             receipt = receipt.model_copy(update={"members": members, "origin": origin})
         self.course.keep_receipt(self.assignment, receipt)
         return receipt
 
     @cached_property
+    def _takes_part(self) -> Callable[[str], bool]:
+        return self.course.takes_part(self.assignment)
+
+    @cached_property
     def _worksheets(self) -> Worksheets:
-        return Worksheets(self.course.roster(), self._groups, self.course.kit.config)
+        return Worksheets(self.course.everyone(), self._groups, self.course.kit.config)
 
     @cached_property
     def _groups(self) -> dict[str, Group]:
         """By the group's own id, and by each member's."""
         if not self.course.kit.config.settings(self.assignment).groups:
             return {}
-        groups = groups_of(self.course.roster(), self.assignment)
+        groups = groups_of(self.course.everyone(), self.assignment)
         return {key: group for group in groups for key in [group.id, *group.members]}

@@ -1,6 +1,9 @@
 """`submitted/`, where nbgrader finds the attempt that counts, and staff put corrected copies."""
 
+import hashlib
 import shutil
+import unicodedata
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -11,42 +14,102 @@ from .. import files
 from ..checks.notebook.cells import Unreadable
 from ..config import Limits
 from ..course.folder import STAMPS, Course
+from ..course.journal import new_id
 from ..lms.plain import TIMESTAMP
 from ..lms.shared.archive import Entry, list_folder
 from ..records import Origin, Submitted
+from .originals import damage
 from .work import ChosenWork
 
 REFUSAL = "unreadable.txt"
 OURS = (REFUSAL, *STAMPS)
-WRITING = "writing"
-"""In place of a digest, so that a folder left half written is not taken for a staff copy."""
+SET_ASIDE = "set aside"
+"""Beside a student's originals: files that were in the way, and of which no other copy is kept."""
 
 
 def show(
-    course: Course, assignment: str, student: str, origin: Origin, work: ChosenWork | Unreadable
+    course: Course,
+    assignment: str,
+    student: str,
+    origin: Origin,
+    work: ChosenWork | Unreadable | None,
 ) -> None:
-    """Lay the work out. Whatever the folder held is in the log already."""
+    """Lay the work out, in place of what the folder held. With no work, empty it."""
     folder, limits = course.folder("submitted", student, assignment), course.kit.config.limits
-    content = (
-        dict(work.files)
-        if isinstance(work, ChosenWork)
-        else {REFUSAL: str(work).encode(errors="replace")}
-    )
+    content = dict(work.files) if isinstance(work, ChosenWork) else {}
+    if isinstance(work, Unreadable):
+        content[REFUSAL] = str(work).encode(errors="replace")
     if origin.submitted_at:
         time = origin.submitted_at.astimezone(UTC)
         content[TIMESTAMP] = f"{time:%Y-%m-%d %H:%M:%S.%f} UTC".encode()
     log = course.log(student, assignment)
+    held = checksums(list_folder(folder), limits)
+    wanted = {name: hashlib.sha256(data).hexdigest() for name, data in content.items()}
 
-    def note(digest: str) -> None:
-        state = Submitted(digest=digest, origin=origin)
+    def note(digest: str, writing: list[str] | None) -> None:
+        earlier = [each for each in digests_had(log.submitted) if each != digest]
+        state = Submitted(digest=digest, origin=origin, earlier=earlier, writing=writing)
         course.keep_log(student, assignment, log.model_copy(update={"submitted": state}))
 
-    if not _holds(list_folder(folder), content, limits):
-        note(WRITING)
-        shutil.rmtree(folder, ignore_errors=True)
+    if held != wanted:
+        note("", writing=[*held.values(), *wanted.values()])
+        _make_way(course, assignment, student, held, wanted)
         for name, data in content.items():
             files.write(folder / name, data)
-    note(folder_digest(list_folder(folder), limits))
+    note(folder_digest(list_folder(folder), limits), writing=None)
+
+
+def _make_way(
+    course: Course, assignment: str, student: str, held: dict[str, str], wanted: dict[str, str]
+) -> None:
+    """Nothing is deleted unless it is among the originals.
+
+    What we do not read, such as `.git/` or a file over the limit, stays unless it is in the way.
+    """
+    folder = course.folder("submitted", student, assignment)
+    aside = course.folder("originals", student, assignment) / SET_ASIDE / new_id()
+    attempts = course.log(student, assignment).attempts
+    originals = {each.sha256: each for attempt in attempts for each in attempt.files if each.file}
+    places = {folder / part for name in wanted for part in [Path(name), *Path(name).parents]}
+    for path in sorted(folder.rglob("*"), reverse=True):  # a folder comes after all that is in it
+        name = unicodedata.normalize("NFC", path.relative_to(folder).as_posix())
+        if path.is_dir() and not path.is_symlink():
+            is_emptied = any(each.startswith(f"{name}/") for each in held) and not any(
+                path.iterdir()
+            )
+            if is_emptied:
+                path.rmdir()
+            if is_emptied or name not in wanted:
+                continue
+        elif held.get(name) == wanted.get(name) and (name in held or path not in places):
+            continue
+        if (original := originals.get(held.get(name, ""))) and not damage(course, [original]):
+            path.unlink()
+        else:
+            (aside / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.move(path, aside / name)
+    with suppress(OSError):
+        folder.rmdir()  # if it is empty, since nbgrader takes any folder for a submission
+
+
+def is_as_left(course: Course, assignment: str, student: str) -> bool:
+    """Whether the folder holds what we last laid out or took in."""
+    entries = list_folder(course.folder("submitted", student, assignment))
+    digest = folder_digest(entries, course.kit.config.limits)
+    return digest == course.log(student, assignment).submitted.digest
+
+
+def digests_had(state: Submitted) -> list[str]:
+    return list(dict.fromkeys(filter(None, [*state.earlier, state.digest])))
+
+
+def checksums(entries: Iterable[Entry], limits: Limits) -> dict[str, str]:
+    """Of each file that can be read, by its path."""
+    found = {}
+    for entry in entries:
+        with suppress(Unreadable):
+            found[str(entry.path)] = hashlib.sha256(entry.read(limits)).hexdigest()
+    return found
 
 
 def read_timestamp(folder: Path) -> datetime | None:
@@ -64,9 +127,3 @@ def folder_digest(entries: list[Entry], limits: Limits) -> str:
         except Unreadable as error:
             parts.append(str(error))
     return files.digest(*parts)
-
-
-def _holds(entries: list[Entry], content: dict[str, bytes], limits: Limits) -> bool:
-    with suppress(Unreadable):
-        return {str(entry.path): entry.read(limits) for entry in entries} == content
-    return False

@@ -5,6 +5,7 @@ import re
 import shutil
 import sys
 import traceback
+from collections.abc import Iterable
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
@@ -32,35 +33,40 @@ class Kit:
             raise UserError(f"There is no assignment {name!r}. The course has: {', '.join(names)}.")
         return [name] if name else names
 
-    def files(self, assignment: str) -> dict[str, bytes]:
-        """Everything that an assignment is made from, by its path in the kit."""
-        files = {
+    def files(self, assignment: str, also_read: Iterable[str] = ()) -> dict[str, bytes]:
+        """Everything that an assignment is made from, by its path in the kit.
+
+        That is its own two folders, and the files and folders that its code has `also_read`.
+        """
+        own = (f"{part}/{assignment}" for part in ("exercises", "solutions"))
+        places = [self.root / each for each in (*own, *also_read)]
+        return {
             path.relative_to(self.root).as_posix(): path.read_bytes()
-            for part in ("exercises", "solutions")
-            for path in sorted((self.root / part / assignment).rglob("*"))
+            for place in places
+            for path in [place, *sorted(place.rglob("*"))]
             if path.is_file() and "__pycache__" not in path.parts and path.name[0] != "."
         }
-        code = b"".join(files.values())
-        for path in sorted((self.root / "datasets").glob("*")):
-            if path.is_file() and path.name.encode() in code:
-                files[f"datasets/{path.name}"] = path.read_bytes()
-        return files
 
 
 def open_kit(root: Path) -> Kit:
     path = root.resolve() / CONFIG
     if not path.is_file():
         raise UserError(f"There is no {CONFIG} here. Go to a kit, or make one: autograder init DIR")
+    return Kit(path.parent, read_settings(path.parent, path.read_bytes()))
+
+
+def read_settings(root: Path, source: bytes) -> Config:
+    path = root / CONFIG
     names: dict[str, object] = {"__file__": str(path), "__name__": "grading_config"}
     try:
         with redirect_stdout(sys.stderr):  # standard output is for `--json`
-            exec(compile(path.read_bytes(), str(path), "exec"), names)
+            exec(compile(source, str(path), "exec"), names)
     except Exception as error:
         raise UserError(explain(error, path.parent)) from None
     config = names.get("config")
     if not isinstance(config, Config):
         raise UserError(f"{CONFIG} must set `config = Config(...)`.")
-    return Kit(path.parent, config)
+    return config
 
 
 def explain(error: BaseException, root: Path) -> str:

@@ -19,12 +19,16 @@ _ENTRY = """
         ),"""
 
 
-def add_assignment(kit: Kit, name: str) -> tuple[list[str], str]:
-    """The files that were written, and what is left to put into the settings by hand."""
+def check_name(name: str) -> None:
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,49}", name):
         raise UserError(
             f"{name!r} cannot name an assignment. Use letters, digits and _, as in lab_1."
         )
+
+
+def add_assignment(kit: Kit, name: str) -> tuple[list[str], str]:
+    """The files that were written, and what is left to put into the settings by hand."""
+    check_name(name)
     places = [kit.root / part / name for part in ("exercises", "solutions", "course/source")]
     if name in kit.config.assignments or any(each.exists() for each in places):
         raise UserError(f"There is already an assignment called {name}. Choose another name.")

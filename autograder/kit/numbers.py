@@ -16,15 +16,19 @@ _MAX_DRAWS = 500
 
 
 def draw_numbers(
-    manifest: Manifest, solutions: Solutions, secret: str, student: str
+    manifest: Manifest, solutions: Solutions, secret: str, student: str, first_name: str = ""
 ) -> dict[str, Any]:
-    """Each generator draws again until no catalogued mistake gives the right answer."""
+    """Each generator draws again until no catalogued mistake gives the right answer.
+
+    An assignment that was renamed draws as it did under its `first_name`.
+    """
     generators = {each.function.__name__: each.function for each in solutions.generators}
     if not generators:
         return {}
     # Python's generator, so that a new NumPy cannot change a paper.
     rngs = {
-        name: random.Random(digest(secret, manifest.name, student, name)) for name in generators
+        name: random.Random(digest(secret, first_name or manifest.name, student, name))
+        for name in generators
     }
     drawn: dict[str, dict[str, Any]] = {}
     again, unchecked = set(generators), manifest.values

@@ -78,9 +78,11 @@ class Lms:
     """Whether it is the sheets, and not the downloads, that say when work was handed in."""
 
     def recognises_sheet(self, sheet: Sheet) -> bool:
+        """Whether a table is this LMS's gradebook or class list."""
         return False
 
     def id_columns(self, sheet: Sheet) -> list[str]:
+        """Those of `id_headings` that the table has, the best first."""
         return [heading for heading in self.id_headings if heading in sheet.columns]
 
     def ids(self, sheet: Sheet, row: Row) -> list[str]:

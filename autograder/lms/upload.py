@@ -1,6 +1,7 @@
 """Filling marks into an LMS's own export, to be uploaded again."""
 
 import re
+from collections.abc import Collection
 from pathlib import Path
 
 from ..errors import UserError
@@ -26,8 +27,12 @@ def fill_template(
     roster: list[Student],
     column: str | None = None,
     encoding: str | None = None,
+    left_out: Collection[str] = (),
 ) -> tuple[bytes, list[str]]:
-    """The file to upload, and warnings. Only graded students' cells in one column change."""
+    """The file to upload, and warnings. Only graded students' cells in one column change.
+
+    The students who are `left_out` still have their rows found, so that nobody else is given one.
+    """
     lms, sheet = read_sheet(template, lms, encoding)
     if not sheet.table.text:
         raise UserError(f"{template} is a workbook, which {lms.title} cannot import. Use CSV.")
@@ -54,6 +59,8 @@ def fill_template(
         if mark.status != "graded" or mark.score is None:
             if mark.status != "missing":
                 warnings.append(f"{mark.student} could not be graded, so the cell is as it was.")
+            continue
+        if mark.student in left_out:
             continue
         scale = maximum / mark.max_score if maximum and mark.max_score else 1
         value = round(mark.score * scale, 2)

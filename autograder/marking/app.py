@@ -10,14 +10,15 @@ from typing import Any
 from urllib.parse import urlencode, urlsplit
 from zoneinfo import ZoneInfo
 
-from flask import Flask, Response, abort, g, request
+from flask import Flask, Response, abort, g, redirect, request
+from werkzeug.wrappers import Response as BaseResponse
 
 from ..course import history
 from ..course.folder import Course
 from ..errors import UserError
 from ..lms.shared.students import squash
 from ..pages import render
-from . import handed_in
+from . import handed_in, review
 from .desk import Desk
 from .question import Question
 from .turns import Turns
@@ -98,7 +99,9 @@ def create_app(course: Course, only: str | None, markers: dict[str, str]) -> Fla
     def overview() -> str:
         for each in all_desks():
             each.refresh()
-        return page("overview", desks=all_desks())
+        return page(
+            "overview", desks=all_desks(), queue_of=review.queue, has_reviews=review.accepted
+        )
 
     @app.get("/<token>/question")
     def show() -> str:
@@ -108,6 +111,18 @@ def create_app(course: Course, only: str | None, markers: dict[str, str]) -> Fla
     def act() -> tuple[str, int]:
         values = question().act(request.form)
         return page("question", **values), 409 if values["refusal"] else 200
+
+    @app.get("/<token>/review")
+    def show_queue() -> str:
+        found = desk()
+        lists = {"queue": review.queue(found), "accepted": review.accepted(found)}
+        return page("review", desk=found, names=found.names(), **lists)
+
+    @app.post("/<token>/review")
+    def decide() -> BaseResponse:
+        found, form = desk(), request.form
+        review.decide(found, g.marker, set(form.getlist("doubt")), form.get("reopen", ""))
+        return redirect(_link("review", a=found.name), 303)
 
     @app.get("/<token>/answers")
     def answers() -> str:

@@ -9,8 +9,8 @@ from fractions import Fraction
 from ..bridge.gradebook import Gradebook, transaction
 from ..course.hand.log import HandMark, LogEntry
 from ..course.hand.mirror import take_in, write_out
-from ..course.hand.rubric import new_id
 from ..course.hand.score import by_items
+from ..course.journal import new_id
 from ..pages import number
 from ..records import RubricItem
 from .desk import Desk
@@ -40,8 +40,9 @@ class Draft:
 
     @classmethod
     def on(cls, sheet: AnswerSheet) -> "Draft":
-        """A changed answer starts empty, so that no stray Enter confirms its old mark."""
-        if sheet.mark and sheet.mark.text == sheet.answer.digest:
+        """A changed or disputed answer starts empty, so that no stray Enter confirms a mark."""
+        is_disputed = sheet.answer.waits == "disputed"
+        if sheet.mark and sheet.mark.text == sheet.answer.digest and not is_disputed:
             return cls.of(sheet.mark)
         return cls(referred=sheet.answer.referred)
 
@@ -71,7 +72,8 @@ def save(desk: Desk, marker: str, exercise: str, pile: Pile, seal: str, draft: D
         if pile.seal != seal and not _is_repeat(desk, marker, exercise, pile, draft):
             raise Overtaken(_what_changed(pile, marker))
         marks = {each.student: _decide(desk, exercise, each, draft) for each in pile.sheets}
-        if all(marks[each.student] == (each.mark or _nothing(each)) for each in pile.sheets):
+        is_same = all(marks[x.student] == (x.mark or _nothing(x)) for x in pile.sheets)
+        if is_same and pile.answer.waits != "disputed":
             return False
         desk.log.append(LogEntry(by=marker, exercise=exercise, marks=marks))
     return True
@@ -95,7 +97,7 @@ def edit_item(
             for each in rubric.values():  # a request may come twice
                 if (each.points, each.comment, each.retired) == (value, comment, False):
                     return each
-            new = RubricItem(id=new_id(desk.log), points=value, comment=comment)
+            new = RubricItem(id=new_id(), points=value, comment=comment)
         elif comment:
             new = old.model_copy(update={"points": value, "comment": comment})
         elif students:
@@ -113,32 +115,29 @@ def stamp(item: RubricItem) -> str:
     return f"{item.points:.10g}, {item.comment}"
 
 
-def last_change(desk: Desk, marker: str, exercise: str) -> int:
-    """The number of what `undo` would take back, or 0."""
-    log = desk.log
-    for n in range(len(log.changes), 0, -1):
-        change = log.changes[n - 1]
-        is_theirs = (change.by, change.exercise) == (marker, exercise)
-        if is_theirs and not change.undoes and n not in log.undone:
-            return n
-    return 0
+def last_change(desk: Desk, marker: str, exercise: str) -> str:
+    """The id of what `undo` would take back, if there is anything."""
+    for entry in reversed(desk.log.entries.values()):
+        is_theirs = (entry.by, entry.exercise) == (marker, exercise)
+        if is_theirs and not entry.undoes and entry.id not in desk.log.undone:
+            return entry.id
+    return ""
 
 
-def undo(desk: Desk, marker: str, exercise: str, n: int) -> LogEntry:
+def undo(desk: Desk, marker: str, exercise: str, key: str) -> LogEntry:
     log = desk.log
-    if not 0 < n <= len(log.changes) or not (
-        n in log.undone or n == last_change(desk, marker, exercise)
-    ):
+    change = log.entries.get(key)
+    if not change or not (key in log.undone or key == last_change(desk, marker, exercise)):
         raise Refused("You have nothing to undo on this question.")
-    change = log.changes[n - 1]
     students = _holders(desk, exercise, change.item.id) if change.item else list(change.marks)
     with _writing(desk, exercise, students):
-        if n in log.undone:  # a request may come twice
+        if key in log.undone:  # a request may come twice
             return change
-        for later, other in enumerate(log.changes[n:], n + 1):
-            if other.exercise == exercise and later not in log.undone and _rests_on(other, change):
+        for other in log.entries.values():
+            is_later = other.at > change.at and other.id not in log.undone
+            if is_later and other.exercise == exercise and _rests_on(other, change):
                 raise Refused(f"That cannot be undone, because {other.by} has built on it since.")
-        log.append(LogEntry(by=marker, exercise=exercise, undoes=n))
+        log.append(LogEntry(by=marker, exercise=exercise, undoes=key))
     return change
 
 

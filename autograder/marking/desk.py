@@ -6,6 +6,7 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from ..course.folder import Course
@@ -70,7 +71,7 @@ class Desk:
 
     def names(self) -> dict[str, str]:
         """Of whoever handed each piece of work in. A group's includes its members."""
-        listed, names = {each.id: each.name for each in self.course.roster()}, {}
+        listed, names = {each.id: each.name for each in self.course.everyone()}, {}
         for student, receipt in self.receipts.items():
             members = ", ".join(
                 f"{listed.get(each, '')} {each}".strip() for each in receipt.members
@@ -82,13 +83,13 @@ class Desk:
     def stack(self, exercise: str) -> Stack:
         """Only what the log's new changes touch is worked out again."""
         log = self.log
-        for change in log.changes[self._changes_seen :]:
-            subject = log.changes[change.undoes - 1] if change.undoes else change
+        for change in islice(log.entries.values(), self._changes_seen, None):
+            subject = log.subject(change)
             if subject.item:
                 self._stacks.pop(change.exercise, None)
             elif change.exercise in self._stacks:
                 self._stacks[change.exercise].update(self._sheets(change.exercise, subject.marks))
-        self._changes_seen = len(log.changes)
+        self._changes_seen = len(log.entries)
         if exercise not in self._stacks:
             sheets, rank = self._sheets(exercise, self.students.values()), self._ranks[exercise]
             if self.release.manifest.exercises[exercise].is_written:

@@ -21,7 +21,7 @@ class AnswerSheet:
     student: str
     answer: MarkedAnswer
     change: LogEntry | None
-    version: int
+    version: str
     likeness: Likeness
     decision: Hashable
 
@@ -67,7 +67,7 @@ class Pile:
 
     @cached_property
     def waits(self) -> bool:
-        return self.state in ("unmarked", "changed", "out_of_range")
+        return self.state in ("unmarked", "changed", "out_of_range", "disputed")
 
     @property
     def versions(self) -> list[list[AnswerSheet]]:
@@ -94,14 +94,8 @@ def sheet(
     if change:
         mark = change.marks[student]
         old = "" if mark.text == answer.digest else f"was {mark.text}"
-        decision = (
-            old,
-            mark.items,
-            mark.adjustment,
-            mark.extra_credit,
-            mark.comment,
-            mark.referred,
-        )
+        disputes = log.disputes(student, exercise, answer.digest)
+        decision = old, mark.decision, *(each.marks[student].decision for each in disputes)
     likeness = _likeness(student, answer, is_personal, compares_behaviour)
     return AnswerSheet(student, now, change, log.version(student, exercise), likeness, decision)
 
@@ -114,7 +108,8 @@ def _likeness(
         return ("blank",)
     if answer.state == "written":
         text = "\n".join(line.rstrip() for line in answer.source.splitlines())
-        return ("text", text, student if is_personal or not answer.source else "")
+        own = student if is_personal or not answer.source else ""
+        return ("text", text, answer.uses, answer.output, own)
     score = str(answer.score)  # so that part marks mean the same to every member
     if answer.diagnoses:
         return ("mistake", score, *sorted(each.id for each in answer.diagnoses))
@@ -122,7 +117,7 @@ def _likeness(
         return ("repair", score, answer.repair.change)
     if answer.behaviour and compares_behaviour and not is_personal:
         return ("behaviour", score, answer.behaviour)
-    return ("code", score, answer.source, student if is_personal else "")
+    return ("code", score, answer.source, answer.uses, student if is_personal else "")
 
 
 class Stack:

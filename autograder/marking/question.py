@@ -59,7 +59,7 @@ class Question:
         kept = {"draft": draft, "seal": form.get("seal", ""), "alone": alone}
         try:
             if action == "undo":
-                return self._undo(form.get("undo", 0, int))
+                return self._undo(form.get("undo", ""))
             if pile is None:
                 raise Refused("That answer is no longer among those that count.")
             if action == "rubric":
@@ -83,7 +83,8 @@ class Question:
     def _save(self, pile: Pile, form: Fields, draft: Draft) -> Page:
         action, student = form.get("action"), pile.first.student
         is_undecided = not (draft.items or draft.mark.strip() or draft.adjustment.strip())
-        is_unmarked = pile.answer.waits and pile.answer.automatic is None
+        waits = pile.answer.waits
+        is_unmarked = waits == "disputed" or (waits and pile.answer.automatic is None)
         if action == "save" and is_unmarked and is_undecided and not draft.referred.strip():
             raise Refused("This has no mark yet. Press an item's number, 0 for none, or S to skip.")
         news = ""
@@ -122,8 +123,8 @@ class Question:
                 )
         return tuple(each.id for each in added if each)
 
-    def _undo(self, n: int) -> Page:
-        change = decisions.undo(self.desk, self.marker, self.name, n)
+    def _undo(self, key: str) -> Page:
+        change = decisions.undo(self.desk, self.marker, self.name, key)
         if change.item:
             return self._next(None, news="Your edit of the rubric is undone.")
         student, alone = next(iter(change.marks)), False
@@ -187,6 +188,7 @@ class Question:
         values |= {
             "question": question(desk.release, self.name, numbers),
             "outputs": list(ran),
+            "disputes": desk.log.disputes(first.student, self.name, pile.answer.digest),
             "model": model,
             "guide": guide,
             "draft": Draft.on(first),

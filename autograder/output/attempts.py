@@ -26,5 +26,7 @@ def print_attempts(attempts: list[Attempt], receipt: Receipt | None, timezone: s
         lines.append(f"   Taken in from {attempt.source} at {when(attempt.received_at)}")
         lines += [f"   {each.file or each.refusal}" for each in attempt.files[:_MAX_FILES]]
     if receipt:
-        lines += filter(None, [receipt.refusal, receipt.fault, *receipt.notes, *receipt.attention])
+        lines += filter(
+            None, [receipt.refusal, receipt.fault, *receipt.notes, *map(str, receipt.doubts)]
+        )
     print("\n".join(map(printable, lines)))

@@ -3,12 +3,15 @@
 import io
 import zipfile
 from collections import Counter
+from collections.abc import Collection
 from pathlib import Path
 
 from ..records import Mark
 
 
-def feedback_zip(marks: list[Mark], pages: dict[str, Path]) -> tuple[bytes, list[str]]:
+def feedback_zip(
+    marks: list[Mark], pages: dict[str, Path], left_out: Collection[str] = ()
+) -> tuple[bytes, list[str]]:
     """The zip, and warnings. An LMS that hands it back finds the student by the folder's name."""
     folders = Counter(
         folder for folder, _ in {(m.origin.folder, m.group or m.student) for m in marks} if folder
@@ -16,7 +19,7 @@ def feedback_zip(marks: list[Mark], pages: dict[str, Path]) -> tuple[bytes, list
     warnings = []
     out = io.BytesIO()
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
-        for mark in marks:
+        for mark in (each for each in marks if each.student not in left_out):
             page = pages.get(mark.student)
             if page is None or not page.is_file():
                 if mark.status != "missing":

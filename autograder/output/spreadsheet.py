@@ -37,7 +37,10 @@ def term_csv(term: Term) -> tuple[bytes, list[str]]:
         rows.append([_text(row.student), _text(row.name), *marks, *map(_number, sums)])
         for reason in row.reasons:
             blank[reason].append(row.student)
-    return _csv(rows), [f"No total for {', '.join(who)}: {why}." for why, who in blank.items()]
+    warnings = [f"No total for {', '.join(who)}: {why}." for why, who in blank.items()]
+    if provisional := [row.student for row in term.rows if row.is_provisional]:
+        warnings.append(f"The totals of {', '.join(provisional)} are provisional, and not final.")
+    return _csv(rows), warnings
 
 
 def _csv(rows: list[list[str]]) -> bytes:

@@ -1,7 +1,8 @@
 """Where every assignment stands, on one screen."""
 
 import shlex
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, field
 
 from rich.console import Console
 from rich.table import Table
@@ -9,6 +10,8 @@ from rich.text import Text
 
 from ..course.folder import Course
 from ..errors import printable
+
+_REASONS_SHOWN = 3
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,8 @@ class Progress:
     graded: int = 0
     to_mark: int = 0
     to_look_at: int = 0
+    doubts: Counter[str] = field(default_factory=Counter)
+    """How many marks each reason keeps from being final."""
     papers: tuple[int, int] = (0, 0)
     """How many were sent, and how many could go now."""
     feedback: tuple[int, int] = (0, 0)
@@ -30,7 +35,6 @@ class Progress:
 
 
 def print_status(assignments: list[Progress], course: Course) -> None:
-    size = len(course.roster())
     headings = (
         "Handed\nin",
         "Graded",
@@ -47,10 +51,18 @@ def print_status(assignments: list[Progress], course: Course) -> None:
         column.justify = "right"
     for each in assignments:
         counts = (each.graded, each.to_mark, each.to_look_at, each.papers[0], each.feedback[0])
+        size = len(course.roster(each.name))
         handed_in = f"{each.handed_in}/{size}" if size else str(each.handed_in)
         known = [handed_in, *map(str, counts)] if each.released == "yes" else [handed_in]
         table.add_row(Text(printable(each.name)), each.released, *known)
     Console(highlight=False).print(table)
+    lines = [
+        f"  {each.name}, for {count}: {reason}"
+        for each in assignments
+        for reason, count in each.doubts.most_common(_REASONS_SHOWN)
+    ]
+    if lines:
+        print("\nNot final:", *map(printable, lines), sep="\n")
     print("\nNext:")
     for step in _next(assignments, course):
         print(f"  autograder {printable(step)}")
@@ -71,8 +83,7 @@ def _next(assignments: list[Progress], course: Course) -> list[str]:
             and each.papers[1]
             and not each.handed_in,
             f"grade {name} DOWNLOAD": each.released == "yes" and not each.handed_in,
-            f"mark {name}": each.to_mark,
-            f"report {name}": each.to_look_at,
+            f"mark {name}": each.to_mark or each.to_look_at,
             f"send {name} feedback": can_send and each.feedback[1],
         }
         steps += [step for step, holds in wanted.items() if holds]

@@ -24,6 +24,7 @@ def as_json(assignment: str, marks: list[Mark], warnings: list[str]) -> dict[str
             "status": mark.status,
             "score": mark.score,
             "max_score": mark.max_score,
+            "final": mark.is_final,
             "late_penalty": mark.late_penalty,
             "group": mark.group or None,
             "adjustment": mark.adjustment,

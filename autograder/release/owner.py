@@ -49,7 +49,7 @@ def other_paper(course: Course, release: Release, student: str, cells: list[Cell
 
     def others() -> Iterator[tuple[str, dict[str, Any]]]:
         yield SPECIMEN, release.specimen
-        yield from ((s.id, load_numbers(course, manifest.name, s.id)) for s in course.roster())
+        yield from ((s.id, load_numbers(course, manifest.name, s.id)) for s in course.everyone())
 
     if not present or fits(load_numbers(course, manifest.name, student)):
         return ""

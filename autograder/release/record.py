@@ -46,7 +46,7 @@ def load_release(course: Course, assignment: str) -> Release | None:
 
 def inputs_secret(course: Course, assignment: str) -> str:
     """Seeds an assignment's hidden inputs, and tells nothing of other assignments or papers."""
-    return files.digest(course.secret, "hidden inputs", assignment)
+    return files.digest(course.secret, "hidden inputs", course.names_of(assignment)[0])
 
 
 def paper_path(course: Course, assignment: str, student: str) -> Path:

@@ -86,8 +86,10 @@ def unprotected_here(limits: dict[str, Any]) -> list[str]:
 
 def refusal(cause: str) -> UserError:
     advice = _ADVICE.get(sys.platform, "Grade on a Linux machine.")
+    if "libseccomp" in cause and "Landlock" not in cause:
+        advice = "Install it: its package is called libseccomp2 or libseccomp."
     return UserError(
         f"Students' code is not run without a sandbox, and {' '.join(cause.split()).rstrip('.')}. "
-        f"{advice} Or set sandbox=False in Config, which lets a submission read the solutions and "
-        "do whatever you can."
+        f"{advice} Or let a submission read the solutions and do whatever you can, with "
+        "sandbox=False in grading_config.py, or c.Config.sandbox = False in an nbgrader course."
     )

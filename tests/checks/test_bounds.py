@@ -6,6 +6,7 @@ import random
 import numpy as np
 import pytest
 
+from autograder.checks.selfcheck.deadline import Timed
 from autograder.checks.wire.bounds import UnusableResult
 from autograder.checks.wire.values import decode, encode
 from tests.kits import lost
@@ -72,6 +73,26 @@ def test_what_takes_no_memory_is_measured_by_its_length():
         with pytest.raises(UnusableResult, match="far too large"):
             encode([value])
     assert len(encode([[0.0] * 1000] * 1000)) == 1000  # rows that are shared, as by a slip
+
+
+@pytest.mark.quick
+def test_a_tree_may_be_deep_and_a_runaway_nesting_is_named():
+    value = [1.5]
+    for depth in range(30_000):
+        value = [value]
+        if depth == 100:
+            assert encode(value)
+    with pytest.raises(UnusableResult, match="nested more than"):
+        encode(value)
+
+
+def test_in_a_kernel_only_the_call_that_never_ends_is_blamed():
+    names = {}
+    exec("def count(n):\n    while n > 10: pass\n    return n", names)
+    answers = Timed(names, seconds=0.2)
+    quick, endless = (json.dumps([[n], {}]) for n in (3, 30))
+    assert answers.call("count", quick).value == 3 and answers.call("count", endless).error
+    assert answers.call("count", quick).value == 3
 
 
 def test_a_student_is_told_the_true_cause(grade, released):

@@ -33,10 +33,15 @@ def only(students):
     return student
 
 
+def on_attempts(student):
+    """The reasons for a person to look, other than that these downloads give no times."""
+    return [each for each in student["attention"] if not each.startswith("The time of")]
+
+
 def test_canvas_numbers_its_files_in_order(small):
     small.download({"ann_101_5090_hw-1.ipynb": work(3)})
     ann = only(small.download({"ann_101_5001_hw.ipynb": work(1)}))
-    assert (ann["score"], ann["attention"]) == (3, [])
+    assert (ann["score"], on_attempts(ann)) == (3, [])
     assert "hw-1.ipynb, the latest readable one of 2" in ann["notes"][0]
 
 
@@ -49,7 +54,7 @@ def test_a_repair_stands_when_the_same_download_is_graded_again(small, name, han
     repair = small.submit({"lab.ipynb": work(3)}, FOLDER.format(101)) / "lab.ipynb"
     for _ in range(2):
         ann = only(small.download({name: handed_in}))
-        assert (ann["score"], ann["attention"], repair.read_text()) == (3, [], work(3))
+        assert (ann["score"], on_attempts(ann), repair.read_text()) == (3, [], work(3))
 
 
 def test_a_repair_keeps_its_time_and_yields_only_to_newer_work(small):
@@ -71,7 +76,7 @@ def test_later_work_that_cannot_be_read_asks_for_a_person(small, lms, name, cont
     assert (ada["score"], ada["late_penalty"]) == (3, 0)
     assert "Attempt 2 could not be read" in ada["attention"][0]
     small.run("attempts", "lab", ada["student"], "--choose", "1")
-    assert only(small.grade("lab"))["attention"] == []
+    assert on_attempts(only(small.grade("lab"))) == []
 
 
 @pytest.mark.parametrize("times", [(ON_TIME, LATE), (LATE, ON_TIME)])
@@ -91,7 +96,7 @@ def test_a_script_that_comes_by_itself_is_part_of_the_attempt(small, minutes, to
     notebook, helper = brightspace(work(3), 0, "lab.ipynb"), brightspace("x = 1", minutes, "u.py")
     for files in [notebook | helper] if together else [helper, notebook]:
         ada = only(small.download(files))
-    assert (ada["score"], ada["attention"]) == (3, [])
+    assert (ada["score"], on_attempts(ada)) == (3, [])
     assert "u.py came separately" in " ".join(ada["notes"])
 
 
@@ -176,7 +181,7 @@ def test_an_unknown_order_is_said_and_the_instructor_chooses(small):
 
     assert "ada 1 to 3" in small.run("attempts", "lab", "ada", "--choose", "1").stderr
     ada = only(small.grade("lab"))
-    assert (ada["score"], ada["attention"]) == (3, [])
+    assert (ada["score"], on_attempts(ada)) == (3, [])
     assert (small.root / FOLDER.format("ada") / "lab.ipynb").read_text() == work(3)
     ada = only(small.download({"ada.ipynb": work(2)}))
     assert ada["score"] == 3 and "arrived after attempt 1 was chosen" in ada["attention"][0]
@@ -245,7 +250,7 @@ def test_format_1_is_migrated_with_every_original(tmp_path, warm):
     kit.submit({"0123456789ab/draft.ipynb": work(1)}, "course/originals/ada/temperature")
     before = {path: path.read_bytes() for path in kit.course.glob("originals/*/*/*/*")}
     students = kit.grade("temperature")
-    assert json.loads((kit.course / "autograder.json").read_text())["format"] == 2
+    assert json.loads((kit.course / "autograder.json").read_text())["format"] == 3
     assert {s: (each["score"], each["attention"]) for s, each in students.items() if s != "cy"} == {
         "ada": (3.5, []),
         "bo": (0.9, []),

@@ -43,7 +43,8 @@ def scores(students):
 def test_work_counts_for_every_member(kit, name):
     students = kit.download({name: work(3)})
     assert scores(students) == {"bob": 3, "cy": 3} and len(students) == 4
-    assert students["cy"]["attention"] == [] and students["cy"]["group"] == "group-team-red"
+    assert students["cy"]["group"] == "group-team-red"
+    assert all(each.startswith("The time of") for each in students["cy"]["attention"])
     page = (kit.course / "feedback/cy/lab/lab.html").read_text()
     assert "Feedback for Cy Dummy" in page and "Team Red" in page
 

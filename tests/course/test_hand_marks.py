@@ -47,7 +47,7 @@ class Desk:
         marks, self.warnings = settle(
             self.course, self.release.manifest, graded, self.rubrics, KitLateRules
         )
-        (mark,) = with_moves(self.course.store, A, marks)
+        (mark,) = with_moves(self.course.store, A, marks, {})
         write_feedback(self.course, self.release, mark)
         return mark
 
@@ -118,6 +118,8 @@ def test_a_mark_out_of_range_waits(desk, score, out_of):
     for mark in (desk.grade(out_of=out_of), desk.grade(out_of=out_of)):
         assert (mark.exercises[Q].score, mark.unmarked) == (None, [Q])
         assert f"maximum of {out_of}" in mark.attention[0]
+        with desk.book() as book:  # whose figure stock `nbgrader export` writes
+            assert book.find_submission(A, "ada").score == mark.score
     desk.enter(1)
     mark = desk.grade(out_of=out_of)
     assert (mark.exercises[Q].score, mark.attention) == (1, [])
@@ -137,6 +139,8 @@ def test_marks_that_count_and_deserve_a_look(desk):
     assert "lowered the automatic mark from 3 to 1" in desk.feedback
     mark = desk.grade(code="def mse(): return 1")
     assert (mark.exercises["mse"].score, mark.unmarked) == (3, ["mse"])
+    with desk.book() as book:
+        assert book.find_grade("mse", A, A, "ada").score == 3
 
 
 def test_an_old_copy_of_the_gradebook_takes_no_mark_back(desk, tmp_path):
@@ -157,7 +161,7 @@ def test_a_lost_log_is_made_again_from_the_gradebook(desk, text, score):
     desk.grade(text)
     shutil.rmtree(desk.course.store / "marks")
     answer = desk.grade(text).exercises[Q]
-    assert (answer.score, answer.given) == (score, 1.5)
+    assert (answer.score, bool(answer.waits)) == (score, score is None)
 
 
 def test_a_half_written_line_is_dropped_and_a_damaged_one_is_named(desk):

@@ -3,7 +3,6 @@
 import email
 import email.policy
 import io
-import shutil
 import socket
 import ssl
 import zipfile
@@ -13,7 +12,6 @@ import pytest
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
-from tests.kits import run
 from tests.small import Small, work
 
 pytestmark = pytest.mark.filterwarnings("ignore:Session.login_data|Requiring AUTH")
@@ -54,17 +52,6 @@ class Server:
 
 
 @pytest.fixture(scope="module")
-def certificate(tmp_path_factory):
-    if not shutil.which("openssl"):
-        pytest.skip("openssl is not installed")
-    folder = tmp_path_factory.mktemp("tls")
-    command = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2"
-    names = "-subj /CN=test -addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out cert.pem"
-    run(*command.split(), *names.split(), cwd=folder)
-    return folder / "cert.pem"
-
-
-@pytest.fixture(scope="module")
 def released(tmp_path_factory, warm):
     kit = Small.create(tmp_path_factory.mktemp("mail") / "kit", personal=["quiz"])
     kit.roster(ROSTER)
@@ -80,7 +67,7 @@ def kit(released, tmp_path, certificate, monkeypatch):
 
 
 @contextmanager
-def serving(kit, certificate, tls="starttls"):
+def serving(kit, certificate, tls="starttls", **assignments):
     context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     context.load_cert_chain(certificate, certificate.with_name("key.pem"))
     with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -107,7 +94,7 @@ def serving(kit, certificate, tls="starttls"):
     )
     settings = {"host": "127.0.0.1", "port": port, "sender": "Staff <staff@example.edu>"}
     settings |= {"username": "staff", "tls": "implicit" if tls == "implicit" else None}
-    kit.configure(f"mail=Mail(**{settings!r}),", quiz={})
+    kit.configure(f"mail=Mail(**{settings!r}),", **assignments or {"quiz": {}})
     controller.start()
     try:
         yield server
@@ -184,7 +171,7 @@ def test_feedback_waits_for_its_marks_and_goes_again_when_they_change(kit, serve
     kit.download(files, "quiz")
     assert "send quiz feedback" in kit.run("status").stdout
     said = kit.run("send", "quiz", "feedback", "--yes").stderr
-    assert "bo: it is not fully marked" in said and "cy: it was not graded" in said
+    assert "bo: it is unmarked" in said and "cy: it is unreadable" in said
     assert list(server.take()) == ["ada"]
     for score, title in [(0.5, "your feedback"), (1, "your updated feedback")]:
         kit.mark_by_hand("quiz", "bo", score)

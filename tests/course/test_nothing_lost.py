@@ -14,7 +14,7 @@ import pytest
 from nbgrader.api import Gradebook
 
 from autograder.course.folder import open_course
-from autograder.formats.registry import format_of
+from autograder.formats.current import stored_release
 from autograder.kit.folder import open_kit
 from tests.kits import BIN, lost, scores
 from tests.mishaps import A
@@ -101,6 +101,13 @@ def test_only_what_changed_is_graded_again(kit):
     assert lost(kit.grade(A)["ada"]) == {"effect_of_n"}
 
 
+@pytest.fixture(scope="module")
+def with_capstone(released, tmp_path_factory):
+    kit = released.copy(tmp_path_factory.mktemp("capstone") / "kit")
+    kit.run("release", "capstone")
+    return kit
+
+
 @pytest.mark.parametrize(
     "path, old, new",
     [
@@ -112,14 +119,16 @@ def test_only_what_changed_is_graded_again(kit):
         ("grading_config.py", "costs_once=True", "costs_once=False"),
     ],
 )
-def test_a_change_makes_results_stale(kit, path, old, new):
-    def fingerprint():
+def test_a_change_makes_results_stale(with_capstone, tmp_path, path, old, new):
+    def is_current():
         with open_course(open_kit(kit.root)) as course:
-            return format_of(course, "capstone").fingerprint(course, "capstone")
+            return stored_release(course, "capstone") is not None
 
-    before = fingerprint()
+    kit = with_capstone.copy(tmp_path / "kit")
+    kit.edit("solutions/calculus/reference.py", "import", "import  ")
+    assert is_current()
     kit.edit(path, old, new)
-    assert fingerprint() != before
+    assert not is_current()
 
 
 def start(kit, folder, **options):
@@ -190,5 +199,5 @@ def test_two_graders_and_a_busy_gradebook(kit):
 
 
 def test_a_course_from_a_later_version_is_left_alone(kit):
-    kit.edit("course/autograder.json", '"format": 2', '"format": 3')
-    assert "format 3" in kit.refuses("release")
+    kit.edit("course/autograder.json", '"format": 3', '"format": 4')
+    assert "format 4" in kit.refuses("release")

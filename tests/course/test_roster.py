@@ -141,11 +141,11 @@ def test_any_text_becomes_a_folder_name(text):
 
 
 def test_loading_again_updates_and_adds(read):
-    merged = merge(read(LIST), read("id,name\ns2,Fran Dummy\ns3,François Lefèvre\n"))
+    merged = merge(read(LIST), read("id,name\ns2,Francois Dummy\ns3,Fran Newman\n"))
     assert [(s.id, s.name) for s in merged] == [
         ("007", "José Müller"),
-        ("s2", "Fran Dummy"),
-        ("s3", "François Lefèvre"),
+        ("s2", "Francois Dummy"),
+        ("s3", "Fran Newman"),
     ]
 
 

@@ -1,7 +1,14 @@
-"""Downloads, repairs, edits, hand marks and kills in random order, against a plain model."""
+"""All that happens in a term, in random order and with kills, against a plain model.
+
+Set TERMS to try more seeds.
+"""
 
 import contextlib
+import json
+import os
 import random
+import re
+import shutil
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from unittest import mock
@@ -10,7 +17,8 @@ import pytest
 
 from autograder import files
 from tests import lms_samples
-from tests.small import work
+from tests.course.test_mail import PASSWORD, serving
+from tests.small import DUE, work
 
 STUDENTS = ["ada", "bo", "cy"]
 ESSAYS = ["", "Zero is arbitrary.", "It just is not."]
@@ -81,40 +89,145 @@ def killed_at(write):
         yield
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_a_term_ends_with_the_marks_of_a_plain_model(small, seed):
-    rng, points = random.Random(seed), 2
-    handed_in = {
-        (student, day): Text(rng.randint(1, 3), rng.choice(ESSAYS), is_broken=rng.random() < 0.25)
-        for student in STUDENTS
-        for day in range(6)
-    }
-    models = {}
-    for step in range(30):
-        action = rng.choice(
-            ["download"] * 3 + ["repair", "mark", "mark"] if models else ["download"]
-        )
-        student, arguments = rng.choice(list(models) or STUDENTS), []
-        if step == 15:
-            points = 4
-            small.edit("grading_config.py", "points=2", "points=4")
-        if action == "download":
-            chosen, content = rng.sample(list(handed_in), 2), {}
-            for who, day in chosen:
-                name = f"lab_{who}_attempt_{START + timedelta(day):%Y-%m-%d-%H-%M-%S}_a.ipynb"
-                content[name] = str(handed_in[who, day])
-                models.setdefault(who, Model()).hand_ins[day] = handed_in[who, day]
-            arguments = [lms_samples.write_zip(small.root / "download.zip", content)]
-        elif action == "repair":
-            model, text = models[student], Text(rng.randint(1, 3), rng.choice(ESSAYS), str(step))
+class Term:
+    """Each method named in `ACTIONS` does one thing to the kit, and the same to the models."""
+
+    def __init__(self, kit, rng, folder):
+        self.kit, self.rng, self.folder = kit, rng, folder
+        self.name, self.step, self.models, self.left = "lab", 0, {}, set()
+        self.addresses = {student: f"{student}@example.edu" for student in STUDENTS}
+        self.mistaken, self.backup = None, None
+        self.handed_in = {
+            (student, day): Text(
+                rng.randint(1, 3), rng.choice(ESSAYS), is_broken=rng.random() < 0.25
+            )
+            for student in STUDENTS
+            for day in range(6)
+        }
+        self.load_roster()
+
+    def run(self, *arguments):
+        """A command that may be killed a few times first."""
+        for _ in range(self.rng.choice([0, 0, 1, 2])):
+            with killed_at(self.rng.randrange(16)):
+                self.kit.run(*arguments, ok=None)
+        return self.kit.run(*arguments, ok=None)
+
+    def present(self):
+        return {student: x for student, x in self.models.items() if student not in self.left}
+
+    def take_in(self, file, hand_ins):
+        content = {}
+        for (who, day), text in hand_ins.items():
+            content[f"lab_{who}_attempt_{START + timedelta(day):%Y-%m-%d-%H-%M-%S}_a.ipynb"] = str(
+                text
+            )
+            self.models.setdefault(who, Model()).hand_ins[day] = text
+        self.run("grade", self.name, lms_samples.write_zip(self.kit.root / file, content))
+
+    def download(self):
+        chosen = self.rng.sample(list(self.handed_in), 2)
+        self.take_in("download.zip", {key: self.handed_in[key] for key in chosen})
+
+    def withdraw(self):
+        """Another week's work is taken in by mistake, and is withdrawn the next time."""
+        if who := self.mistaken:
+            self.run("withdraw", self.name, "other week.zip")
+            del self.models[who].hand_ins[9]
+            self.models = {student: x for student, x in self.models.items() if x.hand_ins}
+            self.mistaken = None
+        else:
+            self.mistaken = self.rng.choice(STUDENTS)
+            self.take_in("other week.zip", {(self.mistaken, 9): Text(0, "", str(self.step))})
+
+    def repair(self):
+        for student in self.some(lambda student, model: student != self.mistaken, 1):
+            model = self.models[student]
+            text = Text(self.rng.randint(1, 3), self.rng.choice(ESSAYS), str(self.step))
             model.repair = text, model.counts()[1], max(model.hand_ins)
-            small.submit({"lab.ipynb": str(text)}, f"course/submitted/{student}/lab")
-        elif (text := models[student].counts()[0]) and text.essay:
-            # Formgrader saves nothing when the mark in the box is the same.
-            models[student].marks[text.essay] = score = (step + 1) / 40
-            small.mark_by_hand("lab", student, score)
-        for _ in range(rng.choice([0, 0, 1, 2])):
-            with killed_at(rng.randrange(16)):
-                small.run("grade", "lab", *arguments)
-        got = {name: each["score"] for name, each in small.grade("lab", *arguments).items()}
-        assert got == {name: model.score(points) for name, model in models.items()}, (step, action)
+            for old in self.kit.course.glob(f"submitted/{student}/{self.name}/*.ipynb"):
+                old.unlink()
+            self.kit.submit(
+                {f"{self.name}.ipynb": str(text)}, f"course/submitted/{student}/{self.name}"
+            )
+
+    def some(self, fits, count):
+        students = [student for student, model in self.present().items() if fits(student, model)]
+        return self.rng.sample(students, min(count, len(students)))
+
+    def to_mark(self, count):
+        """Students with an essay, each with a new mark. Formgrader would not save the same one."""
+        for student in self.some(lambda _, x: x.counts()[0] and x.counts()[0].essay, count):
+            model, score = self.models[student], (self.step + 1) / 100
+            model.marks[model.counts()[0].essay] = score
+            yield student, score
+
+    def mark(self):
+        for student, score in self.to_mark(1):
+            self.kit.mark_by_hand(self.name, student, score)
+
+    def merge(self):
+        """Two markers work in copies, and the lines of their logs are joined in any order."""
+        copies = [self.kit, self.kit.copy(self.folder / f"copy {self.step}")]
+        for kit, (student, score) in zip(copies, self.to_mark(2)):
+            kit.mark(student, score, marker=kit.root.name, assignment=self.name)
+        logs = [kit.course / f"marks/{self.name}.jsonl" for kit in copies]
+        if lines := [x for log in logs if log.exists() for x in log.read_text().splitlines(True)]:
+            logs[0].write_text("".join(self.rng.sample(lines, len(lines))))
+
+    def restore(self):
+        """A backup is made, and the next time one part of it is put back."""
+        if self.backup:
+            part = self.rng.choice(["submitted", "gradebook.db", "results", "receipts", "history"])
+            if (self.backup.course / part).exists():
+                shutil.rmtree(self.kit.course / part, ignore_errors=True)
+                (self.backup.course / part).replace(self.kit.course / part)
+            self.backup = None
+        else:
+            self.backup = self.kit.copy(self.folder / f"backup {self.step}")
+
+    def rename(self):
+        self.run("rename", self.name, f"lab{self.step}")
+        self.name, self.backup = f"lab{self.step}", None
+
+    def roster(self):
+        """Somebody leaves or comes back, an address changes, and a renumbered list is refused."""
+        self.left = set(self.rng.sample(STUDENTS, self.rng.randrange(2)))
+        self.addresses[self.rng.choice(STUDENTS)] = f"new{self.step}@example.edu"
+        self.load_roster()
+        stayed = [student for student in STUDENTS if student not in self.left]
+        rows = (f"{a},{self.addresses[b]}\n" for a, b in zip(stayed, stayed[1:] + stayed))
+        self.kit.submit({"renumbered.csv": "id,email\n" + "".join(rows)}, ".")
+        assert "wrong people" in self.kit.refuses("roster", "renumbered.csv")
+
+    def load_roster(self):
+        rows = (f"{s},{x}\n" for s, x in self.addresses.items() if s not in self.left)
+        self.kit.roster("id,email\n" + "".join(rows), "--replace")
+
+
+ACTIONS = ["download"] * 3 + ["mark"] * 2
+ACTIONS += ["repair", "withdraw", "merge", "restore", "rename", "roster"]
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("TERMS", "3"))))
+def test_a_term_ends_with_the_marks_of_a_plain_model(small, certificate, tmp_path, seed):
+    term, points, letters = Term(small, random.Random(seed), tmp_path), 2, 0
+    actions = ["download", *(x for _ in range(4) for x in term.rng.sample(ACTIONS, len(ACTIONS)))]
+    with serving(small, certificate, lab={"due": DUE}) as server:
+        for term.step, action in enumerate(actions):
+            if term.step == 20:
+                points = 4
+                small.edit("grading_config.py", "points=2", "points=4")
+            getattr(term, action)()
+            got = json.loads(term.run("grade", term.name, "--json").stdout)["students"]
+            expected = {student: None for student in STUDENTS if student not in term.left}
+            expected |= {student: model.score(points) for student, model in term.present().items()}
+            assert {x["student"]: x["score"] for x in got} == expected, (term.step, action)
+            secrets = {"SSL_CERT_FILE": str(certificate), "AUTOGRADER_SMTP_PASSWORD": PASSWORD}
+            small.run("send", term.name, "feedback", "--yes", "--provisional", **secrets)
+            for user, message in server.take().items():
+                (page,) = (each.get_content() for each in message.iter_attachments())
+                student = re.search(r"Feedback for (?:.* \()?(\w+)", page)[1]
+                assert term.addresses[student] == f"{user}@example.edu" and student in expected
+                letters += 1
+    assert letters > len(STUDENTS)

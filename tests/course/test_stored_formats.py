@@ -50,7 +50,9 @@ def test_format_2_keeps_its_chosen_attempt_rubric_mark_groups_and_term(stored):
     feedback = kit.course / "feedback/ada/temperature/temperature.html"
     assert "The zero is arbitrary." in feedback.read_text()
     assert scores(kit.grade("project", "--force")) == {"ada": None, "bo": 3, "cy": 2, "007": None}
-    rows, _ = kit.table()
+    assert "quiz is missing, and has no due time" in kit.table()[1]
+    kit.edit("grading_config.py", "'quiz': {}", "'quiz': {'due': '2020-01-01 09:00'}")
+    rows, _ = kit.table("--provisional")
     assert (rows["bo"]["total"], rows["007"]["temperature"]) == ("36", "excused")
     kit.run("attempts", "temperature", "ada", "--choose", "latest")
     assert kit.grade("temperature")["ada"]["score"] == 2
@@ -79,3 +81,24 @@ def test_a_stored_handout_checks_work_that_is_then_graded(stored, tmp_path_facto
     (folder / "temperature.ipynb").write_text(json.dumps(kit.model("temperature")))
     run(sys.executable, "-m", "pytest", cwd=folder)
     assert lost(kit.grade("temperature", folder.parent)["007"]) == set()
+
+
+@pytest.mark.parametrize("number", [1, 2])
+def test_every_hand_mark_counts_until_the_answer_or_its_helper_changes(tmp_path, number):
+    """Ada's override is for code with a helper. The others deleted their written answer's cell."""
+    shutil.unpack_archive(REPOSITORY / f"tests/fixtures/hand-marks-format-{number}.zip", tmp_path)
+    kit = Small(tmp_path)
+    if number == 1:  # which a corrected lesson does to an answer that has lost its cell
+        kit.edit("exercises/temperature/lesson.py", "twice as warm", "twice as hot")
+    students = kit.grade("temperature")
+    assert scores(students) == {"ada": 2, "bo": 2.5, "cy": 2.5, "di": 2.5}
+    for student, each in students.items():
+        page = kit.course / f"feedback/{student}/temperature/temperature.html"
+        assert each["final"] and f"A comment for {student}." in page.read_text()
+    (original,) = kit.course.glob("originals/ada/temperature/*/*.ipynb")
+    for old, new, waits in [
+        ("body_heat = ...", "body_heat = 1", []),
+        ("* 1.8", "* 0", ["to_fahrenheit"]),
+    ]:
+        ada = kit.download({"ada.ipynb": original.read_text().replace(old, new)}, "temperature")
+        assert ada["ada"]["unmarked"] == waits

@@ -10,10 +10,12 @@ import pytest
 from pydantic import ValidationError
 
 from autograder.config import Assignment, Category, Config, Exercise
+from autograder.course.folder import open_course
 from autograder.course.term import check_categories, work_out
 from autograder.errors import UserError
+from autograder.kit.folder import Kit
 from autograder.lms.shared.students import Student
-from autograder.records import Mark, MarkedAnswer
+from autograder.records import Doubt, Mark
 from tests.small import FIXTURE, Small, work
 
 PAST, FUTURE = "2020-03-04 17:00", "2099-03-04 17:00"
@@ -36,7 +38,7 @@ def term(tmp_path_factory, warm):
         "lab2": {"due": PAST, "extensions": {"bo": "2020-03-06 17:00"}},
         "lab3": {"due": PAST, "excused": ["cy"]},
         "project": {"groups": True, "adjustments": {"007": -1}},
-        "quiz": {},
+        "quiz": {"due": PAST},
     }
     kit.configure(TERM, **settings)
     kit.roster(
@@ -54,6 +56,8 @@ def term(tmp_path_factory, warm):
     papers = {s: (kit.course / f"handouts/quiz/{s}.html").read_text() for s in ("bo", "cy")}
     readings = {s: float(re.search(r"What is ([\d.]+) deg", page)[1]) for s, page in papers.items()}
     kit.download({f"{s}.ipynb": work(3, reading=each) for s, each in readings.items()}, "quiz")
+    for name in ("lab2", "lab3", "quiz"):
+        kit.accept(name, "time of submission is unknown")
     return kit
 
 
@@ -75,6 +79,8 @@ def test_the_totals_match_a_calculation_made_apart(term, tmp_path):
     ]:
         kit.mark_by_hand(assignment, student, score)
     kit.submit({"temperature.ipynb": work(3)}, "course/submitted/cy/temperature")
+    assert "cy: temperature waits for a review" in kit.table()[1]  # the copy has no time
+    kit.accept("temperature")
     assert all(row["total"] for row in kit.table()[0].values())
     kit.mark_by_hand("lab3", "bo", 0.5, exercise="body_heat")  # an appeal
     rows, warnings = kit.table()
@@ -140,54 +146,65 @@ def test_a_package_regrades_only_the_work_that_imports_it(small, tmp_path, monke
         assert f"{unchanged} had not changed" in small.run("grade", "lab").stdout
 
 
-def total(cells, drop=0, **settings):
+def total(folder, cells, drop=0, provisional=False, **settings):
     """Of one student, in one category. A cell is a mark out of 10, or None if it is missing."""
     one = {"exercises": {"x": Exercise(points=10)}}
     names = [f"a{n}" for n in range(len(cells))]
+    counted = [name for name in names if "replaces" not in settings.get(name, {})]
     config = Config(
         assignments={name: Assignment(**one, **settings.get(name, {})) for name in names},
-        term={"all": Category(assignments=names, weight=3, drop_lowest=drop)},
+        term={"all": Category(assignments=counted, weight=3, drop_lowest=drop)},
     )
     marks = {
-        name: [
-            cell
-            if isinstance(cell, Mark)
-            else Mark(student="s", status="graded", score=cell, max_score=10)
-        ]
-        if cell is not None
-        else []
+        name: [] if cell is None else [cell if isinstance(cell, Mark) else graded(cell)]
         for name, cell in zip(names, cells)
     }
-    return (
-        work_out(config, [Student(id="s")], marks, datetime(2031, 1, 1, tzinfo=UTC)).rows[0].total
-    )
+    with open_course(Kit(folder, config)) as course:
+        course.keep_roster([Student(id="s")])
+        return work_out(course, marks, provisional).rows[0].total
 
 
-REFERRED = MarkedAnswer(state="written", score=1, max_score=1, referred="Is this right?")
+def graded(score, *doubts):
+    return Mark(student="s", status="graded", score=score, max_score=10, doubts=doubts)
+
+
+DOUBT, FAILED = Doubt(text="Look.", key="1"), Mark(student="s", status="error", max_score=10)
+RESIT = {"only": ["s"], "replaces": "a0", "cap": 40}
 
 
 @pytest.mark.parametrize(
     "cells, drop, settings, expected",
     [
-        ([8, None], 0, {}, 40),
+        ([8, None], 0, {}, None),
+        ([8, None], 0, {"provisional": True}, 80),
         ([8, None], 0, {"a1": {"due": PAST}}, 40),
         ([8, None], 0, {"a1": {"due": FUTURE}}, 80),
         ([8, None], 0, {"a1": {"due": PAST, "extensions": {"s": FUTURE}}}, 80),
+        ([8, None], 0, {"a1": {"due": FUTURE, "extensions": {"s": PAST}}}, 80),
+        ([8, None], 0, {"a1": {"due": PAST, "only": ["other"]}}, 80),
         ([8, 2], 0, {"a1": {"excused": ["s"]}}, 80),
-        ([8, 6, None], 1, {}, 70),
-        ([8, 6, None], 2, {"a0": {"excused": ["s"]}}, 60),
+        ([8, 6, None], 1, {"a2": {"due": PAST}}, 70),
+        ([8, 6, None], 2, {"a0": {"excused": ["s"]}, "a2": {"due": PAST}}, 60),
         ([None], 0, {"a0": {"due": FUTURE}}, None),
-        ([8, Mark(student="s", status="error", max_score=10)], 1, {}, None),
-        (
-            [Mark(student="s", status="graded", score=1, max_score=1, exercises={"x": REFERRED})],
-            0,
-            {},
-            None,
-        ),
+        ([8, FAILED], 1, {}, None),
+        ([8, FAILED], 1, {"provisional": True}, None),
+        ([graded(7, DOUBT)], 0, {}, None),
+        ([graded(7, DOUBT)], 0, {"provisional": True}, 70),
+        ([2, 9], 0, {"a1": RESIT}, 40),
+        ([2, 3], 0, {"a1": RESIT}, 30),
+        ([2, 1], 0, {"a1": RESIT}, 20),
+        ([2, 9], 0, {"a1": RESIT | {"cap": None}}, 90),
+        ([5, 9], 0, {"a1": RESIT}, 50),
+        ([2, None], 0, {"a1": RESIT}, 20),
+        ([None, 9], 0, {"a0": {"due": PAST}, "a1": RESIT}, 40),
+        ([None, 9], 0, {"a0": {"excused": ["s"]}, "a1": RESIT}, 40),
+        ([2, FAILED], 0, {"a1": RESIT}, None),
+        ([5, FAILED], 0, {"a1": RESIT}, 50),
+        ([FAILED, 9], 0, {"a1": RESIT}, None),
     ],
 )
-def test_what_counts(cells, drop, settings, expected):
-    assert total(cells, drop, **settings) == expected
+def test_what_counts(tmp_path, cells, drop, settings, expected):
+    assert total(tmp_path, cells, drop, **settings) == expected
 
 
 def test_a_term_that_cannot_be_meant_is_refused():

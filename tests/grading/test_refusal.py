@@ -117,6 +117,7 @@ def test_a_mark_made_without_the_sandbox_stands_only_until_there_is_one(kit, tmp
     assert "predict" not in lost(kit.grade(A, **without)["ada"]) and not trace.exists()
     ada = kit.grade(A)["ada"]
     assert "predict" in lost(ada) and not ada["unprotected"]
+    assert "made without the sandbox" in (kit.course / f"history/{A}.jsonl").read_text()
 
 
 @needs_linux_sandbox

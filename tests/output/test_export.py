@@ -148,7 +148,7 @@ def test_the_only_column_needs_no_name(fill, lms):
         ("moodle", "Identifier,Grade,Scale\nParticipant 1,,x\n", None, "uses a scale"),
         ("moodle", "Identifier,Grade,Maximum grade\nParticipant 1,,ten\n", None, "out of ten"),
         ("blackboard", "Username\tHW [Total Pts: 1,000] |1\na\t\n", None, "thousands or"),
-        ("gradescope", CANVAS, None, "no format gradescope"),
+        ("gradescope", CANVAS, None, "from Canvas, not from Gradescope"),
     ],
 )
 def test_a_template_that_cannot_be_filled(fill, lms, content, column, message):

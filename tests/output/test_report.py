@@ -19,7 +19,7 @@ from autograder.output.feedback import write_feedback
 from autograder.output.report.page import write_report
 from autograder.output.report.sitting import Match, Suspicion
 from autograder.output.report.statistics import distribution, items
-from autograder.records import Mark, MarkedAnswer
+from autograder.records import Doubt, Mark, MarkedAnswer
 from autograder.release.record import load_release
 
 A = "linear_regression"
@@ -57,7 +57,7 @@ def random_class(size):
             causes = [Diagnosis(id=f"slip_{rng.randrange(40)}", advice="Why?")] * (n % 2)
             score = points * sum(rng.random() < skill for _ in range(4)) / 4
             answers[name] = answer(score, points, diagnoses=causes, behaviour=str(n), source="x")
-        marks.append(mark(f"s{n}", answers, attention=["Look."] * (n % 5 == 0)))
+        marks.append(mark(f"s{n}", answers, doubts=[Doubt(text="Look.")] * (n % 5 == 0)))
     return marks
 
 
@@ -184,7 +184,7 @@ def test_students_text_is_inert_and_cannot_widen_the_page(show, page):
     }
     requests = []
     page.on("request", lambda request: requests.append(request.url))
-    show([mark("W" * 100, answers, name=text, attention=[text], notes=[text])], [text])
+    show([mark("W" * 100, answers, name=text, doubts=[Doubt(text=text)], notes=[text])], [text])
     for _ in ("report", "feedback"):
         assert "<script>window.ran = 1</script>" in page.inner_text("body")
         assert page.locator("script, img, link").count() == 0
@@ -211,7 +211,9 @@ def test_possible_copying_is_shown_as_evidence(show, page, monkeypatch):
 
 def test_a_class_with_nobody_graded_has_no_figures(show, page):
     absent = Mark(student="s1", name="Ada Testwell", status="missing", max_score=20)
-    failed = Mark(student="s2", status="error", max_score=20, attention=["The grader failed."])
+    failed = Mark(
+        student="s2", status="error", max_score=20, doubts=[Doubt(text="The grader failed.")]
+    )
     show([absent, failed], ["A file matches nobody."])
     assert page.locator("#marks, #exercises").count() == 0
     assert "Ada Testwell" in page.inner_text("#people")

@@ -73,7 +73,8 @@ class ValueKind(Kind):
 
     def spellings(self, value: Any, decimals: int) -> Iterable[str]:
         """Texts that stand for a value. It is right if one is among the `accepted` ones."""
-        return [repr(value)]
+        # A set's own `repr` has another order in each process, and the handout is another one.
+        return [repr(sorted(map(repr, value)) if isinstance(value, set | frozenset) else value)]
 
     def accepted(self, value: Any, decimals: int) -> Iterable[str]:
         """The spellings that count as this right or wrong answer."""

@@ -73,22 +73,25 @@ def deadline(seconds: float, names: dict[str, Any]) -> Iterator[None]:
 class Timed(Namespace):
     """Calls the answers of an open notebook, each within a time limit.
 
-    As in the grader, an answer that had to be stopped is not called again.
+    As in the grader, an answer that had to be stopped is not called again. The calls that it
+    had finished keep their results, so that the blame goes to the right input.
     """
 
     def __init__(self, names: dict[str, Any], seconds: float) -> None:
         super().__init__(names)
         self._seconds = seconds
         self.stopped: dict[str, Outcome] = {}
+        self._finished: dict[tuple[str, Call], Outcome] = {}
 
     def call(self, name: str, call: Call, remember: bool = True) -> Outcome:
         if name not in self.stopped:
             try:
                 with deadline(self._seconds, self.names):
-                    return super().call(name, call)
+                    outcome = self._finished[name, call] = super().call(name, call)
+                    return outcome
             except TooSlow:
                 text = f"it was stopped after {self._seconds:g} s. Does every loop in it end?"
             except MemoryError:
                 text = "it ran out of memory"
             self.stopped[name] = Outcome(error=Failure("Stopped", text))
-        return self.stopped[name]
+        return self._finished.get((name, call), self.stopped[name])

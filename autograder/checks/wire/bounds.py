@@ -7,6 +7,8 @@ import numpy as np
 
 MAX_DEPTH = 20
 """Containers that lie deeper than this are not written out."""
+_BOTTOMLESS = 500
+"""No answer is meant to be this deep, though a tree may well be deeper than `MAX_DEPTH`."""
 _ALWAYS_ALLOWED = 32 << 20
 _MAX_GROWTH = 10
 """A larger value is allowed if writing it out makes it no more than this many times as large."""
@@ -24,9 +26,21 @@ def require_bounded(value: Any) -> None:
     written = measure.written(value, 0)
     if written > max(_ALWAYS_ALLOWED, _MAX_GROWTH * measure.in_memory):
         raise UnusableResult(
-            "the result is far too large once it is written out, as when lists hold the same "
-            "lists many times over"
+            "the result is far too large once it is written out, since it repeats the same parts "
+            "many times over"
         )
+    if _is_bottomless(measure.left_out):
+        raise UnusableResult(f"the result is nested more than {_BOTTOMLESS} deep, or holds itself")
+
+
+def _is_bottomless(level: list[Any]) -> bool:
+    for _ in range(_BOTTOMLESS):
+        parts = (
+            x for each in level if not _takes_no_memory(each) for x in _own_cost_and_parts(each)[1]
+        )
+        if not (level := list({id(each): each for each in parts}.values())):
+            return False
+    return True
 
 
 def are_plain(items: list[Any]) -> bool:
@@ -39,13 +53,18 @@ class _Measure:
     def __init__(self) -> None:
         self.in_memory = 0
         """The cost of the value if each part is counted once."""
+        self.left_out: list[Any] = []
+        """The parts that lie too deep to be written out."""
         self._met: dict[int, Any] = {}  # which keeps each alive, so that its id stays its own
         self._written: dict[tuple[int, int], int] = {}
         self._around: set[int] = set()
 
     def written(self, value: Any, depth: int) -> int:
         """The cost of the value if each part is counted as often as it appears."""
-        if value is None or type(value) in (bool, int, float) or depth > MAX_DEPTH:
+        if value is None or type(value) in (bool, int, float):
+            return 0
+        if depth > MAX_DEPTH:
+            self.left_out.append(value)
             return 0
         key = id(value)
         if key in self._around:

@@ -5,6 +5,7 @@ been edited, in formgrader or by a script, and is taken into the log. Otherwise 
 """
 
 import math
+from dataclasses import replace
 
 from ...bridge.gradebook import Entered, Gradebook, Note
 from ...records import Answer, MarkedAnswer
@@ -23,14 +24,30 @@ def take_in(log: HandLog, book: Gradebook, exercise: str, answers: dict[str, Ans
 def write_out(
     log: HandLog, book: Gradebook, student: str, exercise: str, answer: Answer
 ) -> MarkedAnswer:
-    """A mark that does not count stays in the gradebook, flagged as needing a person."""
+    """A mark that waits is left out, since nbgrader would count it. The grade is flagged."""
     now = marked(log, student, exercise, answer)
     change = log.standing(student, exercise, answer.digest)
     mark = change.marks[student] if change else HandMark(text="")
-    entered = Entered(now.given, mark.extra_credit, mark.comment, bool(now.waits))
+    points = (None, 0.0) if now.waits else (now.given, mark.extra_credit)
+    entered = Entered(*points, mark.comment, bool(now.waits))
     note = Note(answer.digest, answer.source, log.version(student, exercise), entered)
     book.write(student, exercise, 0.0 if answer.is_blank else answer.score, note)
     return now
+
+
+def clear(log: HandLog, book: Gradebook, student: str, points: dict[str, float]) -> None:
+    """Take a student's marks out of the gradebook, when no graded work of theirs counts.
+
+    `points` has each exercise's maximum. Hand marks stay in the log, for when the work is back.
+    """
+    for exercise, out_of in points.items():
+        if (row := book.read(student, exercise)) and row.note:
+            answer = Answer(state="written", score=row.automatic, max_score=out_of)
+            take_in(log, book, exercise, {student: answer})
+            nothing = Entered(None, 0.0, row.entered.comment, True)
+            note = replace(row.note, version=log.version(student, exercise), entered=nothing)
+            book.write(student, exercise, None, note)
+    book.withdraw(student)
 
 
 def _edit(
@@ -43,14 +60,22 @@ def _edit(
     text, source = (note.text, note.source) if note else (answer.digest, answer.source)
     change = log.standing(student, exercise, text)
     old = change.marks[student] if change else HandMark(text="")
-    if note and note.version <= log.version(student, exercise):
+    if note and (not note.version or note.version in log.entries):
         before = note.entered
         is_confirmed = before.waits and not now.waits and now.score is not None
         if now.content == before.content and not is_confirmed:
             return None
         is_rescored = now.score != before.score
+        if change and before.waits and now.score is None and not is_rescored:
+            # A comment or extra credit by itself must not confirm the mark that waits.
+            extra_credit = _finite(now.extra_credit) or old.extra_credit
+            return old.model_copy(update={"comment": now.comment, "extra_credit": extra_credit})
     else:  # the log has never seen this row
-        if now.is_empty or now.content == (old.adjustment, old.extra_credit, old.comment):
+        if (
+            now.is_empty
+            or (now.waits and now.score is None and change)
+            or now.content == (old.adjustment, old.extra_credit, old.comment)
+        ):
             return None
         is_rescored = note is None
         old = old.model_copy(update={"items": ()})

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ...pages import number
-from ...records import Answer, MarkedAnswer, RubricItem, Waits
+from ...records import Answer, Doubt, MarkedAnswer, RubricItem, Waits
 from .log import GRADEBOOK, HandLog, HandMark
 
 
@@ -11,7 +11,9 @@ def by_items(
     items: tuple[str, ...], rubric: dict[str, RubricItem], automatic: float | None, out_of: float
 ) -> float:
     """They add to the automatic mark, and stop at the range, since two may be alternatives."""
-    return min(max((automatic or 0) + sum(rubric[key].points for key in items), 0), out_of)
+    return min(
+        max((automatic or 0) + sum(rubric[key].points for key in items if key in rubric), 0), out_of
+    )
 
 
 def total(mark: HandMark, rubric: dict[str, RubricItem], answer: Answer) -> float | None:
@@ -39,8 +41,13 @@ def marked(log: HandLog, student: str, exercise: str, answer: Answer) -> MarkedA
     mark, rubric = change.marks[student], log.rubric(exercise)
     given = total(mark, rubric, answer)
     reason = waits(mark, given, answer)
+    # In another copy of the course, an item that this mark uses may have been undone.
+    if not reason and (
+        log.disputes(student, exercise, answer.digest) or mark.items - rubric.keys()
+    ):
+        reason = "disputed"
     fields |= {"waits": reason, "given": given, "referred": mark.referred}
-    if mark.text == answer.digest and reason != "out_of_range":
+    if mark.text == answer.digest and reason not in ("out_of_range", "disputed"):
         score = answer.score if given is None else given
         if mark.extra_credit and not reason:
             score = round((score or 0) + mark.extra_credit, 6)
@@ -57,22 +64,31 @@ def marked(log: HandLog, student: str, exercise: str, answer: Answer) -> MarkedA
     return MarkedAnswer.model_construct(**fields)
 
 
-def concerns(name: str, answer: MarkedAnswer) -> list[str]:
-    """Reasons for a person to look."""
-    found = [f"`{name}` {answer.doubt}."] if answer.doubt else []
+def doubts_about(student: str, name: str, answer: MarkedAnswer) -> list[Doubt]:
+    """Only one about a mark that counts can be accepted. The others need a new mark."""
+    out_of, texts = number(answer.max_score), []
     if answer.waits == "changed":
-        found.append(
+        texts.append(
             f"The answer to `{name}` has changed since it was marked by hand, "
             "so that mark does not count until it is marked again."
         )
     if answer.waits == "out_of_range":
-        found.append(
+        texts.append(
             f"The hand mark for `{name}`, {number(answer.given)}, is outside the range from 0 to "
-            f"its maximum of {number(answer.max_score)}, and does not count until it is corrected."
+            f"its maximum of {out_of}, and does not count until it is corrected."
+        )
+    if answer.waits == "disputed":
+        texts.append(
+            f"`{name}` was marked in two copies of the course, which disagree, "
+            "so no hand mark counts until it is marked again."
         )
     if answer.referred:
-        found.append(f"A marker referred `{name}` to the instructor: {answer.referred}")
-    return found
+        texts.append(f"A marker referred `{name}` to the instructor: {answer.referred}")
+    doubts = [Doubt(text=text, exercise=name) for text in texts]
+    if answer.doubt:
+        doubt = Doubt(text=f"`{name}` {answer.doubt}.", exercise=name)
+        doubts.insert(0, doubt.about(student, answer.digest, str(answer.score)))
+    return doubts
 
 
 def _doubt(mark: HandMark, given: float | None, score: float | None, answer: Answer) -> str:

@@ -1,18 +1,19 @@
 """Grading one submission after another, with the checks collected once."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
 from itertools import islice
 
-from ...checks.analysis.steps import Cell
+from ...checks.analysis.steps import Cell, steps_of
 from ...checks.assess import Assessment, point_to_helpers
 from ...checks.explain.errors import MISSING_LIBRARY
 from ...checks.judge.submission import Submission
 from ...checks.judge.work import Saved
 from ...checks.kinds.written import find_written
 from ...checks.manifest import ExerciseSpec
+from ...checks.notebook.modules import graph_of
 from ...checks.slips.finder import Finder
 from ...checks.verdict import Verdict
 from ...files import digest
@@ -24,6 +25,7 @@ from ...records import Answer, Result
 from ...release.placeholders import fill_manifest
 from ...sandbox.workers import GUARD, ConfinedWorkers, refusal
 from .. import versions
+from ..behind import code_behind
 from ..tasks import OUT_OF_TIME, Job, Task, tried
 from .carry import Carrier
 
@@ -106,19 +108,22 @@ class KitGrader:
             lacked_a_library = _lacked_a_library(submission, verdicts)
             if not self._workers.faults:
                 verdicts = assessment.with_slips(manifest.automatic)
+            code = steps_of(*(cell for cell in task.cells if cell.is_code))
+            graph = graph_of(code, {p: x for p, x in task.files.items() if p.endswith(".py")})
+            behind = partial(code_behind, graph=graph, files=task.files)
             answers = {
                 name: _written(exercise, written[name], task.cells)
                 if exercise.is_written
-                else _automatic(exercise, verdicts[name], submission.source(name))
+                else _automatic(exercise, verdicts[name], submission.source(name), behind)
                 for name, exercise in manifest.exercises.items()
             }
-            concerns = _concerns(submission, answers)
+            concerns = _concerns(submission, answers, job.earlier_names)
             notes = concerns + notes
             concerns += carrier.concerns() + doubts
         for name, answer in answers.items():
             if any(each.id == MISSING_LIBRARY for each in answer.diagnoses):
                 concerns.append(f"`{name}` needs a library that is not installed here.")
-        if is_out_of_time:
+        if is_out_of_time and any(each.state != "passed" for each in verdicts.values()):
             concerns.append(OUT_OF_TIME)
         return Result(
             student=task.student,
@@ -151,7 +156,9 @@ def _lacked_a_library(submission: Submission, verdicts: dict[str, Verdict]) -> b
     )
 
 
-def _automatic(exercise: ExerciseSpec, verdict: Verdict, source: str) -> Answer:
+def _automatic(
+    exercise: ExerciseSpec, verdict: Verdict, source: str, behind: Callable[[str], str]
+) -> Answer:
     partial = round(exercise.points * verdict.fraction, 2)
     return Answer(
         state=verdict.state,
@@ -161,6 +168,7 @@ def _automatic(exercise: ExerciseSpec, verdict: Verdict, source: str) -> Answer:
         messages=verdict.messages,
         checks=verdict.checks,
         source=source,
+        uses=behind(source),
         behaviour=verdict.behaviour,
         value=verdict.value,
         slips=verdict.slips,
@@ -180,8 +188,10 @@ def _written(exercise: ExerciseSpec, text: str | None, cells: list[Cell]) -> Ans
     )
 
 
-def _concerns(submission: Submission, answers: dict[str, Answer]) -> list[str]:
-    if other := submission.other_assignment():
+def _concerns(
+    submission: Submission, answers: dict[str, Answer], earlier_names: list[str]
+) -> list[str]:
+    if (other := submission.other_assignment()) and other not in earlier_names:
         return [f"This is the notebook of another assignment, {other}."]
     if any(each.state in ("passed", "failed") for each in answers.values()):
         return []

@@ -48,9 +48,10 @@ def plan_papers(
     """
     name = lesson.manifest.name
     handed_in = course.handed_in(name)
+    first_name = course.names_of(name)[0]
     papers, kept, changed = {}, 0, 0
-    for student in course.roster():
-        numbers = draw_numbers(lesson.manifest, solutions, course.secret, student.id)
+    for student in course.roster(name):
+        numbers = draw_numbers(lesson.manifest, solutions, course.secret, student.id, first_name)
         old = load(Paper, paper_path(course, name, student.id))
         if old and old.numbers != numbers and (not reissue or student.id in handed_in):
             if reissue and (lacking := numbers.keys() - old.numbers.keys()):

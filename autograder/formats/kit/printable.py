@@ -57,7 +57,7 @@ def printable(notebook: dict[str, Any], manifest: Manifest, student: Student, is
             if source.startswith("#") and text:  # a heading stays with what follows it
                 blocks.append(Block(text))
                 text = []
-            text.append(lesson(_for_paper(source)))
+            text.append(lesson(for_paper(source)))
         elif cell["id"] not in manifest.exercises:
             text.append(Markup("<pre>{}</pre>").format(source))
     return render(
@@ -70,7 +70,7 @@ def printable(notebook: dict[str, Any], manifest: Manifest, student: Student, is
     )
 
 
-def _for_paper(markdown: str) -> str:
+def for_paper(markdown: str) -> str:
     """Remove the sentences that make sense only in a notebook, and change "Type" to "Write"."""
     pieces = re.split(r"(\n\n+|\n(?=[-*] |#))", markdown)
     for number, piece in enumerate(pieces):

@@ -12,9 +12,8 @@ from ...bridge.generate import generate_release
 from ...checks.explain.diagnose import may_change_arguments
 from ...checks.judge.checker import Checker
 from ...checks.manifest import Manifest
-from ...course.folder import Course, store
+from ...course.folder import Course
 from ...errors import UserError
-from ...kit.beside import clashes
 from ...kit.lesson import read_lesson
 from ...kit.model import model_answers
 from ...kit.numbers import draw_numbers
@@ -29,10 +28,11 @@ from .papers import check_placeholders, plan_papers, specimen, write_papers
 from .source import source_notebook
 
 
-def publish(
-    course: Course, name: str, fingerprint: str, reissue: bool
-) -> tuple[Release, list[str]]:
-    """Nothing is written until the reference has passed every check."""
+def publish(course: Course, name: str, reissue: bool) -> tuple[Release, list[str]]:
+    """Write the handouts, once the reference has passed every check.
+
+    The release that it gives has no fingerprint yet, and is not stored.
+    """
     folder, file = course.root / "source" / name, f"{name}.ipynb"
     if is_nbgrader_assignment(folder):
         raise UserError(
@@ -42,7 +42,7 @@ def publish(
     solutions = load_solutions(course.kit.root, name)
     lesson = read_lesson(course.kit, solutions)
     manifest, solutions = lesson.manifest, solutions.citing(lesson.manifest)
-    numbers = draw_numbers(manifest, solutions, course.secret, SPECIMEN)
+    numbers = draw_numbers(manifest, solutions, course.secret, SPECIMEN, course.names_of(name)[0])
     check_placeholders(lesson, numbers)
     for secret in (inputs_secret(course, name), ""):
         with closing(open_suite(solutions, manifest, is_public=not secret)) as suite:
@@ -56,7 +56,6 @@ def publish(
     )
     if lesson.left_out:
         warnings.append(f"{name} leaves out {', '.join(lesson.left_out)}, which has no points.")
-    warnings += clashes(course.kit.root, name, list(course.kit.config.assignments))
     if not (content := carried(support)):
         warnings.append(f"{name} has no handout in one file: it would be over {MAX_CARRIED_MB} MB.")
 
@@ -79,7 +78,7 @@ def publish(
 
     written = {n: solutions.reference[n] for n in manifest.written}
     release = Release(
-        fingerprint=fingerprint,
+        fingerprint="",
         manifest=manifest,
         notebook=notebook,
         functions=[model[n] for n in manifest.functions],
@@ -87,7 +86,6 @@ def publish(
         written={n: (each.answer, each.guide) for n, each in written.items()},
         rubrics={n: list(each.rubric) for n, each in written.items()},
     )
-    store(release, release_path(course, name))
     return release, warnings
 
 

@@ -27,8 +27,8 @@ class NbgraderFormat(Format):
     def claims(self, course: Course, assignment: str) -> bool:
         return assignment in course.unlisted
 
-    def fingerprint(self, course: Course, assignment: str) -> str:
-        return publish.fingerprint(course, assignment)
+    def fingerprint(self, course: Course, release: Release) -> str:
+        return publish.fingerprint(course, release.manifest.name)
 
     def release(self, course: Course, assignment: str, reissue: bool) -> tuple[Release, list[str]]:
         return publish.publish(course, assignment)

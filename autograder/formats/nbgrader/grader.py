@@ -71,7 +71,9 @@ class NbgraderGrader:
             placed, restored = align(cells, master)
             ran = runner.run(placed)
             notes += [f"{file}: {note}" for note in restored + _stops(ran)]
-            for cell, answer, doubt in score.answers(placed, ran, self._source.ignored_stderr):
+            for cell, answer, doubt in score.answers(
+                placed, ran, self._source.ignored_stderr, theirs
+            ):
                 answers[exercise_name(name, cell)] = answer
                 concerns += [f"The test `{cell}` of {file} {doubt}"] * bool(doubt)
             unanswered += [exercise_name(name, cell) for cell in score.unanswered(placed)]
@@ -83,7 +85,7 @@ class NbgraderGrader:
             notebook = rebuild.rebuild(master, placed, ran, pictures_in(theirs[file]))
             made[file] = as_json(notebook).encode()
         concerns += self._failed_by_the_source(answers)
-        if runner.seconds <= 0:
+        if runner.seconds <= 0 and any(each.state != "passed" for each in answers.values()):
             concerns.append(OUT_OF_TIME)
         left = {name: data for name, data in (theirs | runner.written).items() if _is_inert(name)}
         return Result(

@@ -3,7 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from ...checks.analysis.steps import Cell, steps_of
+from ...checks.notebook.modules import graph_of
+from ...files import digest
 from ...records import Answer
+from ..behind import code_behind
 from .align import Placed, written_answer
 from .master import Master
 from .run import Ran
@@ -13,7 +17,7 @@ _MISSING = "The notebook was not handed in."
 
 
 def answers(
-    placed: list[Placed], ran: dict[Placed, Ran], ignored_stderr: str
+    placed: list[Placed], ran: dict[Placed, Ran], ignored_stderr: str, files: dict[str, bytes]
 ) -> Iterator[tuple[str, Answer, str]]:
     """Each graded cell's name and answer, and any reason for a person to look at it."""
     work: list[Placed] = []
@@ -23,19 +27,36 @@ def answers(
             work, is_tested = [*([] if is_tested else work), cell], False
         if cell.master is None:
             continue
-        points, name = cell.master.points, cell.master.name
+        points, name, doubt = cell.master.points, cell.master.name, ""
         if cell.role == "test":
             is_tested = True
-            yield name, *_test(points, ran[cell], work, ignored_stderr)
+            answer, doubt = _test(points, ran[cell], work, ignored_stderr)
         elif cell.role == "written":
-            yield name, _by_hand(points, written_answer(placed, index), cell.is_code), ""
+            answer = _by_hand(points, written_answer(placed, index), cell.is_code)
+            if cell.is_code:
+                shown = [
+                    (x.get("text"), x.get("data"), x.get("evalue"))
+                    for x in ran.get(cell, Ran()).outputs
+                ]
+                answer = answer.model_copy(update={"output": digest(repr(shown))})
         elif cell.role == "task":  # which may be about anything in the notebook
             everything = "\n\n".join(each.source for each in placed if each.is_edited)
-            yield (
-                name,
-                _by_hand(points, everything or "(The notebook is as it was handed out.)"),
-                "",
-            )
+            answer = _by_hand(points, everything or "(The notebook is as it was handed out.)")
+        else:
+            continue
+        if answer.source and not answer.is_prose:
+            above = placed if cell.role == "task" else placed[: index + 1]
+            answer = answer.model_copy(update={"uses": _uses(answer.source, above, files)})
+        yield name, answer, doubt
+
+
+def _uses(source: str, placed: list[Placed], files: dict[str, bytes]) -> str:
+    """Locked cells link the student's code together, and are not theirs."""
+    steps = {x: steps_of(Cell(True, x.source, n)) for n, x in enumerate(placed, 1) if x.is_code}
+    locked = {step for x, own in steps.items() if x.role in ("locked", "test") for step in own}
+    modules = {path: data for path, data in files.items() if path.endswith(".py")}
+    graph = graph_of([step for own in steps.values() for step in own], modules)
+    return code_behind(source, graph, files, not_theirs=locked)
 
 
 def not_handed_in(master: Master) -> Iterator[tuple[str, Answer]]:

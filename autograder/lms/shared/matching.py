@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from .students import Group, Student, fold, safe_id, spellings, squash, words
+from .students import Group, Student, fold, id_for_group, safe_id, spellings, squash, words
 
 _ANONYMOUS = {"participant", "teilnehmer"}
 
@@ -129,6 +129,7 @@ class Directory:
             [group for group in self.groups if squash(name) == squash(group.name)],
             [group for group in self.groups if several and several <= set(group.members)],
             [g for g in self.groups if person.may_be_a_group and name.startswith(f"{g.name}-")],
+            [group for group in self.groups if id_for_group(name) == group.id],  # its first name
         ]
         return next(filter(None, fits), [])
 

@@ -33,7 +33,10 @@ class Student(Record):
     """Other ids. One that an LMS puts in file names is tagged with it, as in `canvas:4101`."""
     groups: dict[str, str] = {}
     """By the squashed name of an assignment, or by "" for all the others."""
+    group_ids: dict[str, str] = {}
+    """Likewise, where a group's id is not the one that its name would give."""
     times: list[HandInTime] = []
+    has_left: bool = False
 
     def ids_in(self, lms: str | None) -> set[str]:
         tag = f"{lms}:"
@@ -43,7 +46,7 @@ class Student(Record):
 @dataclass(frozen=True)
 class Group:
     id: str
-    """Stands for a student's id wherever the group's work is kept."""
+    """Stands for a student's id wherever the group's work is kept. It outlasts the name."""
     name: str
     members: list[str]
 
@@ -51,10 +54,16 @@ class Group:
 def groups_of(roster: Iterable[Student], assignment: str) -> list[Group]:
     groups: dict[str, Group] = {}
     for student in roster:
-        if name := student.groups.get(squash(assignment), student.groups.get("")):
-            key = safe_id(f"group-{fold(name).replace(' ', '-')}")
-            groups.setdefault(key, Group(key, name, [])).members.append(student.id)
+        column = squash(assignment) if squash(assignment) in student.groups else ""
+        if name := student.groups.get(column):
+            first_id = id_for_group(name)
+            group = Group(student.group_ids.get(column, first_id), name, [])
+            groups.setdefault(first_id, group).members.append(student.id)
     return list(groups.values())
+
+
+def id_for_group(name: str) -> str:
+    return safe_id(f"group-{fold(name).replace(' ', '-')}")
 
 
 def safe_id(text: str) -> str:

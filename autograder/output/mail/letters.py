@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -31,6 +31,7 @@ class Letter:
     """Of what it says. It goes again when this changes."""
     held: str = ""
     """Why it cannot go."""
+    is_provisional: bool = False
 
 
 class Sent(Record):
@@ -44,8 +45,8 @@ class Sent(Record):
 class Outbox:
     def __init__(self, course: Course, release: Release) -> None:
         self._course, self._release, self._name = course, release, release.manifest.name
-        self._roster = {student.id: student for student in course.roster()}
-        self._holders = Counter(student.email.casefold() for student in self._roster.values())
+        self._roster = {student.id: student for student in course.roster(self._name)}
+        self._holders = Counter(student.email.casefold() for student in course.roster())
         self._journal = Journal(Sent, course.store / "sent" / f"{self._name}.jsonl")
         self._sent: dict[tuple[str, str], list[Sent]] = {}
         self._read()
@@ -65,17 +66,17 @@ class Outbox:
             )
         return letters
 
-    def feedback(self, marks: list[Mark]) -> list[Letter]:
+    def feedback(self, marks: list[Mark], provisional: bool = False) -> list[Letter]:
         letters = []
         for mark in (each for each in marks if each.status != "missing"):
             student = self._roster.get(mark.student) or Student(id=mark.student)
             page = feedback_page(self._course, mark.student, self._name)
-            if mark.is_final:
-                told = mark.model_dump_json(include=_TOLD)
-                letters.append(self._letter("feedback", student, page, files.digest(told)))
+            if mark.is_final or (provisional and mark.status == "graded"):
+                told = mark.model_dump_json(include=_TOLD) + "provisional" * (not mark.is_final)
+                letter = self._letter("feedback", student, page, files.digest(told))
+                letters.append(replace(letter, is_provisional=not mark.is_final))
             else:
-                why = "it is not fully marked" if mark.status == "graded" else "it was not graded"
-                letters.append(Letter("feedback", student, page, held=why))
+                letters.append(Letter("feedback", student, page, held=f"it {mark.why_not_final}"))
         return letters
 
     def history(self, letter: Letter) -> list[Sent]:

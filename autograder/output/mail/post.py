@@ -22,6 +22,7 @@ _SECONDS = 60
 
 def subject(letter: Letter, manifest: Manifest, earlier: int) -> str:
     what = "feedback" if letter.kind == "feedback" else "paper" if manifest.personal else "handout"
+    what = "provisional " * letter.is_provisional + what
     return _as_text(f"{manifest.title}: your {'updated ' * bool(earlier)}{what}")
 
 

@@ -20,7 +20,7 @@ def find_copying(course: Course, release: Release, marks: list[Mark]) -> list[Su
     manifest, name = release.manifest, release.manifest.name
     if not manifest.personal:
         return []
-    papers = {s.id: n for s in course.roster() if (n := load_numbers(course, name, s.id))}
+    papers = {s.id: n for s in course.everyone() if (n := load_numbers(course, name, s.id))}
     graded = [mark for mark in marks if mark.status == "graded" and mark.student in papers]
     if not graded or len(papers) < 2:
         return []
@@ -29,7 +29,11 @@ def find_copying(course: Course, release: Release, marks: list[Mark]) -> list[Su
     with authors_code(solutions.root):
         # If the generators have been rewritten, their papers would make any match look rare.
         sample = list(papers)[:10]
-        same = sum(draw_numbers(manifest, solutions, course.secret, s) == papers[s] for s in sample)
+        same = sum(
+            draw_numbers(manifest, solutions, course.secret, s, course.names_of(name)[0])
+            == papers[s]
+            for s in sample
+        )
         sitting = Sitting(manifest, sections_of(manifest, solutions), papers, answers)
         found = sitting.suspicions(can_draw=2 * same >= len(sample))
     pairs = {(each.student, each.classmate): each for each in found}

@@ -39,7 +39,9 @@ def _percents(rows: list[StudentTerm], assignments: list[str]) -> list[float]:
 
 def _signs(row: StudentTerm, held: list[str]) -> list[str]:
     signs, percents = [], _percents([row], held)
-    owed = [name for name in held if row.entries[name].state not in ("not due", "excused")]
+    owed = [
+        name for name in held if row.entries[name].state not in ("not due", "not set", "excused")
+    ]
     missed = [name for name in owed if row.entries[name].state == "missing"]
     if len(missed) > 1 or (missed and missed[-1] == owed[-1]):
         signs.append(f"Missed {', '.join(missed)}.")

@@ -1,0 +1,109 @@
+"""Keeping each group's id, and so its work and marks, when a roster changes its name or members."""
+
+from collections.abc import Callable
+
+from ..errors import UserError
+from ..lms.shared.students import Group, Student, fold, groups_of, id_for_group
+from ..records import Record
+from .folder import Course
+from .journal import Journal
+
+_LOG = "groups.jsonl"
+
+
+class KnownGroup(Record):
+    """A group as some roster had it."""
+
+    id: str
+    name: str
+    members: list[str]
+
+
+def with_group_ids(course: Course, roster: list[Student]) -> tuple[list[Student], list[str]]:
+    """The roster with its groups' lasting ids, and warnings."""
+    journal, old = Journal(KnownGroup, course.store / _LOG), course.everyone()
+    known = journal.read_new()
+    current = [
+        KnownGroup(id=group.id, name=group.name, members=group.members)
+        for column in _columns(old)
+        for group in groups_of(old, column)
+    ]
+    journal.append([each for each in current if each not in known])
+    ids: dict[str, dict[str, str]] = {student.id: {} for student in roster}
+    for column in _columns(roster):
+        before = [KnownGroup(**vars(each)) for each in groups_of(old, column)]
+        for group, key in _recognised(groups_of(roster, column), before, known + current):
+            for member in group.members if key != id_for_group(group.name) else []:
+                ids[member][column] = key
+    roster = [each.model_copy(update={"group_ids": ids[each.id]}) for each in roster]
+    return roster, [
+        line for name in course.kit.assignments() for line in _changes(course, name, roster)
+    ]
+
+
+def group_ids(course: Course) -> set[str]:
+    """Of every group that there has been."""
+    roster, known = course.everyone(), Journal(KnownGroup, course.store / _LOG).read_new()
+    current = (group for column in _columns(roster) for group in groups_of(roster, column))
+    return {each.id for each in known} | {each.id for each in current}
+
+
+def _columns(roster: list[Student]) -> list[str]:
+    return sorted({column for student in roster for column in student.groups})
+
+
+def _recognised(
+    groups: list[Group], before: list[KnownGroup], ever: list[KnownGroup]
+) -> list[tuple[Group, str]]:
+    """Each group with its id. Its members say more than its name, which is only a label."""
+
+    def shared(a: Group, b: KnownGroup) -> int:
+        return len({*a.members} & {*b.members})
+
+    def has_its_members(a: Group, b: KnownGroup) -> bool:
+        return {*a.members} == {*b.members}
+
+    def has_its_name(a: Group, b: KnownGroup) -> bool:
+        return fold(a.name) == fold(b.name)
+
+    evidence: list[tuple[list[KnownGroup], Callable[[Group, KnownGroup], bool]]] = [
+        (before, lambda a, b: has_its_members(a, b) and has_its_name(a, b)),
+        (ever[::-1], lambda a, b: has_its_members(a, b) and has_its_name(a, b)),
+        (before, has_its_members),
+        (before, lambda a, b: 2 * shared(a, b) > len(b.members)),
+        (before, has_its_name),
+        (before, lambda a, b: 2 * shared(a, b) >= len(b.members)),
+    ]
+    ids: dict[str, str] = {}
+    for candidates, fits in evidence:
+        for group in (each for each in groups if each.name not in ids):
+            free = (x.id for x in candidates if fits(group, x) and x.id not in ids.values())
+            if key := next(free, None):
+                ids[group.name] = key
+    for group in (each for each in groups if each.name not in ids):
+        keys = (id_for_group(f"{group.name}{'-' * count}") for count in range(len(groups) + 1))
+        ids[group.name] = next(key for key in keys if key not in ids.values())
+    return [(group, ids[group.name]) for group in groups]
+
+
+def _changes(course: Course, assignment: str, roster: list[Student]) -> list[str]:
+    """Warns where work that is in goes to other students, and refuses to leave it with nobody."""
+    if not course.kit.config.settings(assignment).groups:
+        return []
+    handed_in, advice = course.handed_in(assignment), f"a column headed `group {assignment}`"
+    after, changed = {each.id: each for each in groups_of(roster, assignment)}, []
+    for group in groups_of(course.everyone(), assignment):
+        members = set(after[group.id].members) if group.id in after else set()
+        if group.id in handed_in and members.isdisjoint(group.members):
+            raise UserError(
+                f"{group.name} has handed {assignment} in, and this roster would take that work "
+                f"from all of its members. Keep the old groups in {advice}. If they were wrong, "
+                "withdraw the download first."
+            )
+        if members != set(group.members) and handed_in & {group.id, *group.members, *members}:
+            changed.append(group.name)
+    return [
+        f"The groups of {assignment} have changed, and its marks will follow them: "
+        f"{', '.join(changed)}. If the new groups are for other work, load the old ones again in "
+        f"{advice}."
+    ] * bool(changed)

@@ -1,0 +1,132 @@
+"""Giving an assignment a new name. Every step can be repeated, so a stopped rename can go on."""
+
+import shutil
+from pathlib import Path
+
+from .. import files
+from ..bridge.gradebook import rename_assignment
+from ..errors import UserError
+from ..kit.edit import with_new_name
+from ..kit.folder import CONFIG
+from ..kit.new import check_name
+from ..lms.shared.students import safe_id, squash
+from .folder import NAMES, UNFINISHED, Course, Names, load, store
+
+_STEPS = ("submitted", "originals", "autograded", "feedback", "pages")
+"""The folders that hold one for each student and assignment."""
+_KEPT = """
+    marks/{}.jsonl history/{}.jsonl reviews/{}.jsonl sent/{}.jsonl papers/{} upgraded/{} results/{}
+"""
+_MADE_AGAIN = "manifests/{}.json receipts/{} doubts/{}.json reports/{}.html"
+_MADE_AGAIN_FOR_A_KIT = """
+    source/{} release/{} keys/{} handouts/{} handouts/{}.zip handouts/{}.ipynb
+    handouts/{}-solutions.ipynb handouts/{}-solutions.html
+"""
+
+
+def rename(course: Course, old: str, new: str, command: str) -> None:
+    """It also follows a name that has already been changed by hand in the kit."""
+    is_kits = not {old, new} & set(course.unlisted)
+    if not (course.store / UNFINISHED).exists():
+        _check(course, old, new, is_kits)
+    is_listed = is_kits and old in course.kit.config.assignments
+    settings = with_new_name(course.kit, old, new) if is_listed else None
+    files.write(course.store / UNFINISHED, command)
+    if settings:
+        files.write(course.kit.root / CONFIG, settings)
+    for source, target in _sources(course, old, new, is_kits):
+        _move(source, target)
+    for pattern in _MADE_AGAIN.split() + _MADE_AGAIN_FOR_A_KIT.split() * is_kits:
+        for name in (old, new):
+            remove(course.store / pattern.format(name))
+    for pattern in _KEPT.split():
+        if (source := course.store / pattern.format(old)).exists():
+            remove(course.store / pattern.format(new))  # from a release that nobody has been sent
+            _move(source, course.store / pattern.format(new))
+    _move_work(course, old, new)
+    rename_assignment(course.gradebook, old, new, is_its_notebook_too=is_kits)
+    _rename_groups(course, squash(old), squash(new))
+    names = (load(Names, course.store / NAMES) or Names({})).root
+    if old in names or names.get(new, [])[-1:] != [old]:
+        names[new] = [*names.pop(old, []), old]
+        store(Names(names), course.store / NAMES)
+    (course.store / UNFINISHED).unlink()
+
+
+def remove(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
+def _check(course: Course, old: str, new: str, is_kits: bool) -> None:
+    listed = course.kit.assignments()
+    if is_kits:
+        check_name(new)
+    elif safe_id(new) != new or "+" in new:
+        raise UserError(f"{new!r} cannot name an assignment. Use letters, digits and _.")
+    if old not in listed:
+        if (
+            not course.students_in("originals", old)
+            and not (course.store / "papers" / old).is_dir()
+        ):
+            course.kit.assignments(old)  # which says that there is no such assignment
+        if new not in listed:
+            raise UserError(
+                f"Neither {old} nor {new} is an assignment. Put one of them back first."
+            )
+    has_work = course.handed_in(new) or course.students_in("originals", new)
+    is_used = has_work or (course.store / "sent" / f"{new}.jsonl").exists()
+    both = any(a.exists() and b.exists() for a, b in _sources(course, old, new, is_kits))
+    if is_used or both or (old in listed and new in listed):
+        raise UserError(f"There is already an assignment called {new}. Choose another name.")
+
+
+def _sources(course: Course, old: str, new: str, is_kits: bool) -> list[tuple[Path, Path]]:
+    """The lecturer's own folders, under each name."""
+    if is_kits:
+        parts = (course.kit.root / part for part in ("exercises", "solutions"))
+        return [(part / old, part / new) for part in parts]
+    return [(course.folder(x, ".", old), course.folder(x, ".", new)) for x in ("source", "release")]
+
+
+def _move_work(course: Course, old: str, new: str) -> None:
+    for student in course.students_in("originals", old):
+        log = course.log(student, old)
+        before, after = (f"originals/{student}/{name}/" for name in (old, new))
+        attempts = [
+            attempt.model_copy(
+                update={
+                    "files": [
+                        each.model_copy(update={"file": each.file.replace(before, after, 1)})
+                        for each in attempt.files
+                    ]
+                }
+            )
+            for attempt in log.attempts
+        ]
+        course.keep_log(student, old, log.model_copy(update={"attempts": attempts}))
+    for step in _STEPS:
+        for student in course.students_in(step, old):
+            folder = course.folder(step, student, old)
+            if step in ("feedback", "pages"):
+                _move(folder / f"{old}.html", folder / f"{new}.html")
+            _move(folder, course.folder(step, student, new))
+
+
+def _rename_groups(course: Course, old: str, new: str) -> None:
+    """A roster may have a column of groups for this assignment alone."""
+
+    def renamed(columns: dict[str, str]) -> dict[str, str]:
+        return {new if key == old else key: value for key, value in columns.items()}
+
+    if roster := course.everyone():
+        changes = ({"groups": renamed(x.groups), "group_ids": renamed(x.group_ids)} for x in roster)
+        course.keep_roster([x.model_copy(update=change) for x, change in zip(roster, changes)])
+
+
+def _move(source: Path, target: Path) -> None:
+    if source.exists():
+        target.parent.mkdir(parents=True, exist_ok=True)
+        source.rename(target)

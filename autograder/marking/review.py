@@ -1,0 +1,49 @@
+"""One queue of every reason that keeps an assignment's marks from being final."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ..bridge.gradebook import transaction
+from ..course.hand.score import doubts_about
+from ..course.review import Review, ReviewLog, kept_doubts
+from ..records import Doubt
+from .desk import Desk
+
+Cases = list[tuple[str, Doubt]]
+"""Doubts, each with the student or group whom it is about."""
+
+
+def queue(desk: Desk) -> list[tuple[str, Cases]]:
+    """Each reason with its cases. Those that can be accepted come first, the commonest first."""
+    log, cases = ReviewLog(desk.course, desk.name), defaultdict(list)
+    for owner, doubts in _doubts(desk):
+        for doubt in log.still_open(doubts):
+            cases[not doubt.key, doubt.reason or doubt.text].append((owner, doubt))
+    order = sorted(cases, key=lambda key: (key[0], -len(cases[key]), key[1]))
+    return [(key[1], sorted(cases[key], key=lambda case: case[0])) for key in order]
+
+
+def accepted(desk: Desk) -> list[Review]:
+    return ReviewLog(desk.course, desk.name).standing[::-1]
+
+
+def decide(desk: Desk, marker: str, keys: set[str], reopened: str) -> None:
+    """Accept the doubts that have these keys, or undo the review whose id is `reopened`.
+
+    The keys are those that the marker saw, so a doubt that has arrived since stays open.
+    """
+    with transaction(desk.course.gradebook):  # which admits one writer
+        log = ReviewLog(desk.course, desk.name)
+        if any(each.id == reopened for each in log.standing):
+            log.append(Review(by=marker, undoes=reopened))
+        for reason, cases in queue(desk):
+            if accepts := {doubt.key: owner for owner, doubt in cases if doubt.key in keys - {""}}:
+                log.append(Review(by=marker, reason=reason, accepts=accepts))
+
+
+def _doubts(desk: Desk) -> Iterator[tuple[str, list[Doubt]]]:
+    yield from kept_doubts(desk.course, desk.name).items()
+    for name in desk.release.manifest.exercises:
+        for owner, sheet in desk.stack(name).sheets.items():
+            if sheet.change:
+                yield owner, doubts_about(owner, name, sheet.answer)
