@@ -48,12 +48,16 @@ def write_solved(course: Course, release: Release) -> list[Path]:
         write_one_file(path, notebook, content)
     else:
         files.write(path, as_json(notebook))
-    shown = [cell for cell in notebook["cells"] if not is_added(cell["source"])]
+    shown = [cell for cell in notebook["cells"] if not _needs_a_kernel(cell["source"])]
     values = {"title": manifest.title, "is_personal": manifest.personal, "for_paper": for_paper}
     files.write(
         path.with_suffix(".html"), render("solved.html", cells=shown, answers=answers, **values)
     )
     return [path, path.with_suffix(".html")]
+
+
+def _needs_a_kernel(source: str) -> bool:
+    return is_added(source) or "`practice(" in source
 
 
 def _run(notebook: dict[str, Any], support: dict[str, bytes]) -> dict[str, Any]:
