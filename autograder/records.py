@@ -321,6 +321,8 @@ class Mark(Record):
     moved: Move | None = None
     group: str = ""
     """The id under which the work was graded and marked, if it is a group's."""
+    members: list[str] = []
+    """Of that group."""
     adjustment: float = 0
     """The student's own, which `score` includes."""
     excused: bool = False

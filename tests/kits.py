@@ -19,7 +19,7 @@ from autograder.formats.kit.grader import KitGrader
 from autograder.formats.tasks import Task
 from autograder.kit.folder import create_kit, open_kit
 from autograder.output.summary import as_json
-from autograder.records import Mark
+from autograder.records import Doubt, Mark
 from tests import warm
 
 REPOSITORY = Path(__file__).resolve().parents[1]
@@ -136,7 +136,8 @@ def grader(kit, assignment, limits=None, **changes):
             name, text = ("a.py", work) if isinstance(work, str) else ("a.ipynb", json.dumps(work))
             cells = read_cells(name, text.encode(), 1024)
             result = grading.grade(Task("someone", cells, {}, files=helpers or {}))
-            mark = Mark(max_score=0, **result.model_dump(exclude={"fingerprint"}))
+            doubts = [Doubt(text=each) for each in result.attention]
+            mark = Mark(max_score=0, doubts=doubts, **result.model_dump(exclude={"fingerprint"}))
             return as_json(assignment, [mark], [])["students"][0]
 
         yield grade

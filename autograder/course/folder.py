@@ -54,8 +54,8 @@ _ROSTER = TypeAdapter(list[Student])
 
 
 NAMES = "names.json"
-Names = RootModel[dict[str, list[str]]]
 """For each assignment that was renamed, its earlier names."""
+Names = RootModel[dict[str, list[str]]]
 
 
 @dataclass(frozen=True)
@@ -131,6 +131,15 @@ class Course:
 
     def keep_result(self, assignment: str, result: Result) -> None:
         store(result, self.store / "results" / assignment / f"{result.student}.json")
+
+    def unclaimed(self, assignment: str) -> dict[str, list[str]]:
+        """By the name of a download, its files that look like work and fit no student."""
+        return (cached(Names, self.store / "unclaimed" / f"{assignment}.json") or Names({})).root
+
+    def keep_unclaimed(self, assignment: str, download: str, names: list[str]) -> None:
+        if names or download in self.unclaimed(assignment):
+            known = Names(self.unclaimed(assignment) | {download: names})
+            store(known, self.store / "unclaimed" / f"{assignment}.json")
 
     def simulated_work(self) -> set[str]:
         """The checksums of the files that `demo` wrote for its fictional students."""

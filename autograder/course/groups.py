@@ -52,7 +52,9 @@ def is_overdue(course: Course, assignment: str) -> Callable[[str], bool]:
 def _missing(
     course: Course, assignment: str, students: list[Student], max_score: float
 ) -> Iterator[Mark]:
-    has_passed = is_overdue(course, assignment)
+    has_passed, unclaimed = is_overdue(course, assignment), course.unclaimed(assignment)
+    files = sorted({name for names in unclaimed.values() for name in names})
+    text = f"No work of theirs is in, and these files fit no student: {', '.join(files[:10])}."
     for each in students:
         yield Mark(
             student=each.id,
@@ -61,6 +63,7 @@ def _missing(
             status="missing",
             max_score=max_score,
             is_overdue=has_passed(each.id),
+            doubts=[Doubt(text=text).about(each.id)] if files else [],
         )
 
 
@@ -113,6 +116,7 @@ def _shared(mark: Mark, members: dict[str, Origin], roster: dict[str, Student]) 
                 "email": roster[member].email,
                 "origin": origin,
                 "group": mark.student,
+                "members": sorted(members),
                 "notes": [f"This is the work of the group {mark.name}: {names}.", *mark.notes],
             }
         )

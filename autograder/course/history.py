@@ -6,7 +6,7 @@ from pydantic import AwareDatetime
 
 from ..bridge.gradebook import Gradebook
 from ..pages import number
-from ..records import Doubt, Mark, MarkedAnswer, Move, Record, Result, Status
+from ..records import Mark, MarkedAnswer, Move, Record, Result, Status
 from .journal import Journal, now
 from .lateness import after_penalty
 
@@ -31,6 +31,8 @@ class Standing(Record):
     score: float | None = None
     late_penalty: float = 0
     exercises: dict[str, AnswerStanding] = {}
+    members: list[str] | None = None
+    """Of the group whose work it was. Format 2 did not record them."""
     was_unconfined: bool = False
     reasons: list[str] = []
     """Why it differs from the one before."""
@@ -85,7 +87,7 @@ def with_moves(root: Path, assignment: str, marks: list[Mark], entries: Entries)
     """Add to the history, and tell each mark how it has moved since it was last worked out."""
     history, time = journal(root, assignment), now()
     latest = {each.student: each for each in history.read_new()}
-    added, told, known = [], [], _all_of(entries)
+    added, told, known = [], [], all_of(entries)
     for mark in marks:
         old = latest.get(mark.student)
         new = Standing(
@@ -95,6 +97,7 @@ def with_moves(root: Path, assignment: str, marks: list[Mark], entries: Entries)
             score=mark.score,
             late_penalty=mark.late_penalty,
             exercises={name: _part(answer) for name, answer in mark.exercises.items()},
+            members=mark.members,
             was_unconfined=bool(mark.unprotected),
             reasons=old.reasons if old else [],
             rests_on=old.rests_on if old else [],
@@ -104,7 +107,7 @@ def with_moves(root: Path, assignment: str, marks: list[Mark], entries: Entries)
             rests_on = entries.get(mark.group or mark.student, [])
             facts = {"at": time, "reasons": reasons, "rests_on": rests_on}
             added.append(new.model_copy(update=facts))
-            if old and _points(old) != _points(new):
+            if old and points_of(old) != points_of(new):
                 move = Move(before=old.score, after=new.score, reasons=reasons)
                 mark = mark.model_copy(update={"moved": move})
         told.append(mark)
@@ -112,39 +115,19 @@ def with_moves(root: Path, assignment: str, marks: list[Mark], entries: Entries)
     return told
 
 
-def with_losses(root: Path, assignment: str, marks: list[Mark], entries: Entries) -> list[Mark]:
-    """Doubt each mark that differs from when it rested on entries that are no longer in the logs.
-
-    Logs only grow, so that means that an older copy of one has been put back.
-    """
-    known, lost = _all_of(entries), {}
-    for each in journal(root, assignment).read_new():
-        if not known.issuperset(each.rests_on):
-            lost[each.student] = each
-        elif each.student in lost and _points(each) == _points(lost[each.student]):
-            del lost[each.student]  # the mark has been made good in some other way
-    reason = "Work or hand marks that once counted are gone. Was an old copy of a folder put back?"
-    told = []
-    for mark in marks:
-        if (was := lost.get(mark.student)) and (was.status, was.score) != (mark.status, mark.score):
-            text = f"{reason} With them, the mark was {number(was.score)}."
-            doubt = Doubt(text=text, reason=reason).about(mark.student, *was.rests_on)
-            mark = mark.model_copy(update={"doubts": [*mark.doubts, doubt]})
-        told.append(mark)
-    return told
-
-
-def _all_of(entries: Entries) -> set[str]:
+def all_of(entries: Entries) -> set[str]:
     return {key for keys in entries.values() for key in keys}
 
 
-def _points(standing: Standing) -> object:
+def points_of(standing: Standing) -> object:
     """A first hand mark of 0 is kept in the history, and moves nothing."""
     earned = {name: each.score for name, each in standing.exercises.items() if each.score}
     return standing.status, standing.score, earned
 
 
 def _reasons(old: Standing, new: Standing, mark: Mark) -> list[str]:
+    if old.members not in (None, new.members) and points_of(old) != points_of(new):
+        return ["their group has changed"]
     if old.status != new.status:
         return [f"the submission was {old.status}, and is now {new.status}"]
     reasons = [f"`{name}` was removed" for name in old.exercises if name not in new.exercises]

@@ -33,7 +33,7 @@ def with_group_ids(course: Course, roster: list[Student]) -> tuple[list[Student]
     for column in _columns(roster):
         before = [KnownGroup(**vars(each)) for each in groups_of(old, column)]
         for group, key in _recognised(groups_of(roster, column), before, known + current):
-            for member in group.members if key != id_for_group(group.name) else []:
+            for member in group.members:
                 ids[member][column] = key
     roster = [each.model_copy(update={"group_ids": ids[each.id]}) for each in roster]
     return roster, [

@@ -1,10 +1,11 @@
 """Giving an assignment a new name. Every step can be repeated, so a stopped rename can go on."""
 
 import shutil
+from itertools import product
 from pathlib import Path
 
 from .. import files
-from ..bridge.gradebook import rename_assignment
+from ..bridge.gradebook import rename_assignment, transaction
 from ..errors import UserError
 from ..kit.edit import with_new_name
 from ..kit.folder import CONFIG
@@ -16,6 +17,7 @@ _STEPS = ("submitted", "originals", "autograded", "feedback", "pages")
 """The folders that hold one for each student and assignment."""
 _KEPT = """
     marks/{}.jsonl history/{}.jsonl reviews/{}.jsonl sent/{}.jsonl papers/{} upgraded/{} results/{}
+    unclaimed/{}.json
 """
 _MADE_AGAIN = "manifests/{}.json receipts/{} doubts/{}.json reports/{}.html"
 _MADE_AGAIN_FOR_A_KIT = """
@@ -51,6 +53,20 @@ def rename(course: Course, old: str, new: str, command: str) -> None:
         names[new] = [*names.pop(old, []), old]
         store(Names(names), course.store / NAMES)
     (course.store / UNFINISHED).unlink()
+
+
+def gather_logs(course: Course, assignment: str) -> None:
+    """Take in what a marker's copy of the course logged under one of its earlier names."""
+    earlier = set(course.names_of(assignment)) - set(course.kit.assignments())
+    for folder, name in product(("marks", "reviews"), earlier):
+        if (source := course.store / folder / f"{name}.jsonl").exists():
+            target = source.with_stem(assignment)
+            with transaction(course.gradebook):  # which keeps the marking page from writing
+                ours = target.read_bytes().splitlines() if target.exists() else []
+                known = set(ours)
+                theirs = [line for line in source.read_bytes().splitlines() if line not in known]
+                files.write(target, b"".join(line + b"\n" for line in ours + theirs))
+            source.unlink()
 
 
 def remove(path: Path) -> None:

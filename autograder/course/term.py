@@ -95,7 +95,11 @@ def work_out(course: Course, marks: dict[str, list[Mark]], provisional: bool) ->
             elif has_due:
                 row[assignment] = _MISSING if has_passed(student) else TermEntry("not due")
             else:
-                why = "" if provisional else "is missing, and has no due time. Set its `due`"
+                why = (
+                    ""
+                    if provisional
+                    else "is missing, and has no due time this term. Set its `due`"
+                )
                 row[assignment] = TermEntry("no due time", None, why, provisional)
     own_marks = [name for name in marks if name not in resits]
     counted = config.term or {"": Category.model_construct(assignments=own_marks, weight=1)}

@@ -1,34 +1,31 @@
 """The rest of a student's work that an answer depends on. A hand mark is for both together."""
 
-from collections.abc import Collection, Mapping
+import re
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import PurePosixPath
 
+from ..checks.analysis.effects import IN_PLACE, effects_of
 from ..checks.analysis.graph import NOTEBOOK, Graph
 from ..checks.analysis.statements import split_statements
 from ..checks.analysis.steps import Step
+from ..course.folder import STAMPS
 from ..files import digest
 
 _MAX_SHOWN = 5000
+_OPENS_A_FILE = re.compile(r"\b(open|load\w*|read_\w+|imread|genfromtxt|fromfile|connect)\(")
 
 
 def code_behind(
     source: str, graph: Graph, files: Mapping[str, bytes], not_theirs: Collection[Step] = ()
 ) -> str:
-    """The other statements that `source` depends on, and a checksum of each file that they name.
+    """The other statements that `source` depends on, and a checksum of each file they may read.
 
     It comes from the student's files alone, so that no edit to the kit makes a hand mark stale.
     """
     statements = split_statements(source)
     names = {name for each in statements for name in each.names.reads | each.names.binds}
-    steps = graph.steps[NOTEBOOK]
-    imported = {each.alias for each in graph.imports(NOTEBOOK)}
-    # A statement such as `model.fit(X, y)` changes a name without setting it.
     calls: list[Step] = []
-    while True:
-        reached = graph.names_behind(names) - imported
-        new = [x for x in steps if x.statement.names.commands & reached and x not in calls]
-        if not new:
-            break
+    while new := [each for each in _changing(graph, names) if each not in calls]:
         calls += new
         names |= {name for step in new for name in step.reads}
     behind, own = {*graph.steps_behind(names), *calls}, {each.source for each in statements}
@@ -38,11 +35,37 @@ def code_behind(
         for step in module
         if step in behind and step not in not_theirs and step.statement.source not in own
     )
+    opens_files = _OPENS_A_FILE.search(source + text)  # whose name may be worked out
     for path, data in sorted(files.items()):
-        if not path.endswith((".py", ".ipynb")) and PurePosixPath(path).name in source + text:
+        is_used = opens_files or PurePosixPath(path).name in source + text
+        if is_used and not path.endswith((".py", ".ipynb")) and path not in STAMPS:
             text += f"\n# {path} has the checksum {digest(data)[:12]}"
     if len(text) > _MAX_SHOWN:
         return (
             f"{text[:_MAX_SHOWN]}\n# ... and more. All of it has the checksum {digest(text)[:12]}"
         )
     return text.strip()
+
+
+def _changing(graph: Graph, names: set[str]) -> Iterator[Step]:
+    """The notebook's statements that may change what these names depend on, without setting it.
+
+    Examples are `model.fit(X, y)`, and `fill(table)` where `fill` is the student's own.
+    """
+    steps = graph.steps[NOTEBOOK]
+    fixed = {each.alias for each in graph.imports(NOTEBOOK)}
+    fixed |= {
+        name for x in steps if effects_of(x.statement.source).is_definition for name in x.binds
+    }
+    variables = graph.names_behind(names) - fixed
+    for step in steps if variables else []:
+        own = effects_of(step.statement.source)
+        if own.is_definition or not own.calls:
+            continue
+        called = [effects_of(x.statement.source) for x in graph.steps_behind(own.calls)]
+        called = [each for each in called if each.is_definition]
+        changed = step.statement.names.commands.union(*(each.changes_globals for each in called))
+        if own.calls & IN_PLACE or any(each.changes_arguments for each in called):
+            changed |= step.reads
+        if changed & variables:
+            yield step

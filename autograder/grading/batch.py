@@ -13,10 +13,12 @@ from ..checks.notebook.cells import Unreadable
 from ..course.folder import Course
 from ..course.groups import strangers, students_marks
 from ..course.hand.log import HandLog
-from ..course.history import Entries, with_losses, with_moves
+from ..course.history import Entries, with_moves
 from ..course.marks import clear_marks, settle, total_points
 from ..course.migrate import with_earlier_digests
+from ..course.rename import gather_logs
 from ..course.review import ReviewLog, keep_doubts
+from ..course.second_look import with_second_looks
 from ..errors import UserError
 from ..formats.current import job_for
 from ..formats.registry import format_of
@@ -81,7 +83,7 @@ def grade(
 
     owners, marks, restored = marks_of(course, release, receipts)
     entries = _entries(course, intake)
-    marks = with_losses(course.store, assignment, marks, entries)
+    marks = with_second_looks(course.store, assignment, marks, entries)
     keep_doubts(course, assignment, marks)
     reviews = ReviewLog(course, assignment)
     owners, marks = reviews.applied_to(owners), reviews.applied_to(marks)
@@ -103,7 +105,7 @@ def survey(course: Course, release: Release) -> tuple[list[Mark], list[Receipt],
     receipts = intake.receipts()
     stale = _stale(course, release, receipts)
     marks = marks_of(course, release, receipts, {each.student for each in stale})[1]
-    marks = with_losses(course.store, name, marks, _entries(course, intake))
+    marks = with_second_looks(course.store, name, marks, _entries(course, intake))
     return ReviewLog(course, name).applied_to(marks), stale, warnings
 
 
@@ -125,6 +127,7 @@ def marks_of(
 
 def take_in(course: Course, assignment: str, submissions: Path | None = None) -> list[str]:
     """Add what is new in `submitted/`, and then a download, to the log. Gives warnings."""
+    gather_logs(course, assignment)
     warnings = []
     for student in course.students_in("submitted", assignment):
         warnings += receive_submitted(course, assignment, student)

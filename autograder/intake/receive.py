@@ -26,6 +26,7 @@ def receive_download(course: Course, assignment: str, path: Path) -> list[str]:
             raise UserError(f"There are no submissions in {path}.{cause}")
         warnings, accounts = list(download.unmatched), _accounts(course, assignment)
         key, source = download_id(entries, course.kit.config.limits), path.resolve().name
+        course.keep_unclaimed(assignment, source, download.unclaimed)
         settings = course.kit.config.settings(assignment)
         takes_part = course.takes_part(assignment)
         for student, hand_ins in download.attempts.items():

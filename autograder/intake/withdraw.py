@@ -7,7 +7,7 @@ from pathlib import Path
 from ..course.folder import Course
 from ..errors import UserError
 from ..lms.shared.archive import open_download
-from ..records import Delivery, Log
+from ..records import Attempt, Delivery, Log
 from .receive import after, download_id
 
 
@@ -20,22 +20,42 @@ def withdraw(course: Course, assignment: str, download: Path) -> tuple[list[str]
     logs = {student: course.log(student, assignment) for student in students}
     known = _downloads(list(logs.values()))
     key = _identify(course, assignment, download, known)
-    affected = []
+    affected, warnings = [], []
     for student, log in logs.items():
-        last = {each.download: each for each in log.deliveries}.get(key)
-        if any(key in log.downloads_of(x) for x in log.attempts) and not (
-            last and last.is_withdrawn
-        ):
-            entry = Delivery(
-                download=key, source=known[key].source, at=after(log), is_withdrawn=True
-            )
-            now = log.model_copy(update={"deliveries": [*log.deliveries, entry]})
-            course.keep_log(student, assignment, now)
-            affected += [student] * (len(now.standing) < len(log.standing))
+        now = _without(log, key, known[key].source)
+        if gone := [each for each in log.standing if each not in now.standing]:
+            affected.append(student)
+            now = _without_copies(now, gone)
+            if any(x.is_staff_copy and x.received_at > gone[0].received_at for x in now.standing):
+                warnings.append(f"A staff copy still counts for {student}. Is it of this work?")
+        course.keep_log(student, assignment, now)
     namesakes = [x for x in known.values() if x.source == known[key].source and x.download != key]
     if standing := [each for each in namesakes if not each.is_withdrawn]:
-        return affected, [f"Other downloads of that name still count: {_listed(standing)}."]
-    return affected, []
+        warnings.append(f"Other downloads of that name still count: {_listed(standing)}.")
+    else:
+        course.keep_unclaimed(assignment, known[key].source, [])
+    return affected, warnings
+
+
+def _without(log: Log, download: str, source: str) -> Log:
+    last = {each.download: each for each in log.deliveries}.get(download)
+    if (last and last.is_withdrawn) or all(
+        download not in log.downloads_of(x) for x in log.attempts
+    ):
+        return log
+    entry = Delivery(download=download, source=source, at=after(log), is_withdrawn=True)
+    return log.model_copy(update={"deliveries": [*log.deliveries, entry]})
+
+
+def _without_copies(log: Log, gone: list[Attempt]) -> Log:
+    """Adding a note to `submitted/` makes a staff copy of the work there, which must go with it."""
+    others = {key for each in log.standing if not each.is_staff_copy for key in each.checksums}
+    withdrawn = {key for each in gone for key in each.checksums} - others
+    for copy in (each for each in log.standing if each.is_staff_copy and each.download):
+        code = {each.sha256 for each in copy.files if each.name.endswith((".ipynb", ".py"))}
+        if code and code <= withdrawn:
+            log = _without(log, copy.download, copy.source)
+    return log
 
 
 def _downloads(logs: list[Log]) -> dict[str, Delivery]:

@@ -39,6 +39,8 @@ class Download:
     """This has each student's attempts, oldest first. Those with no known time come first."""
     unmatched: list[str]
     """This has a sentence for each file or folder that could not be given to a student."""
+    unclaimed: list[str]
+    """This names those of them that are somebody's work."""
 
 
 def sort_download(
@@ -53,7 +55,7 @@ def sort_download(
     spellings = defaultdict(set)
     for student in matches.students.values():
         spellings[fold(student)].add(student)
-    owned = defaultdict(list)
+    owned, strays = defaultdict(list), len(problems)
     for claim in claims:
         owner = matches.students.get(claim.person)
         if owner is None:
@@ -66,7 +68,8 @@ def sort_download(
         else:
             owned[owner].append(claim)
     unmatched += [f"{inside / name} {problem}" for name, problem in sorted(problems)]
-    return Download({student: _attempts(owned[student]) for student in sorted(owned)}, unmatched)
+    attempts = {student: _attempts(owned[student]) for student in sorted(owned)}
+    return Download(attempts, unmatched, sorted({name for name, _ in problems[strays:]}))
 
 
 def _unwrap(items: list[Item], context: Context) -> tuple[list[Item], PurePosixPath, list[str]]:

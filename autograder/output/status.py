@@ -57,7 +57,7 @@ def print_status(assignments: list[Progress], course: Course) -> None:
         table.add_row(Text(printable(each.name)), each.released, *known)
     Console(highlight=False).print(table)
     lines = [
-        f"  {each.name}, for {count}: {reason}"
+        f"  {each.name}, {count} mark{'s' * (count > 1)}: {reason}"
         for each in assignments
         for reason, count in each.doubts.most_common(_REASONS_SHOWN)
     ]

@@ -26,12 +26,13 @@ def test_from_download_to_upload(kit, lms):
     statuses = [students[pupil.roster_id(lms)]["status"] for pupil in CLASS]
     assert statuses == ["graded", "unreadable", "missing"]
 
-    done = kit.run("export", A, "--format", lms, "--template", template, "--output", "up.csv")
+    export = ["export", A, "--provisional", "--format"]
+    done = kit.run(*export, lms, "--template", template, "--output", "up.csv")
     grades = lms_samples.read_grades(lms, (kit.root / "up.csv").read_bytes())
     assert (float(grades[ADA]), grades[BO], grades[ZOE]) == (8.5, "4", "")
     assert "answers are unmarked (2 in all)" in done.stderr
     if lms == "moodle":
-        kit.run("export", A, "--format", "feedback", "--output", "feedback.zip")
+        kit.run(*export, "feedback", "--output", "feedback.zip")
         folders = {
             name.split("/")[0] for name in zipfile.ZipFile(kit.root / "feedback.zip").namelist()
         }
@@ -77,4 +78,4 @@ def test_days_are_counted_from_the_due_time_in_its_zone(at, share):
     origin = Origin(submitted_at=datetime.fromisoformat(at).replace(tzinfo=UTC))
     assert lateness(config, "a", "ada", origin).share == share
     unknown = lateness(config, "a", "ada", Origin(marked_late=True))
-    assert (unknown.share, unknown.needs_a_person) == (0, True) and "unknown" in unknown.note
+    assert unknown.share == 0 and "unknown" in unknown.doubt

@@ -50,6 +50,18 @@ def test_only_what_could_change_a_mark_is_doubted(small):
     assert small.download({"bo.ipynb": work(3)})["bo"]["final"]
 
 
+def test_missing_work_is_no_zero_while_a_file_fits_nobody(small):
+    small.configure(lab={"due": "2020-01-01 09:00"})
+    small.roster("id\n1\n4\n5")
+    files = {"1.ipynb": work(1), "README.md": "Hello."}
+    assert small.download(files)["4"]["final"]
+    students = small.download(files | {"44.ipynb": work(3)})
+    assert not students["4"]["final"] and "44.ipynb" in students["4"]["attention"][0]
+    assert small.table()[0]["4"]["total"] == ""
+    small.download(files | {"4.ipynb": work(3)})
+    assert small.table()[0]["5"]["total"] == "0"
+
+
 def test_an_extension_never_brings_the_due_time_forward(small):
     early = {"extensions": {"ada": "2031-03-01 17:00"}}
     small.configure(lab={"due": DUE} | early)

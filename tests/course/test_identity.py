@@ -86,6 +86,7 @@ def teams(small):
     small.download({"Team Rde.ipynb": work(3, ESSAY), "cy.ipynb": work(1, "No.")})
     small.mark("group-team-rde", 1)
     small.mark("group-blue", 0.5)
+    small.grade("lab")
     return small
 
 
@@ -101,6 +102,7 @@ def test_a_renamed_group_may_also_gain_a_member_and_its_old_download_still_fits(
     assert "will follow" in teams.roster("id,group\nada,Red\nbo,Red\ned,Red").stderr
     students = teams.grade("lab", "download.zip")
     assert scores(students) == {"ada": 4, "bo": 4, "cy": 1.5, "di": 1.5, "ed": 4}
+    assert [student for student, each in students.items() if not each["final"]] == ["ed"]
 
 
 def test_a_groups_work_is_not_taken_from_all_its_members(teams):
@@ -111,9 +113,16 @@ def test_a_groups_work_is_not_taken_from_all_its_members(teams):
 def test_new_groups_for_other_work_can_be_put_right_afterwards(teams):
     before = scores(teams.grade("lab"))
     teams.roster("id,group\nada,X\nbo,Y\ncy,X\ndi,Y\ned,Y")
-    teams.grade("lab")
+    assert not any(x["final"] for s, x in teams.grade("lab").items() if x["score"] != before[s])
     teams.roster("id,group lab\nada,Team Rde\nbo,Team Rde\ncy,Blue\ndi,Blue\ned,Blue")
-    assert scores(teams.grade("lab")) == before
+    students = teams.grade("lab")
+    assert scores(students) == before and all(each["final"] for each in students.values())
+
+
+def test_a_column_for_one_assignment_may_list_only_some_students(teams):
+    teams.roster("id,group lab\ncy,Green\ndi,Green")
+    students = teams.grade("lab")
+    assert scores(students) == {"ada": 4, "bo": 4, "cy": 1.5, "di": 1.5, "ed": None}
 
 
 def test_rename_keeps_work_marks_hidden_inputs_and_old_handouts(kit):
@@ -155,6 +164,15 @@ def test_a_name_changed_by_hand_stops_the_term_until_it_is_followed(tmp_path, wa
     assert "other numbers" not in kit.run("rename", "quiz", "test").stderr
     assert kit.table()[0]["ada"]["total"] == total == "50"
     assert not lost(kit.grade("test")["ada"])
+
+
+def test_a_log_that_comes_back_under_an_earlier_name_is_taken_in(graded, tmp_path):
+    graded.mark("1", 0.5)
+    other = graded.copy(tmp_path / "other")
+    graded.run("rename", "lab", "first")
+    other.mark("2", 1)
+    shutil.copy(other.course / "marks/lab.jsonl", graded.course / "marks")
+    assert scores(graded.grade("first")) == {"1": 1.5, "2": 3, "3": 3}
 
 
 @pytest.mark.parametrize("join", ["merge=union", "conflict markers", "the other way round"])

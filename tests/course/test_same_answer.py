@@ -6,7 +6,9 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from autograder import notebooks
+from autograder.checks.analysis.graph import Graph
 from autograder.course.folder import find_course
+from autograder.formats.behind import code_behind
 from autograder.marking.desk import Desk
 from tests import nbgrader_course
 from tests.kits import Kit, lost
@@ -26,6 +28,8 @@ def notebook(*cells):
         ("def scale(c): return {}", ""),
         ("def inner(c): return {}\ndef scale(c): return inner(c)", ""),
         ("steps = []\nsteps.append(lambda c: {})\ndef scale(c): return steps[0](c)", ""),
+        ("def setup():\n    global F\n    F = lambda c: {}\nsetup()\nscale = lambda c: F(c)", ""),
+        ("def fill(fs, f): fs.append(f)\nL = []\nfill(L, lambda c: {})\nscale = L[0]", ""),
         ("from tools import scale", "def scale(c): return {}"),
     ],
 )
@@ -42,6 +46,15 @@ def test_a_hand_mark_waits_when_only_a_helper_changes(small, above, module):
     assert hand_in("'no idea'", "other = 2") == (0, True)
     small.run("attempts", "lab", "ada", "--choose", "1")
     assert small.grade("lab")["ada"]["exercises"]["to_fahrenheit"]["score"] == 1.5
+
+
+def test_code_that_opens_a_file_depends_on_the_students_data_and_other_code_does_not():
+    def behind(source, data):
+        return code_behind(source, Graph([]), {"k1.csv": data})
+
+    computed = 'k = np.loadtxt(f"k{1}.csv")'
+    assert behind(computed, b"2") != behind(computed, b"9")
+    assert behind("k = spread(3)", b"2") == ""
 
 
 def test_equal_cells_that_use_different_code_are_not_marked_as_one(tmp_path):

@@ -65,6 +65,13 @@ def test_downloads_of_one_name_are_told_apart_and_shared_work_stays(kit):
     assert "never taken in" in kit.refuses("withdraw", "lab", "other.zip")
 
 
+def test_a_staff_copy_goes_with_its_download_unless_it_was_edited(kit):
+    kit.download({"ada.ipynb": work(0), "bo.ipynb": work(1)})
+    kit.submit({"ada/lab/notes.txt": "Odd.", "bo/lab/lab.ipynb": work(2)}, "course/submitted")
+    assert "A staff copy still counts for bo." in kit.run("withdraw", "lab", "download.zip").stderr
+    assert scores(kit.grade("lab")) == {"ada": 4, "bo": 2}
+
+
 def test_no_file_in_submitted_is_lost(kit):
     kit.configure("limits=Limits(file_mb=1),", lab={})
     folder = kit.course / "submitted/ada/lab"
@@ -113,7 +120,7 @@ def test_an_old_copy_changes_no_mark_unnoticed(kit, tmp_path, restored):
     for _ in range(2):
         ada = kit.grade("lab")["ada"]
         if restored in ("submitted originals", "marks gradebook.db"):
-            assert not ada["final"] and "With them, the mark was 2.5" in ada["attention"][-1]
+            assert not ada["final"] and "Before, the mark was 2.5" in ada["attention"][-1]
         else:
             assert ada["score"] == 2.5
     kit.accept()

@@ -226,7 +226,7 @@ def test_a_spawned_worker_imports_only_what_the_notebook_needs(released, monkeyp
     monkeypatch.delattr(os, "fork")
     names = json.dumps([name[::-1] for name in ("pandas", "matplotlib", "IPython")])
     look = f"import sys\nraise RuntimeError([n for n in {names} if n[::-1] in sys.modules])"
-    with grader(released, A, limits={"statement_seconds": 20}) as grade:
+    with grader(released, A, limits={"statement_seconds": 20}, needs_sandbox=False) as grade:
         student = grade(released.model_with(A, after=look))
         assert not lost(student) and "RuntimeError: [] " in " ".join(student["notes"])
         assert not lost(

@@ -9,10 +9,12 @@ import sys
 
 import pytest
 
+from autograder.course.folder import find_course
+from autograder.demo.classroom import enrol, write_class
 from autograder.errors import UserError
 from autograder.sandbox import seatbelt
 from tests import nbgrader_course
-from tests.kits import REPOSITORY, Kit, grader, lost, run
+from tests.kits import REPOSITORY, Kit, grader, lost
 from tests.machine import HAS_A_SANDBOX, needs_linux_sandbox
 from tests.mishaps import A
 
@@ -121,9 +123,13 @@ def test_a_mark_made_without_the_sandbox_stands_only_until_there_is_one(kit, tmp
 
 
 @needs_linux_sandbox
-def test_our_own_code_needs_no_sandbox_and_lends_no_trust(tmp_path):
-    without, kit = system("no Landlock", tmp_path), Kit(tmp_path / "demo")
-    run("autograder", "demo", kit.root, cwd=tmp_path, **without)
+def test_our_own_code_needs_no_sandbox_and_lends_no_trust(kit, tmp_path):
+    without = system("no Landlock", tmp_path)
+    with find_course(kit.root) as course:  # as `demo` does, which also releases every lab
+        enrol(course)
+        course.keep_roster(course.roster()[:3])
+        _, simulated = write_class(course)
+    assert any(each["score"] for each in kit.grade(A, simulated, **without).values())
     kit.run("verify", A, "--secrets=1", **without)
     trace, student = tmp_path / "ran", next((kit.course / "originals").iterdir()).name
     refusal(kit, "grade", A, kit.submit({f"{student}.py": thief(kit, trace)}, "more"), **without)

@@ -1,5 +1,6 @@
 """The format of an assignment that is listed in `grading_config.py`."""
 
+from fnmatch import fnmatch
 from functools import partial
 from pathlib import Path
 
@@ -52,7 +53,7 @@ class KitFormat(Format):
         with recording_reads(course.kit.root) as paths:
             release, warnings = publish(course, assignment, reissue)
         warnings += clashes(course.kit.root, assignment, list(course.kit.config.assignments))
-        reads = [each for each in paths if each != CONFIG and not _is_its_own(each, assignment)]
+        reads = [each for each in paths if _is_extra(each, assignment)]
         fingerprint = _with_reads(own, course, assignment, reads)
         release = release.model_copy(
             update={"fingerprint": fingerprint, "details": {"reads": reads}}
@@ -93,8 +94,10 @@ class KitFormat(Format):
         return {f"{release.manifest.name}.ipynb": as_json(notebook).encode(errors="replace")}
 
 
-def _is_its_own(path: str, assignment: str) -> bool:
-    return path.startswith((f"exercises/{assignment}/", f"solutions/{assignment}/"))
+def _is_extra(path: str, assignment: str) -> bool:
+    """Whether marks may depend on it, besides its own files. Others' practice is only listed."""
+    is_its_own = path.startswith((f"exercises/{assignment}/", f"solutions/{assignment}/"))
+    return not (is_its_own or path == CONFIG or fnmatch(path, "solutions/*/practice.py"))
 
 
 def _with_reads(fingerprint: str, course: Course, assignment: str, reads: list[str]) -> str:

@@ -3,6 +3,7 @@
 import os
 import tempfile
 from pathlib import Path
+from subprocess import DEVNULL
 from typing import Any
 
 import nbformat
@@ -72,7 +73,7 @@ def _run(notebook: dict[str, Any], support: dict[str, bytes]) -> dict[str, Any]:
         client.km.kernel_spec_manager.kernel_dirs = []  # leaving only the kernel of this Python
         client.km.kernel_name = "python3"
         try:
-            client.execute(cwd=folder, env=environment, cleanup_kc=True)
+            client.execute(cwd=folder, env=environment, cleanup_kc=True, stderr=DEVNULL)
         except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
             cause = (
                 f"{error.ename}: {error.evalue}" if isinstance(error, CellExecutionError) else error

@@ -34,7 +34,7 @@ class Student(Record):
     groups: dict[str, str] = {}
     """By the squashed name of an assignment, or by "" for all the others."""
     group_ids: dict[str, str] = {}
-    """Likewise, where a group's id is not the one that its name would give."""
+    """Their ids, likewise. A group that is not here has the id that its name gives."""
     times: list[HandInTime] = []
     has_left: bool = False
 
@@ -57,7 +57,8 @@ def groups_of(roster: Iterable[Student], assignment: str) -> list[Group]:
         column = squash(assignment) if squash(assignment) in student.groups else ""
         if name := student.groups.get(column):
             first_id = id_for_group(name)
-            group = Group(student.group_ids.get(column, first_id), name, [])
+            ids = student.group_ids
+            group = Group(ids.get(squash(assignment)) or ids.get(column, first_id), name, [])
             groups.setdefault(first_id, group).members.append(student.id)
     return list(groups.values())
 

@@ -1,0 +1,59 @@
+"""What a function may change when it is called, judged from its text."""
+
+import ast
+from dataclasses import dataclass
+from functools import lru_cache
+
+IN_PLACE = frozenset({"shuffle", "sort", "fill_diagonal", "copyto", "put", "setattr", "heappush"})
+"""Libraries' functions that change their argument."""
+
+
+@dataclass(frozen=True)
+class Effects:
+    is_definition: bool = False
+    """Whether the statement defines a function or a class."""
+    calls: frozenset[str] = frozenset()
+    """Every part of the name of each thing that it calls."""
+    changes_arguments: bool = False
+    changes_globals: frozenset[str] = frozenset()
+
+
+@lru_cache(maxsize=4096)
+def effects_of(statement: str) -> Effects:
+    """It may find an effect too many. A statement that does not parse has none."""
+    try:
+        tree = ast.parse(statement)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return Effects()
+    calls, parameters, assigned, declared, changed = (set[str]() for _ in range(5))
+    for node in ast.walk(tree):
+        match node:
+            case ast.arg(arg=name):
+                parameters.add(name)
+            case ast.Name(id=name, ctx=ast.Store()):
+                assigned.add(name)
+            case ast.Global(names=names):
+                declared.update(names)
+            case (
+                ast.Attribute(ctx=ast.Store() | ast.Del())
+                | ast.Subscript(ctx=ast.Store() | ast.Del())
+            ):
+                changed.update(_parts(node)[:1])
+            case ast.AugAssign(target=target) | ast.Expr(ast.Call(func=ast.Attribute() as target)):
+                changed.update(_parts(target)[:1])
+            case ast.Call(func=function, args=arguments):
+                calls.update(_parts(function))
+                if IN_PLACE.intersection(_parts(function)):
+                    changed.update(name for each in arguments for name in _parts(each)[:1])
+    is_definition = any(isinstance(x, ast.FunctionDef | ast.ClassDef) for x in tree.body)
+    outside = declared | (changed - parameters - assigned)
+    return Effects(is_definition, frozenset(calls), bool(changed & parameters), frozenset(outside))
+
+
+def _parts(node: ast.expr) -> list[str]:
+    """The names in `a.b[0].c`, from the left."""
+    parts = []
+    while isinstance(node, ast.Attribute | ast.Subscript):
+        parts += [node.attr] if isinstance(node, ast.Attribute) else []
+        node = node.value
+    return [node.id, *reversed(parts)] if isinstance(node, ast.Name) else parts[::-1]
