@@ -128,11 +128,12 @@ def test_our_own_code_needs_no_sandbox_and_lends_no_trust(kit, tmp_path):
     with find_course(kit.root) as course:  # as `demo` does, which also releases every lab
         enrol(course)
         course.keep_roster(course.roster()[:3])
-        _, simulated = write_class(course)
-    assert any(each["score"] for each in kit.grade(A, simulated, **without).values())
+        name, simulated = write_class(course)
+    assert any(each["score"] for each in kit.grade(name, simulated, **without).values())
     kit.run("verify", A, "--secrets=1", **without)
-    trace, student = tmp_path / "ran", next((kit.course / "originals").iterdir()).name
-    refusal(kit, "grade", A, kit.submit({f"{student}.py": thief(kit, trace)}, "more"), **without)
+    trace = tmp_path / "ran"
+    kit.submit({"simulated01.py": thief(kit, trace)}, simulated)
+    refusal(kit, "grade", name, simulated, **without)
     assert not trace.exists()
 
 
