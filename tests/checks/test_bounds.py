@@ -103,3 +103,16 @@ def test_a_student_is_told_the_true_cause(grade, released):
     said = {name: " ".join(x["messages"]) for name, x in student["exercises"].items()}
     assert "holds itself" in said["predict"] and "far too large" in said["mse"]
     assert "never ends" not in said["predict"] + said["mse"]
+
+
+@pytest.mark.quick
+def test_an_error_that_carries_a_vast_value_is_reported_without_it():
+    vast = [1.5]
+    for _ in range(15):
+        vast = [vast] * 20
+
+    def answer():
+        raise ValueError(vast)
+
+    error = Timed({"answer": answer}, 60).call("answer", "[[], {}]").error
+    assert (error.kind, error.text) == ("ValueError", "(its message is too large to show)")

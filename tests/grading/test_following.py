@@ -117,13 +117,13 @@ def test_a_right_paper_that_was_rounded_is_told_nothing_of_following(papers):
         answers["best_mse"] = np.mean((X @ answers["best_weights"] - y) ** 2)
         followed = follow(paper, checker, **answers).values()
         assert all(each.verdict.state == "passed" for each in followed)
-        assert not any(each.verdict.messages or each.slips for each in followed)
+        assert not any(each.verdict.messages or each.blamed for each in followed)
 
 
 def test_invented_answers_start_no_chain_and_are_put_to_a_person(papers):
     for paper, checker in papers:
         followed = follow(paper, checker, **INVENTED)
-        assert not any(each.slips for each in followed.values())
+        assert not any(each.blamed for each in followed.values())
         assert followed["binary_scores"].verdict.fraction == 0
         assert followed["binary_scores"].refused == ("binary_table",)
 

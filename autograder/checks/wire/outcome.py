@@ -16,7 +16,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from .bounds import UnusableResult
+from .bounds import UnusableResult, require_bounded
 from .compare import WrongForm, is_flat, numbers
 from .lending import Lent
 from .plots import read_figures
@@ -210,18 +210,25 @@ def _describe_error(error: BaseException, names: dict[str, Any]) -> list[str]:
             if not frame.f_code.co_name.startswith("<"):
                 function = frame.f_code.co_name
     missing = getattr(error, "name", "") if type(error) is NameError else ""
-    message = "".join(traceback.format_exception_only(error)[-1].partition(": ")[2:])
-    if isinstance(error, NameError):  # Python's own suggestions vary between versions
-        message = str(error)
     return [
         type(error).__name__,
-        " ".join(message[:400].split()),
+        " ".join(_message(error)[:400].split()),
         where,
         line,
         function,
         missing or "",
         error_family(error),
     ]
+
+
+def _message(error: BaseException) -> str:
+    try:
+        require_bounded(error.args)
+    except UnusableResult:
+        return "(its message is too large to show)"
+    if isinstance(error, NameError):  # Python's own suggestions vary between versions
+        return str(error)
+    return "".join(traceback.format_exception_only(error)[-1].partition(": ")[2:])
 
 
 def place(file: str, line: int) -> str:

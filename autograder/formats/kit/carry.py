@@ -130,7 +130,7 @@ class Carrier:
         gained = sum(
             exercises[name].points * (each.verdict.fraction - self._chains.own(name).fraction)
             for name, each in chained.items()
-            if each.slips
+            if each.blamed
         )
         total = sum(each.points for each in exercises.values())
         if self.checker.manifest.personal and gained > MAX_SHARE_EARNED_BY_FOLLOWING * total:

@@ -30,7 +30,7 @@ class Followed:
     """Holds the verdict on an answer once follow-through marks have been given."""
 
     verdict: Verdict
-    slips: tuple[str, ...] = ()
+    blamed: tuple[str, ...] = ()
     """These are the wrong answers from which it followed, and so earned marks."""
     refused: tuple[str, ...] = ()
     """It would earn more by following these wrong answers, but they seem to be made up."""
@@ -62,15 +62,15 @@ class Chains:
         theirs = self._inexact_earlier(name)
         followable = {other: x for other, x in theirs.items() if self._seems_worked_out(other, x)}
         verdict, carried = self._best(name, followable)
-        slips = self._slips_behind(carried)
-        if slips and verdict.fraction > own.fraction:
-            message = f"Marked as following from your answer to {listing(list(slips))}."
+        blamed = self._to_blame_for(carried)
+        if blamed and verdict.fraction > own.fraction:
+            message = f"Marked as following from your answer to {listing(list(blamed))}."
             verdict = replace(verdict, messages=[message, *verdict.messages])
         refused: tuple[str, ...] = ()
         if verdict.state == "failed" and len(followable) < len(theirs):
             _, wanted = self._best(name, theirs)
             refused = tuple(other for other in wanted if other not in followable)
-        return Followed(verdict, slips, refused)
+        return Followed(verdict, blamed, refused)
 
     def _best(self, name: str, theirs: dict[str, Any]) -> tuple[Verdict, tuple[str, ...]]:
         """Return the best verdict from following some of `theirs`, and which were needed."""
@@ -112,7 +112,7 @@ class Chains:
                 if not value_kinds()[key.kind].tells_apart(exact, given, key.decimals):
                     yield exact
 
-    def _slips_behind(self, carried: tuple[str, ...]) -> tuple[str, ...]:
+    def _to_blame_for(self, carried: tuple[str, ...]) -> tuple[str, ...]:
         """Return the wrong answers to blame for following from the `carried` ones.
 
         An answer that passed by following is never blamed itself: the slips behind it are.
@@ -120,7 +120,7 @@ class Chains:
         heads = set()
         for name in carried:
             followed = self.follow(name)
-            heads |= {*followed.slips, *[name] * (followed.verdict.state != "passed")}
+            heads |= {*followed.blamed, *[name] * (followed.verdict.state != "passed")}
         return tuple(name for name in self.checker.keys if name in heads)
 
     def _inexact_earlier(self, name: str) -> dict[str, Any]:
