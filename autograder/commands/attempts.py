@@ -36,4 +36,5 @@ def run(
             intake.choose(student, options[choice])
             tell("The choice is recorded.")
             grade_first(course, assignment)
-        print_attempts(attempts, intake.receipt(student), course.kit.config.timezone)
+        origins, receipt = intake.origins(attempts), intake.receipt(student)
+        print_attempts(attempts, origins, receipt, course.kit.config.timezone)

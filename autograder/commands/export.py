@@ -6,11 +6,13 @@ from typing import Annotated
 from typer import Option
 
 from .. import files
+from ..course.enrol import note_times
 from ..course.folder import find_course
+from ..course.roster import read_roster
 from ..errors import UserError
 from ..formats.current import current_release
 from ..gradescope.bundle import autograder_zip
-from ..lms.registry import every_lms
+from ..lms.registry import every_lms, lms_named
 from ..output.export import export_marks
 from ..output.spreadsheet import term_csv
 from .arguments import Encoding, OneOrTerm, Provisional
@@ -48,6 +50,8 @@ def run(
             warn(warnings)
             content, warnings = autograder_zip(course, release)
         else:
+            if template and lms_named(kind).sheets_have_times:
+                note_times(course, read_roster(template, encoding))
             batch = grade_first(course, assignment)
             manifest = batch.release.manifest
             content, warnings = export_marks(

@@ -16,7 +16,7 @@ from .rename import remove
 _OF_THE_TERM = """
     originals receipts results marks history reviews doubts upgraded sent papers keys handouts pages
     manifests reports exchange roster.json groups.jsonl names.json simulated.txt marking-key.json
-    unclaimed marking.html gradebook-*.db *-marks.csv
+    unclaimed set?aside marking.html gradebook-*.db *-marks.csv
 """
 """What we store about a term's students, or work out from its secret."""
 

@@ -1,10 +1,11 @@
 """Bringing the roster up to date from a list: who has joined, who has left, and their groups."""
 
 from ..bridge.gradebook import emails
+from ..lms.registry import every_lms
 from ..lms.shared.students import Student, fold
 from .folder import Course
 from .regroup import group_ids, with_group_ids
-from .roster import Contradiction, merge
+from .roster import Contradiction, joined_times, merge
 
 
 def enrol(course: Course, listed: list[Student], is_whole: bool) -> tuple[list[str], list[str]]:
@@ -30,6 +31,20 @@ def enrol(course: Course, listed: list[Student], is_whole: bool) -> tuple[list[s
     roster, warnings = with_group_ids(course, roster)
     course.keep_roster(roster)
     return _news(before, roster), warnings
+
+
+def note_times(course: Course, listed: list[Student]) -> None:
+    """Take the times of hand-ins from a sheet, for participants that the roster already has."""
+    times = {time.participant: time for student in listed for time in student.times}
+    systems = [lms.name for lms in every_lms() if lms.sheets_have_times]
+
+    def updated(student: Student) -> Student:
+        numbers = {key for lms in systems for key in student.ids_in(lms)}
+        new = [times[key] for key in sorted(numbers & times.keys())]
+        return student.model_copy(update={"times": joined_times(student.times, new)})
+
+    if times and (roster := course.everyone()):
+        course.keep_roster(list(map(updated, roster)))
 
 
 def _news(before: dict[str, Student], roster: list[Student]) -> list[str]:

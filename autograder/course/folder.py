@@ -25,11 +25,12 @@ from ..bridge.settings import (
     read_layout,
     read_settings,
 )
-from ..errors import UserError
+from ..errors import UserError, printable
 from ..kit.folder import CONFIG, Kit, open_kit
 from ..lms.plain import TIMESTAMP
 from ..lms.shared.students import Student
 from ..records import Log, Receipt, Result
+from .latest_roster import ROSTER, undo_restore, write_roster
 from .migrate import LOG, STEPS
 
 FORMAT = 3
@@ -162,14 +163,14 @@ class Course:
         return lambda student: student not in left and settings.is_set_for(student)
 
     def everyone(self) -> list[Student]:
-        path = self.store / "roster.json"
+        path = self.store / ROSTER
         try:
             return _ROSTER.validate_json(path.read_bytes()) if path.exists() else []
         except ValidationError:
             raise UserError(f"{path} is damaged. Delete it, and load the roster again.") from None
 
     def keep_roster(self, students: list[Student]) -> None:
-        files.write(self.store / "roster.json", _ROSTER.dump_json(students, indent=1))
+        write_roster(self.store, _ROSTER.dump_json(students, indent=1))
 
 
 def load(kind: type[Stored], path: Path) -> Stored | None:
@@ -240,6 +241,8 @@ def _held(kit: Kit, root: Path, layout: Layout, store: Path, finishing: str) -> 
         if unfinished.exists() and (command := unfinished.read_text("utf-8")) != finishing:
             raise UserError(f"A command was stopped halfway. To finish it, run: {command}")
         identity, config = _identify(store), kit.config
+        if news := undo_restore(store):
+            print(printable(news), file=sys.stderr)
         unlisted = {
             name: config.settings(name).model_copy(update={"due": due_date(layout.gradebook, name)})
             for name in layout.assignments()

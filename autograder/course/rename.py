@@ -12,6 +12,7 @@ from ..kit.folder import CONFIG
 from ..kit.new import check_name
 from ..lms.shared.students import safe_id, squash
 from .folder import NAMES, UNFINISHED, Course, Names, load, store
+from .set_aside import files_in
 
 _STEPS = ("submitted", "originals", "autograded", "feedback", "pages")
 """The folders that hold one for each student and assignment."""
@@ -21,9 +22,13 @@ _KEPT = """
 """
 _MADE_AGAIN = "manifests/{}.json receipts/{} doubts/{}.json reports/{}.html"
 _MADE_AGAIN_FOR_A_KIT = """
-    source/{} release/{} keys/{} handouts/{} handouts/{}.zip handouts/{}.ipynb
-    handouts/{}-solutions.ipynb handouts/{}-solutions.html
+    source/{0}/{0}.ipynb source/{0}/selfcheck_{0} release/{0}/{0}.ipynb release/{0}/selfcheck_{0}
+    handouts/{0}.zip handouts/{0}.ipynb
 """
+_KEPT_FOR_A_KIT = """
+    source/{} release/{} keys/{} handouts/{} handouts/{}-solutions.ipynb handouts/{}-solutions.html
+"""
+"""A lecturer may have added to these."""
 
 
 def rename(course: Course, old: str, new: str, command: str) -> None:
@@ -41,6 +46,8 @@ def rename(course: Course, old: str, new: str, command: str) -> None:
     for pattern in _MADE_AGAIN.split() + _MADE_AGAIN_FOR_A_KIT.split() * is_kits:
         for name in (old, new):
             remove(course.store / pattern.format(name))
+    for pattern in _KEPT_FOR_A_KIT.split() * is_kits:
+        _move_into(*(course.store / pattern.format(name) for name in (old, new)))
     for pattern in _KEPT.split():
         if (source := course.store / pattern.format(old)).exists():
             remove(course.store / pattern.format(new))  # from a release that nobody has been sent
@@ -142,7 +149,14 @@ def _rename_groups(course: Course, old: str, new: str) -> None:
         course.keep_roster([x.model_copy(update=change) for x, change in zip(roster, changes)])
 
 
+def _move_into(source: Path, target: Path) -> None:
+    """The target may have been released already, under a name that was changed by hand."""
+    for path in files_in(source) if source.is_dir() else [Path()]:
+        _move(source / path, target / path)
+    remove(source)
+
+
 def _move(source: Path, target: Path) -> None:
-    if source.exists():
+    if source.exists() or source.is_symlink():
         target.parent.mkdir(parents=True, exist_ok=True)
-        source.rename(target)
+        source.replace(target)

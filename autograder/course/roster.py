@@ -9,8 +9,9 @@ from pathlib import Path
 from ..errors import UserError
 from ..lms.registry import every_lms, lms_named
 from ..lms.shared.matching import Person
-from ..lms.shared.students import Student, fold, safe_id, spellings, words
+from ..lms.shared.students import HandInTime, Student, fold, safe_id, spellings, words
 from ..lms.sheets import read_sheet
+from .journal import now
 
 _ROWS_NAMED = 20
 
@@ -32,6 +33,7 @@ def read_roster(
                 "Export the list again, with ids as text."
             )
         times, doubts = lms.hand_in_times(sheet, row, person.id)
+        times = [each.model_copy(update={"loaded_at": now()}) for each in times]
         warnings += doubts
         student = _student(person, sheet.email(row))
         student = student.model_copy(update={"groups": sheet.groups(row), "times": times})
@@ -149,8 +151,13 @@ def _updated(known: Student, arrival: Student) -> Student:
         email=arrival.email or known.email,
         aliases=[alias for alias in aliases if fold(alias) != fold(known.id)],
         groups=known.groups | arrival.groups,
-        times=list(dict.fromkeys(known.times + arrival.times)),
+        times=joined_times(known.times, arrival.times),
     )
+
+
+def joined_times(old: list[HandInTime], new: list[HandInTime]) -> list[HandInTime]:
+    """Each time once, as it was last loaded."""
+    return list({(x.participant, x.at, x.late, x.is_groups): x for x in old + new}.values())
 
 
 def _pairs(

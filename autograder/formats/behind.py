@@ -58,14 +58,26 @@ def _changing(graph: Graph, names: set[str]) -> Iterator[Step]:
         name for x in steps if effects_of(x.statement.source).is_definition for name in x.binds
     }
     variables = graph.names_behind(names) - fixed
+    aliases = _aliases(steps, variables, fixed)
+    variables |= aliases
     for step in steps if variables else []:
         own = effects_of(step.statement.source)
-        if own.is_definition or not own.calls:
+        if own.is_definition:
             continue
         called = [effects_of(x.statement.source) for x in graph.steps_behind(own.calls)]
         called = [each for each in called if each.is_definition]
         changed = step.statement.names.commands.union(*(each.changes_globals for each in called))
         if own.calls & IN_PLACE or any(each.changes_arguments for each in called):
             changed |= step.reads
-        if changed & variables:
+        if changed & variables or own.changes_in_place & aliases:
             yield step
+
+
+def _aliases(steps: list[Step], names: set[str], fixed: set[str]) -> set[str]:
+    """The other names that may hold the same objects as these."""
+    effects = [effects_of(step.statement.source) for step in steps]
+    sharing = [each.shares - fixed for each in effects if not each.is_definition]
+    found = set(names)
+    while more := {name for each in sharing if each & found for name in each} - found:
+        found |= more
+    return found - names

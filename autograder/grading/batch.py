@@ -1,6 +1,5 @@
 """Grading a class. Each result is stored as it comes, so the same command can finish a batch."""
 
-import shutil
 from collections.abc import Callable, Collection, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -19,6 +18,7 @@ from ..course.migrate import with_earlier_digests
 from ..course.rename import gather_logs
 from ..course.review import ReviewLog, keep_doubts
 from ..course.second_look import with_second_looks
+from ..course.set_aside import clear
 from ..errors import UserError
 from ..formats.current import job_for
 from ..formats.registry import format_of
@@ -186,10 +186,16 @@ def keep(course: Course, release: Release, task: Task | None, result: Result) ->
             result = result.model_copy(update={"paper": paper, "attention": attention})
         content = format_of(course, name).rebuild(course, release, task, result)
         content |= course.stamps(result.student, name)
-    shutil.rmtree(folder, ignore_errors=True)
+    _clear_autograded(course, name, result.student, content)
     for file, data in content.items():
         files.write(folder / file, data)
-    course.keep_result(name, result)
+    course.keep_result(name, result.model_copy(update={"written": sorted(content)}))
+
+
+def _clear_autograded(course: Course, name: str, owner: str, to_come: Collection[str] = ()) -> None:
+    before = course.result(owner, name)
+    ours = [*to_come, *(before.written if before else [])]
+    clear(course, course.folder("autograded", owner, name), ours)
 
 
 def _forget_all_but(
@@ -202,7 +208,7 @@ def _forget_all_but(
     if gone:
         clear_marks(course, release.manifest, list(gone))
     for owner, result in gone.items():
-        shutil.rmtree(course.folder("autograded", owner, name), ignore_errors=True)
+        _clear_autograded(course, name, owner)
         feedback_page(course, owner, name).unlink(missing_ok=True)
         result.unlink()
 

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from .. import files
@@ -14,6 +14,7 @@ from ..errors import UserError
 from ..lms.shared.students import Group, groups_of
 from ..records import Attempt, Chosen, Log, Origin, Receipt
 from .counting import Counted, Damaged, which_counts
+from .group_names import GroupNames
 from .originals import damage, open_originals
 from .receive import after
 from .submitted import is_as_left, show
@@ -67,9 +68,10 @@ class Intake:
         facts = [each.model_dump_json() + damage(course, each.files) for each in attempts]
         group, zone = self._groups.get(student), course.kit.config.timezone
         present = group and list(filter(self._takes_part, group.members))
-        times = [self._worksheets.times(each) for each in attempts]
+        times = self.origins(attempts)
+        doubts = self._worksheets.doubts(attempts) + self._group_names.doubts(student)
         basis = files.digest(
-            self.fingerprint, *map(str, (chosen, group, present, times, zone)), *facts
+            self.fingerprint, *map(str, (chosen, group, present, times, doubts, zone)), *facts
         )
         stored = course.receipt(student, assignment)
         is_shown = course.folder("submitted", student, assignment).is_dir()
@@ -79,6 +81,7 @@ class Intake:
         counted = which_counts(
             attempts, chosen, lambda kept: self.read(open_originals(course, kept))
         )
+        counted = replace(counted, doubts=counted.doubts + doubts)
         receipt = self._receipt(student, attempts, counted).model_copy(update={"basis": basis})
         # What a person or the exchange put there stays as it is, until other work counts.
         theirs = course.log(student, assignment).submitted.attempt
@@ -105,6 +108,10 @@ class Intake:
         at = after(Log(attempts=self.history(student)[0], choices=log.choices))
         choices = [*log.choices, Chosen(attempt=attempt.id if attempt else "", at=at)]
         self.course.keep_log(student, self.assignment, log.model_copy(update={"choices": choices}))
+
+    def origins(self, attempts: list[Attempt]) -> list[Origin]:
+        """Of each attempt, with its time if a worksheet gives that."""
+        return [self._worksheets.timed(attempts, n) for n in range(len(attempts))]
 
     def _receipt(self, student: str, attempts: list[Attempt], counted: Counted) -> Receipt:
         attempt, timing = (
@@ -141,6 +148,10 @@ class Intake:
     @cached_property
     def _takes_part(self) -> Callable[[str], bool]:
         return self.course.takes_part(self.assignment)
+
+    @cached_property
+    def _group_names(self) -> GroupNames:
+        return GroupNames(self.course, self.assignment)
 
     @cached_property
     def _worksheets(self) -> Worksheets:

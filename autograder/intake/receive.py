@@ -13,6 +13,7 @@ from ..lms.shared.archive import Entry, list_folder, open_download
 from ..lms.shared.matching import is_same_name
 from ..lms.shared.students import safe_id
 from ..records import STAFF_COPY, Attempt, Delivery, Log, Submitted
+from .group_names import GroupNames
 from .originals import keep_originals
 from .submitted import OURS, checksums, digests_had, folder_digest, read_timestamp
 
@@ -29,7 +30,9 @@ def receive_download(course: Course, assignment: str, path: Path) -> list[str]:
         course.keep_unclaimed(assignment, source, download.unclaimed)
         settings = course.kit.config.settings(assignment)
         takes_part = course.takes_part(assignment)
-        for student, hand_ins in download.attempts.items():
+        filed, kept_by_others = GroupNames(course, assignment).filed(download.attempts)
+        warnings += kept_by_others
+        for student, hand_ins in filed.items():
             try:
                 log = course.log(student, assignment)
             except UserError as error:
@@ -145,6 +148,7 @@ def _attempt(
         source=source,
         download=download,
         origin=hand_in.origin,
+        filed_as=hand_in.filed_as,
         files=kept,
     )
 

@@ -15,6 +15,7 @@ from ..checks.notebook.cells import Unreadable
 from ..config import Limits
 from ..course.folder import STAMPS, Course
 from ..course.journal import new_id
+from ..course.set_aside import SET_ASIDE
 from ..lms.plain import TIMESTAMP
 from ..lms.shared.archive import Entry, list_folder
 from ..records import Origin, Submitted
@@ -23,8 +24,6 @@ from .work import ChosenWork
 
 REFUSAL = "unreadable.txt"
 OURS = (REFUSAL, *STAMPS)
-SET_ASIDE = "set aside"
-"""Beside a student's originals: files that were in the way, and of which no other copy is kept."""
 
 
 def show(

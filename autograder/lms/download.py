@@ -29,6 +29,8 @@ class HandIn:
 
     files: tuple[Entry, ...]
     origin: Origin
+    filed_as: str = ""
+    """This becomes `Attempt.filed_as`."""
 
 
 @dataclass(frozen=True)

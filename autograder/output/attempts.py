@@ -4,19 +4,20 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from ..errors import printable
-from ..records import STAFF_COPY, Attempt, Receipt
+from ..records import STAFF_COPY, Attempt, Origin, Receipt
 
 _KINDS = {"hand-in": "Handed in", STAFF_COPY: "Put in by staff", "earlier": "Kept by format 1"}
 _MAX_FILES = 10
 
 
-def print_attempts(attempts: list[Attempt], receipt: Receipt | None, timezone: str) -> None:
+def print_attempts(
+    attempts: list[Attempt], origins: list[Origin], receipt: Receipt | None, timezone: str
+) -> None:
     def when(time: datetime) -> str:
         return f"{time.astimezone(ZoneInfo(timezone)):%Y-%m-%d %H:%M %Z}"
 
     lines = []
-    for number, attempt in enumerate(attempts, 1):
-        origin = attempt.origin
+    for number, (attempt, origin) in enumerate(zip(attempts, origins), 1):
         facts = [f"{_KINDS[attempt.kind]} for {attempt.student}"]
         facts.append(when(origin.submitted_at) if origin.submitted_at else "time unknown")
         facts += ["marked late"] * origin.marked_late

@@ -52,6 +52,8 @@ class Attempt(Record):
     download: str = ""
     """The id of the download that first held it. Formats 1 and 2 gave downloads none."""
     origin: Origin = Origin()
+    filed_as: str = ""
+    """If it came under a group's name: that name, in the form of an id."""
     files: list[Original]
 
     @property

@@ -83,6 +83,8 @@ class Result(Record):
     exercises: dict[str, Answer] = {}
     unanswered: list[str] = []
     """An nbgrader assignment's solution cells that were left as they were."""
+    written: list[str] = []
+    """The paths of its files in `autograded/`. Any others there are somebody's own."""
     files: dict[str, bytes] = Field(default={}, exclude=True)
     """What it leaves in `autograded/`, which is where they are stored."""
 

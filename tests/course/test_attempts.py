@@ -153,10 +153,24 @@ def test_each_worksheet_times_its_own_download(small):
     small.download(lms_samples.download("moodle", {ADA: work(1)}))
     small.roster(worksheet(" - 3 days late", "7 March 2031, 12:00"))
     ada = small.grade("lab")["7301"]
-    assert ada["score"] == 1 and "marked this late" in ada["attention"][0]
+    assert ada["score"] == 1 and "Grade the newest download" in ada["attention"][0]
     assert small.download(lms_samples.download("moodle", {ADA: work(3)}))["7301"]["score"] == 2.1
     small.run("attempts", "lab", "7301", "--choose", "1")
     assert small.grade("lab")["7301"]["score"] == 1
+    assert "2031-03-07 12:00" in small.run("attempts", "lab", "7301").stdout
+
+
+@pytest.mark.parametrize("given_to", ["roster", "export"])
+def test_an_earlier_worksheet_does_not_time_a_later_attempt(small, given_to):
+    small.roster(worksheet("", "4 March 2031, 12:00"))
+    small.download(lms_samples.download("moodle", {ADA: work(1)}))
+    ada = small.download(lms_samples.download("moodle", {ADA: work(3)}))["7301"]
+    assert "time of submission is unknown" in ada["attention"][-1]
+    small.submit({"new.csv": worksheet(" - 3 days late", "7 March 2031, 12:00")}, ".")
+    upload = ["lab", "--format", "moodle", "--output", "out.csv", "--template"]
+    small.run(given_to, *upload * (given_to == "export"), "new.csv")
+    ada = small.grade("lab")["7301"]
+    assert ada["score"] == 2.1 and "time of submission" not in str(ada["attention"])
 
 
 @pytest.mark.parametrize("roster", [worksheet("", "-"), "id,name\n13,Bo Mockson", None])

@@ -98,6 +98,50 @@ def test_a_groups_marks_outlast_its_name(teams, red, blue):
     assert teams.download({f"{red}.ipynb": work(2, ESSAY)})["bo"]["score"] == 3
 
 
+def test_a_download_graded_again_after_groups_swap_names_moves_no_work(small):
+    small.configure(lab={"groups": True})
+    small.roster("id,group\nada,Red\nbo,Blue")
+    small.download({"Red.ipynb": work(3, ESSAY), "Blue.ipynb": work(1, ESSAY)})
+    for group in ("group-red", "group-blue"):
+        small.mark(group, 1)
+    small.roster("id,group\nada,Blue\nbo,Red")
+    assert "stays theirs" in small.run("grade", "lab", "download.zip").stderr
+    students = small.grade("lab")
+    assert scores(students) == {"ada": 4, "bo": 2} and all(x["final"] for x in students.values())
+    students = small.download({"Red.ipynb": work(2, ESSAY)})
+    assert all("taken in for two groups" in str(x["attention"]) for x in students.values())
+
+
+def test_moodles_folder_goes_to_the_group_of_the_member_that_it_names(small):
+    small.configure(lab={"groups": True})
+    small.roster("id,name,group\nada,Ada Testwell,Blue\nbo,Bo Mockson,Red")
+    students = small.download({"Red-Ada Testwell_301_assignsubmission_file/a.ipynb": work(3)})
+    assert scores(students) == {"ada": 3, "bo": None}
+
+
+def test_an_old_copy_of_the_roster_is_not_followed(teams):
+    path = teams.course / "roster.json"
+    old = path.read_bytes()
+    teams.roster("id,group\nada,Team Rde\nbo,Team Rde\ncy,Blue\ndi,Blue", "--replace")
+    path.write_bytes(old)
+    assert "was an old copy" in teams.run("grade", "lab").stderr
+    assert "ed" not in teams.grade("lab")
+
+
+@pytest.mark.parametrize(
+    "command", [["rename", "lab", "first"], ["withdraw", "lab", "download.zip"], ["grade", "lab"]]
+)
+def test_a_lecturers_own_files_in_the_course_are_never_deleted(graded, command):
+    folders = ["source/lab", "release/lab/extra", "handouts/lab", "keys/lab", "autograded/1/lab"]
+    graded.submit({f"course/{each}/notes.txt": each for each in folders}, ".")
+    graded.edit("grading_config.py", "points=2", "points=3")
+    graded.run(*command)
+    assert sorted(x.read_text() for x in graded.course.rglob("notes.txt")) == sorted(folders)
+    assert {x.name for x in (graded.course / "set aside").rglob("*.*") if x.is_file()} == {
+        "notes.txt"
+    }
+
+
 def test_a_renamed_group_may_also_gain_a_member_and_its_old_download_still_fits(teams):
     assert "will follow" in teams.roster("id,group\nada,Red\nbo,Red\ned,Red").stderr
     students = teams.grade("lab", "download.zip")

@@ -30,6 +30,8 @@ def notebook(*cells):
         ("steps = []\nsteps.append(lambda c: {})\ndef scale(c): return steps[0](c)", ""),
         ("def setup():\n    global F\n    F = lambda c: {}\nsetup()\nscale = lambda c: F(c)", ""),
         ("def fill(fs, f): fs.append(f)\nL = []\nfill(L, lambda c: {})\nscale = L[0]", ""),
+        ("K = [0]\nalias = K\nalias[0] = lambda c: {}\ndef scale(c): return K[0](c)", ""),
+        ("K = [[]]\nfor row in K:\n    row.append(lambda c: {})\nscale = lambda c: K[0][0](c)", ""),
         ("from tools import scale", "def scale(c): return {}"),
     ],
 )

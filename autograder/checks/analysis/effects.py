@@ -16,6 +16,10 @@ class Effects:
     """Every part of the name of each thing that it calls."""
     changes_arguments: bool = False
     changes_globals: frozenset[str] = frozenset()
+    changes_in_place: frozenset[str] = frozenset()
+    """The names whose objects it changes, as `a[0] = 1` and `a.append(1)` do."""
+    shares: frozenset[str] = frozenset()
+    """The names that it may leave holding one object, or parts of one, as `a = b[0]` does."""
 
 
 @lru_cache(maxsize=4096)
@@ -47,7 +51,38 @@ def effects_of(statement: str) -> Effects:
                     changed.update(name for each in arguments for name in _parts(each)[:1])
     is_definition = any(isinstance(x, ast.FunctionDef | ast.ClassDef) for x in tree.body)
     outside = declared | (changed - parameters - assigned)
-    return Effects(is_definition, frozenset(calls), bool(changed & parameters), frozenset(outside))
+    return Effects(
+        is_definition,
+        frozenset(calls),
+        bool(changed & parameters),
+        frozenset(outside),
+        frozenset(changed),
+        frozenset(name for node in ast.walk(tree) for name in _shared_by(node)),
+    )
+
+
+def _shared_by(node: ast.AST) -> list[str]:
+    match node:
+        case ast.Assign(targets=targets, value=value):
+            pass
+        case ast.For(target=target, iter=value) | ast.NamedExpr(target=target, value=value):
+            targets = [target]
+        case _:
+            return []
+    names, sources = [name for each in targets for name in _held(each)], _held(value)
+    return names + sources if sources or len(targets) > 1 else []
+
+
+def _held(node: ast.expr) -> list[str]:
+    """The names in a plain reference, such as `a.b[0]`, or in a display of them."""
+    match node:
+        case ast.Name(id=name):
+            return [name]
+        case ast.Attribute(value=inner) | ast.Subscript(value=inner) | ast.Starred(value=inner):
+            return _held(inner)
+        case ast.List(elts=items) | ast.Tuple(elts=items) | ast.Dict(values=items):
+            return [name for each in items for name in _held(each)]
+    return []
 
 
 def _parts(node: ast.expr) -> list[str]:

@@ -80,7 +80,8 @@ def plan_papers(
             f"{name} now draws other numbers. The released ones were kept for {_count(kept)}."
         )
     if not papers:
-        warnings.append(f"{name} has no papers yet. Load a roster, and release it again.")
+        step = "Load a roster" if not course.roster() else "List its students in `only`"
+        warnings.append(f"{name} has no papers yet. {step}, and release it again.")
     return papers, warnings
 
 

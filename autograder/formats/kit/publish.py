@@ -1,7 +1,6 @@
 """Making a release from a kit."""
 
 import json
-import shutil
 from contextlib import closing
 from dataclasses import replace
 
@@ -13,6 +12,7 @@ from ...checks.explain.diagnose import may_change_arguments
 from ...checks.judge.checker import Checker
 from ...checks.manifest import Manifest
 from ...course.folder import Course
+from ...course.set_aside import clear
 from ...errors import UserError
 from ...kit.lesson import read_lesson
 from ...kit.model import model_answers
@@ -60,7 +60,8 @@ def publish(course: Course, name: str, reissue: bool) -> tuple[Release, list[str
         warnings.append(f"{name} has no handout in one file: it would be over {MAX_CARRIED_MB} MB.")
 
     release_path(course, name).unlink(missing_ok=True)  # so that an interrupted release is redone
-    shutil.rmtree(folder, ignore_errors=True)
+    for each in (folder, course.root / "release" / name):
+        clear(course, each, ours=[*support, file, "test_public.py"])  # the last is format 1's
     for path, data in (support | {file: as_json(source).encode()}).items():
         files.write(folder / path, data)
     warnings += align_cells(course.gradebook, name, name, source["cells"])

@@ -128,10 +128,20 @@ class Directory:
             [group for group in self.groups if fold(name) in (fold(group.name), group.id)],
             [group for group in self.groups if squash(name) == squash(group.name)],
             [group for group in self.groups if several and several <= set(group.members)],
+            [g for g in self.groups if person.may_be_a_group and self._ends_in_member(name, g)],
             [g for g in self.groups if person.may_be_a_group and name.startswith(f"{g.name}-")],
             [group for group in self.groups if id_for_group(name) == group.id],  # its first name
         ]
         return next(filter(None, fits), [])
+
+    def _ends_in_member(self, name: str, group: Group) -> bool:
+        """Whether it is some group's name, a hyphen, and the name of a member of this group."""
+        return any(
+            len(named := self._names.get(squash(name[hyphen.end() :]), set())) == 1
+            and named <= set(group.members)
+            and any(name[: hyphen.start()] == each.name for each in self.groups)
+            for hyphen in re.finditer("-", name)
+        )
 
     def _is_for(self, group: Group, person: Person, found: set[str]) -> bool:
         """Whether work is the group's, rather than that of the student whom it also fits."""

@@ -21,6 +21,8 @@ class HandInTime(Record):
     """By the course's clocks."""
     late: bool
     is_groups: bool = False
+    loaded_at: datetime | None = None
+    """When a sheet last gave it. Formats 1 and 2 did not record that."""
 
 
 class Student(Record):
