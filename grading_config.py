@@ -93,6 +93,18 @@ config = Config(
                 "flat_loss_curve": Exercise(points=2),
             },
         ),
+        "matrix_calculus": Assignment(
+            exercises={
+                "first_derivative": Exercise(points=2),
+                "second_derivative": Exercise(points=1),
+                "predictions": Exercise(points=1),
+                "loss": Exercise(points=3),
+                "loss_gradient": Exercise(points=3),
+                "sample_gradient": Exercise(points=2),
+                "sgd": Exercise(points=5),
+                "sgd_facts": Exercise(points=3),
+            },
+        ),
         "classifier_metrics": Assignment(
             exercises={
                 "reptile_outcomes": Exercise(points=1),

@@ -39,7 +39,7 @@ class Exercise(Settings):
     """A typed number may be rounded to this many decimals."""
     may_change_arguments: bool = False
     forbid: list[str] = []
-    """Modules or things in them, builtins, and with a leading dot methods."""
+    """Modules or things in them, builtins, "for" and "while", and with a leading dot methods."""
     near_miss: Annotated[float, Field(ge=0, le=1)] = 0
     """The least share of the points for an answer that one small edit makes right."""
 

@@ -5,7 +5,9 @@ Each handout carries a copy of this package as `selfcheck_<name>`. So it imports
 The names below are public; the modules are not.
 """
 
+from .algebra.formula import Formula
 from .declarations import (
+    Choice,
     Matrix,
     Problem,
     Vector,
@@ -21,6 +23,8 @@ from .suite.forms import agrees, part_marks
 from .wire.compare import as_matrix, as_number, as_plot, as_vector, as_word, assert_close
 
 __all__ = [
+    "Choice",
+    "Formula",
     "Matrix",
     "Problem",
     "Vector",

@@ -51,7 +51,7 @@ class Assessment:
         """The verdict once the wrong answers that this one uses have been blamed."""
         if name not in self._final:
             verdict = self.own(name)
-            if verdict.state == "failed" and not self._checker.judges_form_only:
+            if verdict.state == "failed" and not self._checker.judges_form_only(name):
                 verdict = self._blame(self, name, self._wrong_helpers(name))
             self._final[name] = verdict
         return self._final[name]
@@ -63,7 +63,7 @@ class Assessment:
         for every mark first: the search lets a worker learn which results are right.
         """
         verdicts = {name: self.verdict(name) for name in names}
-        if self._checker.judges_form_only:
+        if all(map(self._checker.judges_form_only, names)):
             return verdicts
         searched = {
             name: verdict

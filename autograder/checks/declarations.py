@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from numpy import ndarray
 from numpy.typing import NDArray
 
 Matrix: TypeAlias = NDArray[Any]
@@ -61,6 +62,28 @@ class Written:
     """For markers alone."""
     rubric: Sequence[tuple[float, str]] = ()
     """Each item's points, and the comment that a student who gets it will read."""
+
+
+class Choice:
+    """The right option of a multiple-choice question, or a list of all that apply.
+
+    `among` lists the options. If each is one character, it may be a text such as "abcd".
+    """
+
+    def __init__(self, right: Any, among: Sequence[Any]) -> None:
+        self.among = [str(each) for each in among]
+        self.is_all_that_apply = isinstance(right, list | tuple | set | ndarray)
+        given = [str(each) for each in (right if self.is_all_that_apply else [right])]
+        self.picks = [option for option in self.among if option in given]
+        """The right options, in the order of `among`."""
+        if len({each.casefold().strip() for each in self.among} - {""}) < max(len(self.among), 2):
+            raise ValueError(f"among={among!r} needs two or more options, all different")
+        if not given or set(given) - set(self.among):
+            raise ValueError(f"{right!r} must be one of among={among!r}, or a list of some")
+
+    def __repr__(self) -> str:
+        right = self.picks if self.is_all_that_apply else self.picks[0]
+        return f"Choice({right!r}, among={self.among!r})"
 
 
 @dataclass(frozen=True)

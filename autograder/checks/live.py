@@ -22,6 +22,7 @@ from .selfcheck.history import steps_run
 from .selfcheck.output import say, show_card, show_markdown, wrapped
 from .selfcheck.practice import practice
 from .verdict import Verdict, listing
+from .wire.outcome import Namespace
 from .worker.processes import WorkerFault
 
 __all__ = ["check", "hint", "practice", "ready"]
@@ -48,7 +49,7 @@ def check(name: str | None = None) -> None:
         state = verdict.state
     # nbgrader counts a cell that does not raise as a pass.
     if name and state != "passed" and "NBGRADER_EXECUTION" in os.environ:
-        raise AssertionError(f"{name}: {handout.status(state)}")
+        raise AssertionError(f"{name}: {handout.status(state, name)}")
     return None
 
 
@@ -114,7 +115,7 @@ def _assessed(name: str, work: Live) -> Verdict:
 
 
 def _show_verdict(name: str, verdict: Verdict, names: dict[str, Any], steps: list[Step]) -> None:
-    manifest, status = handout.manifest(), handout.status(verdict.state)
+    manifest, status = handout.manifest(), handout.status(verdict.state, name)
     parts: list[str] = []
     lines, notes = [f"{name}: {status}"], handout.version_warnings(name, steps)
     if verdict.state == "failed":
@@ -125,7 +126,7 @@ def _show_verdict(name: str, verdict: Verdict, names: dict[str, Any], steps: lis
     elif name not in names:
         notes.append("It is not defined. Have you run its cell?")
     elif verdict.state == "passed" and (key := handout.checker().keys.get(name)):
-        notes += filter(None, [remark(key, names[name])])
+        notes += filter(None, [remark(key, Namespace(names).value(name).value)])
     lines += [wrapped(note, 2) for note in notes]
     parts += [card.paragraph(note, has_formulas=False) for note in notes]
     show_card(card.card(verdict.state, name, status, parts), lines)
@@ -134,10 +135,11 @@ def _show_verdict(name: str, verdict: Verdict, names: dict[str, Any], steps: lis
 def _show_progress(work: Live) -> None:
     manifest, steps = handout.manifest(), work.steps
     states = {name: work.judge(handout.checker(), name).state for name in manifest.exercises}
-    words = {name: handout.status(state) for name, state in states.items()}
+    words = {name: handout.status(state, name) for name, state in states.items()}
     left = [name for name in manifest.automatic if states[name] != "passed"]
     whole = len(manifest.automatic)
-    status = f"{whole - len(left)} of {whole} {handout.status('passed')}"
+    done = dict.fromkeys(handout.status("passed", name) for name in manifest.automatic)
+    status = f"{whole - len(left)} of {whole} {' or '.join(sorted(done)) or 'passed'}"
     notes = [x for name in manifest.automatic for x in handout.version_warnings(name, steps)]
     notes += [f'Next: `check("{name}")`' for name in left[:1]]
     lines = [f"  {name:<{max(map(len, words))}}  {word}" for name, word in words.items()]

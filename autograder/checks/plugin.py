@@ -97,9 +97,10 @@ class SelfCheck:
         width = max(map(len, self.manifest.exercises))
         for name in self.shown:
             state = self.verdicts[name].state
-            write(f"{name:<{width}}  {handout.status(state)}", **{_COLOURS[state]: True})
+            write(f"{name:<{width}}  {handout.status(state, name)}", **{_COLOURS[state]: True})
         for name, exercise in self.manifest.exercises.items():
             if exercise.is_written and len(self.shown) == len(self.manifest.automatic):
                 write(f"{name:<{width}}  marked by hand")
-        counts: Counter[str] = Counter(self.verdicts[name].state for name in self.shown)
-        write("\n" + ", ".join(f"{counts[state]} {handout.status(state)}" for state in _COLOURS))
+        counts = Counter(dict.fromkeys(map(handout.status, _COLOURS), 0))
+        counts.update(handout.status(self.verdicts[name].state, name) for name in self.shown)
+        write("\n" + ", ".join(f"{count} {status}" for status, count in counts.items()))

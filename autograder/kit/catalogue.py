@@ -42,8 +42,13 @@ def _members(group: Mistakes, node: ast.ClassDef, file: str) -> Iterator[Mistake
         slide = int(found[1]) if (found := _SLIDE.search(advice)) else group.slide
         diagnosis = Diagnosis(name, _SLIDE.sub("", advice), slide)
         value, line = vars(group.members)[name], getattr(statement, "lineno", 0)
-        function = value if callable(value) else _constant(value, file, line)
+        function = value if _is_code(value) else _constant(value, file, line)
         yield Mistake(group.exercise, diagnosis, function)
+
+
+def _is_code(value: Any) -> bool:
+    """Whether it stands for a function or a class. A network can be called too, and is a value."""
+    return callable(value) and not hasattr(type(value), "forward")
 
 
 def _constant(value: Any, file: str, line: int) -> Function:

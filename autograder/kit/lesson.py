@@ -4,20 +4,25 @@ import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
+from ..checks.analysis.imports import imports_in
 from ..checks.kinds.function import agreed_parameters
 from ..checks.kinds.written import require_model_answer
 from ..checks.manifest import ExerciseSpec, Manifest, Tolerance
 from ..checks.notebook.cells import read_text
 from ..checks.notebook.setup import is_setup, setup_cell
+from ..config import Exercise
 from ..errors import UserError, object_to
 from .beside import files_beside
 from .cells import LessonCell, find_stub, split_lesson
 from .folder import CONFIG, Kit
 from .leaving_out import leave_out, mentions
+from .rules import is_known
 from .solutions import Solutions
 
+_FOR_SINGLE_PRECISION = {"rtol": 1e-4, "atol": 1e-6}
 _CHECK_ALL = "check()  # the state of every exercise"
 _HAND_IN = """\
 ## Hand in
@@ -146,12 +151,20 @@ def _exercise(kit: Kit, solutions: Solutions, cell: LessonCell) -> ExerciseSpec:
             require_model_answer(name, model, reference)
     except ValueError as error:
         raise UserError(str(error)) from None
+    modules = [
+        Path(x).parts[0].removesuffix(".py") for x in files_beside(kit.root, solutions.assignment)
+    ]
+    for rule in (each for each in settings.forbid if not is_known(each, modules)):
+        raise UserError(
+            f"{name} forbids {rule!r} in {CONFIG}, which names no loop, builtin, method, library "
+            "or part of one, and so would forbid nothing."
+        )
     hints = solutions.hints.get(name, [])
     return ExerciseSpec(
         name=name,
         kind=kind,
         points=settings.points,
-        tolerance=Tolerance(settings.rtol, settings.atol),
+        tolerance=_tolerance(settings, solutions),
         decimals=settings.decimals,
         slides=cell.slides if kit.config.slides else "",
         stub=cell.source,
@@ -161,3 +174,11 @@ def _exercise(kit: Kit, solutions: Solutions, cell: LessonCell) -> ExerciseSpec:
         forbid=settings.forbid,
         near_miss=settings.near_miss,
     )
+
+
+def _tolerance(settings: Exercise, solutions: Solutions) -> Tolerance:
+    """PyTorch works to seven digits, so two right answers differ by more than the usual allows."""
+    source = read_text(Path(solutions.reference["__file__"]).read_bytes())
+    uses_torch = "torch" in source and any(x.library == "torch" for x in imports_in(source))
+    given = settings.model_dump(include={"rtol", "atol"}, exclude_unset=uses_torch)
+    return Tolerance(**_FOR_SINGLE_PRECISION | given)

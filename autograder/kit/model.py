@@ -11,7 +11,7 @@ from ..checks.kinds.typed import as_given, as_python
 from ..checks.manifest import ExerciseSpec, Manifest
 from ..checks.notebook.cells import read_text
 from .cells import find_stub
-from .solutions import Solutions
+from .solutions import Solutions, is_worked_out
 
 
 def model_answers(
@@ -33,17 +33,34 @@ def model_answers(
         own = [each for each in statements if name in each.names.binds | each.names.alters]
         defined = solutions.reference[name]
         # A student has neither the paper's generators, nor a class that wraps a right answer.
-        if exercise.is_value and (callable(defined) or as_given(defined) is not defined):
+        if exercise.is_value and (is_worked_out(defined) or as_given(defined) is not defined):
             right = solutions.answer(name, numbers)
             typed = as_python(right, exercise.decimals) if rounded else as_python(right)
-            answers[name] = f"{name} = {typed}"
+            answers[name] = "import pandas as pd\n" * ("pd." in typed) + f"{name} = {typed}"
             continue
+        if exercise.is_value and solutions.is_object(name):
+            own = _building(name, statements, set(manifest.exercises))
         source = "\n".join(each.source for each in own)
         if exercise.is_function and own[-1].kind == "definition":
             source = _under_stubs_header(exercise, own[-1].source)
-        helpers = needed(source, statements, provided | set(manifest.exercises))
+        others = [each for each in statements if each not in own]
+        helpers = needed(source, others, provided | set(manifest.exercises))
         answers[name] = "\n\n\n".join([*helpers, source])
     return answers
+
+
+def _building(name: str, statements: list[Statement], exercises: set[str]) -> list[Statement]:
+    """The statements that make an object, and those that may change it, such as a training loop."""
+    own: list[Statement] = []
+    related, is_past = {name}, False
+    for each in statements:
+        names = each.names
+        is_past = is_past or bool(own and names.binds & exercises - {name})
+        goes_on = own and not is_past and each.kind != "definition" and names.reads & related
+        if goes_on or name in names.binds | names.alters | names.commands:
+            own.append(each)
+            related |= names.binds
+    return own
 
 
 def needed(source: str, statements: list[Statement], known: set[str]) -> list[str]:

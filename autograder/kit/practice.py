@@ -5,10 +5,12 @@ import json
 import random
 import re
 from collections import Counter
+from dataclasses import asdict, replace
 from typing import Any
 
-from ..checks.declarations import Problem, Topic
-from ..checks.kinds.typed import tells_apart
+from ..checks.declarations import Diagnosis, Problem, Topic
+from ..checks.kinds.registry import describe_kinds, kind_of
+from ..checks.kinds.typed import is_an_object, make_key, tells_apart
 from ..checks.kinds.value import is_blank
 from ..checks.notebook.cells import read_text
 from ..checks.wire.compare import WrongForm
@@ -57,11 +59,11 @@ def _topic(solutions: Solutions, topic: Topic) -> dict[str, Any]:
     problems: dict[str, dict[str, Any]] = {}
     unclear: Counter[str] = Counter()
     for _ in range(_MAX_DRAWS):
-        problem = _as_data(topic.function(rng), where)
+        problem = _well_formed(topic.function(rng), where)
         harmless = _harmless_mistakes(problem, where)
         unclear.update(harmless)
-        if not harmless:
-            problems.setdefault(problem["question"], problem)
+        if not harmless and problem.question not in problems:
+            problems[problem.question] = _as_data(name, problem)
         if len(problems) == _PROBLEMS:
             break
     if not problems:
@@ -70,7 +72,7 @@ def _topic(solutions: Solutions, topic: Topic) -> dict[str, Any]:
     return {"summary": summary, "problems": list(problems.values())}
 
 
-def _as_data(problem: Any, where: str) -> dict[str, Any]:
+def _well_formed(problem: Any, where: str) -> Problem:
     if not isinstance(problem, Problem):
         raise UserError(f"{where} must return a Problem.")
     texts = problem.question, problem.working
@@ -80,35 +82,44 @@ def _as_data(problem: Any, where: str) -> dict[str, Any]:
         raise UserError(f"{where}: `mistakes` must be a dict from advice to a wrong answer.")
     if problem.decimals not in range(13):
         raise UserError(f"{where}: `decimals` must be a whole number from 0 to 12.")
-    data = {
-        "question": inspect.cleandoc(problem.question).strip(),
-        "answer": problem.answer,
-        "working": inspect.cleandoc(problem.working).strip(),
-        "mistakes": list(problem.mistakes.items()),
-        "decimals": int(problem.decimals),
-    }
-    try:
-        return json.loads(json.dumps(data, default=_as_number))
-    except TypeError:
-        raise UserError(f"{where}: an answer is made of numbers, words, lists and dicts.") from None
+    question, working = (inspect.cleandoc(text).strip() for text in texts)
+    return replace(problem, question=question, working=working, decimals=int(problem.decimals))
+
+
+def _as_data(topic: str, problem: Problem) -> dict[str, Any]:
+    """Numbers and words are smaller than their key, which the handout can make for itself."""
+    right, mistakes = problem.answer, list(problem.mistakes.items())
+    data = {"question": problem.question, "working": problem.working, "decimals": problem.decimals}
+    parts = right.values() if isinstance(right, dict) else [right]
+    if all(kind_of(each).name in ("number", "word") for each in parts):
+        data |= {"answer": right, "mistakes": mistakes}
+    else:
+        known = [(Diagnosis("practice", advice), wrong) for advice, wrong in mistakes]
+        key = make_key(topic, right, problem.decimals, known)
+        data |= {"answer": dict.fromkeys(key.entries) or None, "key": asdict(key)}
+    return json.loads(json.dumps(data, default=_as_number))
 
 
 def _as_number(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else float(value)
 
 
-def _harmless_mistakes(problem: dict[str, Any], where: str) -> list[str]:
-    right, decimals = problem["answer"], problem["decimals"]
+def _harmless_mistakes(problem: Problem, where: str) -> list[str]:
+    right, decimals = problem.answer, problem.decimals
     parts = right if isinstance(right, dict) else {}
-    if right in ([], {}) or any(map(is_blank, [right, *parts.values()])):
+    is_empty = isinstance(right, list | tuple | dict) and not right
+    if is_empty or any(map(is_blank, [right, *parts.values()])):
         raise UserError(f"{where} has an empty answer.")
-    for advice, wrong in problem["mistakes"]:
+    if is_an_object(right):
+        raise UserError(f"{where} has an answer that cannot be typed: give {describe_kinds()}.")
+    for advice, wrong in problem.mistakes.items():
         named = wrong if isinstance(wrong, dict) else {}
         if bool(named) != bool(parts) or named.keys() - parts.keys():
             form = f"a dict of some of {', '.join(parts)}" if parts else "a value, and not a dict"
             raise UserError(f"{where}: the mistake {advice!r} must be {form}.")
     try:
-        tells_apart(right, right, decimals)  # reads every part, even those with no mistake
-        return [a for a, wrong in problem["mistakes"] if not tells_apart(right, wrong, decimals)]
+        return [
+            a for a, wrong in problem.mistakes.items() if not tells_apart(right, wrong, decimals)
+        ]
     except WrongForm as wrong_form:
         raise UserError(f"{where} has an answer that cannot be typed: {wrong_form}") from None

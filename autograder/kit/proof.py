@@ -5,11 +5,13 @@ from functools import cache, partial
 from types import ModuleType
 from typing import Any
 
+from ..checks.algebra.tree import BadFormula
+from ..checks.declarations import Function
 from ..checks.explain.evidence import Evidence, Mistakes, are_live
 from ..checks.judge.checker import Checker
 from ..checks.kinds.key import Key
 from ..checks.kinds.registry import describe_kinds
-from ..checks.kinds.typed import as_given, make_key
+from ..checks.kinds.typed import as_given, is_guessable, make_key, needs_checks
 from ..checks.manifest import Manifest
 from ..checks.suite.forms import BrokenChecks
 from ..checks.suite.run import CheckRun, Suite
@@ -17,8 +19,12 @@ from ..checks.wire.compare import WrongForm
 from ..checks.wire.outcome import Namespace, Outcome
 from ..checks.wire.view import StudentFailed
 from ..errors import UserError, object_to
+from ..files import digest
 from .folder import explain, place_in
 from .solutions import Solutions, authors_code
+
+_RERUNS = 8
+"""Even a tossed coin seldom comes down the same way so many times."""
 
 
 def open_suite(
@@ -45,9 +51,13 @@ def open_suite(
         suite.close()
     object_to(problems, objections)
     for name, items in list(suite.checks.items()) if not is_public else []:
-        # Public checks give the marks of a function that has no hidden one. `agrees` always does.
+        # Public checks mark a function or an object that has no hidden one. `agrees` always does.
         hidden = [each for each in items if each.path.name != "test_public.py"]
-        if hidden or manifest.personal or name in manifest.values:
+        if (
+            hidden
+            or manifest.personal
+            or (name in manifest.values and not solutions.is_object(name))
+        ):
             both = [each for each in items if "from_the_reference" in each.fixturenames]
             suite.checks[name] = [each for each in items if each in hidden + both]
     return suite
@@ -75,7 +85,12 @@ def build_checker(
         try:
             with authors_code(solutions.root):
                 answers.names[name] = as_given(solutions.answer(name, numbers))
-                keys[name] = _key(manifest, solutions, name, numbers)
+                key = _key(manifest, solutions, name, secret, numbers)
+            is_unchecked = needs_checks(key) and not suite.covers(name)
+            if is_unchecked and secret and suite.is_whole:
+                raise _of_no_kind(solutions, name)
+            is_hidden = manifest.personal or is_guessable(key) or is_unchecked
+            keys[name] = key.forms_only() if is_hidden and not secret else key
         except UserError as error:
             problems.append(str(error))
     for name in manifest.automatic:
@@ -90,8 +105,9 @@ def build_checker(
     @cache
     def evidence(name: str) -> Evidence:
         objects = sorted({label for run in proofs[name] for label in run.found})
-        if name in keys:
+        if name in keys and not needs_checks(keys[name]):
             return Evidence(objects)
+        objects += ["an object's checks"] * (name in keys)  # which cannot be replayed as calls
         made = (call for run in proofs[name] for called, call in run.calls if called == name)
         calls = [] if are_live(objects) else list(dict.fromkeys(made))
 
@@ -101,8 +117,11 @@ def build_checker(
                 return [run.last for run in suite.run(name, theirs, secret, objects)]
             return [theirs.call(name, call) for call in calls]
 
+        def wrong(function: Function) -> Any:
+            return solutions.catalogued(name, function, numbers) if name in keys else function
+
         def mistakes() -> Mistakes:
-            return [(x.diagnosis, outcomes(x.function)) for x in solutions.mistakes_of(name)]
+            return [(x.diagnosis, outcomes(wrong(x.function))) for x in solutions.mistakes_of(name)]
 
         return Evidence(objects, calls, outcomes(answers.names[name]), mistakes)
 
@@ -126,6 +145,12 @@ def _prove(
         runs = suite.run(name, answers, secret, None)
     except BrokenChecks as error:
         return [], [_at(solutions, error.args[1], error.args[0])]
+    failed = next((position for position, run in enumerate(runs) if run.error), None)
+    if failed is not None and _is_random(suite, name, failed, answers, secret):
+        return runs, [
+            _at(solutions, runs[failed].place, f"the reference's {name} draws random numbers, ")
+            + "so it gives other results each time. Check it with agrees(..., random=True)."
+        ]
     first = {run.place: run for run in reversed(runs) if run.error}
     return runs, [
         _at(solutions, place, f"the reference's {name} fails the check {run.label!r}: ")
@@ -139,23 +164,44 @@ def _prove(
     ]
 
 
+def _is_random(suite: Suite, name: str, position: int, answers: Namespace, secret: str) -> bool:
+    """Whether a check that the reference has failed sees other results when it is run again."""
+    runs = [suite.run_one(name, position, answers, secret, None) for _ in range(_RERUNS)]
+    calls = {str([(x, call) for x, call in run.calls if '"ref":' not in call][:1]) for run in runs}
+    return len(calls) == 1 and len({str(run.last.encoded) for run in runs}) > 1
+
+
 def build_keys(
-    manifest: Manifest, solutions: Solutions, numbers: Mapping[str, Any]
+    manifest: Manifest, solutions: Solutions, secret: str, numbers: Mapping[str, Any]
 ) -> dict[str, Key]:
     with authors_code(solutions.root):
-        return {name: _key(manifest, solutions, name, numbers) for name in manifest.values}
+        return {name: _key(manifest, solutions, name, secret, numbers) for name in manifest.values}
 
 
-def _key(manifest: Manifest, solutions: Solutions, name: str, known: Mapping[str, Any]) -> Key:
+def _key(
+    manifest: Manifest, solutions: Solutions, name: str, secret: str, known: Mapping[str, Any]
+) -> Key:
+    """The secret picks the points at which a formula is tried."""
     mistakes = [
         (each.diagnosis, solutions.evaluate(each.function, known))
         for each in solutions.mistakes_of(name)
+        if not solutions.is_object(name)
     ]
     right, decimals = solutions.answer(name, known), manifest.exercises[name].decimals
     try:
-        return make_key(name, right, decimals, mistakes)
+        key = make_key(digest(secret, name) if secret else name, right, decimals, mistakes)
     except WrongForm:
-        raise UserError(
-            f"{solutions.place('reference', name)}: {name} and its mistakes are typed answers, so "
-            f"each must be {describe_kinds()}."
-        ) from None
+        raise _of_no_kind(solutions, name) from None
+    except BadFormula as error:
+        raise UserError(f"{solutions.place('reference', name)}: {name}: {error}.") from None
+    if needs_checks(key) and not solutions.is_object(name):
+        raise _of_no_kind(solutions, name)
+    return key
+
+
+def _of_no_kind(solutions: Solutions, name: str) -> UserError:
+    return UserError(
+        f"{solutions.place('reference', name)}: {name} and its mistakes are typed answers, so "
+        f"each must be {describe_kinds()}. Any other object must be written as `{name} = ...`, "
+        "and needs checks of its own."
+    )

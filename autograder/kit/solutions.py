@@ -9,7 +9,7 @@ import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -17,6 +17,7 @@ from typing import Any
 import numpy as np
 
 from ..checks.declarations import Function, Mistake, Personal, RightAnswer, Topic
+from ..checks.kinds.typed import is_an_object
 from ..checks.manifest import Manifest
 from ..checks.notebook.cells import read_text
 from ..errors import UserError, object_to
@@ -83,7 +84,7 @@ class Solutions:
         if name not in self.reference:
             raise UserError(f"solutions/{self.assignment} uses {name!r}, which nothing defines.")
         value = self.reference[name]
-        return self.evaluate(value, known) if callable(value) else value
+        return self.evaluate(value, known) if is_worked_out(value) else value
 
     def evaluate(self, function: Function, known: Mapping[str, Any]) -> Any:
         """Call a function whose parameters name a paper's numbers or earlier answers."""
@@ -94,11 +95,20 @@ class Solutions:
         value = self.evaluate(function, known)
         return self.answer(name, known) | value if isinstance(value, dict) else value
 
+    def is_object(self, name: str) -> bool:
+        """Whether a value exercise's answer is an object, which only checks can judge."""
+        return not is_worked_out(value := self.reference[name]) and is_an_object(value)
+
     def depends_on(self, name: str) -> set[str]:
         """The numbers and answers that a typed answer is worked out from, however indirectly."""
         value = self.reference.get(name)
-        direct = parameters(value) if callable(value) else []
+        direct = parameters(value) if is_worked_out(value) else []
         return {each for other in direct for each in (other, *self.depends_on(other))}
+
+
+def is_worked_out(value: Any) -> bool:
+    """Whether a reference gives a value as a function. A network can be called too, and is not."""
+    return inspect.isroutine(value) or isinstance(value, partial)
 
 
 @lru_cache(maxsize=1024)  # drawing one paper asks hundreds of times

@@ -10,9 +10,7 @@ from ..checks.wire.outcome import Namespace
 from ..kit.solutions import Solutions
 
 
-def misjudged(
-    checker: Checker, solutions: Solutions, numbers: Mapping[str, Any], is_public: bool
-) -> Iterator[str]:
+def misjudged(checker: Checker, solutions: Solutions, numbers: Mapping[str, Any]) -> Iterator[str]:
     manifest = checker.manifest
     typed = {name: as_given(solutions.answer(name, numbers)) for name in checker.keys}
     reference = Namespace(solutions.reference | typed)
@@ -33,17 +31,17 @@ def misjudged(
                 where = f"{solutions.place_of(right.function)}: {name}"
                 yield f"{where}: the right answer {right.function.__name__} fails {failed!r}"
         for each in solutions.mistakes_of(name):
-            if fault := _fault(checker, each, answers(each), is_public):
+            if fault := _fault(checker, each, answers(each)):
                 where = f"{solutions.place_of(each.function)}: {name}"
                 yield f"{where}: the mistake {each.diagnosis.id} {fault}"
 
 
-def _fault(checker: Checker, mistake: Mistake, answers: Namespace, is_public: bool) -> str:
+def _fault(checker: Checker, mistake: Mistake, answers: Namespace) -> str:
     is_personal = checker.manifest.personal
-    if is_personal and is_public:
+    if checker.judges_form_only(mistake.exercise):
         runs = checker.run(mistake.exercise, answers)
         is_told = any(type(run.error) is AssertionError for run in runs)
-        return "fails a check, and an exam's self-check may look at form only" * is_told
+        return "fails a check, and this self-check may look at form only" * is_told
     verdict = checker.judge(mistake.exercise, answers)
     others = {each.id for each in verdict.diagnoses} - {mistake.diagnosis.id, "changed_argument"}
     if verdict.state == "passed":

@@ -17,6 +17,7 @@ from ..kit.proof import build_checker, open_suite
 from ..kit.solutions import Solutions, authors_code, load_solutions
 from .answers import misjudged
 from .chains import costly_slips
+from .chance import seeded_functions, unrepeatable_values
 from .edits import let_through
 from .notebooks import faulty_cells
 
@@ -66,6 +67,7 @@ def verify(
     with step():
         problems += _declarations(manifest, solutions)
         right_answers = len(solutions.right_answers())
+        problems += unrepeatable_values(manifest, solutions)
     for is_public in (False, True):
         with step():
             tries = 1 if is_public else secrets
@@ -79,6 +81,7 @@ def verify(
     doubts: list[str] = []
     with step():
         doubts += [] if problems else let_through(sound, solutions, step_done)
+        doubts += [] if problems else seeded_functions(sound, solutions)
     counts = len(manifest.exercises), len(solutions.mistakes), right_answers
     return Verification(list(dict.fromkeys(problems)), *counts, lesson.left_out, tuple(doubts))
 
@@ -115,7 +118,7 @@ def _checks(
             numbers = draw_numbers(manifest, solutions, secret, "a student")
             checker = build_checker(manifest, solutions, suite, secret, numbers, found)
             sound = sound.without(set(checker.manifest.left_out) - set(sound.left_out))
-            found += misjudged(checker, solutions, numbers, is_public)
+            found += misjudged(checker, solutions, numbers)
             if manifest.personal and not is_public:
                 found += costly_slips(checker, solutions, numbers)
             seen.update(set(found))

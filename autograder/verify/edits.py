@@ -65,7 +65,7 @@ def _survivors(
     checker = hidden[0]
     steps = steps_of(Cell(True, model, 0))
     excerpt = Excerpt.of(name, definitions(steps), checker.manifest.exercises)
-    if excerpt is None:
+    if excerpt is None or checker.evidence(name).is_random:
         return
     target = Target(checker, checker.manifest.exercises[name])
     setting = Setting(

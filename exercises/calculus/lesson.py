@@ -109,8 +109,8 @@ np.roots([1, -2, 4, -8]).round(6)
 # for any degree from 2 upwards. It returns the **real zeros of $f'$ in increasing order**,
 # unrounded, as an array or a list, which is empty if there are none.
 #
-# Count a zero as real if its imaginary part is smaller in size than $10^{-9}$. You may assume that
-# $f'$ has no repeated zeros.
+# To allow for rounding, you may count a zero as real if its imaginary part is smaller in size than
+# $10^{-9}$. You may assume that $f'$ has no repeated zeros.
 
 
 # %% exercise="stationary_points" slides="21, 31"
@@ -122,7 +122,8 @@ def stationary_points(coefficients):
 # %% [markdown]
 # Next, automate the second derivative test. Write `classify_point(coefficients, x0)`, where the
 # number `x0` is known to be a stationary point. It returns one of the strings `"minimum"`,
-# `"maximum"` or `"inconclusive"`. Count $f''(x_0)$ as zero if it is smaller in size than $10^{-9}$.
+# `"maximum"` or `"inconclusive"`. To allow for rounding, you may count $f''(x_0)$ as zero if it is
+# smaller in size than $10^{-9}$.
 
 
 # %% exercise="classify_point" slides="21, 31"

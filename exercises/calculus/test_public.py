@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from autograder.checks import as_vector, as_word, assert_close
+from autograder.checks import as_word, assert_close
 
 
 def floats(*numbers):
@@ -46,14 +46,6 @@ def test_stationary_points_are_real(student):
     assert_close(student.stationary_points(floats(0.75, 1, -1.5, 45, 2)), [-3])
 
 
-@pytest.mark.exercise("stationary_points")
-def test_stationary_points_that_are_nearly_real(student):
-    """Counts a zero as real if its imaginary part is smaller than 1e-9."""
-    points = as_vector(student.stationary_points(floats(1, 0, 3e-24, 1)))
-    assert len(points), "the zeros of f' are ±1e-12 i. Which zeros does the task count as real?"
-    assert_close(points, [0] * min(len(points), 2))
-
-
 @pytest.mark.exercise("classify_point")
 def test_classify_points_of_the_slide(student):
     """Classifies the stationary points of slide 21's quadratic and cubic."""
@@ -74,13 +66,6 @@ def test_classify_points_without_a_bend(student):
     """The test is inconclusive for (x - 1)³ at 1, and for x⁴ at 0."""
     assert_close(as_word(student.classify_point(floats(1, -3, 3, -1), 1.0)), "inconclusive")
     assert_close(as_word(student.classify_point(floats(1, 0, 0, 0, 0), 0.0)), "inconclusive")
-
-
-@pytest.mark.exercise("classify_point")
-def test_classify_points_with_a_tiny_bend(student):
-    """Counts a second derivative as zero if it is smaller than 1e-9."""
-    assert_close(as_word(student.classify_point(floats(1, 1e-12, 0, 2), 0.0)), "inconclusive")
-    assert_close(as_word(student.classify_point(floats(1, -1e-12, 0, 2), 0.0)), "inconclusive")
 
 
 @pytest.mark.exercise("norm2")

@@ -109,13 +109,7 @@ def test_plot_loss_curves_labels(student):
     assert plot.yscale == "log", "the y axis is not logarithmic. How do you set an axis's scale?"
     assert plot.legend, "there is no legend. Does each line have a label, and what displays them?"
     for line, rate in zip(lines, rates):
-        if line.label in plot.legend:
-            texts = [line.label]
-        elif len(plot.legend) == len(plot.series):  # texts handed to it, in the order of drawing
-            texts = [plot.legend[plot.series.index(line)]]
-        else:
-            texts = plot.legend
-        assert any(mentions(text, rate) for text in texts), (
+        assert line.label in plot.legend and mentions(line.label, rate), (
             f"the legend does not give the rate {rate} for its curve. Is it taken from `rates`?"
         )
 

@@ -229,11 +229,6 @@ class StationaryPoints:
         zeros = _all_zeros_of_slope(coefficients)
         return np.array([]) if np.iscomplexobj(zeros) else np.sort(zeros)
 
-    def exactly_real(coefficients):
-        """A real zero is lost when rounding gives it a tiny imaginary part. What counts as 0?"""
-        zeros = _all_zeros_of_slope(coefficients)
-        return np.sort(zeros[zeros.imag == 0].real)
-
     def absolute_values(coefficients):
         """Negative points come back positive. What does `abs` do to a negative real number?"""
         return np.sort(np.abs(reference.stationary_points(coefficients)))
@@ -321,11 +316,6 @@ class ClassifyPoint:
     """Your verdicts follow f''(0), the last coefficient of f''. At which x should it be taken?"""
     lowest_power_first = lambda coefficients, x0: _verdict(_bend(coefficients[::-1], x0))
     """You read the coefficients lowest power first. Which comes first in ours? (slide 21)"""
-
-    def exactly_zero(coefficients, x0):
-        """Only an f'' of exactly 0 is inconclusive. What does the lesson count as 0?"""
-        bend = _bend(coefficients, x0)
-        return "inconclusive" if bend == 0 else "minimum" if bend > 0 else "maximum"
 
     def zero_is_minimum(coefficients, x0):
         """A second derivative of zero is called a minimum. Does x³ have a minimum at 0?"""

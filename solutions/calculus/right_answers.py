@@ -59,6 +59,18 @@ def stationary_points_without_duplicates(coefficients: Vector) -> tuple[float, .
     return tuple(sorted({round(zero.real, 8) for zero in zeros if abs(zero.imag) < 1e-6}))
 
 
+@right_answer("stationary_points")
+def stationary_points_exactly_real(coefficients: Vector) -> Vector:
+    zeros = np.roots(np.polyder(coefficients))
+    return np.sort(zeros[np.isreal(zeros)].real)
+
+
+@right_answer("classify_point")
+def classify_point_exactly(coefficients: Vector, x0: float) -> str:
+    bend = np.polyval(np.polyder(coefficients, 2), x0)
+    return "inconclusive" if bend == 0 else "minimum" if bend > 0 else "maximum"
+
+
 @right_answer("classify_point")
 def classify_point_by_sign(coefficients: Vector, x0: float) -> str:
     sign = int(np.sign(round(np.poly1d(coefficients).deriv(2)(x0), 9)))

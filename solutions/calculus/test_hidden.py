@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from autograder.checks import as_vector, as_word, assert_close
+from autograder.checks import as_word, assert_close
 
 from . import reference
 
@@ -92,14 +92,11 @@ def test_points_of_higher_degrees(student, rng):
 
 @pytest.mark.exercise("stationary_points")
 def test_points_among_complex_zeros(student, rng):
-    """Leaves out the complex zeros of the derivative, unless they are within 1e-9 of real."""
+    """Leaves out the complex zeros of the derivative."""
     none = with_slope(rng, complex_pair(rng))
     one = with_slope(rng, [4, -8, 5], zero_at(rng, -4, -2))  # 1 ± i/2
     two = with_slope(rng, complex_pair(rng), zero_at(rng, -3, -1), zero_at(rng, 3, 5))
     assert_finds_points(student, none, one, two, np.array([1, 0, 3e-9, 2.5]))
-    # The zeros are ±1e-13 i. As real numbers they are equal, so giving one of them will do.
-    points = as_vector(student.stationary_points(np.array([1, 0, 3e-26, 2.5])))
-    assert_close(points, [0] * min(max(len(points), 1), 2))
 
 
 def assert_classifies(student, rng, *points):
@@ -130,10 +127,9 @@ def test_verdicts_at_higher_degrees(student, rng):
 
 @pytest.mark.exercise("classify_point")
 def test_verdicts_without_a_bend(student, rng):
-    """Is inconclusive when the second derivative is within 1e-9 of zero, and only then."""
+    """Is inconclusive when the second derivative is zero, and only then."""
     points = ([2, 3, 1.5, 4], -0.5), ([1, -8, 24, -32, 9], 2.0), ([-1, 0, 8, 0, 3], -2.0)
-    slight = [([1, bend, 0, 4.5], 0.0) for bend in (2e-13, -2e-13, 4e-6)]
-    assert_classifies(student, rng, *points, *slight)
+    assert_classifies(student, rng, *points, ([1, 4e-6, 0, 4.5], 0.0))
 
 
 @pytest.mark.exercise("norm2")

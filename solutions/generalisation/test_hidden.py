@@ -163,12 +163,6 @@ def test_errors_can_be_read(student, rng):
         (training, "training", "train"),
         (validation, "validation", "val|held|hold|test"),
     ]:
-        if line.label in plot.legend:
-            texts = [line.label]
-        elif len(plot.legend) == len(plot.series):  # texts handed to it, in the order of drawing
-            texts = [plot.legend[plot.series.index(line)]]
-        else:
-            texts = plot.legend
-        assert re.search(pattern, " ".join(texts).lower()), (
+        assert line.label in plot.legend and re.search(pattern, line.label.lower()), (
             f'the legend does not call the {name} errors "{name}". Which line is which?'
         )

@@ -20,6 +20,8 @@ _ALWAYS_BINDS = (ast.FunctionDef, ast.ClassDef, ast.Assign, ast.Import, ast.Impo
 _ENDS_A_BLOCK = (ast.Return, ast.Raise, ast.Break, ast.Continue)
 _MAX_IMPORT_DEPTH = 5
 """Modules may import a name from each other in a circle."""
+LOOPS = {"for": (ast.For, ast.AsyncFor, *_COMPREHENSIONS), "while": (ast.While,)}
+"""A loop counts as a reference to its keyword."""
 OWN = "<own>"
 """The origin of a class of the student's, and of its instances."""
 
@@ -177,6 +179,9 @@ class _Reader:
         return own | {each for each in origins if not each.endswith("()")}
 
     def read(self, node: ast.AST, place: _Place) -> None:
+        for word in (word for word, kinds in LOOPS.items() if isinstance(node, kinds)):
+            line = getattr(node, "lineno", 1)
+            self.found.append(Reference(self.step_at(place), line, frozenset({word}), ()))
         if isinstance(node, _FUNCTIONS):
             self._read_function(node, place)
         elif isinstance(node, _COMPREHENSIONS):
@@ -248,7 +253,7 @@ class _Reader:
                 if text and name in ("eval", "exec"):
                     code = parsed(text.strip())
                     for each in ast.walk(code):
-                        vars(each).update(end_lineno=node.lineno)
+                        vars(each).update(lineno=node.lineno, end_lineno=node.lineno)
                     self.read(code, replace(place, variables=place.variables | _bindings(code)))
                 return self._resolved({f"{name}()"})
         return set()

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ..chance.spread import Spread
 from ..declarations import Diagnosis
 from ..manifest import ExerciseSpec, Tolerance
 from ..wire.compare import alike, close, describe, words
@@ -242,6 +243,8 @@ def _same(one: Outcome, other: Outcome, tolerance: Tolerance) -> bool:
     """Whether two outcomes have the same value, within the tolerance, or the same type of error."""
     if one.error or other.error:
         return bool(one.error and other.error and one.error.kind == other.error.kind)
+    if (theirs := Spread.from_data(one.value)) and (ours := Spread.from_data(other.value)):
+        return not theirs.difference_from(ours, tolerance)
     if one.array is not None and other.array is not None:
         return close(one.array, other.array, tolerance)
     return one.encoded == other.encoded or alike(one.value, other.value, tolerance)

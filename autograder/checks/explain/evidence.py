@@ -9,7 +9,7 @@ from typing import Any
 from ..declarations import Diagnosis
 from ..wire.outcome import Outcome
 from ..wire.remote import Call
-from ..wire.view import IN_PLACE
+from ..wire.view import IN_PLACE, RANDOM
 
 Mistakes = list[tuple[Diagnosis, list[Outcome]]]
 """Each known mistake's diagnosis, with its outcomes in the order of `Evidence.expected`."""
@@ -43,6 +43,11 @@ class Evidence:
         If so, `calls` is empty, and there is one outcome for each check.
         """
         return are_live(self.objects)
+
+    @property
+    def is_random(self) -> bool:
+        """Whether a check compares many runs. That is too slow to repeat for each small edit."""
+        return RANDOM in self.objects
 
     @cached_property
     def results(self) -> bytes:

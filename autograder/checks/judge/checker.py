@@ -27,10 +27,10 @@ class Checker:
     keys: dict[str, Key]
     """For each answer that is a value."""
 
-    @property
-    def judges_form_only(self) -> bool:
-        """An exam's self-check must not let a student learn whether an answer is right."""
-        return self.manifest.personal and not self.secret
+    def judges_form_only(self, name: str) -> bool:
+        """Whether the self-check must not say if it is right, as in an exam or for a choice."""
+        is_hidden = name in self.keys and self.keys[name].is_form_only
+        return is_hidden or (self.manifest.personal and not self.secret)
 
     def judge(self, name: str, answers: Answers) -> Verdict:
         exercise, key = self.manifest.exercises[name], self.keys.get(name)

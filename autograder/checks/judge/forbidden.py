@@ -1,4 +1,4 @@
-"""Finds uses of the functions, modules and methods that an exercise forbids.
+"""Finds uses of the functions, modules, methods and loops that an exercise forbids.
 
 The code is read and not run, so nothing that it does in its worker can change the finding.
 """
@@ -9,7 +9,7 @@ from types import ModuleType
 from typing import Any
 
 from ..analysis.graph import Graph
-from ..analysis.references import OWN, Reference, references
+from ..analysis.references import LOOPS, OWN, Reference, references
 from ..analysis.steps import Step
 from ..declarations import Diagnosis
 from ..manifest import Manifest
@@ -48,7 +48,8 @@ def forbidden_use(
                 number = each.step.statement.line + each.line - 1
                 line = "".join(each.step.cell.source.split("\n")[number - 1 : number]).strip()[:120]
                 where = each.step.where(number)
-                advice = f"This exercise does not allow `{rule}`. Can you do that step yourself?"
+                how = "without a loop" if rule in LOOPS else "yourself"
+                advice = f"This exercise does not allow `{rule}`. Can you do that step {how}?"
                 messages = [f"It scores 0, because it uses `{rule}` ({where}, `{line}`).", advice]
                 diagnoses = [Diagnosis("forbidden", advice)]
                 return Verdict("failed", 0.0, diagnoses, messages, behaviour=f"uses {rule}")
@@ -57,6 +58,8 @@ def forbidden_use(
 
 def _breaks(rule: str, used: Reference, steps: list[Step], modules: set[str]) -> bool:
     """Return whether a reference breaks a rule, which is a full name or a `.method`."""
+    if rule in LOOPS:
+        return rule in used.origins
     if rule.startswith("."):
         return any(
             attribute == rule[1:] and _is_method(used, position, steps)

@@ -1,5 +1,6 @@
 """An answer that is a dict. Each entry is of a kind of its own, and earns an equal share."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -50,7 +51,7 @@ class Entries(ValueKind):
             else:
                 found = value_kinds()[own_key.kind].mark(own_key, value, question)
                 if value is None:
-                    found = [ValueMark(False, f"not answered. {self.remark(key, given)}".strip())]
+                    found = [ValueMark(False, f"not answered. {_strays(key, given)}".strip())]
             for mark in found:
                 message = f"{label!r}: {mark.message}" if mark.message else ""
                 marks.append(replace(mark, label=label, message=message))
@@ -86,11 +87,17 @@ class Entries(ValueKind):
         return "{" + ", ".join(pairs) + "}"
 
     def remark(self, key: Key, given: Any) -> str:
-        """Names the student's labels that the question does not have."""
-        asked = dict.fromkeys(key.entries, True)
-        labels = given.keys() if hasattr(given, "keys") else []
-        strays = [each for each in islice(labels, 50) if not entry(asked, each)]
-        return f"The question has no key {show(strays, 80)[1:-1]}." if strays else ""
+        remarks = []
+        for label, own_key in key.entries.items():
+            with suppress(WrongForm):
+                if text := value_kinds()[own_key.kind].remark(own_key, entry(given, label)):
+                    remarks.append(f"{label!r}: {text}")
+        return " ".join([*remarks, _strays(key, given)]).strip()
+
+    def slips(self, right: Any) -> Iterator[tuple[str, Any]]:
+        for label, value in right.items():
+            for what, wrong in kind_of(value).slips(value):
+                yield what, right | {label: wrong}
 
     def as_asked(self, key: Key, given: Any) -> Any:
         """With the question's own spelling of each label, as well as the student's."""
@@ -111,4 +118,13 @@ def entry(whole: Any, label: Any) -> Any:
     """A dict's entry however its label is spelled, or None. With no label, the whole answer."""
     if label == "":
         return whole
-    return entries(whole).get("".join(words(str(label)) or []))
+    loosely = entries(whole).get("".join(words(str(label)) or []))
+    return next((value for key, value in whole.items() if str(key) == str(label)), loosely)
+
+
+def _strays(key: Key, given: Any) -> str:
+    """Names the student's labels that the question does not have."""
+    asked = dict.fromkeys(key.entries, True)
+    labels = given.keys() if hasattr(given, "keys") else []
+    strays = [each for each in islice(labels, 50) if not entry(asked, each)]
+    return f"The question has no key {show(strays, 80)[1:-1]}." if strays else ""

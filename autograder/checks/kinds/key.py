@@ -19,13 +19,22 @@ class Key:
     """What the student is told to give, such as "a vector of length 3"."""
     form_without_size: str
     right: Digests = field(default_factory=list)
-    """If there are none, any answer of the right form passes."""
+    """A kind that cannot compare digests stores other texts here, one for each right answer."""
     mistakes: WrongAnswers = field(default_factory=list)
     """The wrong answers in the author's catalogue."""
     relations: WrongAnswers = field(default_factory=list)
     """Those that any question has, such as the wrong sign. A catalogued mistake comes first."""
     entries: dict[str, "Key"] = field(default_factory=dict)
     """If the answer is a dict, the key to each entry by its label."""
+    details: dict[str, Any] = field(default_factory=dict)
+    """What the kind needs to read an answer, such as a question's options. Students may see it."""
+    is_form_only: bool = False
+    """Whether any answer of the right form passes."""
+
+    @property
+    def kinds(self) -> set[str]:
+        """Its own, and those of its entries."""
+        return {self.kind, *(each.kind for each in self.entries.values())}
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Key":
@@ -43,7 +52,8 @@ class Key:
         """A key that accepts any well-formed answer, and so confirms none, nor even its size."""
         form = self.form_without_size
         entries = {label: each.forms_only() for label, each in self.entries.items()}
-        return Key(self.kind, self.salt, self.decimals, form, form, entries=entries)
+        nothing: dict[str, Any] = {"right": [], "mistakes": [], "relations": []}
+        return replace(self, form=form, entries=entries, is_form_only=True, **nothing)
 
     def also(self, other: "Key") -> "Key":
         """A key that accepts, and diagnoses, what either of these does."""

@@ -126,6 +126,15 @@ class Number(ValueKind):
                 own |= set(np.abs(numbers(each)).flat)
         return len(telling & own) >= max(3, len(telling) / 2)
 
+    def slips(self, right: Any) -> Iterator[tuple[str, Any]]:
+        """Each is in the last entry that is not 0."""
+        array = np.array(right, dtype=float)
+        for at in np.flatnonzero(array)[-1:]:
+            entry = array.flat[at]
+            for what, wrong in ("one sign", -entry), ("one digit", entry + 1), ("one term", 0):
+                array.flat[at] = wrong
+                yield what, array.astype(np.asarray(right).dtype)[()].copy()
+
     def as_python(self, right: Any, decimals: int) -> str:
         if hasattr(right, "__array__"):
             right = np.asarray(right).tolist()

@@ -12,8 +12,12 @@ KINDS = (
     "function",
     "written",
     "entries",
+    "choice",
+    "formula",
+    "table",
     "word",
     "number",
+    "object",
 )
 """Each is a file here that sets `KIND`. A value is of the first kind that recognises it."""
 
@@ -39,5 +43,7 @@ def kind_of(right: Any) -> ValueKind:
 
 
 def describe_kinds() -> str:
-    *some, last = (kind.description for kind in reversed(value_kinds().values()))
+    """Those that need no checks of their own."""
+    kinds = reversed(value_kinds().values())
+    *some, last = (kind.description for kind in kinds if not kind.needs_checks)
     return f"{', '.join(some)}, or {last}"

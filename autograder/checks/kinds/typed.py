@@ -10,10 +10,26 @@ from .registry import kind_of, value_kinds
 from .value import ValueMark, with_likeliest_causes
 
 
-def make_key(name: str, right: Any, decimals: int, mistakes: list[tuple[Diagnosis, Any]]) -> Key:
+def make_key(salt: str, right: Any, decimals: int, mistakes: list[tuple[Diagnosis, Any]]) -> Key:
     """Raises `WrongForm` if the right answer is of no known kind."""
     wrong = [(diagnosis, value) for diagnosis, value in mistakes if value is not None]
-    return kind_of(right).make_key(name, right, decimals, wrong)
+    return kind_of(right).make_key(salt, right, decimals, wrong)
+
+
+def needs_checks(key: Key) -> bool:
+    return any(value_kinds()[name].needs_checks for name in key.kinds)
+
+
+def is_guessable(key: Key) -> bool:
+    return any(value_kinds()[name].is_guessable for name in key.kinds)
+
+
+def is_an_object(right: Any) -> bool:
+    """Whether a value in a reference can be judged only by checks."""
+    with suppress(WrongForm):
+        parts = right.values() if isinstance(right, dict) else [right]
+        return any(kind_of(each).needs_checks for each in [right, *parts])
+    return False
 
 
 def judge_typed(key: Key, given: Any, question: str = "") -> list[ValueMark]:

@@ -35,6 +35,8 @@ class ValueMark:
     diagnoses: tuple[Diagnosis, ...] = ()
     label: str = ""
     """The entry's label, if it is one."""
+    share: float = 0.0
+    """What it earns although it has not passed."""
 
 
 class ValueKind(Kind):
@@ -43,6 +45,10 @@ class ValueKind(Kind):
 
     description: str
     """What an author may write in a reference, such as "numbers"."""
+    is_guessable = False
+    """Whether a few tries would find the answer. If so, the self-check confirms only its form."""
+    needs_checks = False
+    """Whether only the author's own checks can judge it."""
 
     # Reading
 
@@ -56,6 +62,10 @@ class ValueKind(Kind):
 
         If it is not of this kind: `raise WrongForm(f"got {describe(given)}, expected {wanted}")`.
         """
+
+    def read_for(self, key: Key, given: Any) -> Any:
+        """As `read`, for a kind that needs the question's `details` to do so."""
+        return self.read(given, key.form)
 
     @abstractmethod
     def form(self, value: Any) -> str:
@@ -110,6 +120,10 @@ class ValueKind(Kind):
         """
         return False
 
+    def slips(self, right: Any) -> Iterable[tuple[str, Any]]:
+        """Small slips, each with what it changes, for `verify` to carry through a paper."""
+        return []
+
     # Showing
 
     def as_python(self, right: Any, decimals: int) -> str:
@@ -137,7 +151,7 @@ class ValueKind(Kind):
             return self.read(self.as_given(answer), self.description)
 
         def digests(answer: Any) -> Digests:
-            return sorted(_digests(salt, self.accepted(answer, decimals)))
+            return sorted(digests_of(salt, self.accepted(answer, decimals)))
 
         value = read(right)
         known = []
@@ -161,19 +175,22 @@ class ValueKind(Kind):
         if is_blank(given):
             return [ValueMark(False, "not answered.")]
         try:
-            value = self.read(given, key.form)
+            value = self.read_for(key, given)
         except WrongForm as wrong:
             return [ValueMark(False, f"{wrong}.")]
-        if not key.right:
-            form = self.form_without_size(value)
-            if form != key.form:
-                return [ValueMark(False, f"got {form}, expected {key.form}.")]
-            return [ValueMark(True)]
-        theirs = _digests(key.salt, self.spellings(value, key.decimals))
+        if not key.is_form_only:
+            return [self.compare(key, given, value, question)]
+        if not key.details and (form := self.form_without_size(value)) != key.form:
+            return [ValueMark(False, f"got {form}, expected {key.form}.")]
+        return [ValueMark(True)]
+
+    def compare(self, key: Key, given: Any, value: Any, question: str) -> ValueMark:
+        """The mark of a value that could be read. `question` is the lesson's prose."""
+        theirs = digests_of(key.salt, self.spellings(value, key.decimals))
         if not any(theirs.intersection(each) for _, each in key.mistakes):
-            theirs |= _digests(key.salt, self.spellings(self.forgiven(value), key.decimals))
+            theirs |= digests_of(key.salt, self.spellings(self.forgiven(value), key.decimals))
         if theirs.intersection(key.right):
-            return [ValueMark(True)]
+            return ValueMark(True)
         known = [diagnosis for diagnosis, each in key.mistakes if theirs.intersection(each)]
         related = [diagnosis for diagnosis, each in key.relations if theirs.intersection(each)]
         if self.form(value) != key.form:
@@ -181,7 +198,7 @@ class ValueKind(Kind):
         else:
             advice = "" if known else self.advice(value, question)
             message = f"{show(given)} is not right. {advice}".strip()
-        return [ValueMark(False, message, tuple(dict.fromkeys(known + related)))]
+        return ValueMark(False, message, tuple(dict.fromkeys(known + related)))
 
     def judge(self, criteria: Criteria, answers: Answers) -> Verdict:
         """By the exercise's checks if it has any, and otherwise by its key."""
@@ -193,18 +210,26 @@ class ValueKind(Kind):
         if is_blank(found.value):
             return NOT_ATTEMPTED
         assert criteria.key
-        question = " ".join(criteria.manifest.prose)
+        question = "\n\n\n".join(criteria.manifest.prose)
         marks = with_likeliest_causes(criteria.key, self.mark(criteria.key, found.value, question))
         diagnoses = list(dict.fromkeys(each for mark in marks for each in mark.diagnoses))
         if criteria.has_checks:
-            verdict = verdict_of(criteria.run_checks(answers), diagnoses, criteria.manifest)
+            verdict = self.judge_by_checks(criteria, answers, diagnoses)
         else:
             verdict = _verdict_of_marks(marks, diagnoses)
+        if criteria.key.is_form_only and not criteria.has_checks and verdict.state == "passed":
+            verdict = replace(verdict, checks=[("It is well-formed, right or not.", True)])
         return replace(
             verdict,
-            behaviour="" if verdict.state == "passed" else behaviour([found]),
+            behaviour="" if verdict.state == "passed" else verdict.behaviour or behaviour([found]),
             value=found.encoded if len(str(found.encoded)) < _MAX_KEPT else None,
         )
+
+    def judge_by_checks(
+        self, criteria: Criteria, answers: Answers, diagnoses: list[Diagnosis]
+    ) -> Verdict:
+        """`diagnoses` are those that the key gives."""
+        return verdict_of(criteria.run_checks(answers), diagnoses, criteria.manifest)
 
 
 def is_blank(given: Any) -> bool:
@@ -242,7 +267,7 @@ def with_likeliest_causes(key: Key, marks: list[ValueMark]) -> list[ValueMark]:
         message = f"{labels}: not right." if rest else marks[first].message
         marks[first] = replace(marks[first], diagnoses=diagnoses, message=message)
         for position in rest:
-            marks[position] = ValueMark(False, label=marks[position].label)
+            marks[position] = replace(marks[position], message="", diagnoses=())
     return marks
 
 
@@ -250,11 +275,11 @@ def _verdict_of_marks(marks: list[ValueMark], diagnoses: list[Diagnosis]) -> Ver
     checks = [(mark.label or "The answer", mark.passed) for mark in marks]
     if all(mark.passed for mark in marks):
         return Verdict("passed", 1.0, checks=checks)
-    share = sum(mark.passed for mark in marks) / len(marks)
+    share = sum(mark.passed or mark.share for mark in marks) / len(marks)
     texts = [" ".join([mark.message, *map(str, mark.diagnoses)]) for mark in marks]
     return Verdict("failed", share, diagnoses, list(dict.fromkeys(filter(None, texts))), checks)
 
 
-def _digests(salt: str, spellings: Iterable[str]) -> set[str]:
+def digests_of(salt: str, spellings: Iterable[str]) -> set[str]:
     texts = (f"{salt}/{each}".encode(errors="replace") for each in spellings)
     return {hashlib.sha256(text).hexdigest()[:16] for text in texts}

@@ -2,22 +2,31 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from ..declarations import Diagnosis
-from ..wire.compare import WrongForm, words
+from ..wire.compare import WrongForm, texts, words
 from . import number
-from .value import ValueKind
+from .key import Key
+from .value import ValueKind, ValueMark, digests_of
 
 Words = list[str] | np.ndarray
 """Numbers can be read too, so that the catalogue may hold them as a mistake."""
 
 _SAME_WORD = {"true": "yes", "false": "no"}
-_GAP = re.compile(r"(?<=[^\W\d]) (?=[^\W\d])")  # as in "over fitting", and not "1 2"
-_PADDING = re.compile(r"^(it is |it's )?(an? |the )?(local )?|[.!]+$")
+_WORD = r"[^\W\d_]{3}"
+"""Three letters in a row make a word. Anything less may be a symbol, and is not forgiven."""
+_GAP = re.compile(rf"(?<!\ba)(?<!\ban) (?={_WORD})(?<=[^\W\d] )|(?<={_WORD}) (?=[^\W\d])")
+"""As in "over fitting", and not in "1 2", "a b" or "a typical"."""
+_PADDING = re.compile(
+    rf"^(it is |it's )?(the |an? (?=.*{_WORD}))?(local (?=minim|maxim|optim|extrem))?"
+    rf"|\.+$|(?<={_WORD})!+$"
+)
 """What may stand round a word without making it another answer."""
+_QUOTED = re.compile(r"""["“`]+([^"“”`\n]{1,60})["”`]+""")
 
 
 class Word(ValueKind):
@@ -27,10 +36,8 @@ class Word(ValueKind):
         return _is_truth_value(right) or words(right) is not None
 
     def read(self, given: Any, wanted: str) -> Words:
-        spelled = words(str(given) if _is_truth_value(given) else given)
-        if spelled is None:
-            return number.KIND.read(given, wanted)
-        return [_SAME_WORD.get(word, word) for word in spelled]
+        typed = texts(str(given) if _is_truth_value(given) else given)
+        return number.KIND.read(given, wanted) if typed is None else [x.strip() for x in typed]
 
     def form(self, value: Words) -> str:
         if not isinstance(value, list):
@@ -45,28 +52,40 @@ class Word(ValueKind):
     def spellings(self, value: Words, decimals: int) -> Iterable[str]:
         if not isinstance(value, list):
             return number.KIND.spellings(value, decimals)
-        return [str(value), str([_GAP.sub("", word) for word in value])]
+        return [str(_plain(value)), str([_GAP.sub("", word) for word in _plain(value)])]
 
     def accepted(self, value: Words, decimals: int) -> Iterable[str]:
         if not isinstance(value, list):
             return number.KIND.accepted(value, decimals)
-        return self.spellings(value, decimals)
+        return [*self.spellings(value, decimals), *map(_exactly, enumerate(value))]
 
     def forgiven(self, value: Words) -> Words:
-        return [_PADDING.sub("", word) for word in value] if isinstance(value, list) else value
+        if not isinstance(value, list):
+            return value
+        return [_PADDING.sub("", word) for word in _plain(value)]
+
+    def compare(self, key: Key, given: Any, value: Words, question: str) -> ValueMark:
+        """One option of those that a question quotes is never taken for another."""
+        if isinstance(value, list) and _is_another_option(key, value, question):
+            key = replace(key, right=[])
+        return super().compare(key, given, value, question)
 
     def relations(self, value: list[str], decimals: int) -> list[tuple[Diagnosis, Any]]:
         return [(number.REVERSED, value[::-1])] if len(value) > 1 else []
 
     def tells_apart(self, right: Any, wrong: Any, decimals: int) -> bool:
-        return list(self.read(right, "a word")) != list(self.read(wrong, "a word"))
+        one, other = (self.read(each, "a word") for each in (right, wrong))
+        return not isinstance(other, list) or _plain(list(one)) != _plain(other)
 
     def carried(self, given: Any, right: Any) -> Any:
         if _is_truth_value(right):
-            if (answer := list(self.read(given, "True or False"))) not in (["yes"], ["no"]):
+            if (answer := _plain([*map(str, self.read(given, "True or False"))])) not in (
+                ["yes"],
+                ["no"],
+            ):
                 raise WrongForm
             return answer == ["yes"]
-        spelled = words(given) or []
+        spelled = [_PADDING.sub("", word) for word in words(given) or []]
         if len(spelled) != len(words(right) or []):
             raise WrongForm
         return spelled[0] if isinstance(right, str) else spelled
@@ -78,10 +97,14 @@ class Word(ValueKind):
     def as_python(self, right: Any, decimals: int) -> str:
         return repr(np.asarray(right).tolist())
 
-    def advice(self, value: list[str], question: str) -> str:
+    def advice(self, value: Words, question: str) -> str:
+        if not isinstance(value, list):
+            return ""
         (listed,) = words(question) or [""]
-        spellings = (_PADDING.sub("", word) for word in value if word not in ("yes", "no"))
-        if listed and not all(re.search(rf"\b{re.escape(each)}\b", listed) for each in spellings):
+        spellings = (_PADDING.sub("", word) for word in _plain(value) if word not in ("yes", "no"))
+        if listed and not all(
+            re.search(rf"(?<!\w){re.escape(each)}(?!\w)", listed) for each in spellings
+        ):
             return "Is it one of the words that the question lists?"
         return ""
 
@@ -91,3 +114,26 @@ KIND = Word()
 
 def _is_truth_value(value: Any) -> bool:
     return isinstance(value, bool | np.bool_)
+
+
+def _plain(typed: list[str]) -> list[str]:
+    return [_SAME_WORD.get(word, word) for word in words(typed) or []]
+
+
+def _exactly(place_and_word: tuple[int, str]) -> str:
+    return f"exactly {place_and_word}"
+
+
+def _is_another_option(key: Key, typed: list[str], question: str) -> bool:
+    def is_right(place: int, word: str) -> bool:
+        return not digests_of(key.salt, [_exactly((place, word))]).isdisjoint(key.right)
+
+    for paragraph in question.split("\n\n"):
+        options = _QUOTED.findall(paragraph)
+        for place, word in enumerate(typed):
+            if word in options and not is_right(place, word):
+                # A heading's capital, or a hyphen, may differ where the same option is named twice.
+                rivals = [x for x in options if is_right(place, x)]
+                if any(len(x) < 3 or words(x) != words(word) for x in rivals):
+                    return True
+    return False

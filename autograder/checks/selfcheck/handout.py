@@ -66,10 +66,11 @@ def version_warnings(name: str, steps: list[Step]) -> list[str]:
     return lacking(stored()["grader"], name, steps, own)
 
 
-def status(state: str) -> str:
+def status(state: str, name: str = "") -> str:
     """Return the words that a student is shown for a verdict's state.
 
-    An exam's self-check judges only the form of an answer, so it must not say "passed" or "failed".
+    Where the self-check judges only the form of an answer, it must not say "passed" or "failed".
     """
-    exam = {"passed": "well-formed", "failed": "ill-formed"} if manifest().personal else {}
-    return (exam | {"written": "marked by hand"}).get(state, state.replace("_", " "))
+    is_form_only = manifest().personal or stored()["keys"].get(name, {}).get("is_form_only")
+    of_form = {"passed": "well-formed", "failed": "ill-formed"} if is_form_only else {}
+    return (of_form | {"written": "marked by hand"}).get(state, state.replace("_", " "))

@@ -7,6 +7,7 @@ from numbers import Integral
 from typing import Any
 
 from ..declarations import Diagnosis
+from ..kinds.key import Key
 from ..kinds.typed import judge_typed, make_key
 from ..kinds.value import ValueMark, is_blank
 from ..wire.compare import entries, words
@@ -137,8 +138,11 @@ def _check(name: str, number: int, problem: dict[str, Any], answer: Any) -> None
         say("Give your answer in this form, with a value in place of each `...`:")
         print(f"  {_answer_call(name, number, right)}")
         return
-    mistakes = [(Diagnosis("practice", advice), value) for advice, value in problem["mistakes"]]
-    key = make_key(name, right, problem["decimals"], mistakes)
+    if "key" in problem:
+        key = Key.from_json(problem["key"])
+    else:
+        mistakes = [(Diagnosis("practice", advice), value) for advice, value in problem["mistakes"]]
+        key = make_key(name, right, problem["decimals"], mistakes)
     parts = judge_typed(key, given, problem["question"])
     if all(part.passed for part in parts):
         title, again = _title(name, number), f'For another: `practice("{name}")`'

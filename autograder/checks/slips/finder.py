@@ -71,7 +71,8 @@ class Finder:
             if name not in explained:
                 verdict = explained[name] = verdicts[name]
                 is_function = self.checker.manifest.exercises[name].is_function
-                if is_function and verdict.state == "failed" and verdict.checks:
+                has_failed = is_function and verdict.state == "failed" and verdict.checks
+                if has_failed and not self.checker.evidence(name).is_random:
                     helpers = sorted(
                         Graph(work.steps).names_behind([name]) & verdicts.keys() - {name}
                     )

@@ -3,11 +3,20 @@
 import copy
 import sys
 from collections.abc import Callable
-from itertools import combinations, count
+from contextlib import closing
+from functools import partial
+from itertools import count
 from typing import Any, NoReturn
 
-from ..wire.compare import as_plot, assert_close, show
+from ..chance.features import Describer, Layout, layout_of
+from ..chance.runs import parameters_of, results
+from ..chance.spread import RUNS, Spread
+from ..wire.compare import WrongForm, as_plot, assert_close, show
+from ..wire.outcome import Outcome
 from ..wire.plots import Plot
+from ..wire.values import encode
+from ..wire.view import RANDOM
+from .same_plot import assert_shows
 
 _DRAWS_PER_RANDOM_INPUT = 3
 """`agrees` makes this many cases from each function that draws a random input."""
@@ -32,23 +41,30 @@ def part_marks(share: float, reason: str) -> NoReturn:
     raise PartMarks(float(share), reason)
 
 
+def _just_call(answer: Any, *args: Any) -> Any:
+    return answer(*args)
+
+
 def agrees(
     exercise: str,
     *inputs: tuple[Any, ...] | Callable[[Any], tuple[Any, ...]],
-    call: Callable[..., Any] = lambda answer, *args: answer(*args),
+    call: Callable[..., Any] = _just_call,
     weight: float = 1,
+    random: bool = False,
 ) -> Any:
     """Make a check that an answer gives what the reference gives. It is both public and hidden.
 
     Each input is a tuple of arguments, or a function that draws one from a NumPy generator. `call`
-    is given the answer and the arguments, and returns what to compare.
+    is given the answer and the arguments, and returns what to compare. With `random`, the answer
+    draws random numbers of its own, and its results over many runs are compared.
     """
     import pytest  # imported here, because a worker loads this module and does not need pytest
 
     for each in inputs or [None]:
         if not (callable(each) or isinstance(each, tuple)):
             raise TypeError(f"give tuples of arguments such as (x,), or functions of rng: {each!r}")
-    sources = [x for x in inputs for _ in range(_DRAWS_PER_RANDOM_INPUT if callable(x) else 1)]
+    repeats = 1 if random else _DRAWS_PER_RANDOM_INPUT  # each is then run hundreds of times
+    sources = [x for x in inputs for _ in range(repeats if callable(x) else 1)]
     draws = count(1)
     cases = [
         (x, f"random input {next(draws)}" if callable(x) else show(x, 50)[1:-1]) for x in sources
@@ -60,6 +76,9 @@ def agrees(
         """Right on {label}."""
         args = source(rng) if callable(source) else copy.deepcopy(source)
         args = args if isinstance(args, tuple) else (args,)
+        if random:
+            seeds = rng.integers(1 << 62, size=2).tolist()
+            return _compare_runs(student, from_the_reference, exercise, call, args, seeds)
 
         def expect(reference: Any) -> tuple[Any, Any]:
             # A function that returns None works in place, so its arguments are compared instead.
@@ -70,31 +89,63 @@ def agrees(
         result = call(getattr(student, exercise), *args)
         if expected is not None:  # an exam's self-check has no expected results
             _compare(*((args, expected[1]) if expected[0] is None else (result, expected[0])))
+        return None
 
     return check
 
 
 def _compare(result: Any, expected: Any) -> None:
-    """Assert that a result is close to the expected one.
+    if isinstance(expected, Plot):
+        return assert_shows(as_plot(result), expected)
+    return assert_close(result, expected)
 
-    A plot must have every expected curve and the same scales. It needs axis labels and a legend
-    wherever the expected plot has them, but their wording is free.
-    """
-    if not isinstance(expected, Plot):
-        return assert_close(result, expected)
-    plot = as_plot(result)
-    for each in expected.series:
-        plot.find(each.x, each.y, each.label or "the data")
-    for axis in "xy":
-        label, scale = (getattr(expected, axis + each) for each in ("label", "scale"))
-        assert getattr(plot, f"{axis}label") or not label, f"the {axis} axis has no label"
-        assert getattr(plot, f"{axis}scale") == scale, (
-            f"the scale of the {axis} axis is not {scale}"
+
+def _compare_runs(
+    student: Any,
+    from_the_reference: Any,
+    exercise: str,
+    call: Callable[..., Any],
+    args: tuple[Any, ...],
+    seeds: list[int],
+) -> None:
+    """Assert that over many runs, an answer's results are spread as the reference's are."""
+    view, spec = student._view, student._exercises[exercise]
+    names = spec.parameters if call is _just_call else parameters_of(call)
+
+    def spread(answer: Any, layout: Layout, seed: int) -> Spread:
+        describer = Describer(args, layout)
+        runs = results(partial(call, answer), args, names, seed)
+        with closing(runs):
+            return Spread.of([describer.features(each) for each in runs])
+
+    def expect(reference: Any) -> Any:
+        with closing(results(partial(call, reference), args, names, seeds[0])) as runs:
+            layout = layout_of(next(runs))
+        try:
+            ours = spread(reference, layout, seeds[0])
+        except WrongForm as error:
+            raise BrokenChecks(f"with random=True, the reference {error}. Use call=") from None
+        if not ours.varies:
+            raise BrokenChecks(
+                "random=True, but the reference gives the same result on every run of this input. "
+                "Take any fixed seed out of it, or give this input to an `agrees` of its own"
+            )
+        return layout, ours.as_data()
+
+    expected = from_the_reference(exercise, expect)
+    view.found.add(RANDOM)
+    if expected is None:  # an exam's self-check has no expected results
+        call(getattr(student, exercise), *args)
+        return
+    theirs, ours = (
+        spread(getattr(student, exercise), expected[0], seeds[1]),
+        Spread.from_data(expected[1]),
+    )
+    assert ours
+    view.last = Outcome(theirs.as_data(), encoded=encode(theirs.as_data()))
+    if difference := theirs.difference_from(ours, spec.tolerance):
+        assert theirs.varies, (
+            f"it gave the same result on all {RUNS} runs. Does it draw random numbers, "
+            "and leave the choice of a seed to its caller?"
         )
-    assert plot.legend or not expected.legend, "there is no legend"
-    for one, other in combinations(expected.series, 2):
-        first, second = ({x.label for x in plot.series if x.holds(e.x, e.y)} for e in (one, other))
-        is_apart = one.label != other.label and not one.holds(other.x, other.y)
-        shared = first & second & {*plot.legend}
-        assert not (is_apart and expected.legend and shared), "the legend gives two curves one name"
-    return None
+        raise AssertionError(f"over {RUNS} runs, {difference}")

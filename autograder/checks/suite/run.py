@@ -111,7 +111,7 @@ class Suite:
         reference, so they use the results that were `recorded` at release.
         """
         self._exercises = manifest.exercises
-        self._plugin = plugin = _Plugin(modules, reference, recorded or {})
+        self._plugin = plugin = _Plugin(modules, manifest, reference, recorded or {})
         self.recorded = plugin.recorded
         self._passes: dict[tuple[str, str], list[list[CheckRun]]] = {}
         self.is_whole = is_whole
@@ -173,7 +173,12 @@ class Suite:
         return runs
 
     def run_one(
-        self, name: str, position: int, answers: Answers, secret: str, expected: Collection[str]
+        self,
+        name: str,
+        position: int,
+        answers: Answers,
+        secret: str,
+        expected: Collection[str] | None,
     ) -> CheckRun:
         """Run only the check at `position` among the exercise's checks, and use no earlier runs."""
         return self._run(name, slice(position, position + 1), answers, secret, expected)[0]
@@ -241,8 +246,13 @@ class _Plugin:
     """The pytest plugin behind a `Suite`. It supplies fixtures, and keeps each check's error."""
 
     def __init__(
-        self, modules: list[ModuleType], reference: Answers | None, recorded: dict[str, Any]
+        self,
+        modules: list[ModuleType],
+        manifest: Manifest,
+        reference: Answers | None,
+        recorded: dict[str, Any],
     ) -> None:
+        self.exercises = manifest.exercises
         self.modules, self.reference, self.recorded, self.secret = modules, reference, recorded, ""
         self.collected, self.finished = threading.Event(), threading.Event()
         self.items: list[Any] = []
@@ -324,8 +334,9 @@ class _Plugin:
 
         def result(name: str, compute: Any) -> Any:
             if self.reference and key not in self.recorded:
-                function = View(self.reference, None, is_check=False).function(name)
-                self.recorded[key] = json.dumps(encode(compute(function), refuse_objects))
+                view = View(self.reference, None, is_check=False)
+                answer = getattr(StudentFixture(view, self.exercises), name)
+                self.recorded[key] = json.dumps(encode(compute(answer), refuse_objects))
             return decode(json.loads(self.recorded.get(key, "null")))
 
         return result

@@ -96,6 +96,8 @@ def _own_cost_and_parts(value: Any) -> tuple[int, Any]:
     if isinstance(value, np.ndarray):
         holds_objects = value.dtype == object
         return (_PART * value.size, value.flat) if holds_objects else (value.nbytes, ())
+    if (torch := sys.modules.get("torch")) and isinstance(value, torch.Tensor):
+        return _NUMBER * value.numel(), ()
     pandas = sys.modules.get("pandas")
     if pandas and isinstance(value, pandas.DataFrame):
         columns = [column for _, column in value.items()] if object in [*value.dtypes] else []

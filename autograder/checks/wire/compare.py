@@ -5,6 +5,7 @@ vector. Arrays are never broadcast, because that would let a result of the wrong
 """
 
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -16,8 +17,9 @@ import numpy as np
 
 from ..manifest import Tolerance
 from .plots import Plot
-from .values import Opaque
+from .values import Opaque, Symbolic
 
+_JOINER = re.compile(r"_|(?<=[^\W\d_]{3})-(?=\w)|(?<=\w)-(?=[^\W\d_]{3})")
 _TOLERANCE: ContextVar[Tolerance] = ContextVar("tolerance")
 
 
@@ -150,14 +152,16 @@ def _compare(actual: Any, expected: Any, tolerance: Tolerance) -> None:
             raise WrongForm(f"got {describe(actual)}, expected a set")
         if actual != expected:
             raise AssertionError(f"got {show(actual)}, expected {show(expected)}")
-    elif (wanted := _texts(expected)) is not None:
-        if _texts(actual) != wanted:
+    elif (wanted := texts(expected)) is not None:
+        if texts(actual) != wanted:
             raise AssertionError(f"got {show(actual)}, expected {show(expected)}")
     elif _has_parts(expected):
         is_sequence = isinstance(actual, list | tuple) or getattr(actual, "ndim", 0) > 0
         if not is_sequence or len(actual) != len(expected):
             raise WrongForm(f"got {describe(actual)}, expected {len(expected)} results")
-        parts = actual if isinstance(actual, list | tuple) else np.asarray(actual)
+        parts = (
+            actual if isinstance(actual, list | tuple) else np.asarray(_without_gradients(actual))
+        )
         for part, wanted_part in zip(parts, expected):
             _compare(part, wanted_part, tolerance)
     elif expected is None or isinstance(expected, Opaque):
@@ -229,7 +233,7 @@ def numbers(result: Any, wanted: str = "numbers") -> np.ndarray:
     If it is not made of real numbers, raise `WrongForm`, whose message says what was `wanted`.
     """
     try:
-        array = np.asarray(result)
+        array = np.asarray(_without_gradients(result))
         if array.dtype == object:
             array = np.array(array.tolist())
     except ValueError:
@@ -247,20 +251,34 @@ def numbers(result: Any, wanted: str = "numbers") -> np.ndarray:
     return array.astype(float)
 
 
+def _without_gradients(result: Any) -> Any:
+    """NumPy refuses a tensor that needs a gradient, also inside a list."""
+    if "torch" not in sys.modules:
+        return result
+    if isinstance(result, list | tuple):
+        return list(map(_without_gradients, result))
+    return result.detach().numpy() if isinstance(result, sys.modules["torch"].Tensor) else result
+
+
 def words(result: Any) -> list[str] | None:
     """Return a word or a list of words as a normalised list, or None for any other value.
 
-    Each word is put in lower case and trimmed, and its hyphens and underscores become spaces.
+    Each word is put in lower case and trimmed. Underscores become spaces, and so do hyphens that
+    cannot be a minus.
     """
-    texts = _texts(result)
-    return texts and [" ".join(re.sub("[-_]", " ", each.casefold()).split()) for each in texts]
+    given = texts(result)
+    plain = (re.sub("[‐‑–−]", "-", each.casefold()) for each in given or [])
+    return given and [" ".join(_JOINER.sub(" ", each).split()) for each in plain]
 
 
-def _texts(result: Any) -> list[str] | None:
+def texts(result: Any) -> list[str] | None:
     """Return a string or a sequence of strings as a list, or None for any other value."""
     if isinstance(result, str):
         return [result]
-    if getattr(result, "ndim", 0) == 1 and np.asarray(result).dtype.kind in "OUT":
+    if (
+        getattr(result, "ndim", 0) == 1
+        and np.asarray(_without_gradients(result)).dtype.kind in "OUT"
+    ):
         result = list(result)
     if isinstance(result, list | tuple) and result and all(isinstance(x, str) for x in result):
         return list(result)
@@ -279,13 +297,18 @@ def is_flat(array: np.ndarray) -> bool:
     return sum(length != 1 for length in array.shape) <= 1
 
 
+def has_labels(axis: Any) -> bool:
+    """Return whether a table's rows or columns have more than the numbers 0, 1, 2 and so on."""
+    return any(axis.names) or list(axis) != list(range(len(axis)))
+
+
 def _has_names(value: Any) -> bool:
     """Return whether a value is a dict, a DataFrame, or a Series with labels of its own."""
     if isinstance(value, Opaque):
         return False
     index = getattr(value, "index", None)
     if hasattr(index, "names") and not hasattr(value, "columns"):
-        return any(index.names) or list(index) != list(range(len(index)))  # type: ignore[union-attr,arg-type]
+        return has_labels(index)
     return isinstance(value, dict) or hasattr(value, "columns")
 
 
@@ -307,7 +330,7 @@ def _complex_parts(result: Any) -> np.ndarray | None:
     The imaginary parts lose their signs, so that conjugates count as the same answer.
     """
     try:
-        array = np.asarray(result, dtype=complex).reshape(-1)
+        array = np.asarray(_without_gradients(result), dtype=complex).reshape(-1)
     except (TypeError, ValueError):
         return None
     if not np.any(np.abs(array.imag) > 1e-9 * (1 + np.abs(array.real))):
@@ -328,6 +351,8 @@ def describe(value: Any) -> str:
     """Say what kind of thing a value is, such as "a 3 x 2 matrix", for use in a message."""
     if value is None:
         return "None"
+    if isinstance(value, Symbolic):
+        return f"the SymPy expression {value.text[:80]}"
     if isinstance(value, Opaque):
         return f"an object of type {value.type_name}"
     if isinstance(value, str):
@@ -336,6 +361,8 @@ def describe(value: Any) -> str:
         return f"the {type(value).__name__} {show(value)}"
     if isinstance(value, Plot):
         return "a plot"
+    if not hasattr(value, "shape") and not isinstance(value, int | float | complex):
+        return f"an object of type {type(value).__name__}"
     match np.shape(value):
         case ():
             return "a single number"
@@ -343,11 +370,13 @@ def describe(value: Any) -> str:
             return f"a vector of length {length}"
         case (rows, columns):
             return f"a {rows} x {columns} matrix"
-    return f"an array of shape {np.shape(value)}"
+    return f"an array of shape {tuple(np.shape(value))}"
 
 
 def show(value: Any, width: int = 160) -> str:
     """Format a value on one line, cut short after about `width` characters."""
+    if hasattr(type(value), "detach"):
+        value = _without_gradients(value)
     if isinstance(value, np.ndarray | np.generic):
         # No line has room for more, and a large array would take seconds to list.
         corner: Any = (*[slice(width)] * value.ndim, ...)

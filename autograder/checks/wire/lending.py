@@ -7,6 +7,7 @@ since their methods can do far more than a check means to allow.
 
 import inspect
 import pickle
+import sys
 import warnings
 from base64 import b64encode
 from collections.abc import Callable, Iterator
@@ -14,6 +15,7 @@ from io import BytesIO
 from json import dumps, loads
 from typing import Any, Protocol
 
+from .gradients import CHANGES, Leaves, needs_gradient
 from .remote import (
     OPERATIONS,
     Call,
@@ -28,6 +30,8 @@ from .values import Refer, encode
 
 _MAX_CALL_DEPTH = 30
 """A lent function and a student's may call each other. Each level uses this process's stack."""
+_OF_A_NETWORK = ("parameters", "named_parameters", "state_dict", "zero_grad", "train", "eval", "to")
+"""A network of the kit's own inherits these from PyTorch, and training it needs them."""
 
 
 class Lender(Protocol):
@@ -36,6 +40,8 @@ class Lender(Protocol):
     def refer(self, value: Any, data: Any) -> Any: ...
 
     def resolve(self, data: dict[str, Any], label: str) -> Any: ...
+
+    def may_change(self, part: str) -> bool: ...
 
 
 class Lent:
@@ -47,6 +53,7 @@ class Lent:
         self._depth = 0
         self.messages = 0
         """This counts the requests that either side has sent to the other."""
+        self.leaves = Leaves("check")
 
     def __getitem__(self, number: int) -> Any:
         return self._objects[number][0]
@@ -58,6 +65,8 @@ class Lent:
         """
         if isinstance(value, Remote) and value.__link__.owner is self:
             return data | {"ref": value.__link__.ref}
+        if needs_gradient(value):
+            return self.leaves.send(value, data, lender.refer)
         if is_just_data(value, data):
             return data
         name = {"opaque": type(value).__name__}
@@ -78,8 +87,9 @@ class Lent:
         try:
             if self._depth > _MAX_CALL_DEPTH:
                 raise RecursionError("the check's function and yours call each other too deeply")
-            (first, *_), _, operation = loads(call)
+            (first, *_), named, operation = loads(call)
             target, lender = self._objects[first["ref"]]
+            self.leaves.take(named.get(CHANGES), lender.may_change)
             (_, *args), kwargs = unpack(call, lambda data: lender.resolve(data, "an argument"))
             if operation not in _allowed_operations(target):
                 raise TypeError(f"what the check gave does not allow {operation}")
@@ -88,7 +98,7 @@ class Lent:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")
                 result = OPERATIONS[operation](target, *args, **kwargs)
-            return {"value": encode(result, lender.refer)}
+            return {"value": encode(result, lender.refer), CHANGES: self.leaves.changes()}
         except Exception as error:
             return {"raise": [error_family(error), str(error)[:400]]}
         finally:
@@ -134,6 +144,9 @@ def _require_public(target: Any, name: Any) -> None:
         return
     if not isinstance(name, str) or name.startswith("_") or not _exposes_attributes(target):
         raise AttributeError(f"what the check gave has no attribute {name!r}")
+    torch = sys.modules.get("torch")
+    if torch and name in _OF_A_NETWORK and isinstance(target, torch.nn.Module):
+        return
     if not isinstance(target, Remote):
         # A method inherited from a library could do more than the check means to allow.
         classes = (target if isinstance(target, type) else type(target)).__mro__
@@ -162,4 +175,4 @@ class _Pickler(pickle.Pickler):
     handle: Callable[[Any], str]
 
     def persistent_id(self, obj: Any) -> str | None:
-        return self.handle(obj) if _must_stay_here(obj) else None
+        return self.handle(obj) if _must_stay_here(obj) or needs_gradient(obj) else None

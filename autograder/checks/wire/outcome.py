@@ -10,6 +10,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
+from importlib import import_module
 from json import dumps, loads
 from types import ModuleType
 from typing import Any, Protocol
@@ -18,8 +19,9 @@ import numpy as np
 
 from .bounds import UnusableResult, require_bounded
 from .compare import WrongForm, is_flat, numbers
+from .figures import read_figures
+from .gradients import CHANGES
 from .lending import Lent
-from .plots import read_figures
 from .remote import OPERATIONS, Call, Kept, error_family, find
 from .values import Refer, decode, encode, text
 
@@ -57,6 +59,8 @@ class Outcome:
     """As it came, with a handle on each object."""
     after: dict[str, Any] = field(default_factory=dict)
     """The changed arguments, encoded."""
+    tensors: Any = None
+    """The changes to tensors that both sides hold. See `gradients.py`."""
 
     @cached_property
     def array(self) -> np.ndarray | None:
@@ -77,13 +81,16 @@ class Outcome:
         """Raises `ValueError` for anything that `attempt` would not have written."""
         match data:
             case {"error": [_, _, _, _, _, _, *_] as fields}:
-                return cls(error=Failure(*(text(each)[:400] for each in fields[:7])))
+                failure = Failure(*(text(each)[:400] for each in fields[:7]))
+                return cls(error=failure, tensors=data.get(CHANGES))
             case {"value": sent, "printed": printed, "changed": list(changed)}:
                 objects: list[Any] = []
                 value = decode(sent, lambda each: objects.append(each) or decode(each))  # type: ignore[func-returns-value]
                 after = data["after"] if isinstance(data.get("after"), dict) else {}
                 encoded, keys = encode(value) if objects else sent, tuple(map(text, changed[:50]))
-                return cls(value, None, text(printed), keys, encoded, sent, after)
+                return cls(
+                    value, None, text(printed), keys, encoded, sent, after, data.get(CHANGES)
+                )
         raise ValueError("not an outcome")
 
 
@@ -120,13 +127,16 @@ def invoke(
 ) -> dict[str, Any]:
     """Call an exercise, or operate on an object. With `kept`, objects in the result stay there."""
     args, kwargs, *operation = loads(call)
-    kept = kept or Kept(names)
+    kept, changes = kept or Kept(names), kwargs.pop(CHANGES, [])
     given: dict[Any, Any] = {}
     before = dict(enumerate(args[len(operation) :])) | kwargs
     target: Any = None
 
     def run() -> Any:
         nonlocal target
+        if '{"tensor":' in call:
+            import_module("torch")
+        kept.leaves.take(changes)
         target = decode(args.pop(0), kept.resolve) if operation else find(names, name)
         given.update(enumerate(decode(args, kept.resolve)))
         given.update({key: decode(value, kept.resolve) for key, value in kwargs.items()})
@@ -145,7 +155,7 @@ def invoke(
     after = {key: _encode_argument(x) for key, x in given.items() if _is_data(before[key])}
     reply["after"] = {str(key): x for key, x in after.items() if _changed(before[key], x)}
     reply["changed"] = [_parameter(target, key) if operation else key for key in reply["after"]]
-    return reply
+    return reply | {CHANGES: kept.leaves.changes()}
 
 
 def _encode_argument(value: Any) -> Any:

@@ -25,6 +25,7 @@ from typing import Any
 
 import numpy as np
 
+from .gradients import CHANGES, Leaves, is_shared, needs_gradient
 from .values import Opaque, Refer, Resolve, decode, encode
 
 Call = str
@@ -69,16 +70,23 @@ _SENT_WITHOUT_ARGUMENTS = ("__deepcopy__", "__exit__")
 
 
 def pack(
-    args: Iterable[Any], kwargs: dict[str, Any], refer: Refer | None = None, operation: str = ""
+    args: Iterable[Any],
+    kwargs: dict[str, Any],
+    refer: Refer | None = None,
+    operation: str = "",
+    leaves: Leaves | None = None,
 ) -> Call:
     """Encode arguments as a `Call`. `refer` decides what is sent for objects that are not data."""
     named = {key: encode(value, refer) for key, value in kwargs.items()}
+    if leaves and (changes := leaves.changes()):
+        named[CHANGES] = changes
     return dumps([encode(list(args), refer), named, *filter(None, [operation])])
 
 
 def unpack(call: Call, resolve: Resolve | None = None) -> tuple[list[Any], dict[str, Any]]:
     """Decode a `Call` into its positional and keyword arguments."""
     args, kwargs, *_ = loads(call)
+    kwargs.pop(CHANGES, None)
     return decode(args, resolve), {key: decode(value, resolve) for key, value in kwargs.items()}
 
 
@@ -219,11 +227,14 @@ class Kept:
         self._objects: dict[int, Any] = {}
         self._numbers: dict[int, int] = {}
         self._remotes: dict[int, Remote] = {}
+        self.leaves = Leaves("student")
 
     def refer(self, value: Any, data: Any) -> Any:
         """Return what to send to the trusted process for `value`: its `data`, or a handle."""
         if isinstance(value, Remote) and value.__link__.owner is self:
             return data | {"ref": value.__link__.ref}
+        if needs_gradient(value):
+            return self.leaves.send(value, data, self.refer)
         if is_just_data(value, data):
             return data
         number = self._numbers.setdefault(id(value), len(self._numbers))
@@ -236,6 +247,8 @@ class Kept:
     def resolve(self, data: dict[str, Any]) -> Any:
         """Return the object, the copy or the `Remote` that a received handle stands for."""
         ref = data["ref"]
+        if is_shared(data):
+            return self.leaves.receive(data, self.resolve)
         if "pickle" in data:  # safe to load, because only the trusted side sends pickles
             unpickler = _Unpickler(BytesIO(b64decode(data["pickle"])))
             unpickler.resolve = self.resolve
@@ -249,7 +262,8 @@ class Kept:
 
     def _operate(self, target: Remote, operation: str, /, *args: Any, **kwargs: Any) -> Any:
         with self._ask_lock:  # the student's threads share one connection
-            reply = self._ask(pack([target, *args], kwargs, self.refer, operation))
+            reply = self._ask(pack([target, *args], kwargs, self.refer, operation, self.leaves))
+        self.leaves.take(reply.get(CHANGES))
         if "value" in reply:
             return decode(reply["value"], self.resolve)
         family, message = reply.get("raise", ["RuntimeError", "the check is over"])

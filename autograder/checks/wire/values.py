@@ -1,7 +1,7 @@
 """Values as JSON, which is the only form in which anything leaves a worker.
 
 `encode` runs beside the student's code, so `decode` trusts nothing: it builds only numbers, text,
-dates, containers, arrays, tables and plots, and raises `ValueError` for anything else.
+dates, containers, arrays, tensors, tables and plots, and raises `ValueError` for anything else.
 """
 
 import re
@@ -9,7 +9,7 @@ import sys
 from base64 import b64decode, b64encode
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from datetime import date, datetime, timedelta
 from functools import partial
 from typing import Any
@@ -17,12 +17,13 @@ from typing import Any
 from numpy import asarray, empty, frombuffer, generic, ndarray
 
 from .bounds import MAX_DEPTH, are_plain, require_bounded
-from .plots import Plot, Series
+from .plots import Panel, Plot, Series
 from .tables import decode_pandas, encode_pandas
 
 _DTYPES = re.compile(r"\|[biu]1|<[iu][248]|<f[248]|<c(8|16)|<[Mm]8\[[a-zA-Z]{1,2}\]")
 _WIDEST = {"b": "|b1", "i": "<i8", "u": "<u8", "f": "<f8", "c": "<c16"}
 _SCALARS = frozenset({float, bool, str, type(None)})
+_MAX_TEXT = 2000
 
 Refer = Callable[[Any, Any], Any]
 """Given an object and its encoding as data, which may be opaque, what to send for it."""
@@ -35,6 +36,13 @@ class Opaque:
     """Stands for an object that is not data."""
 
     type_name: str
+
+
+@dataclass(frozen=True)
+class Symbolic(Opaque):
+    """Stands for a SymPy expression that is not a plain number."""
+
+    text: str
 
 
 class Named(tuple[Any, ...]):
@@ -67,6 +75,8 @@ def _encode_part(value: Any, refer: Refer | None, depth: int) -> Any:
 
 
 def _encode(value: Any, inner: Callable[[Any], Any]) -> Any:
+    if type(value) is Symbolic:
+        return {"opaque": value.type_name, "text": value.text}
     if isinstance(value, Opaque):
         return {"opaque": value.type_name}
     if isinstance(value, generic) and value.dtype.kind not in "Mm":
@@ -103,10 +113,17 @@ def _encode_array(array: ndarray, inner: Callable[[Any], Any]) -> Any:
 def _encode_object(value: Any, inner: Callable[[Any], Any]) -> Any:
     if isinstance(value, Plot):
         labels = [value.xlabel, value.ylabel, value.title, value.xscale, value.yscale]
-        series = [[each.label, inner(each.x), inner(each.y)] for each in value.series]
+        series = [
+            [each.label, inner(each.x), inner(each.y), [*astuple(each.panel)]]
+            for each in value.series
+        ]
         return {"plot": [labels, value.legend, series, value.panels]}
     if "pandas" in sys.modules and (table := encode_pandas(value, inner)):
         return {"pandas": table}
+    if (torch := sys.modules.get("torch")) and isinstance(value, torch.Tensor):
+        dense = value.detach().to_dense()
+        dense = dense.float() if dense.dtype == torch.bfloat16 else dense  # which NumPy lacks
+        return {"tensor": _encode_array(dense.numpy(force=True), inner)}
     if isinstance(value, date):
         return {"date": value.isoformat()}
     if isinstance(value, timedelta):
@@ -114,6 +131,8 @@ def _encode_object(value: Any, inner: Callable[[Any], Any]) -> Any:
     if isinstance(value, bytes):
         return {"bytes": b64encode(value).decode()}
     kind = type(value)
+    if _is_symbolic(value):
+        return {"opaque": kind.__name__, "text": str(value)[:_MAX_TEXT]}
     with suppress(TypeError, ValueError):
         if hasattr(kind, "toarray"):  # a sparse matrix
             return _encode_array(value.toarray(), inner)
@@ -123,6 +142,14 @@ def _encode_object(value: Any, inner: Callable[[Any], Any]) -> Any:
             number = complex(value)
             return inner(number if number.imag else number.real)
     return {"opaque": kind.__name__}
+
+
+def _is_symbolic(value: Any) -> bool:
+    """SymPy would give a number for an integral that the student has left to it."""
+    sympy = sys.modules.get("sympy")
+    if not sympy or not isinstance(value, sympy.Expr) or isinstance(value, sympy.MatrixBase):
+        return False
+    return bool(value.free_symbols or value.has(sympy.Derivative, sympy.Integral))
 
 
 def decode(data: Any, resolve: Resolve | None = None) -> Any:
@@ -168,16 +195,27 @@ def _decode(data: Any, resolve: Resolve | None, depth: int) -> Any:
             if resolve:
                 return resolve(data)
             return inner(data["like"]) if "like" in data else Opaque(text(name[:80]))
+        case {"opaque": str(name), "text": str(written)}:
+            return Symbolic(text(name[:80]), text(written[:_MAX_TEXT]))
         case {"opaque": str(name)}:
             return Opaque(text(name[:80]))
         case {"plot": [list(labels), list(legend), list(series), int(panels)]} if len(labels) == 5:
             xlabel, ylabel, title, xscale, yscale = map(text, labels)
             lines = tuple(
-                Series(text(label), *map(_floats, inner([x, y]))) for label, x, y in series
+                Series(
+                    text(label),
+                    _floats(inner(x)),
+                    _floats(inner(y)),
+                    Panel(int(n), *map(text, axes)),
+                )
+                for label, x, y, (n, *axes) in series
             )
             return Plot(
                 xlabel, ylabel, title, xscale, yscale, tuple(map(text, legend)), lines, panels
             )
+        case {"tensor": {"array": _} as array}:  # a student's result must not cause an import
+            torch = sys.modules.get("torch")
+            return torch.from_numpy(inner(array)) if torch else inner(array)
         case {"pandas": table}:
             return decode_pandas(table, inner)
         case {"date": str(day)}:

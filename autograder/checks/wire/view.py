@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from .gradients import is_shared
 from .outcome import Answers, Failure, Outcome
 from .remote import Call, Link, Remote, error_type, make_remote, pack
 from .values import decode, text
@@ -21,6 +22,8 @@ _ITERATION_OPERATIONS = {"__iter__", "__next__", "__len__"}
 """A check may do only these with an object that came where the reference gave plain data."""
 LENDS = "lends"
 """This is added to `View.found` when the check passes an object to the student's code."""
+RANDOM = "random"
+"""This is added to `View.found` by a check that compares many runs. None of them is cached."""
 IN_PLACE = " in place"
 """In `View.found`, this ends the label of a call that changed its arguments and returned None."""
 
@@ -108,6 +111,8 @@ class View:
         is_expected, name = self._is_expected(label), text(data["opaque"][:80])
         if not is_expected and ("like" in data or "can" not in data):
             return decode(data)
+        if is_shared(data):
+            return self._answers.lent.leaves.receive(data, lambda part: self.resolve(part, label))
         if "can" not in data:
             return self._answers.lent[data["ref"]]
         key = int(data["ref"]), is_expected
@@ -122,6 +127,14 @@ class View:
             self._remotes[key] = make_remote(name, can, link)
         return self._remotes[key]
 
+    def may_change(self, part: str) -> bool:
+        """Return whether the check sees a change to the `data` or `grad` of a tensor that it gave.
+
+        It does only if the reference makes one too, as for any other argument.
+        """
+        self.found.add(label := f"a tensor's {part}{IN_PLACE}")
+        return self._is_expected(label)
+
     def _is_expected(self, label: str) -> bool:
         return self._expected is None or label in self._expected
 
@@ -132,15 +145,23 @@ class View:
         labels = {"__call__": f"{link.label}()", "value": link.label}
         label = args[0] if operation == "__getattr__" else labels.get(operation, operation)
         calls_exercise = isinstance(link.ref, str) and operation == "__call__"
+        leaves = self._answers.lent.leaves
         if calls_exercise:
-            call = pack(args, kwargs, self.refer)
+            # An independent call has no changes in it, so that it is the same for every student.
+            call = pack(args, kwargs, self.refer, leaves=leaves if self.found else None)
         else:
-            call = pack([target, *args], kwargs, self._refer_to(target), operation)
+            call = pack([target, *args], kwargs, self._refer_to(target), operation, leaves)
         if self._is_check and operation == "__call__":
             self.calls.append((link.label if calls_exercise else f".{link.label}", call))
         outcome = self._outcome(call, calls_exercise)
         if self._is_check:
             self._count(operation, calls_exercise, outcome)
+        try:
+            leaves.take(outcome.tensors, self.may_change)
+        except ValueError:
+            self._raise(
+                Failure("ValueError", "it changed the shape or type of a tensor it was given")
+            )
         if outcome.error:
             self._raise(outcome.error)
         try:
@@ -216,9 +237,11 @@ def _write_back(given: dict[Any, Any], outcome: Outcome) -> None:
         if str(key) in outcome.after:
             after = decode(outcome.after[str(key)])
             # An argument that cannot take the change is left as it was, and so fails the check.
-            with suppress(ValueError, TypeError):
+            with suppress(ValueError, TypeError, RuntimeError):
                 if isinstance(original, np.ndarray):
                     original[...] = after.reshape(original.shape)
+                elif hasattr(original, "copy_"):  # a tensor
+                    original.copy_(after.reshape(original.shape))
                 elif type(after) is type(original):
                     getattr(original, "clear", list)()
                     original.__init__(after)

@@ -33,7 +33,8 @@ def warm_up(libraries: list[str], program: str) -> None:
     """Do once, in the template, what most notebooks would each have to do."""
     common = "matplotlib.pyplot matplotlib.backends.backend_agg numpy.polynomial pandas resource"
     warnings.simplefilter("ignore")
-    for name in common.split() + libraries:
+    late = ["torch._dynamo"] * ("torch" in libraries)  # which the first optimiser would import
+    for name in common.split() + libraries + late:
         with suppress(Exception):  # a notebook that needs it will say so
             importlib.import_module(name)
     (importlib.import_module(program).warm_up if program else get_ipython)()

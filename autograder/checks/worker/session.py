@@ -14,6 +14,7 @@ from ..analysis.graph import Graph
 from ..analysis.steps import Step
 from ..manifest import Manifest
 from ..notebook.program import RESTORED
+from ..wire.gradients import Leaves
 from ..wire.lending import Lent
 from ..wire.outcome import Failure, Outcome
 from ..wire.remote import Call
@@ -170,6 +171,7 @@ class Session:
         while self._channel is None:
             self._channel = Channel(self._workers, self.lent.answer, self._files)
             self._history, self._has_run = History(), True
+            self.lent.leaves = Leaves("check")  # a new worker has no twins
             lend = View(self, None, is_check=False).refer
             watch = {
                 "watch": self._manifest.automatic,

@@ -114,6 +114,8 @@ def reseed() -> None:
     random.seed(0)
     np.random.seed(0)
     _ENTROPY.seed(0)
+    if torch := sys.modules.get("torch"):
+        torch.default_generator.manual_seed(0)
 
 
 _ENTROPY = random.Random(0)

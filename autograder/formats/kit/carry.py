@@ -55,11 +55,17 @@ class Carrier:
         if verdict.state == "failed" and name in self.checker.keys:
             if self._chains is None:
                 self._chains = Chains(self.checker, self.solutions, self.paper, assessment.own)
-            followed = self._chains.follow(name).verdict
+            followed, refused = (chain := self._chains.follow(name)).verdict, chain.refused
             self._followed.append(name)
             explains = followed.diagnoses and not (verdict.diagnoses or verdict.fraction)
             if followed.fraction > verdict.fraction or explains:
                 verdict = followed
+            if refused and verdict.state == "failed":
+                message = (
+                    f"This follows from your answer to {listing(list(refused))}. The grader cannot "
+                    "tell how you came to that one, so this mark is for a person to decide."
+                )
+                verdict = replace(verdict, diagnoses=[], messages=[message])
         return verdict
 
     def _with_right_helpers(self, assessment: Assessment, name: str, wrong: list[str]) -> Verdict:
@@ -138,8 +144,8 @@ class Carrier:
         for name, each in chained.items():
             if each.refused:
                 found.append(
-                    f"`{name}` follows from {listing(list(each.refused))}, which seems to owe "
-                    "nothing to the student's own numbers, so it earned nothing by that."
+                    f"`{name}` follows from {listing(list(each.refused))}, which may be a slip or "
+                    f"made up. If it is a slip, give `{name}` its marks by hand."
                 )
         return found
 

@@ -5,21 +5,24 @@ value is judged against that.
 """
 
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import combinations, islice
 from typing import Any
 
+from ...checks.declarations import Function
 from ...checks.judge.checker import Checker
 from ...checks.kinds.key import Key
-from ...checks.kinds.registry import kind_of, value_kinds
-from ...checks.kinds.typed import make_key
+from ...checks.kinds.registry import kind_of
+from ...checks.kinds.typed import as_given, make_key
 from ...checks.verdict import Verdict, listing
 from ...checks.wire.compare import WrongForm
 from ...checks.wire.outcome import Namespace
 from ...checks.wire.values import decode
-from ...kit.solutions import Solutions
+from ...kit.solutions import Solutions, parameters
+from .unround import room_in, unroundings
 
 _MAX_SUBSETS = 63
 """The subsets of earlier answers grow exponentially. This covers every subset of six answers."""
@@ -33,7 +36,7 @@ class Followed:
     blamed: tuple[str, ...] = ()
     """These are the wrong answers from which it followed, and so earned marks."""
     refused: tuple[str, ...] = ()
-    """It would earn more by following these wrong answers, but they seem to be made up."""
+    """It would earn more by following these wrong answers, but they may be made up."""
 
 
 @dataclass
@@ -68,17 +71,23 @@ class Chains:
             verdict = replace(verdict, messages=[message, *verdict.messages])
         refused: tuple[str, ...] = ()
         if verdict.state == "failed" and len(followable) < len(theirs):
-            _, wanted = self._best(name, theirs)
-            refused = tuple(other for other in wanted if other not in followable)
+            would, wanted = self._best(name, theirs)
+            refused = (
+                tuple(x for x in wanted if x not in followable)
+                if would.fraction > verdict.fraction
+                else ()
+            )
         return Followed(verdict, blamed, refused)
 
     def _best(self, name: str, theirs: dict[str, Any]) -> tuple[Verdict, tuple[str, ...]]:
         """Return the best verdict from following some of `theirs`, and which were needed."""
         own, key = self.own(name), self.checker.keys[name]
         best, carried = own, tuple[str, ...]()
-        for choice, known in self._subsets(theirs):
-            with suppress(Exception):  # nothing follows from an answer such as a singular matrix
-                key = key.also(self._key(name, known))
+        for choice in _subsets(list(theirs)):
+            for known in self._values_to_work_from(name, {x: theirs[x] for x in choice}):
+                for route in self._routes(name):
+                    with suppress(Exception):  # nothing follows from, say, a singular matrix
+                        key = key.also(self._key(name, route, known))
             checker = replace(self.checker, keys={name: key})
             verdict = checker.judge(name, Namespace({name: decode(own.value)}))
             if verdict.fraction > best.fraction:
@@ -89,28 +98,30 @@ class Chains:
                 break
         return best, carried
 
-    def _subsets(self, theirs: dict[str, Any]) -> Iterator[tuple[tuple[str, ...], dict[str, Any]]]:
-        """Yield subsets of the earlier answers, smallest first, each with the values to work from.
+    def _routes(self, name: str) -> list[Function | None]:
+        """Return the right ways to work an answer out, with None for the reference's."""
+        others = [x.function for x in self.solutions.right_answers() if x.exercise == name]
+        return [None, *filter(parameters, others)]
 
-        A student may have used some of their earlier answers, and worked the others out again. They
-        may also have used a value before they rounded it.
+    def _values_to_work_from(self, name: str, theirs: dict[str, Any]) -> list[dict[str, Any]]:
+        """Return the student's earlier values as typed, and as they may have been before rounding.
+
+        A right answer needs no unrounding, as its exact value is the reference's.
         """
-        fewest = (each for n in range(1, len(theirs)) for each in combinations(theirs, n))
-        unrounded = {other: x for other in theirs for x in self._unrounded(other, theirs[other])}
-        for choice in [*islice(fewest, _MAX_SUBSETS), *[tuple(theirs)] * bool(theirs)]:
-            known = {**self.paper, **{other: theirs[other] for other in choice}}
-            yield choice, known
-            if exact := {other: unrounded[other] for other in choice if other in unrounded}:
-                yield choice, known | exact
-
-    def _unrounded(self, name: str, given: Any) -> Iterator[Any]:
-        """Yield the exact value of each known mistake that rounds to the student's answer."""
-        named, key = self.own(name).diagnoses, self.checker.keys[name]
-        for each in self.solutions.mistakes_of(name):
-            if each.diagnosis in named and not isinstance(given, dict):
-                exact = self.solutions.evaluate(each.function, self.paper)
-                if not value_kinds()[key.kind].tells_apart(exact, given, key.decimals):
-                    yield exact
+        known, keys = {**self.paper, **theirs}, self.checker.keys
+        found = [known]
+        with suppress(Exception), warnings.catch_warnings():
+            warnings.simplefilter("error", RuntimeWarning)
+            room = {
+                (other, label): each
+                for other, given in theirs.items()
+                if self.own(other).state != "passed"
+                for right in [self.solutions.answer(other, self.paper)]
+                for label, each in room_in(given, right, keys[other].decimals).items()
+            }
+            work_out, typed = partial(self.solutions.answer, name), decode(self.own(name).value)
+            found.extend(unroundings(known, room, work_out, typed, keys[name].decimals))
+        return found
 
     def _to_blame_for(self, carried: tuple[str, ...]) -> tuple[str, ...]:
         """Return the wrong answers to blame for following from the `carried` ones.
@@ -129,7 +140,9 @@ class Chains:
         Each is converted to the form in which the reference expects it.
         """
         found = {}
-        for other in sorted(self.solutions.depends_on(name) & self.checker.keys.keys()):
+        used = {x for route in filter(None, self._routes(name)) for x in parameters(route)}
+        used = used.union(*map(self.solutions.depends_on, [name, *used])) - {name}
+        for other in sorted(used & self.checker.keys.keys()):
             right = self.solutions.answer(other, self.paper)
             with suppress(WrongForm):
                 given = kind_of(right).carried(decode(self.own(other).value), right)
@@ -155,12 +168,23 @@ class Chains:
                     return True
         return False
 
-    def _key(self, name: str, known: Mapping[str, Any]) -> Key:
+    def _key(self, name: str, route: Function | None, known: Mapping[str, Any]) -> Key:
         """Return the key that an answer would have if the values in `known` were right."""
         with warnings.catch_warnings():
             warnings.simplefilter("error", RuntimeWarning)
             right, mistakes = self.solutions.answer(name, known), []
-            for each in self.solutions.mistakes_of(name):
+            if route:
+                right = kind_of(right).carried(
+                    as_given(self.solutions.catalogued(name, route, known)), right
+                )
+            for each in [] if route else self.solutions.mistakes_of(name):
                 with suppress(Exception):  # a mistake that cannot be worked out must cost nothing
                     mistakes.append((each.diagnosis, self.solutions.evaluate(each.function, known)))
-            return make_key(name, right, self.checker.keys[name].decimals, mistakes)
+            key = self.checker.keys[name]
+            return make_key(key.salt, right, key.decimals, mistakes)
+
+
+def _subsets(names: list[str]) -> list[tuple[str, ...]]:
+    """Smallest first. A student may have used some answers, and worked the others out again."""
+    fewest = (each for n in range(1, len(names)) for each in combinations(names, n))
+    return [*islice(fewest, _MAX_SUBSETS), *[tuple(names)] * bool(names)]

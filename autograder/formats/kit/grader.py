@@ -92,7 +92,8 @@ class KitGrader:
         job, checker, manifest = self._job, self._checker, self._job.manifest
         if manifest.personal:
             manifest = fill_manifest(manifest, task.numbers)
-            checker = replace(checker, keys=build_keys(manifest, self._solutions, task.numbers))
+            keys = build_keys(manifest, self._solutions, job.secret, task.numbers)
+            checker = replace(checker, keys=keys)
         with ExitStack() as stack:
             submission = Submission(task.cells, manifest, self._workers, task.files)
             stack.enter_context(submission)

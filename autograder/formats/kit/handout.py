@@ -101,24 +101,21 @@ def _self_check_data(
 ) -> dict[str, Any]:
     """Return what the self-check needs in place of the solutions.
 
-    For a personal paper, the reference's results and the digests of right values are left out.
+    Where it judges only form, the reference's results and the right values are left out.
     """
     with closing(open_suite(solutions, manifest, is_public=True)) as suite:
         checker = build_checker(manifest, solutions, suite, "", numbers)
         evidence = {}
         for name in manifest.automatic:
-            found = checker.evidence(name)
-            evidence[name] = (Evidence(found.objects) if manifest.personal else found).to_json()
-    keys = checker.keys
-    if manifest.personal:
-        keys = {name: key.forms_only() for name, key in keys.items()}
+            found, is_secret = checker.evidence(name), checker.judges_form_only(name)
+            evidence[name] = (Evidence(found.objects) if is_secret else found).to_json()
     return {
         "format": FORMAT,
         "manifest": asdict(manifest),
         "evidence": evidence,
         "recorded": suite.recorded,
         "practice": practice_bank(solutions),
-        "keys": {name: asdict(key) for name, key in keys.items()},
+        "keys": {name: asdict(key) for name, key in checker.keys.items()},
     }
 
 

@@ -1,0 +1,62 @@
+"""From the many ways to type or paste mathematics to one plain way."""
+
+import re
+import unicodedata
+
+from .tree import BadFormula
+
+MAX_LENGTH = 1000
+GREEK = {
+    letter: unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")
+    for letter in "αβγδεζηθικλμνξπρστυφχψω"
+} | {"Σ": "Sigma", "Φ": "Phi", "Θ": "Theta", "Λ": "Lambda", "Δ": "Delta"}
+_SIGNS = {
+    **dict.fromkeys("−–—‐‑", "-"),
+    **dict.fromkeys("×∗", "*"),
+    **dict.fromkeys("·⋅∙•", "·"),
+    **dict.fromkeys("÷⁄∕", "/"),
+    **dict.fromkeys("′’", "'"),
+    **dict.fromkeys("‖∥", "||"),
+    **dict.fromkeys("$`\u200b\u2061\u2062", ""),
+    **{"√": " sqrt ", "⊤": "T", "ˆ": "^", "∣": "|", "ŷ": " yhat ", "\u0302": "hat ", "∑": " sum "},
+}
+_RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿˣ", "₀₁₂₃₄₅₆₇₈₉"
+_BRACED = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}"
+_LATEX = [
+    (r"\\(left|right|big+[lr]?|Big+[lr]?|displaystyle)(?![a-zA-Z])|\\[,;:! ]", " "),
+    (r"\\(\||[lr]?Vert)", "||"),
+    (r"\\[lr]?vert", "|"),
+    (r"\\cdot", "·"),
+    (r"\\times", "*"),
+    (r"\\(top|intercal)", "T"),
+    (r"\\(?:math\w+|bold\w+|operatorname|text|vec|bm)\s*\{([^{}]*)\}", r" \1 "),
+    (r"\\hat\s*\{?\s*(\w)\s*\}?", r" \1hat "),
+    (r"\\[dt]?frac\s*(\d)\s*(\w)", r" (\1/\2) "),
+    *[(rf"\\[dt]?frac\s*{_BRACED}\s*{_BRACED}", r" ((\1)/(\2)) ")] * 4,  # each round goes deeper
+    (r"_\{\s*(\w+)\s*\}", r"_\1"),
+    (r"\\(?=[a-zA-Z])", " "),
+]
+_LIBRARY = re.compile(r"(?<![\w.])(np|numpy|math|sp|sym|sympy|torch)\.(linalg\.)?(?=[a-zA-Z]\w)")
+
+
+def plain(text: str) -> str:
+    """The right-hand side of a formula, in ASCII but for the dot `·`."""
+    if len(text) > MAX_LENGTH:
+        raise BadFormula(f"it is longer than {MAX_LENGTH} characters")
+    if re.search("[<>≤≥≠]|[=!]=", text):
+        raise BadFormula("it is a comparison, and not an expression")
+    text = text.rpartition("=")[2]
+    text = re.sub(f"[{_RAISED}]+", r"^(\g<0>)", text).replace("ᵀ", "^T ")
+    text = re.sub(f"[{_LOWERED}]+", r"_\g<0> ", text)
+    text = re.sub("[¼-¾⅐-⅞]", r"(\g<0>)", text)
+    text = unicodedata.normalize("NFKC", text.replace("ˆ", "^")).translate(str.maketrans(_SIGNS))
+    for pattern, replacement in _LATEX if "\\" in text or "{" in text else []:
+        text = re.sub(pattern, replacement, text)
+    text = re.sub(f"[{''.join(GREEK)}]", lambda found: f" {GREEK[found[0]]}", text)
+    text = _LIBRARY.sub("", text).replace("**", "^").replace("{", "(").replace("}", ")")
+    return text.strip().removesuffix(".")
+
+
+def spelling(name: str) -> str:
+    """One form for `w_1`, `w1` and `w₁`, and for `λ` and `lambda_`."""
+    return re.sub(r"[_\s]", "", plain(name)).replace("lamda", "lambda")

@@ -1,0 +1,1 @@
+"""Judging an answer that draws random numbers, by its results over many runs."""
