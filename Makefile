@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Imports are several times slower without a bytecode cache.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: setup demo quick test lowest windows lint verify bench diagnoses
+.PHONY: setup demo quick test torch lowest windows lint verify bench diagnoses
 
 setup: .venv/installed
 
@@ -25,6 +25,13 @@ quick: .venv/installed-dev
 
 test: .venv/installed-dev
 	$(BIN)/python -m pytest --quiet --numprocesses 3 --dist loadscope --no-loadscope-reorder
+
+# PyTorch is large, so it has an environment of its own.
+TORCH ?= build/torch
+torch:
+	$(PYTHON) -m venv $(TORCH)
+	$(TORCH)/bin/python -m pip install --quiet torch==2.13.0 --editable .
+	$(TORCH)/bin/python -m pytest --quiet --tb=short tests/with_torch.py
 
 # The demo, on the oldest version of each dependency that pyproject.toml allows.
 lowest: .venv/installed-dev

@@ -55,6 +55,19 @@ def test_each_entry_may_be_rounded_to_its_own_length(entries):
         ("minimum or maximum", "minimum", False),
         ("minimum", "local minimum", False),
         ("logistic regression", "regression", False),
+        ("a b", "b", False),
+        ("x", "-x", False),
+        ("−x", "-x", True),
+        ("x 1", "x-1", False),
+        ("ab", "a b", False),
+        ("n!", "n", False),
+        ("a symmetric", "asymmetric", False),
+        ("local regression", "regression", False),
+        ("K means", "k-means", True),
+        ("the L2 norm", "l2-norm", True),
+        (True, "yes", True),
+        ({"x": 1, "X": 2}, {"X": 2, "x": 1}, True),
+        ({"x": 2, "-x": 1}, {"x": 1, "-x": 2}, False),
     ],
 )
 def test_examples(answer, right, is_right):
@@ -64,3 +77,10 @@ def test_examples(answer, right, is_right):
 def test_a_phrase_that_the_author_calls_wrong_is_wrong():
     mistakes = [(Diagnosis("local", "Is there a lower one?"), "local minimum")]
     assert not accepted("local minimum", "minimum", mistakes=mistakes)
+
+
+@pytest.mark.parametrize(("answer", "right"), [("local minimum", "minimum"), ("x", "X")])
+def test_one_option_of_a_question_is_not_taken_for_another(answer, right):
+    key, question = make_key("x", right, 2, []), f'Is it `"{answer}"` or `"{right}"`?'
+    assert not judge_typed(key, answer, question)[0].passed
+    assert judge_typed(key, answer)[0].passed and judge_typed(key, right, question)[0].passed

@@ -22,6 +22,10 @@ Layout = Any
 
 
 def layout_of(result: Any, depth: int = 0) -> Layout:
+    if depth and isinstance(result, list) and all(isinstance(each, list) for each in result):
+        with suppress(WrongForm):
+            numbers(result)
+            return None  # a matrix, as `tolist` gives it
     if depth < 3 and isinstance(result, dict):
         return {key: layout_of(result[key], depth + 1) for key in list(result)[:_MAX_PARTS]}
     if depth < 3 and isinstance(result, list | tuple) and not all(map(np.isscalar, result)):

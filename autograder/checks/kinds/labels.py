@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..wire.compare import WrongForm, describe, show, words
+from ..wire.compare import WrongForm, describe, has_labels, show, words
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class Layout:
             yield table.T
         if len(self.rows) == 1 == table.shape[1]:
             yield table.T
-        if extra < 0:
+        if extra < 0 and has_labels(table.index):
             yield table.reset_index(allow_duplicates=True)
 
     def _row_orders(self, table: Any) -> Iterator[list[int]]:

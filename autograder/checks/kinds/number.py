@@ -93,7 +93,7 @@ class Number(ValueKind):
             yield Diagnosis("percent", advice), 100 * value
         advice = f"This is rounded too far. Can you give at least {decimals} decimals?"
         for places in range(decimals):
-            if np.allclose(np.round(value, places), value, rtol=0.1, atol=0):
+            if np.allclose(np.round(value, places), value, rtol=0.1, atol=0, equal_nan=True):
                 yield Diagnosis("rounded", advice), np.round(value, places)
         if decimals:
             cut = np.trunc(value * 10**decimals + np.sign(value) * 1e-6) / 10**decimals

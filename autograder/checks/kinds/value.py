@@ -252,7 +252,7 @@ def with_likeliest_causes(key: Key, marks: list[ValueMark]) -> list[ValueMark]:
     could_fit = catalogued + Counter(each for part in keys for each in dict(part.relations))
 
     def likelihood(each: Diagnosis) -> tuple[int, float, bool]:
-        return fits[each], fits[each] / could_fit[each], each in catalogued
+        return fits[each], fits[each] / max(could_fit[each], 1), each in catalogued
 
     sharing: dict[tuple[Diagnosis, ...], list[int]] = {}
     for position, mark in enumerate(marks):

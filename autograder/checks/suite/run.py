@@ -5,6 +5,7 @@ import inspect
 import json
 import re
 import threading
+import warnings
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -198,7 +199,8 @@ class Suite:
             plugin.student = StudentFixture(view, self._exercises)
             # A check counts as failed until pytest reports that it passed.
             plugin.error = AssertionError("the check did not run")
-            with np.errstate(all="ignore"), usual_tolerance(self._exercises[name].tolerance):
+            with warnings.catch_warnings(), usual_tolerance(self._exercises[name].tolerance):
+                warnings.simplefilter("ignore")  # libraries warn of a student's wrong results
                 item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
             if plugin.problem:
                 problem, plugin.problem = plugin.problem, ""

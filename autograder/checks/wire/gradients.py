@@ -127,6 +127,7 @@ def _backward(tensor: Any, leaves: Collection[Any]) -> Callable[[Any, bool], lis
         options = {"retain_graph": True, "create_graph": create_graph, "allow_unused": True}
         return list(sys.modules["torch"].autograd.grad(tensor, leaves, gradient, **options))
 
+    backward.__module__ = "__main__"  # so that it is lent, as a check's own function is
     return backward
 
 

@@ -107,7 +107,7 @@ class Lent:
 
 def _must_stay_here(value: Any) -> bool:
     """Return whether a value must be lent and not copied, because it is not a library's."""
-    if isinstance(value, Remote):
+    if isinstance(value, Remote) or (inspect.ismethod(value) and _must_stay_here(value.__self__)):
         return True
     is_code = inspect.isclass(value) or inspect.isfunction(value) or inspect.ismethod(value)
     return not is_from_a_library(value if is_code else type(value))

@@ -20,6 +20,8 @@ _EXERCISE_OPERATIONS = ("__call__", "__getattr__", "__instancecheck__")
 """A check may do these with the function or class that an exercise defines."""
 _ITERATION_OPERATIONS = {"__iter__", "__next__", "__len__"}
 """A check may do only these with an object that came where the reference gave plain data."""
+_GRAPH = "what lies behind a tensor"
+"""This labels the calls that PyTorch makes by itself, which a student is not shown."""
 LENDS = "lends"
 """This is added to `View.found` when the check passes an object to the student's code."""
 RANDOM = "random"
@@ -112,7 +114,7 @@ class View:
         if not is_expected and ("like" in data or "can" not in data):
             return decode(data)
         if is_shared(data):
-            return self._answers.lent.leaves.receive(data, lambda part: self.resolve(part, label))
+            return self._answers.lent.leaves.receive(data, lambda x: self.resolve(x, _GRAPH))
         if "can" not in data:
             return self._answers.lent[data["ref"]]
         key = int(data["ref"]), is_expected
@@ -151,7 +153,7 @@ class View:
             call = pack(args, kwargs, self.refer, leaves=leaves if self.found else None)
         else:
             call = pack([target, *args], kwargs, self._refer_to(target), operation, leaves)
-        if self._is_check and operation == "__call__":
+        if self._is_check and operation == "__call__" and link.label != _GRAPH:
             self.calls.append((link.label if calls_exercise else f".{link.label}", call))
         outcome = self._outcome(call, calls_exercise)
         if self._is_check:

@@ -171,7 +171,6 @@ class Session:
         while self._channel is None:
             self._channel = Channel(self._workers, self.lent.answer, self._files)
             self._history, self._has_run = History(), True
-            self.lent.leaves = Leaves("check")  # a new worker has no twins
             lend = View(self, None, is_check=False).refer
             watch = {
                 "watch": self._manifest.automatic,
@@ -193,6 +192,7 @@ class Session:
         if self._channel:
             channel, self._channel = self._channel, None
             channel.close()
+            self.lent.leaves = Leaves("check")  # the next worker has no twins of tensors
             self._allowance.seconds -= channel.seconds_used
             heavy = {name for name, weight in self._weights.items() if weight > _MAX_WEIGHT_KEPT}
             self._outcomes = {k: x for k, x in self._outcomes.items() if k[0] not in heavy}
