@@ -105,9 +105,9 @@ ALLOWED = [
 ]
 
 
-def judge(source, **options):
+def judge(source, rules=RULES, **options):
     exercise = ExerciseSpec("f", "function", 1, Tolerance(), 6, "", "", ["x"], [])
-    exercises = {"f": replace(exercise, forbid=RULES)}
+    exercises = {"f": replace(exercise, forbid=rules)}
     manifest = Manifest("a", "a", exercises, [PROVIDED], [], [], {}, False)
     steps = build_program([Cell(True, PROVIDED, 1), Cell(True, source, 2)], manifest).steps
     return forbidden_use(manifest, "f", Graph(steps), **options)
@@ -124,6 +124,21 @@ def test_a_use_scores_nothing_and_names_its_line(source):
 @pytest.mark.parametrize("source", ALLOWED)
 def test_a_namesake_or_another_cell_is_no_use(source):
     assert judge(source) is None
+
+
+@pytest.mark.parametrize(
+    ("source", "rule"),
+    [
+        ("def f(x):\n    for each in x:\n        pass", "for"),
+        (F + "{k: 1 for k in x}", "for"),
+        (F + "g(x)\ndef g(x):\n    while x:\n        pass", "while"),
+        (F + "np.sum(x)\nfor x in range(3):\n    print(f(x))", None),
+        (F + "'for x while'  # for", None),
+    ],
+)
+def test_loops(source, rule):
+    for each in ("for", "while"):
+        assert bool(judge(source, [each])) == (each == rule)
 
 
 def test_a_helper_that_a_stand_in_replaces_is_not_read():

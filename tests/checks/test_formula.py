@@ -45,6 +45,9 @@ CASES = {
         ["-2*x*(w*x - y)", "2*w*(w*x - y)", "x(wx-y)", "2x|wx-y|"],
     ),
     "2x(wx - y)": (["2*x*(w*x - y)"], ["2*x*(w - y)"]),
+    "2x^2 - wx^2": (["(2 - w)*x**2"], ["2x^2 - (w*x)^2"]),
+    "wx + b": (["w*x + b", "b + xw"], ["w + b"]),
+    "tp/(tp + fp)": (["1 - fp/(fp+tp)"], ["tn/(tn + fn)", "tp/(tp + fn)"]),
     "w - lr*g": (["w - g*lr", "-lr g + w"], ["w + lr*g", "w - g"]),
     "x^3": (["x*x*x", "pow(x, 3)"], ["d/dx x^2", r"\frac{d}{dx} x^2", "|x|^3"]),
     "1/(1+exp(-z))": (
@@ -121,6 +124,11 @@ def test_examples(right, given, passes):
 )
 def test_a_cause_is_named_only_if_it_holds_at_every_point(right, given, cause):
     assert [each.id for each in mark(right, given).diagnoses] == [cause] * bool(cause)
+
+
+def test_an_authors_word_that_may_be_a_product_is_refused():
+    with pytest.raises(ValueError, match="one name or a product"):
+        Formula("2wx^2 - 3")
 
 
 def test_the_student_is_shown_how_it_was_read():

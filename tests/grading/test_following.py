@@ -37,7 +37,7 @@ def papers():
     suite = open_suite(SOLUTIONS, MANIFEST)
     drawn = [draw_numbers(MANIFEST, SOLUTIONS, "secret", str(n)) for n in range(8)]
     yield [
-        (paper, Checker(MANIFEST, suite, "", None, build_keys(MANIFEST, SOLUTIONS, paper)))
+        (paper, Checker(MANIFEST, suite, "", None, build_keys(MANIFEST, SOLUTIONS, "", paper)))
         for paper in drawn
     ]
     suite.close()
@@ -118,6 +118,51 @@ def test_a_right_paper_that_was_rounded_is_told_nothing_of_following(papers):
         followed = follow(paper, checker, **answers).values()
         assert all(each.verdict.state == "passed" for each in followed)
         assert not any(each.verdict.messages or each.blamed for each in followed)
+
+
+def test_a_slip_is_followed_from_any_value_that_rounds_to_the_typed_one(papers):
+    for paper, checker in papers:
+        exact = SOLUTIONS.answer("cubic_points", paper) * [-1, 1] + [0.0041, 0]
+        for carried, loses in [(exact, set()), (exact + [0.02, 0], {"cubic_second_derivatives"})]:
+            bends = 6 * paper["cubic"][0] * carried + 2 * paper["cubic"][1]
+            answers = {
+                "cubic_points": exact.round(2),
+                "cubic_second_derivatives": bends.round(2),
+                "cubic_kinds": ["minimum" if each > 0 else "maximum" for each in bends],
+            }
+            assert failed(follow(paper, checker, **answers)) == {"cubic_points", *loses}
+
+
+@pytest.mark.parametrize("row", range(4))
+def test_a_miscounted_class_is_followed_by_every_route(papers, row):
+    for paper, checker in papers:
+        cm, p = np.array(paper["cm"]), paper["positive"]
+        sizes = cm.sum(axis=1) + 2 * (np.arange(4) == row)
+        tp, fp = cm[p, p], cm[:, p].sum() - cm[p, p]
+        for fn in (cm[p].sum() - tp, sizes[p] - tp):
+            rest = [each.sum() - tp - fn - fp for each in (cm, sizes)]
+            for tn in (*rest, sizes.sum() - sizes[p] - fp, cm.sum() - cm[p].sum() - fp):
+                answers = {
+                    "class_sizes": sizes,
+                    "binary_table": [[tp, fn], [fp, tn]],
+                    "binary_scores": {"precision": tp / (tp + fp), "recall": tp / sizes[p]},
+                }
+                assert failed(follow(paper, checker, **answers)) == {"class_sizes"}
+
+
+def test_one_residuals_sign_costs_once_or_waits_for_a_person(papers):
+    for paper, checker in papers:
+        x, start = np.array(paper["step_x"]), np.array(paper["start"])
+        for wrong in range(4):
+            residuals = (start[0] + start[1] * x - paper["step_y"]) * (
+                1 - 2 * (np.arange(4) == wrong)
+            )
+            gradient = np.array([residuals.sum(), residuals @ x]) / 2
+            step = start - paper["rate"] * gradient
+            found = follow(paper, checker, step_gradient=gradient, step_weights=step)[
+                "step_weights"
+            ]
+            assert found.verdict.state == "passed" or found.refused == ("step_gradient",)
 
 
 def test_invented_answers_start_no_chain_and_are_put_to_a_person(papers):

@@ -114,6 +114,8 @@ def test_a_paper_can_be_worked_from_its_text_alone(sitting):
 def test_an_early_slip_costs_once_and_a_filler_is_no_slip(sitting):
     assert lost(sitting[1]["slipper"]) == exam_candidate.SLIPS
     assert lost(sitting[1]["filler"]) == {"probabilities", "points_log_loss"}
+    page = (sitting[0].course / "feedback/filler/exam/exam.html").read_text()
+    assert not sitting[1]["filler"]["final"] and "for a person to decide" in page
 
 
 def test_a_wrong_choice_of_columns_costs_once(kit):

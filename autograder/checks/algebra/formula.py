@@ -7,9 +7,9 @@ import numpy as np
 
 from .derive import derivative
 from .evaluate import CONSTANTS, Evaluation
-from .notation import GREEK, spelling
+from .notation import spelling, two_letter_names
 from .parse import parse
-from .tree import BadFormula
+from .tree import IMPLIED, BadFormula, Node
 
 Draw = Callable[[np.random.Generator], Mapping[str, Any]]
 
@@ -24,14 +24,11 @@ class Formula:
         self.text, self.draw = str(text), draw
         drawn = [spelling(name) for name in draw(np.random.default_rng(0))] if draw else []
         try:
-            self.tree = parse(self.text, drawn or None)
+            self.tree = parse(self.text, drawn or _names_in(parse(self.text)))
         except BadFormula as error:
             raise ValueError(f"the formula {self.text!r} cannot be read: {error}") from None
         self.free_names = [x for x in self.tree.names if x not in (*drawn, *CONSTANTS)]
         self.names = sorted({*drawn, *self.free_names})
-        for name in self.free_names:
-            if len(name) > 2 and name not in GREEK.values() and set(name) <= set(self.names):
-                raise ValueError(f"in {self.text!r}, write {name} as {'*'.join(name)}")
 
     def at(self, **values: Any) -> Any:
         """Its value for these values of its names: a number, a vector or a matrix."""
@@ -48,3 +45,17 @@ class Formula:
 
     def __repr__(self) -> str:
         return f"Formula({self.text!r})"
+
+
+def _names_in(tree: Node) -> list[str]:
+    """In `2x(wx - y)`, the lone x shows `wx` to be a product. In `tp/(tp + fn)`, nothing does."""
+    is_as_on_paper = any(each.text == IMPLIED and each.parts for each in tree.walk())
+    names = [name for name in tree.names if name not in CONSTANTS]
+    for word in two_letter_names(tree.names) if is_as_on_paper else []:
+        if set(word).isdisjoint(names):
+            raise BadFormula(
+                f"{word} could be one name or a product. Write {word[0]}*{word[1]}, or else put "
+                "a * in every product"
+            )
+        names = [*(name for name in names if name != word), *word]
+    return names

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from .tree import BadFormula
 
@@ -60,3 +61,8 @@ def plain(text: str) -> str:
 def spelling(name: str) -> str:
     """One form for `w_1`, `w1` and `w₁`, and for `λ` and `lambda_`."""
     return re.sub(r"[_\s]", "", plain(name)).replace("lamda", "lambda")
+
+
+def two_letter_names(names: Iterable[str]) -> list[str]:
+    """Those that may be meant as products, such as `wx`."""
+    return [x for x in names if re.fullmatch("[A-Za-z][a-z]", x) and x not in GREEK.values()]

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from .evaluate import CONSTANTS, FUNCTIONS
 from .notation import GREEK, plain, spelling
-from .tree import BadFormula, Node, call, number
+from .tree import IMPLIED, BadFormula, Node, call, number
 
 _TOKEN = re.compile(
     r"\s*(?:(?P<number>(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)|(?P<word>[A-Za-z][A-Za-z0-9_]*)"
@@ -126,7 +126,7 @@ class _Parser:
             if not sign and self.next[0] == "number" and left.operation == "number":
                 raise BadFormula(f"there is no sign between {left} and {self.next[1]}")
             operation = {"": "*", "·": "@", ".": "@"}.get(sign, sign)
-            left = Node(operation, (left, self._signed()))
+            left = Node(operation, (left, self._signed()), "" if sign else IMPLIED)
         return left
 
     def _starts_a_factor(self) -> bool:

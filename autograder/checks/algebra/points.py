@@ -2,7 +2,6 @@
 
 import math
 import random
-import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +9,7 @@ import numpy as np
 
 from .evaluate import CONSTANTS, Evaluation
 from .formula import Formula
-from .notation import spelling
+from .notation import spelling, two_letter_names
 from .tree import BadFormula, Node
 
 _POINTS, _DRAWS, _FEWEST, _TRIES = 32, 10, 5, 3000
@@ -32,20 +31,22 @@ class Points:
     seed: str
     drawn: list[dict[str, Any]]
     """The author's own draws, which are used in turn."""
+    names: list[str]
 
     @classmethod
     def of(cls, formula: Formula, seed: str) -> "Points":
         rng = np.random.default_rng(random.Random(seed).getrandbits(64))
         draws = [formula.draw(rng) for _ in range(_DRAWS)] if formula.draw else []
-        return cls(
-            seed, [{spelling(k): np.asarray(x).tolist() for k, x in d.items()} for d in draws]
-        )
+        drawn = [{spelling(k): np.asarray(x).tolist() for k, x in d.items()} for d in draws]
+        return cls(seed, drawn, formula.names)
 
     def value(self, name: str, point: int) -> Any:
         own = self.drawn[point % len(self.drawn)] if self.drawn else {}
         if name in own or name in CONSTANTS:
             return own.get(name, CONSTANTS.get(name))
-        if re.fullmatch("[a-z]{2}", name):  # an author's `wx` may be one name or a product
+        # In `wx + b`, `wx` may be one name or a product, and this serves for both. With several
+        # such names it would make tp/(tp + fp) equal tn/(tn + fn).
+        if len(name) == 2 and two_letter_names(self.names) == [name]:
             return math.prod(self.value(letter, point) for letter in name)
         rng = random.Random(f"{self.seed}/{point}/{name}")
         size = rng.uniform(*_SIZES[point // 2 % len(_SIZES)])

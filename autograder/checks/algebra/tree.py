@@ -47,6 +47,8 @@ class Node:
         return f"{first}{sign}{_held(right, binding + 1)}"
 
 
+IMPLIED = "implied"
+"""The text of a product that was written with no sign."""
 TRANSPOSES = ("^T", ".T")
 """They differ only in that NumPy's `.T` leaves a vector as it is."""
 _BINDING = {"+": 1, "-": 1, "negative": 1.5, "*": 2, "/": 2, "@": 2, "^": 4, "^T": 4, ".T": 5}

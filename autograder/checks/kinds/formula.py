@@ -39,7 +39,7 @@ class FormulaKind(ValueKind):
 
     def read_for(self, key: Key, given: Any) -> Node:
         """A formula whose shapes do not fit is ill-formed, which even an exam may say."""
-        points = Points(key.salt, key.details["drawn"])
+        points = Points(key.salt, **key.details)
         tree = _parsed(given, key.details["names"], bool(points.drawn))
         try:
             points.evaluate(tree, 0)
@@ -70,7 +70,7 @@ class FormulaKind(ValueKind):
         return Key(self.name, salt, decimals, form, form, [_stored(sample)], known, details=details)
 
     def compare(self, key: Key, given: Any, value: Node, question: str) -> ValueMark:
-        points = Points(key.salt, key.details["drawn"])
+        points = Points(key.salt, **key.details)
 
         def pairs(stored: str) -> list[tuple[int, np.ndarray, np.ndarray]]:
             return [(n, _value(points, value, n), np.array(x)) for n, x in json.loads(stored)]
