@@ -1,6 +1,7 @@
 """The architecture page's new kind of answer and new LMS, added to a copy of the package."""
 
 import json
+import os
 import re
 import shutil
 import sys
@@ -34,7 +35,7 @@ LAB = {
 
 
 @pytest.fixture(scope="module")
-def extended(tmp_path_factory):
+def extended(tmp_path_factory, environment):
     """A kit, and a function that runs the extended package's command in it."""
     root = tmp_path_factory.mktemp("extended")
     package = shutil.copytree(REPOSITORY / "autograder", root / "autograder")
@@ -46,7 +47,8 @@ def extended(tmp_path_factory):
     kit = Kit(root / "kit")
     kit.submit(LAB, ".")
     main = [sys.executable, "-c", "from autograder.cli import main; main()"]
-    return kit, lambda *words: run(*main, *words, cwd=kit.root, PYTHONPATH=str(root))
+    path = f"{root}{os.pathsep}{os.environ['PYTHONPATH']}"
+    return kit, lambda *words: run(*main, *words, cwd=kit.root, PYTHONPATH=path)
 
 
 def test_they_work_from_the_roster_to_the_upload(extended):

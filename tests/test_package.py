@@ -8,7 +8,7 @@ import venv
 import zipfile
 
 from tests.kits import REPOSITORY, Kit, lost, run
-from tests.machine import HAS_LINUX_SANDBOX
+from tests.machine import HAS_A_SANDBOX, HAS_LINUX_SANDBOX
 from tests.mishaps import A
 
 
@@ -34,6 +34,8 @@ def test_the_installed_wheel_works_and_hides_its_own_kit(tmp_path):
         "except PermissionError: import scipy.special\n"
         "def predict(X, w): return X @ w"
     )
+    if not HAS_A_SANDBOX:  # -I keeps the tests' own waiver out
+        kit.edit("grading_config.py", "config = Config(", "config = Config(sandbox=False,")
     folder = kit.submit({"thief.py": thief})
     done = run(environment / "bin/python", *main, "grade", A, folder, "--json", cwd=kit.root)
     (student,) = json.loads(done.stdout)["students"]

@@ -10,11 +10,14 @@ from autograder.config import Limits
 from autograder.lms.shared.archive import list_students_zip
 from tests import mishaps
 from tests.kits import lost
+from tests.machine import HAS_A_SANDBOX
 from tests.mishaps import A
 
 
 def test_every_mishap_gets_the_deserved_mark(kit, subtests):
     cases = mishaps.cases(kit)
+    if not HAS_A_SANDBOX:
+        del cases["reads_solutions"]
     files = {f"{who}/{name}": x for who, case in cases.items() for name, x in case.files.items()}
     folder = kit.submit(files)
     students = kit.grade(A, folder)

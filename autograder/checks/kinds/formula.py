@@ -45,7 +45,7 @@ class FormulaKind(ValueKind):
             points.evaluate(tree, 0)
         except BadFormula as error:
             stray = _strays(key, tree)
-            raise WrongForm(f"it was read as `{tree}`, but {stray or error}") from None
+            raise WrongForm(f"It was read as `{tree}`, but {stray or error}") from None
         return tree
 
     def form(self, value: Node) -> str:

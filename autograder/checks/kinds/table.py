@@ -68,7 +68,7 @@ class Table(ValueKind):
         if not known and max(value.shape) <= 1000 and fits(value.T, key.right):
             known = [_TRANSPOSED]
         if not lined_up:
-            return ValueMark(False, f"{Layout(**layout).why_not(value)}.", tuple(known))
+            return ValueMark(False, f"As a table, {Layout(**layout).why_not(value)}.", tuple(known))
         if not known and _in_any_order(key.salt, lined_up[0], key.decimals) == in_any_order:
             known = [_EXCHANGED]
         wrong = min(_wrong_columns(key, key.right[0], value), key=len)

@@ -145,7 +145,7 @@ def _compare_runs(
     view.last = Outcome(theirs.as_data(), encoded=encode(theirs.as_data()))
     if difference := theirs.difference_from(ours, spec.tolerance):
         assert theirs.varies, (
-            f"it gave the same result on all {RUNS} runs. Does it draw random numbers, "
-            "and leave the choice of a seed to its caller?"
+            f"it gave the same result on all {RUNS} runs, and should vary. Does it draw at "
+            "random from all that it should, with no seed of its own?"
         )
         raise AssertionError(f"over {RUNS} runs, {difference}")
