@@ -46,6 +46,7 @@ def bootstrap(X, y):
 RIGHT = [
     (split, split_by_mask),
     (split_by_mask, split),
+    (bootstrap, lambda X, y: np.sort(bootstrap(X, y))),
     (bootstrap, lambda X, y: X[np.random.default_rng().integers(12, size=(20, 12)), 0].mean(1)),
     (
         lambda X, y: np.random.randint(12, size=12),

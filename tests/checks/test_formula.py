@@ -52,7 +52,7 @@ CASES = {
     "x^3": (["x*x*x", "pow(x, 3)"], ["d/dx x^2", r"\frac{d}{dx} x^2", "|x|^3"]),
     "1/(1+exp(-z))": (
         ["e^z/(1+e^z)", "sigmoid(z)", "σ(z)", r"\frac{1}{1+e^{-z}}", "1/(1 + np.exp(-z))"]
-        + ["(1 + tanh(z/2))/2", "1 - sigmoid(-z)"],
+        + ["(1 + tanh(z/2))/2", "1/(1 + np.e**-z)", "1 - sigmoid(-z)"],
         ["1/1+exp(-z)", "1/(1+exp(z))", "1/(1+2.7^-z)"],
     ),
     "-y*log(p) - (1-y)*log(1-p)": (["-(y ln p + (1-y) ln(1-p))"], ["-y log p", "y log p"]),
@@ -85,11 +85,11 @@ CASES = {
         ],
     ),
     "2/N X^T (X w - y)": (
-        ["2/N * X.T @ (X @ w - y)", "(2XᵀXw − 2Xᵀy)/N", "2 * (X @ w - y) @ X / N"],
+        ["2/N * X.T @ (X @ w - y)", "(2XᵀXw − 2Xᵀy)/N", "2 * (X @ w - y) @ X / X.shape[0]"],
         ["2/N X (Xw - y)", "2/N (Xw - y) X", "2 X^T (Xw - y)", "∇ ||Xw-y||^2/N"],
     ),
     "inv(X^T X + λ I) X^T y": (
-        ["(X^T X + lambda*I)^-1 X^T y", "np.linalg.solve(X.T@X + λ*np.eye(3), X.T@y)"]
+        ["(X^T X + lam*I)^-1 X^T y", "np.linalg.solve(X.T@X + λ*np.eye(3), X.T@y)"]
         + [r"(X^\top X + \lambda I)^{-1} X^\top y", "(XᵀX + λI)⁻¹Xᵀy"],
         ["(X^T X + λ)^-1 X^T y", "(X^T X)^-1 X^T y"],
     ),

@@ -39,6 +39,7 @@ def drawn(code):
         (TWO + AXES, BARE + AXES + "plt.legend([two, one], ['CV', 'fit'])"),
         (TWO + AXES, TWO + AXES + "plt.xlabel('λ'); plt.ylabel('score for each penalty')"),
         (TWO + AXES, "plt.figure(); plt.plot([1]); plt.figure()\n" + TWO + AXES),
+        (TWO, "plt.close()\n" + TWO + "plt.show(); plt.close()"),
         (TWO + "plt.fill_between(t, a, b)", TWO),
         (
             TWO,
@@ -70,6 +71,10 @@ def test_it_shows_the_same(reference, answer):
         (TWO + AXES, TWO + AXES + "plt.xlabel('MSE'); plt.ylabel('lambda')", "other axis"),
         (TWO + AXES, TWO + AXES + "plt.xscale('linear')", "not log"),
         (TWO, TWO.replace("; plt.plot", "; plt.legend(); plt.figure(); plt.plot"), "separate"),
+        (TWO, TWO.replace("; plt.plot", "; plt.legend(); plt.show(); plt.plot"), "separate"),
+        (TWO, TWO.replace("label", "c='b', label"), "look like one"),
+        (CLASSES, CLASSES.replace("label", "color='b', label"), "look like one"),
+        (TWO, TWO.replace("t, ", ""), "other values of x"),
         (CLASSES, "plt.scatter(*P.T, label='all'); plt.legend()", "class 0"),
         (CLASSES, "sns.scatterplot(x=P[:, 0], y=P[:, 1], hue=2 - c)", "legend says"),
         (CLASSES, "sns.scatterplot(x=P[:, 1], y=P[:, 0], hue=c)", "x and y exchanged"),

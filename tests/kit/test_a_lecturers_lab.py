@@ -1,12 +1,15 @@
 """A lab with no catalogue, written in the short forms, and the shipped ones reshaped."""
 
 import re
+from contextlib import closing
 
 import pytest
 
+from autograder.checks.wire.remote import unpack
 from autograder.errors import UserError
 from autograder.kit.folder import open_kit
 from autograder.kit.lesson import read_lesson
+from autograder.kit.proof import build_checker, open_suite
 from autograder.kit.solutions import load_solutions
 from autograder.verify.assignment import verify
 from tests.kits import Kit, grader, lost, run, scores
@@ -75,6 +78,19 @@ def test_a_pass_is_recalled_only_for_the_very_same_results(lab, tmp_path):
         assert score("r + 0") == 2 and log.read_text() == runs
         assert score("True if list(x) == [0, 1] else r") == 1
         assert score("0 if list(x) == [1, 5] else r") == 1
+
+
+def test_three_draws_are_not_all_left_with_one_setting(lab, tmp_path):
+    kit = lab.copy(tmp_path / "kit")
+    checks = "from autograder.checks import agrees\n"
+    checks += "test_it = agrees('spread', lambda rng: rng.normal(size=rng.integers(2, 4)))"
+    kit.submit({"test_public.py": checks}, "exercises/week_1")
+    solutions = load_solutions(kit.root, "week_1")
+    manifest = read_lesson(open_kit(kit.root), solutions).manifest
+    with closing(open_suite(solutions, manifest)) as suite:
+        for secret in "abcdefghijklmnopqrst":
+            calls = build_checker(manifest, solutions, suite, secret, {}).evidence("spread").calls
+            assert {len(unpack(call)[0][0]) for call in calls} == {2, 3}
 
 
 def test_a_hidden_check_takes_the_place_of_public_ones_but_not_of_agrees(lab, tmp_path):

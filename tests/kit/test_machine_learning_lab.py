@@ -75,6 +75,23 @@ def test_each_slip_costs_its_own_answer(grade):
     assert "uses `for`" in said["row_norms"]
 
 
+def test_a_formula_without_quotes_is_told_so(grade):
+    assert grade(slope="slope = 15*x**2 + 4*x - 3")["exercises"]["slope"]["mistakes"] == [
+        "unquoted"
+    ]
+
+
+def test_feedback_gives_a_function_no_other_exercises_question(lab, tmp_path):
+    kit = lab.copy(tmp_path / "kit")
+    kit.edit(
+        "exercises/lab/lesson.py",
+        '# %% exercise="acc',
+        '# %% [markdown]\n# Score it.\n\n# %% exercise="acc',
+    )
+    kit.grade("lab", kit.submit({"ada.py": "accuracy = 0\ndef row_norms(X): return X"}))
+    assert (kit.course / "feedback/ada/lab/lab.html").read_text().count("Score it.") == 1
+
+
 def test_a_model_cannot_give_itself_a_score(grade):
     boasts = "class M:\n    score = predict = lambda *a: 1.0\nmodel = M()"
     assert scores(grade(model=boasts, before="class N: pass"))["model"] == 0

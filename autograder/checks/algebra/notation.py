@@ -37,7 +37,9 @@ _LATEX = [
     (r"_\{\s*(\w+)\s*\}", r"_\1"),
     (r"\\(?=[a-zA-Z])", " "),
 ]
-_LIBRARY = re.compile(r"(?<![\w.])(np|numpy|math|sp|sym|sympy|torch)\.(linalg\.)?(?=[a-zA-Z]\w)")
+_LIBRARY = re.compile(
+    r"(?<![\w.])(np|numpy|math|sp|sym|sympy|torch)\.(linalg\.)?(?!T\b)(?=[a-zA-Z])"
+)
 
 
 def plain(text: str) -> str:
@@ -54,13 +56,16 @@ def plain(text: str) -> str:
     for pattern, replacement in _LATEX if "\\" in text or "{" in text else []:
         text = re.sub(pattern, replacement, text)
     text = re.sub(f"[{''.join(GREEK)}]", lambda found: f" {GREEK[found[0]]}", text)
+    text = re.sub(r"(\w+)\.shape\[([01])\]", lambda x: f" len({x[1]}{'.T' * int(x[2])})", text)
+    if re.search(r"\[[^\]]*(:|None|newaxis)|\.reshape", text):
+        raise BadFormula("it slices or reshapes an array. To scale rows, write diag(v) in front")
     text = _LIBRARY.sub("", text).replace("**", "^").replace("{", "(").replace("}", ")")
     return text.strip().removesuffix(".")
 
 
 def spelling(name: str) -> str:
     """One form for `w_1`, `w1` and `w₁`, and for `λ` and `lambda_`."""
-    return re.sub(r"[_\s]", "", plain(name)).replace("lamda", "lambda")
+    return re.sub("^(lam|lambd|lamda|lmbda)$", "lambda", re.sub(r"[_\s]", "", plain(name)))
 
 
 def two_letter_names(names: Iterable[str]) -> list[str]:

@@ -13,7 +13,7 @@ from ..wire.compare import WrongForm, describe, numbers
 from ..wire.plots import Plot
 from ..wire.values import Opaque
 
-_MAX_PARTS, _MAX_ENTRIES, _MANY = 8, 12, 5
+_MAX_PARTS, _MAX_ENTRIES, MANY = 8, 12, 5
 ENTRY = "entry"
 """Starts the name of each feature that depends on the order within a part."""
 
@@ -37,6 +37,7 @@ def layout_of(result: Any, depth: int = 0) -> Layout:
 class Features:
     values: dict[str, float]
     """By a name that a student can read."""
+    parts: list[str]
     selections: set[str]
     """The parts that may be a selection, of the input's rows or of their numbers."""
 
@@ -65,7 +66,7 @@ class Describer:
         for name, array in parts.items():
             values |= _of_one_part(name, array, keys[name])
             are_numbers = (array % 1 == 0).all() and len(array) > 1
-            is_long_or_distinct = len(array) >= _MANY or len(set(keys[name])) == len(array)
+            is_long_or_distinct = len(array) >= MANY or len(set(keys[name])) == len(array)
             if -1 not in rows[name] or (are_numbers and is_long_or_distinct):
                 selections.add(name)
         for one, other in combinations(parts, 2):
@@ -76,7 +77,7 @@ class Describer:
             if len(rows[one]) == len(rows[other]) and self._pairs:
                 kept = sum(pair in self._pairs for pair in zip(rows[one], rows[other]))
                 values[f"the number of rows in which {both} are paired as in the input"] = kept
-        return Features(values, selections)
+        return Features(values, list(parts), selections)
 
     def _rows_among_inputs(self, keys: np.ndarray) -> list[int]:
         """A number for each row that is one of the input's, but for rounding, and otherwise -1."""
@@ -89,7 +90,8 @@ def _parts(
     result: Any, layout: Layout, name: str, lengths: dict[str, float]
 ) -> Iterator[tuple[str, np.ndarray]]:
     if layout is None:
-        yield name, np.atleast_1d(_as_array(result))
+        array = _as_array(result)
+        yield name, array.reshape(-1) if array.ndim < 2 or array.shape[1:] == (1,) else array
         return
     if isinstance(layout, dict):
         if not hasattr(result, "keys") or not all(key in result for key in layout):
@@ -147,7 +149,9 @@ def _of_one_part(name: str, array: np.ndarray, keys: np.ndarray) -> dict[str, fl
     if flat.size:
         values |= {
             f"the number of rows of {name}": len(array),
-            f"the number of different rows in {name}": len(np.unique(keys)),
+            f"the number of different {'rows' if array.ndim > 1 else 'values'} in {name}": len(
+                np.unique(keys)
+            ),
             f"the mean of {name}": flat.mean(),
             f"the standard deviation of {name}": flat.std(),
             f"the least of {name}": flat.min(),

@@ -6,6 +6,7 @@ that are equal, or nearly so, count on neither side, which can only lower that c
 """
 
 import math
+import re
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -14,7 +15,7 @@ import numpy as np
 
 from ..manifest import Tolerance
 from ..wire.compare import show
-from .features import ENTRY, Features
+from .features import ENTRY, MANY, Features
 
 RUNS = 300
 FALSE_ALARM = 1e-8
@@ -33,7 +34,7 @@ class Spread:
     ranked: dict[str, np.ndarray]
     """Its values at `_RANKS`."""
     in_any_order: list[str]
-    """The parts that are a random selection. Their order is no part of the answer."""
+    """The parts whose order is free: a random selection, or many draws of one thing."""
 
     @classmethod
     def of(cls, runs: list[Features]) -> "Spread":
@@ -43,6 +44,7 @@ class Spread:
             for name in names
         }
         selections = set.intersection(*(run.selections for run in runs))
+        selections |= {name for name in runs[0].parts if _are_draws_alike(ranked, name)}
         # In a mere shuffle, the order is all that varies.
         is_shuffle = not any(_varies(x) for name, x in ranked.items() if not name.startswith(ENTRY))
         return cls(ranked, [] if is_shuffle else sorted(selections))
@@ -64,20 +66,38 @@ class Spread:
         return cls(ranked, data["in any order"])
 
     def difference_from(self, expected: "Spread", tolerance: Tolerance) -> str:
-        """The first feature that differs by more than luck could, as a clause, or else ""."""
-        least = _least_surprising(len(expected.ranked))
+        """The feature that differs most clearly, by more than luck could, as a clause. Or ""."""
+        least, clearest, clause = _least_surprising(len(expected.ranked)), -1, ""
         for name, ours in expected.ranked.items():
             if name.startswith(ENTRY) and name.endswith(tuple(expected.in_any_order)):
                 continue
             theirs = self.ranked.get(name, np.full(len(_RANKS), np.inf))
-            size = np.abs(ours, where=np.isfinite(ours), out=np.zeros(len(ours))).mean()
-            slack = tolerance.atol + max(tolerance.rtol, _LEAST_RTOL) * size
-            for high, low in ((ours, theirs), (theirs, ours)):
-                # `low` has at least this many values below each ranked value of `high`.
-                below = np.append(0, _RANKS)[np.searchsorted(low, high - slack)]
-                if (below >= least).any():
-                    return f"{name} is {_usually(theirs)}, expected {_usually(ours)}"
-        return ""
+            if (excess := _excess(ours, theirs, least, tolerance)) > clearest:
+                clearest = excess
+                clause = f"{name} is {_usually(theirs)}, expected {_usually(ours)}"
+        return clause
+
+
+def _excess(ours: np.ndarray, theirs: np.ndarray, least: np.ndarray, tolerance: Tolerance) -> int:
+    """By how many runs two sets differ more than luck allows. It is negative if they do not."""
+    size = np.abs(ours, where=np.isfinite(ours), out=np.zeros(len(ours))).mean()
+    slack = tolerance.atol + max(tolerance.rtol, _LEAST_RTOL) * size
+    # `low` has at least this many values below each ranked value of `high`.
+    return max(
+        (np.append(0, _RANKS)[np.searchsorted(low, high - slack)] - least).max()
+        for high, low in ((ours, theirs), (theirs, ours))
+    )
+
+
+def _are_draws_alike(ranked: dict[str, np.ndarray], part: str) -> bool:
+    """Whether a part has many entries with one distribution, as a bootstrap's estimates do."""
+    entries = [
+        x for name, x in ranked.items() if re.fullmatch(rf"{ENTRY} \S+ of {re.escape(part)}", name)
+    ]
+    least = _least_surprising(1)
+    return len(entries) >= MANY and all(
+        _excess(entries[0], x, least, Tolerance()) < 0 for x in entries
+    )
 
 
 def _varies(ranked: np.ndarray) -> bool:

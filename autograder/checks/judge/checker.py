@@ -52,9 +52,11 @@ class Checker:
         assert verdict.example
         position, old = verdict.example
         run = self.suite.run_one(name, position, answers, self.secret, self.evidence(name).objects)
-        new = (
-            example(run, self.manifest)
-            if run.error
-            else f"After other calls, it fails: {run.label}"
+        is_random = self.evidence(name).is_random
+        when = (
+            "Over many runs, its results are spread wrongly"
+            if is_random
+            else "After other calls, it fails"
         )
+        new = example(run, self.manifest) if run.error else f"{when}: {run.label}"
         return replace(verdict, messages=[new if x == old else x for x in verdict.messages])

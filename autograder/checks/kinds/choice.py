@@ -14,6 +14,8 @@ from .value import ValueKind, ValueMark
 
 _AROUND = " \t\n()[]{}.:'\""
 _BETWEEN = re.compile(r"\s*(?:[,;&+/]|\band\b)\s*", re.IGNORECASE)
+_WITH_ITS_TEXT = re.compile(r"\(?(\w+)[).:]\s+(?!(?:or|and|not)\b)(\w\w.*)", re.DOTALL)
+"""Matches an option that was copied whole, as in "(b) It is convex"."""
 _MAX_PICKS = 200
 
 
@@ -115,7 +117,7 @@ def _share(picks: set[str], right: set[str]) -> float:
 
 
 def _options_in(text: str, among: list[str]) -> list[str]:
-    """The options in `b`, `(B)`, `option b`, `a, c and d` or `acd`. None if any part is unknown."""
+    """The options in `b`, `(B)`, `option b`, `a, c and d` or `acd`, if it has nothing else."""
 
     def option(piece: str) -> str | None:
         bare = re.sub(r"(?i)^(option|answer|choice)s?\b", "", piece.strip(_AROUND)).strip(_AROUND)
@@ -130,7 +132,10 @@ def _options_in(text: str, among: list[str]) -> list[str]:
     parts = pieces(_BETWEEN.split(text))
     words = pieces([word for each in parts for word in each.split()])
     letters = pieces(list("".join(words))) if all(len(each) == 1 for each in among) else []
-    for reading in ([text], parts, words, letters * all(map(str.isalpha, among))):
+    label = _WITH_ITS_TEXT.fullmatch(text.strip())
+    names_more = label and any(map(option, re.findall(r"(?<![\w(])\(?(\w+)\)", label[2])))
+    labels = [label[1]] if label and not names_more else []
+    for reading in ([text], parts, words, letters * all(map(str.isalpha, among)), labels):
         if None not in (found := list(map(option, reading))) and found:
             return list(filter(None, found))
     return []

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from difflib import SequenceMatcher
 from typing import Any
 
@@ -15,12 +16,16 @@ from ..algebra.parse import parse
 from ..algebra.points import Points, Sample
 from ..algebra.tree import BadFormula, Node
 from ..declarations import Diagnosis
+from ..verdict import Verdict
 from ..wire.compare import WrongForm, describe, show
+from ..wire.outcome import Answers
 from ..wire.values import Symbolic
+from .base import Criteria
 from .key import Key
 from .value import ValueKind, ValueMark
 
 _TOLERANCE, _ROUNDED = 1e-6, 1e-2
+_UNQUOTED = Diagnosis("unquoted", "A formula is text. Is it in quotes?")
 _ALIKE = 0.6
 """A wrong formula that shares this much of the right one's text is taken for a slip."""
 
@@ -44,8 +49,9 @@ class FormulaKind(ValueKind):
         try:
             points.evaluate(tree, 0)
         except BadFormula as error:
-            stray = _strays(key, tree)
-            raise WrongForm(f"It was read as `{tree}`, but {stray or error}") from None
+            strays = _strays(key, tree) if points.drawn else ""
+            why = f", but {error}" if not strays else f". {strays[:-1]}"
+            raise WrongForm(f"It was read as `{tree}`{why}") from None
         return tree
 
     def form(self, value: Node) -> str:
@@ -83,9 +89,20 @@ class FormulaKind(ValueKind):
         if theirs.shape != ours.shape:
             why = f"gives {described(theirs)} where {described(ours)} is expected"
         message = f"It was read as `{value}`, which {why}."
-        if not known and (stray := _strays(key, value)):
-            return ValueMark(False, f"{message[:-1]}: {stray}.")
+        if not known and (strays := _strays(key, value)):
+            return ValueMark(False, f"{message} {strays}")
         return ValueMark(False, message, known or tuple(_relation(compared, points, value))[:1])
+
+    def judge(self, criteria: Criteria, answers: Answers) -> Verdict:
+        verdict, error = (
+            super().judge(criteria, answers),
+            answers.value(criteria.exercise.name).error,
+        )
+        is_bare = error and error.kind in ("NameError", "SyntaxError") and error.line
+        if error and is_bare and not re.search("['\"]|sym|sp\\.", error.line):
+            messages = [verdict.messages[0], str(_UNQUOTED)]
+            return replace(verdict, diagnoses=[_UNQUOTED], messages=messages)
+        return verdict
 
     def tells_apart(self, right: Any, wrong: Any, decimals: int) -> bool:
         key = self.make_key("", right, decimals, [])
@@ -147,8 +164,8 @@ def _strays(key: Key, tree: Node) -> str:
     """Names are listed only if the author drew them, as otherwise they are part of the answer."""
     strays = [name for name in tree.names if name not in (*key.details["names"], *CONSTANTS)]
     if not (strays and key.details["drawn"]):
-        return ""
-    return f"it has `{strays[0]}`, and the question's names are {', '.join(key.details['names'])}"
+        return f"Does `{strays[0]}` belong in it?" if strays else ""
+    return f"It has `{strays[0]}`, and the question's names are {', '.join(key.details['names'])}."
 
 
 def _stored(sample: Sample) -> str:

@@ -63,6 +63,11 @@ class Layout:
     def _readings(self, table: Any) -> Iterator[Any]:
         """As it is, with its labels in columns, or turned so that a single row is a series."""
         yield table
+        if table.columns.nlevels > 1:  # as after `agg(["mean"])`
+            same = [n for n in range(table.columns.nlevels) if len(table.columns.unique(n)) == 1]
+            yield from [table.droplevel(same[-1], axis=1)] if same else []
+        if table.attrs.get(_NESTED) and set(self.rows).isdisjoint(self.columns):
+            yield table.T
         extra = table.shape[1] - len(self.columns)
         if extra == self.levels:
             others = [
@@ -98,7 +103,7 @@ class Layout:
             yield list(range(len(theirs)))
 
 
-_UNLABELLED, _SERIES = "was an array", "was a series"
+_UNLABELLED, _SERIES, _NESTED = "was an array", "was a series", "was a dict"
 
 
 def as_table(given: Any, wanted: str) -> Any:
@@ -114,6 +119,7 @@ def as_table(given: Any, wanted: str) -> Any:
             table = pd.DataFrame(given)
             is_bare = not isinstance(given, pd.Series | dict) and _is_default(table.columns)
             table.attrs.update({_UNLABELLED: is_bare, _SERIES: isinstance(given, pd.Series)})
+            table.attrs[_NESTED] = isinstance(given, dict)
             return table
     except (ValueError, TypeError, AttributeError):
         pass

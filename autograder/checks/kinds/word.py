@@ -66,9 +66,11 @@ class Word(ValueKind):
 
     def compare(self, key: Key, given: Any, value: Words, question: str) -> ValueMark:
         """One option of those that a question quotes is never taken for another."""
-        if isinstance(value, list) and _is_another_option(key, value, question):
+        lists = [_QUOTED.findall(paragraph) for paragraph in question.split("\n\n")]
+        is_listed = any(_is_right(key, 0, option) for options in lists for option in options)
+        if isinstance(value, list) and _is_another_option(key, value, lists):
             key = replace(key, right=[])
-        return super().compare(key, given, value, question)
+        return super().compare(key, given, value, question * is_listed)
 
     def relations(self, value: list[str], decimals: int) -> list[tuple[Diagnosis, Any]]:
         return [(number.REVERSED, value[::-1])] if len(value) > 1 else []
@@ -124,16 +126,16 @@ def _exactly(place_and_word: tuple[int, str]) -> str:
     return f"exactly {place_and_word}"
 
 
-def _is_another_option(key: Key, typed: list[str], question: str) -> bool:
-    def is_right(place: int, word: str) -> bool:
-        return not digests_of(key.salt, [_exactly((place, word))]).isdisjoint(key.right)
+def _is_right(key: Key, place: int, word: str) -> bool:
+    return not digests_of(key.salt, [_exactly((place, word))]).isdisjoint(key.right)
 
-    for paragraph in question.split("\n\n"):
-        options = _QUOTED.findall(paragraph)
-        for place, word in enumerate(typed):
-            if word in options and not is_right(place, word):
-                # A heading's capital, or a hyphen, may differ where the same option is named twice.
-                rivals = [x for x in options if is_right(place, x)]
-                if any(len(x) < 3 or words(x) != words(word) for x in rivals):
-                    return True
-    return False
+
+def _is_another_option(key: Key, typed: list[str], lists: list[list[str]]) -> bool:
+    """A capital or a hyphen may differ where the same word is quoted twice, but not a symbol's."""
+    return any(
+        _is_right(key, place, other) and (len(other) < 3 or words(other) != words(word))
+        for options in lists
+        for place, word in enumerate(typed)
+        if word in options and not _is_right(key, place, word)
+        for other in options
+    )

@@ -8,6 +8,8 @@ from functools import partial
 from itertools import count
 from typing import Any, NoReturn
 
+import numpy as np
+
 from ..chance.features import Describer, Layout, layout_of
 from ..chance.runs import parameters_of, results
 from ..chance.spread import RUNS, Spread
@@ -20,6 +22,7 @@ from .same_plot import assert_shows
 
 _DRAWS_PER_RANDOM_INPUT = 3
 """`agrees` makes this many cases from each function that draws a random input."""
+_REDRAWS = 12
 
 
 class BrokenChecks(Exception):
@@ -65,17 +68,21 @@ def agrees(
             raise TypeError(f"give tuples of arguments such as (x,), or functions of rng: {each!r}")
     repeats = 1 if random else _DRAWS_PER_RANDOM_INPUT  # each is then run hundreds of times
     sources = [x for x in inputs for _ in range(repeats if callable(x) else 1)]
-    draws = count(1)
+    draws, varied = count(1), dict[str, Any]()
     cases = [
         (x, f"random input {next(draws)}" if callable(x) else show(x, 50)[1:-1]) for x in sources
     ]
 
     @pytest.mark.exercise(exercise, weight=weight, line=sys._getframe(1).f_lineno)
     @pytest.mark.parametrize("source, label", cases, ids=[*map(str, range(len(cases)))])
-    def check(student: Any, rng: Any, from_the_reference: Any, source: Any, label: str) -> None:
+    def check(
+        student: Any, rng: Any, rng_of_case: Any, from_the_reference: Any, source: Any, label: str
+    ) -> None:
         """Right on {label}."""
-        args = source(rng) if callable(source) else copy.deepcopy(source)
-        args = args if isinstance(args, tuple) else (args,)
+        own = [n for n, case in enumerate(cases) if case[0] is source]
+        if callable(source) and cases[own[-1]][1] == label and own[:-1]:
+            _move_to_a_varied_draw(source, rng, [rng_of_case(n) for n in own[:-1]], varied)
+        args = _arguments(source(rng) if callable(source) else copy.deepcopy(source))
         if random:
             seeds = rng.integers(1 << 62, size=2).tolist()
             return _compare_runs(student, from_the_reference, exercise, call, args, seeds)
@@ -92,6 +99,32 @@ def agrees(
         return None
 
     return check
+
+
+def _arguments(given: Any) -> tuple[Any, ...]:
+    return given if isinstance(given, tuple) else (given,)
+
+
+def _move_to_a_varied_draw(
+    draw: Callable[[Any], Any], rng: Any, earlier: list[Any], found: dict[str, Any]
+) -> None:
+    """Pass over draws that repeat a size or a setting which all the earlier draws had by chance.
+
+    An answer that ignores that argument would otherwise pass. `found` remembers where each
+    generator was moved to.
+    """
+
+    def settings(generator: Any) -> set[tuple[int, str]]:
+        arguments = enumerate(_arguments(draw(generator)))
+        return {
+            (n, repr(x) if np.isscalar(x) else str(getattr(x, "shape", ""))) for n, x in arguments
+        }
+
+    if (start := str(rng.bit_generator.state)) not in found:
+        common = set.intersection(*map(settings, earlier))
+        tries = [(rng.bit_generator.state, settings(rng)) for _ in range(_REDRAWS)]
+        found[start] = min(tries, key=lambda each: len(each[1] & common))[0]
+    rng.bit_generator.state = found[start]
 
 
 def _compare(result: Any, expected: Any) -> None:
@@ -133,9 +166,10 @@ def _compare_runs(
         return layout, ours.as_data()
 
     expected = from_the_reference(exercise, expect)
+    # A check's first call seeds the worker afresh, so equal code gets equal marks.
+    call(getattr(student, exercise), *copy.deepcopy(args))
     view.found.add(RANDOM)
     if expected is None:  # an exam's self-check has no expected results
-        call(getattr(student, exercise), *args)
         return
     theirs, ours = (
         spread(getattr(student, exercise), expected[0], seeds[1]),

@@ -16,10 +16,10 @@ import numpy as np
 import pytest
 
 from ..manifest import ExerciseSpec, Manifest
-from ..wire.compare import WrongForm, usual_tolerance
+from ..wire.compare import WrongForm, describe, usual_tolerance
 from ..wire.outcome import Answers, Outcome
 from ..wire.remote import Call, Remote
-from ..wire.values import decode, encode
+from ..wire.values import Opaque, decode, encode
 from ..wire.view import StudentFailed, View
 from .forms import BrokenChecks, PartMarks
 
@@ -70,7 +70,9 @@ class CheckRun:
             lines = [" ".join(line.split()) for line in str(self.error).split("\n") if line.strip()]
             is_library = bool(lines) and bool(_LIBRARY_ASSERTION.search(lines[0]))
             return "; ".join(lines[: 6 if is_library else 1])[:500]
-        return "the result does not have the form that this check needs"
+        value = self.last.value
+        what = "" if value is None or isinstance(value, Opaque) else f". It is {describe(value)}"
+        return f"the result does not have the form that this check needs{what}"
 
     @property
     def is_about_form(self) -> bool:
@@ -318,7 +320,15 @@ class _Plugin:
 
     @pytest.fixture(name="rng")
     def rng_fixture(self, request: Any) -> np.random.Generator:
-        seed = hashlib.sha256(f"{self.secret}/{request.node.name}".encode()).digest()
+        return self._generator(request.node.name)
+
+    @pytest.fixture(name="rng_of_case")
+    def rng_of_case_fixture(self, request: Any) -> Any:
+        """Give `agrees` the generator of another case of the same check, by its number."""
+        return lambda case: self._generator(f"{request.node.originalname}[{case}]")
+
+    def _generator(self, check: str) -> np.random.Generator:
+        seed = hashlib.sha256(f"{self.secret}/{check}".encode()).digest()
         return np.random.default_rng(int.from_bytes(seed[:16], "big"))
 
     @pytest.fixture(name="from_the_reference")

@@ -23,6 +23,11 @@ def assert_shows(plot: Plot, expected: Plot) -> None:
         assert not is_together or not _panels(plot, first).isdisjoint(_panels(plot, second)), (
             "what belongs on one set of axes is drawn on separate ones"
         )
+        are_named = one.label != other.label and {one.label, other.label} <= {*expected.legend}
+        are_classes = not (one.look.startswith("line") or other.look.startswith("line"))
+        if (are_named or are_classes) and one.look != other.look and first is not second:
+            is_alike = first.look and (first.look, first.panel) == (second.look, second.panel)
+            assert not is_alike, "two series have the same colour and style, so look like one"
     assert plot.legend or not expected.legend, "there is no legend"
     named = [(ours, theirs) for ours, theirs in pairs if ours.label in expected.legend]
     for (one, first), (other, second) in combinations(named, 2):

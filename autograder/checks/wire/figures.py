@@ -1,5 +1,6 @@
 """Reads matplotlib figures by what they show: points, and the legend entry that looks like them."""
 
+import zlib
 from dataclasses import dataclass
 from typing import Any
 
@@ -70,8 +71,15 @@ def _series(axes: Any, panel: Panel) -> list[Series]:
     for artist, look, points in drawn:
         x, y = np.asarray(points, dtype=float).reshape(-1, 2).T
         if len(x):
-            series.append(Series(_name(str(artist.get_label()), look, entries), x, y, panel))
+            name = _name(str(artist.get_label()), look, entries)
+            series.append(Series(name, x, y, panel, _appearance(artist, look)))
     return series
+
+
+def _appearance(artist: Any, look: _Look) -> str:
+    sizes = artist.get_sizes()[:1] if hasattr(artist, "get_sizes") else []
+    weight = [artist.get_linewidth() if look.line else sizes, getattr(artist, "_alpha", None)]
+    return f"{'line' if look.line else 'marks'} {zlib.crc32(repr((look, weight)).encode())}"
 
 
 def _classes(points: Any) -> list[tuple[_Look, np.ndarray]]:

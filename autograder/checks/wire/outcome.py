@@ -274,12 +274,20 @@ def figures_kept() -> Iterator[Callable[[Any], list[Any]]]:
         managers = sys.modules["matplotlib._pylab_helpers"].Gcf.figs
         others, show, close = dict(managers), pyplot.show, pyplot.close
         managers.clear()
-        pyplot.show = pyplot.close = wraps(show)(lambda *args, **kwargs: None)
+        drawn: dict[Any, None] = {}
+
+        def keep_and_close(*args: Any, **kwargs: Any) -> None:
+            drawn.update({manager.canvas.figure: None for manager in managers.values()})
+            close(*args, **kwargs)
+
+        pyplot.close = wraps(close)(keep_and_close)
+        # In a notebook, what is drawn after `show` goes into a new figure.
+        pyplot.show = wraps(show)(lambda *args, **kwargs: keep_and_close("all"))
 
         def figures(result: Any) -> list[Any]:
-            drawn = [manager.canvas.figure for manager in managers.values()]
+            drawn.update({manager.canvas.figure: None for manager in managers.values()})
             figure = getattr(_first(result), "figure", None)
-            return drawn or ([figure] if hasattr(figure, "axes") else [])
+            return list(drawn) or ([figure] if hasattr(figure, "axes") else [])
 
         try:
             yield figures

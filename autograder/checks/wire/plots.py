@@ -26,6 +26,8 @@ class Series:
     x: np.ndarray
     y: np.ndarray
     panel: Panel = Panel()
+    look: str = ""
+    """This is equal for series that the eye cannot tell apart. For a line, it starts "line"."""
 
     def holds(self, x: Any, y: Any) -> bool:
         """Return whether the series has exactly these points, in any order."""
@@ -74,4 +76,10 @@ class Plot:
                 return whole
         if any(series.holds(y, x) for series in self.series):
             raise AssertionError(f"the plot shows {what} with x and y exchanged")
+        wanted = Series("", np.ravel(x), np.ravel(y))
+        for series in self.series if len(wanted.x) > 1 else []:
+            if wanted.is_among(series.x, series.y) and len(series.x) > len(wanted.x):
+                raise AssertionError(f"the plot does not set {what} apart from its other points")
+            if series.y.shape == np.shape(y) and np.allclose(series.y, y, rtol=1e-5):
+                raise AssertionError(f"the plot has the heights of {what}, at other values of x")
         raise AssertionError(f"no line or set of points in the plot shows {what}")

@@ -114,7 +114,7 @@ def _encode_object(value: Any, inner: Callable[[Any], Any]) -> Any:
     if isinstance(value, Plot):
         labels = [value.xlabel, value.ylabel, value.title, value.xscale, value.yscale]
         series = [
-            [each.label, inner(each.x), inner(each.y), [*astuple(each.panel)]]
+            [each.label, inner(each.x), inner(each.y), [*astuple(each.panel)], each.look]
             for each in value.series
         ]
         return {"plot": [labels, value.legend, series, value.panels]}
@@ -207,8 +207,9 @@ def _decode(data: Any, resolve: Resolve | None, depth: int) -> Any:
                     _floats(inner(x)),
                     _floats(inner(y)),
                     Panel(int(n), *map(text, axes)),
+                    text(look),
                 )
-                for label, x, y, (n, *axes) in series
+                for label, x, y, (n, *axes), look in series
             )
             return Plot(
                 xlabel, ylabel, title, xscale, yscale, tuple(map(text, legend)), lines, panels
