@@ -25,13 +25,17 @@ def derivatives(rng: random.Random) -> Problem:
     f = _small(rng, rng.choice([4, 5]))
     first, second = (_polynomial(np.polyder(f, n).tolist()) for n in (1, 2))
     return Problem(
-        question=f"Give the `first` and `second` derivatives of {_polynomial(f)}, in quotes.",
+        question=f"""
+            Give the `first` and `second` derivatives of f(x) = {_polynomial(f)}
+
+            Write each formula in quotes.
+            """,
         answer={"first": Formula(first), "second": Formula(second)},
         working=f"""
             In each term, the power comes down in front and then drops by one. A constant vanishes.
 
-                f'(x)  = {first}
-                f''(x) = {second}
+                first = f'(x) = {first}
+                second = f''(x) = {second}
             """,
         mistakes={
             "The powers have dropped by one. What comes down in front?": {
@@ -51,16 +55,23 @@ def matrix_product(rng: random.Random) -> Problem:
     w, errors = np.array(_small(rng, 3)), np.array(_small(rng, 3))
     y, total = X @ w - errors, int(errors @ errors)
     return Problem(
-        question=f"X has the rows {str(X.tolist())[1:-1]}, and w = {w.tolist()}. "
-        f"The labels are {y.tolist()}. Give the `predictions` Xw, and their `mse` to 2 decimals.",
+        question=f"""
+            Give the `predictions` Xw, and their `mse` to 2 decimals.
+
+                X = {X.tolist()}
+                w = {w.tolist()}
+                y = {y.tolist()}
+            """,
         answer={"predictions": X @ w, "mse": total / 3},
         working=f"""
             Multiply each row of X by w, entry by entry, and add up.
 
-                Xw     = {(X @ w).tolist()}
+                predictions = Xw = {(X @ w).tolist()}
                 Xw - y = {errors.tolist()}
 
-            Their squares add up to {total}, so the MSE is {total} / 3 = {total / 3:.2f}.
+            The squares of these errors add up to {total}.
+
+                mse = {total} / 3 = {total / 3:.2f}
             """,
         mistakes={
             "This uses the columns of X. Where are one sample's features?": {
@@ -85,8 +96,8 @@ def gradient_formula(rng: random.Random) -> Problem:
     )
     first = f"{2 * a}Xᵀ(Xw - y)"
     return Problem(
-        question=f"Give the gradient by w of {a}||Xw - y||² + {term}, as a formula in quotes.",
-        answer=Formula(f"{first} + {slope}", a_data_set),
+        question=f"Give the `gradient` by w of {a}||Xw - y||² + {term}, as a formula in quotes.",
+        answer={"gradient": Formula(f"{first} + {slope}", a_data_set)},
         working=f"""
             The gradient of wᵀAw is 2Aw if A is symmetric, and that of aᵀw is a.
 
@@ -94,10 +105,16 @@ def gradient_formula(rng: random.Random) -> Problem:
                 {term}  gives  {slope}
 
             Add the two.
+
+                gradient = {first} + {slope}
             """,
         mistakes={
-            "What does the square bring down in the first term?": f"{errors} + {slope}",
-            "Is the second term a square in w, or is it linear?": f"{first} + {wrong}",
+            "What does the square bring down in the first term?": {
+                "gradient": f"{errors} + {slope}"
+            },
+            "Is the second term a square in w, or is it linear?": {
+                "gradient": f"{first} + {wrong}"
+            },
         },
     )
 
@@ -109,17 +126,25 @@ def sgd_step(rng: random.Random) -> Problem:
     (error,), rate = _small(rng, 1), rng.choice([0.01, 0.05, 0.1])
     step = rate * 2 * error * x
     return Problem(
-        question=f"The weights are {w.tolist()}. The sample picked has x = {x.tolist()} and "
-        f"y = {x @ w - error}. Give the weights after one step at the rate {rate}.",
-        answer=w - step,
+        question=f"""
+            One sample has been picked. Give `new_w`, the weights after a step on it.
+
+                x = {x.tolist()}
+                y = {x @ w - error}
+                w = {w.tolist()}
+                rate = {rate}
+            """,
+        answer={"new_w": w - step},
         working=f"""
             The prediction is xᵀw = {x @ w}, so the error is {error}.
 
                 gradient = 2 × error × x = {(2 * error * x).tolist()}
-                w - {rate} × gradient = {(w - step).round(2).tolist()}
+                new_w = w - {rate} × gradient = {(w - step).round(2).tolist()}
             """,
         mistakes={
-            "This step goes uphill. Is the gradient added, or taken away?": w + step,
-            "This step is half as long. What is the derivative of a square?": w - step / 2,
+            "This step goes uphill. Is the gradient added, or taken away?": {"new_w": w + step},
+            "This step is half as long. What is the derivative of a square?": {
+                "new_w": w - step / 2
+            },
         },
     )

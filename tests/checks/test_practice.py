@@ -1,6 +1,7 @@
 """Practice problems: solved afresh from their text, answered as a student would, and declared."""
 
 import ast
+import inspect
 import json
 import random
 import re
@@ -15,9 +16,10 @@ import pytest
 import sympy
 from nbclient import NotebookClient
 from sklearn import metrics
-from sklearn.linear_model import LinearRegression
+from sklearn.linear_model import LinearRegression, SGDRegressor
 
 from autograder import notebooks
+from autograder.checks.kinds.typed import as_given
 from autograder.checks.selfcheck import handout
 from autograder.checks.selfcheck import practice as practice_module
 from autograder.checks.selfcheck.practice import practice
@@ -44,7 +46,12 @@ def table(question):
 
 
 def cubic(question):
-    text = re.search(r"f\(x\) = (.+)", question)[1].replace("³", "**3").replace("²", "**2")
+    text = (
+        re.search(r"f\(x\) = (.+)", question)[1]
+        .replace("⁴", "**4")
+        .replace("³", "**3")
+        .replace("²", "**2")
+    )
     return sympy.Poly(re.sub(r"(\d)x", r"\1*x", text))
 
 
@@ -115,7 +122,31 @@ def solve_gradient_descent(question):
     return {"gradient": gradient, "new_w": [wi - rate * gi for wi, gi in zip(w, gradient)]}
 
 
+def solve_matrix_product(question):
+    X, w, y = given(question).values()
+    return {"predictions": np.dot(X, w), "mse": metrics.mean_squared_error(y, np.dot(X, w))}
+
+
+def solve_gradient_formula(question):
+    X, w, y = (sympy.MatrixSymbol(*each) for each in [("X", 5, 3), ("w", 3, 1), ("y", 5, 1)])
+    a, b, term = re.search(r"of (\d)\S+ - \S+ \+ (\d)(\S+),", question).groups()
+    terms = {"wᵀw": w.T * w, "yᵀXw": y.T * X * w, "||Xw||²": w.T * X.T * X * w}
+    return {"gradient": (int(a) * (X * w - y).T * (X * w - y) + int(b) * terms[term]).diff(w)}
+
+
+def solve_sgd_step(question):
+    x, y, w, rate = given(question).values()
+    fit = SGDRegressor(penalty=None, fit_intercept=False, learning_rate="constant", eta0=2 * rate)
+    return {"new_w": fit.set_params(max_iter=1, tol=None).fit([x], [y], coef_init=w).coef_}
+
+
 ORACLES = {
+    "derivatives": lambda question: {
+        part: cubic(question).as_expr().diff("x", n) for n, part in [(1, "first"), (2, "second")]
+    },
+    "matrix_product": solve_matrix_product,
+    "gradient_formula": solve_gradient_formula,
+    "sgd_step": solve_sgd_step,
     "design_matrix": solve_design_matrix,
     "stationary_points": solve_stationary_points,
     "norm": lambda question: sympy.Matrix(given(question)["x"]).norm(),
@@ -166,7 +197,8 @@ def test_an_independent_solution_is_right_and_the_working_ends_in_it(topics, sai
         working = re.sub(r"\n +=", " =", problem["working"])
         shown = dict(re.findall(r"(?m)^    (\w+) = (?:.* = )?(.+)$", working))
         if isinstance(solution, dict):
-            copied = {part: json.loads(shown[part]) for part in solution}
+            read = str if "key" in problem else json.loads
+            copied = {part: read(shown[part]) for part in solution}
         else:
             copied = json.loads(shown[name])
         assert ": right." in said(name, number, answer=copied)
@@ -174,9 +206,20 @@ def test_an_independent_solution_is_right_and_the_working_ends_in_it(topics, sai
 
 @pytest.mark.parametrize("name", ORACLES)
 def test_each_mistake_is_wrong_and_is_named_once(topics, said, name):
+    path = next(
+        x for x in REPOSITORY.glob("solutions/*/practice.py") if f"def {name}(" in x.read_text()
+    )
+    solutions, rng = (
+        load_solutions(REPOSITORY, path.parent.name),
+        random.Random(f"practice/{path.parent.name}/{name}"),
+    )
+    draws = [getattr(solutions.module("practice"), name).function(rng) for _ in range(100)]
     for number, problem in enumerate(topics[name]["problems"][:2], 1):
-        for advice, wrong in problem["mistakes"]:
-            answer = problem["answer"] | wrong if isinstance(wrong, dict) else wrong
+        declared = next(
+            x for x in draws if inspect.cleandoc(x.question).strip() == problem["question"]
+        )
+        for advice, wrong in declared.mistakes.items():
+            answer = as_given(declared.answer) | wrong if isinstance(wrong, dict) else wrong
             reply = said(name, number, answer=answer)
             assert reply.count(advice) == 1 and ": right." not in reply and "working=True" in reply
 
@@ -340,7 +383,7 @@ def test_the_manuals_example_skips_draws_on_which_a_mistake_is_right(author):
         ("answer=f", 'answer={"f": f}', "must be a dict of some of f"),
         ("answer=f", "answer=None", "has an empty answer"),
         ("answer=f", "answer=[[1], [2, 3]]", "cannot be typed"),
-        ("answer=f", "answer=len", "made of numbers, words"),
+        ("answer=f", "answer=len", "cannot be typed: give numbers"),
         ("working=f", 'working="" and f', "needs a question and its working"),
         ("mistakes={", "mistakes=[f] or {", "`mistakes` must be a dict"),
         ("answer=f", "answer=f, decimals=0.01", "`decimals` must be a whole number"),

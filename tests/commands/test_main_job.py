@@ -108,7 +108,9 @@ def test_model_notebooks_run_in_a_real_kernel_and_so_does_an_untouched_one(demo)
     for folder, wanted in (cases | {kit.course / "release" / graded: "not attempted"}).items():
         for cell in execute(folder / f"{folder.name}.ipynb").cells:
             if cell.source.startswith('check("'):
-                assert re.match(rf"\w+: ({wanted})\n$", printed(cell)), cell
+                assert re.match(rf"\w+: ({wanted})\n(  It was read as (?s:.*))?$", printed(cell)), (
+                    cell
+                )
 
 
 def execute(path):

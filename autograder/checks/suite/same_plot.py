@@ -56,7 +56,8 @@ def _assert_named_apart(
 ) -> None:
     given = [each.label if each.label in plot.legend else "" for each in (first, second)]
     assert any(given), "the legend does not tell the curves apart"
-    assert given[0] != given[1], "the legend gives two curves one name"
+    names = [{x.label for x in [s, *plot.series] if x.holds(s.x, s.y)} for s in (first, second)]
+    assert not names[0] & names[1] & {*plot.legend}, "the legend gives two curves one name"
     for position in _misleading([one.label, other.label], given):
         raise AssertionError(
             f"the legend says {show(given[position], 60)} for the data of "

@@ -222,7 +222,9 @@ class Channel:
         if scratch.exceeds(self._process.scratch, self._disk_bytes, self._disk_entries):
             mb = self._limits["disk_mb"]
             self._stop(f"its files were too large or too many for the limit of {mb} MB (disk_mb)")
-        if self._may_fork and _group_size(self._process.pid) > self._limits["processes"]:
+        # Before the first request, only our own start-up has run, and it may ask other programs.
+        may_have_forked = self._may_fork and self._request_count
+        if may_have_forked and _group_size(self._process.pid) > self._limits["processes"]:
             self._stop(f"it went over the limit of {self._limits['processes']} (processes)")
 
     def _connection_closed(self) -> NoReturn:
