@@ -88,6 +88,7 @@ CASES = {
         ["2/N * X.T @ (X @ w - y)", "(2XᵀXw − 2Xᵀy)/N", "2 * (X @ w - y) @ X / X.shape[0]"],
         ["2/N X (Xw - y)", "2/N (Xw - y) X", "2 X^T (Xw - y)", "∇ ||Xw-y||^2/N"],
     ),
+    "X^T diag(y) X": (["(X.T * y) @ X", "X.T @ (y[:, None] * X)"], ["X.T @ (X * w)", "X^T y X"]),
     "inv(X^T X + λ I) X^T y": (
         ["(X^T X + lam*I)^-1 X^T y", "np.linalg.solve(X.T@X + λ*np.eye(3), X.T@y)"]
         + [r"(X^\top X + \lambda I)^{-1} X^\top y", "(XᵀX + λI)⁻¹Xᵀy"],

@@ -74,6 +74,7 @@ def test_it_shows_the_same(reference, answer):
         (TWO, TWO.replace("; plt.plot", "; plt.legend(); plt.show(); plt.plot"), "separate"),
         (TWO, TWO.replace("label", "c='b', label"), "look like one"),
         (CLASSES, CLASSES.replace("label", "color='b', label"), "look like one"),
+        (CLASSES, CLASSES.replace("scatter", "plot"), "separate points"),
         (TWO, TWO.replace("t, ", ""), "other values of x"),
         (CLASSES, "plt.scatter(*P.T, label='all'); plt.legend()", "class 0"),
         (CLASSES, "sns.scatterplot(x=P[:, 0], y=P[:, 1], hue=2 - c)", "legend says"),

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
-from .tree import TRANSPOSES, BadFormula, Node
+from .tree import IMPLIED, TRANSPOSES, BadFormula, Node
 
 Value = Any
 CONSTANTS = {"e": math.e, "E": math.e, "pi": math.pi}
@@ -35,12 +36,22 @@ class Evaluation:
     """`look_up` gives the value of each name."""
 
     def __init__(self, look_up: Callable[[str], Any]) -> None:
-        self._look_up = look_up
+        self._look_up, self._scales = look_up, False
         self.largest_exponent = 0.0
         """Where this is large, two right formulas can differ by their rounding errors."""
 
     def of(self, node: Node) -> Value:
         """Where the formula has no value, as for the root of a negative number, this is NaN."""
+        try:
+            return self._quietly(node, scales=False)
+        except BadFormula as error:
+            with suppress(BadFormula):
+                return self._quietly(node, scales=True)
+            raise error
+
+    def _quietly(self, node: Node, scales: bool) -> Value:
+        """If it `scales`, a matrix `*` a vector is what NumPy's broadcasting makes of it."""
+        self._scales = scales
         try:
             with np.errstate(all="ignore"):
                 return self._value(node)
@@ -81,6 +92,8 @@ class Evaluation:
             return np.transpose(parts[0])
         if operation == "@" and node.parts[1].operation == "^T":
             return _times(*parts)
+        if operation == "*" and self._scales and node.text != IMPLIED:
+            return _scaled(*parts)
         return _OPERATIONS[operation](*parts)
 
 
@@ -106,6 +119,14 @@ def _times(a: Value, b: Value) -> Value:
     if np.ndim(a) and np.ndim(b) and a.shape[1] == b.shape[0]:
         return a @ b
     return _entrywise(np.multiply)(a, b)
+
+
+def _scaled(a: Value, b: Value) -> Value:
+    """The rows or the columns of a matrix, whichever fit, times the entries of a vector."""
+    if not (np.ndim(a) and np.ndim(b)) or _is_flat(a) == _is_flat(b):
+        return _entrywise(np.multiply)(a, b)
+    vector, matrix = (a, b) if _is_flat(a) else (b, a)
+    return matrix * vector.reshape((-1, 1) if vector.size == len(matrix) else (1, -1))
 
 
 def _dot(a: Value, b: Value) -> Value:

@@ -37,6 +37,7 @@ _LATEX = [
     (r"_\{\s*(\w+)\s*\}", r"_\1"),
     (r"\\(?=[a-zA-Z])", " "),
 ]
+_AS_A_COLUMN = re.compile(r"\[:, *(None|np\.newaxis)\]|\.reshape\(-1, *1\)")
 _LIBRARY = re.compile(
     r"(?<![\w.])(np|numpy|math|sp|sym|sympy|torch)\.(linalg\.)?(?!T\b)(?=[a-zA-Z])"
 )
@@ -57,8 +58,7 @@ def plain(text: str) -> str:
         text = re.sub(pattern, replacement, text)
     text = re.sub(f"[{''.join(GREEK)}]", lambda found: f" {GREEK[found[0]]}", text)
     text = re.sub(r"(\w+)\.shape\[([01])\]", lambda x: f" len({x[1]}{'.T' * int(x[2])})", text)
-    if re.search(r"\[[^\]]*(:|None|newaxis)|\.reshape", text):
-        raise BadFormula("it slices or reshapes an array. To scale rows, write diag(v) in front")
+    text = _AS_A_COLUMN.sub("", text)
     text = _LIBRARY.sub("", text).replace("**", "^").replace("{", "(").replace("}", ")")
     return text.strip().removesuffix(".")
 

@@ -119,7 +119,8 @@ class FormulaKind(ValueKind):
         return self.tells_apart(right, carried, 0)
 
     def resembles(self, carried: Any, right: Any, paper: list[Any]) -> bool:
-        ours, theirs = (sorted(re.findall(r"[\w.]+", str(x.tree))) for x in (right, carried))
+        texts = (str(each.tree).replace("exp", "e") for each in (right, carried))
+        ours, theirs = (sorted(re.findall(r"[\w.]+", text)) for text in texts)
         return SequenceMatcher(None, ours, theirs).ratio() >= _ALIKE
 
     def slips(self, right: Any) -> Iterator[tuple[str, Any]]:

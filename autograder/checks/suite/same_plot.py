@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import combinations
 
+import numpy as np
+
 from ..wire.compare import show
 from ..wire.plots import Plot, Series
 
@@ -18,6 +20,11 @@ def assert_shows(plot: Plot, expected: Plot) -> None:
     ]
     for ours, theirs in pairs:
         _assert_same_axes(expected, ours, plot, theirs)
+        steps = np.diff(theirs.x)
+        is_a_scribble = theirs.look.startswith("line") and (steps > 0).any() and (steps < 0).any()
+        assert ours.look.startswith("line") or not is_a_scribble, (
+            "a line joins what should be separate points"
+        )
     for (one, first), (other, second) in combinations(pairs, 2):
         is_together = one.panel.number == other.panel.number
         assert not is_together or not _panels(plot, first).isdisjoint(_panels(plot, second)), (
