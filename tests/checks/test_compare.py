@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from autograder.checks import as_word, assert_close
-from autograder.checks.wire.compare import show
+from autograder.checks.wire.display import show
 from autograder.checks.wire.values import decode, encode
 
 pytestmark = pytest.mark.quick

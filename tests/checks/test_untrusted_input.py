@@ -14,7 +14,8 @@ from autograder.checks.kinds.typed import judge_typed, make_key
 from autograder.checks.kinds.value import is_blank
 from autograder.checks.manifest import Tolerance
 from autograder.checks.notebook.cells import Unreadable, read_cells
-from autograder.checks.wire.compare import alike, show
+from autograder.checks.wire.compare import alike
+from autograder.checks.wire.display import show
 from autograder.checks.wire.outcome import Outcome
 from autograder.checks.wire.values import decode, encode
 from tests.kits import lost

@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from ..wire.compare import WrongForm, describe, numbers
+from ..wire.compare import WrongForm, numbers
+from ..wire.display import describe
 from ..wire.plots import Plot
 from ..wire.values import Opaque
 

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from ..manifest import Tolerance
-from ..wire.compare import show
+from ..wire.display import show
 from .features import ENTRY, MANY, Features
 
 RUNS = 300

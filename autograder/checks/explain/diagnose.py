@@ -9,7 +9,8 @@ import numpy as np
 from ..chance.spread import Spread
 from ..declarations import Diagnosis
 from ..manifest import ExerciseSpec, Tolerance
-from ..wire.compare import alike, close, describe, words
+from ..wire.compare import alike, close, words
+from ..wire.display import describe
 from ..wire.outcome import Outcome
 from ..wire.remote import unpack
 from ..wire.values import Opaque

@@ -7,7 +7,8 @@ from itertools import islice
 from typing import Any
 
 from ..declarations import Diagnosis
-from ..wire.compare import WrongForm, entries, show, words
+from ..wire.compare import WrongForm, entries, words
+from ..wire.display import show
 from .key import Key
 from .registry import kind_of, value_kinds
 from .value import ValueKind, ValueMark

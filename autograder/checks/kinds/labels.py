@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from ..wire.compare import WrongForm, describe, has_labels, show, words
+from ..wire.compare import WrongForm, words
+from ..wire.display import describe, has_labels, show
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from ..declarations import Diagnosis
-from ..wire.compare import WrongForm, has_labels, numbers, show, words
+from ..wire.compare import WrongForm, numbers, words
+from ..wire.display import has_labels, show
 from . import number
 from .key import Key
 from .labels import Layout, as_table, key_columns, labelled

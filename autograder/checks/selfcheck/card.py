@@ -10,7 +10,8 @@ from string import Template
 import numpy as np
 
 from ..verdict import Slip, Verdict
-from ..wire.compare import Difference, show
+from ..wire.compare import Difference
+from ..wire.display import show
 
 _SIGN_AND_COLOUR = {
     "passed": ("✓", "#2e9e4f"),

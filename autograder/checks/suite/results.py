@@ -5,7 +5,7 @@ from itertools import chain, repeat
 from ..declarations import Diagnosis
 from ..manifest import Manifest
 from ..verdict import Verdict
-from ..wire.compare import show
+from ..wire.display import show
 from ..wire.remote import unpack
 from ..wire.view import StudentFailed
 from .forms import PartMarks

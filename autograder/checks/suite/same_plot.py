@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from ..wire.compare import show
+from ..wire.display import show
 from ..wire.plots import Plot, Series
 
 

@@ -1,11 +1,10 @@
-"""Compares a student's result with the expected one, and describes values for messages.
+"""Compares a student's result with the expected one.
 
 A result is converted to the expected form where that is safe, such as a list or a column to a
 vector. Arrays are never broadcast, because that would let a result of the wrong shape pass.
 """
 
 import re
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -16,8 +15,9 @@ from typing import Any
 import numpy as np
 
 from ..manifest import Tolerance
+from .display import describe, has_names, show, without_gradients
 from .plots import Plot
-from .values import Opaque, Symbolic
+from .values import Opaque
 
 _JOINER = re.compile(r"_|(?<=[^\W\d_]{3})-(?=\w)|(?<=\w)-(?=[^\W\d_]{3})")
 _TOLERANCE: ContextVar[Tolerance] = ContextVar("tolerance")
@@ -145,7 +145,7 @@ def _close_mask(actual: np.ndarray, expected: np.ndarray, tolerance: Tolerance) 
 
 def _compare(actual: Any, expected: Any, tolerance: Tolerance) -> None:
     """Raise an `AssertionError` unless the two agree. The type of `expected` picks the rule."""
-    if _has_names(expected):
+    if has_names(expected):
         _compare_by_name(actual, expected, tolerance)
     elif isinstance(expected, set | frozenset):
         if not isinstance(actual, set):
@@ -160,7 +160,7 @@ def _compare(actual: Any, expected: Any, tolerance: Tolerance) -> None:
         if not is_sequence or len(actual) != len(expected):
             raise WrongForm(f"got {describe(actual)}, expected {len(expected)} results")
         parts = (
-            actual if isinstance(actual, list | tuple) else np.asarray(_without_gradients(actual))
+            actual if isinstance(actual, list | tuple) else np.asarray(without_gradients(actual))
         )
         for part, wanted_part in zip(parts, expected):
             _compare(part, wanted_part, tolerance)
@@ -182,7 +182,7 @@ def _compare(actual: Any, expected: Any, tolerance: Tolerance) -> None:
 def _compare_by_name(actual: Any, expected: Any, tolerance: Tolerance) -> None:
     """Compare dicts, DataFrames or labelled Series, entry by entry."""
     is_series = hasattr(actual, "to_frame") and not isinstance(actual, Opaque)
-    if not (_has_names(actual) or (is_series and 0 in expected and hasattr(actual, "items"))):
+    if not (has_names(actual) or (is_series and 0 in expected and hasattr(actual, "items"))):
         raise WrongForm(
             f"got {describe(actual)}, expected results named {show([*expected.keys()][:50])}"
         )
@@ -196,7 +196,7 @@ def _compare_by_name(actual: Any, expected: Any, tolerance: Tolerance) -> None:
                 raise WrongForm(f"got {len(given[key])} of that name, expected {len(parts)}")
             for one, part in zip(given[key], parts):
                 # A table's rows go by position unless they have labels of their own.
-                is_column = hasattr(expected, "columns") and not _has_names(part)
+                is_column = hasattr(expected, "columns") and not has_names(part)
                 _compare(one, list(part) if is_column else part, tolerance)
         except AssertionError as error:
             error.args = (f"{show(key)}: {error}",)
@@ -233,7 +233,7 @@ def numbers(result: Any, wanted: str = "numbers") -> np.ndarray:
     If it is not made of real numbers, raise `WrongForm`, whose message says what was `wanted`.
     """
     try:
-        array = np.asarray(_without_gradients(result))
+        array = np.asarray(without_gradients(result))
         if array.dtype == object:
             array = np.array(array.tolist())
     except ValueError:
@@ -249,15 +249,6 @@ def numbers(result: Any, wanted: str = "numbers") -> np.ndarray:
     if array.dtype.kind not in "biuf":
         raise WrongForm(f"got {describe(result)}, expected {wanted}")
     return array.astype(float)
-
-
-def _without_gradients(result: Any) -> Any:
-    """NumPy refuses a tensor that needs a gradient, also inside a list."""
-    if "torch" not in sys.modules:
-        return result
-    if isinstance(result, list | tuple):
-        return list(map(_without_gradients, result))
-    return result.detach().numpy() if isinstance(result, sys.modules["torch"].Tensor) else result
 
 
 def words(result: Any) -> list[str] | None:
@@ -277,7 +268,7 @@ def texts(result: Any) -> list[str] | None:
         return [result]
     if (
         getattr(result, "ndim", 0) == 1
-        and np.asarray(_without_gradients(result)).dtype.kind in "OUT"
+        and np.asarray(without_gradients(result)).dtype.kind in "OUT"
     ):
         result = list(result)
     if isinstance(result, list | tuple) and result and all(isinstance(x, str) for x in result):
@@ -295,21 +286,6 @@ def entries(result: Any) -> dict[str, Any]:
 def is_flat(array: np.ndarray) -> bool:
     """Return whether an array is a single number, a vector, a row or a column."""
     return sum(length != 1 for length in array.shape) <= 1
-
-
-def has_labels(axis: Any) -> bool:
-    """Return whether a table's rows or columns have more than the numbers 0, 1, 2 and so on."""
-    return any(axis.names) or list(axis) != list(range(len(axis)))
-
-
-def _has_names(value: Any) -> bool:
-    """Return whether a value is a dict, a DataFrame, or a Series with labels of its own."""
-    if isinstance(value, Opaque):
-        return False
-    index = getattr(value, "index", None)
-    if hasattr(index, "names") and not hasattr(value, "columns"):
-        return has_labels(index)
-    return isinstance(value, dict) or hasattr(value, "columns")
 
 
 def _has_parts(value: Any) -> bool:
@@ -330,7 +306,7 @@ def _complex_parts(result: Any) -> np.ndarray | None:
     The imaginary parts lose their signs, so that conjugates count as the same answer.
     """
     try:
-        array = np.asarray(_without_gradients(result), dtype=complex).reshape(-1)
+        array = np.asarray(without_gradients(result), dtype=complex).reshape(-1)
     except (TypeError, ValueError):
         return None
     if not np.any(np.abs(array.imag) > 1e-9 * (1 + np.abs(array.real))):
@@ -345,67 +321,3 @@ def _plots_alike(one: Plot, other: Plot) -> bool:
         and len(one.series) == len(other.series)
         and all(any(a.holds(b.x, b.y) for a in one.series) for b in other.series)
     )
-
-
-def describe(value: Any) -> str:
-    """Say what kind of thing a value is, such as "a 3 x 2 matrix", for use in a message."""
-    if value is None:
-        return "None"
-    if isinstance(value, Symbolic):
-        return f"the SymPy expression {value.text[:80]}"
-    if isinstance(value, Opaque):
-        return f"an object of type {value.type_name}"
-    if isinstance(value, str):
-        return f"the text {show(value)}"
-    if isinstance(value, list | tuple | dict | set):
-        return f"the {type(value).__name__} {show(value)}"
-    if isinstance(value, Plot):
-        return "a plot"
-    if not hasattr(value, "shape") and not isinstance(value, int | float | complex):
-        return f"an object of type {type(value).__name__}"
-    match np.shape(value):
-        case ():
-            return "a single number"
-        case (length,):
-            return f"a vector of length {length}"
-        case (rows, columns):
-            return f"a {rows} x {columns} matrix"
-    return f"an array of shape {tuple(np.shape(value))}"
-
-
-def show(value: Any, width: int = 160) -> str:
-    """Format a value on one line, cut short after about `width` characters."""
-    if hasattr(type(value), "detach"):
-        value = _without_gradients(value)
-    if isinstance(value, np.ndarray | np.generic):
-        # No line has room for more, and a large array would take seconds to list.
-        corner: Any = (*[slice(width)] * value.ndim, ...)
-        value = np.asarray(value)[corner].tolist()
-    if isinstance(value, float | complex):
-        return f"{value:.7g}"
-    if isinstance(value, Opaque | Plot):
-        short = {"ellipsis": "...", "function": "a function"}
-        return short.get(getattr(value, "type_name", "")) or describe(value)
-    if isinstance(value, set | frozenset):
-        return "{" + show(sorted(value, key=repr), width)[1:-1] + "}"
-    if isinstance(value, list | tuple | dict):
-        parts: list[str] = []
-        for item in value:
-            room = width - len(", ".join(parts))
-            if room <= 0:
-                parts.append("...")
-                break
-            entry = f": {show(value[item], max(room, 30))}" if isinstance(value, dict) else ""
-            parts.append(show(item, room) + entry)
-        brackets = "{}" if isinstance(value, dict) else "[]" if isinstance(value, list) else "()"
-        return brackets[0] + ", ".join(parts) + brackets[1]
-    if hasattr(value, "columns"):
-        columns = {name: list(column) for name, column in value.iloc[:width, :40].items()}
-        return f"table {show(columns, width)}"
-    if hasattr(value, "to_dict"):
-        start = value.iloc[:width]
-        return show(start.to_dict() if _has_names(start) else start.tolist(), width)
-    if hasattr(value, "names"):  # an index
-        return show(value[:width].tolist(), width)
-    is_long = isinstance(value, str) and len(value) > max(width, 30)
-    return repr(value[: max(width, 30)] + "..." if is_long else value)

@@ -1,0 +1,139 @@
+"""The pytest plugin that gives checks their fixtures, and keeps what came of each."""
+
+import hashlib
+import json
+import threading
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+import pytest
+
+from ..manifest import ExerciseSpec, Manifest
+from ..wire.outcome import Answers
+from ..wire.remote import Remote
+from ..wire.values import decode, encode
+from ..wire.view import StudentFailed, View
+from .forms import BrokenChecks
+
+
+class StudentFixture:
+    """The `student` fixture of a check, which has each of the student's answers as an attribute."""
+
+    def __init__(self, view: View, exercises: dict[str, ExerciseSpec]) -> None:
+        self._view, self._exercises = view, exercises
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in self._exercises:
+            raise AttributeError(f"there is no exercise called {name}")
+        is_value = self._exercises[name].is_value
+        return self._view.value(name) if is_value else self._view.function(name)
+
+
+class Plugin:
+    """The pytest plugin behind a `Suite`. It supplies fixtures, and keeps each check's error."""
+
+    def __init__(
+        self,
+        modules: list[ModuleType],
+        manifest: Manifest,
+        reference: Answers | None,
+        recorded: dict[str, Any],
+    ) -> None:
+        self.exercises = manifest.exercises
+        self.modules, self.reference, self.recorded, self.secret = modules, reference, recorded, ""
+        self.collected, self.finished = threading.Event(), threading.Event()
+        self.items: list[Any] = []
+        self.problem = ""
+        self.student: StudentFixture | None = None
+        self.error: BaseException | None = None
+
+    def host(self, arguments: list[str]) -> None:
+        """Run pytest until the suite is closed. This is the body of the suite's thread."""
+        try:
+            status = pytest.main(arguments, plugins=[self])
+            self.problem = self.problem or f"pytest ended with status {status!r}"
+        finally:
+            self.collected.set()
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection(self, session: Any) -> bool:
+        """Collect the modules directly: on a command line, `[` in a path starts a parameter."""
+        for module in self.modules:
+            path = Path(module.__file__ or "")
+            collector = pytest.Module.from_parent(session, path=path, nodeid=path.name)
+            collector.obj = module
+            session.items += session.genitems(collector)
+        return True
+
+    def pytest_collectreport(self, report: Any) -> None:
+        if report.failed:
+            self.problem = str(report.longrepr).strip().splitlines()[-1]
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session: Any) -> bool:
+        """Run no checks here, and keep the session open until the suite is closed."""
+        self.items = session.items
+        self.collected.set()
+        self.finished.wait()
+        return True
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_makereport(self, item: Any, call: Any) -> Any:
+        """Keep the check's error, and note any fault that lies in the check itself.
+
+        The report is a bare one, because pytest's own spends most of its time on a traceback that
+        nobody sees.
+        """
+        error = call.excinfo.value if call.excinfo else None
+        is_students_fault = isinstance(error, AssertionError | StudentFailed)
+        if call.when == "call" or is_students_fault:
+            self.error = error
+        if isinstance(error, pytest.skip.Exception):
+            self.problem = "a check may not be skipped"
+        elif error and call.when != "call" and not is_students_fault:
+            self.problem = f"a fixture failed: {error!r}"
+        elif isinstance(error, BrokenChecks):
+            self.problem = str(error)
+        status: Any = "failed" if error else "passed"
+        return pytest.TestReport(item.nodeid, ("", 0, ""), {}, status, None, call.when)
+
+    @pytest.fixture(name="student")
+    def student_fixture(self) -> StudentFixture | None:
+        return self.student
+
+    @pytest.fixture(name="rng")
+    def rng_fixture(self, request: Any) -> np.random.Generator:
+        return self._generator(request.node.name)
+
+    @pytest.fixture(name="rng_of_case")
+    def rng_of_case_fixture(self, request: Any) -> Any:
+        """Give `agrees` the generator of another case of the same check, by its number."""
+        return lambda case: self._generator(f"{request.node.originalname}[{case}]")
+
+    def _generator(self, check: str) -> np.random.Generator:
+        seed = hashlib.sha256(f"{self.secret}/{check}".encode()).digest()
+        return np.random.default_rng(int.from_bytes(seed[:16], "big"))
+
+    @pytest.fixture(name="from_the_reference")
+    def reference_fixture(self, request: Any) -> Any:
+        """Give `agrees` a function that gets the reference's result for this check.
+
+        The result is computed once and recorded. With no reference and no record, it is None.
+        """
+        key = f"{self.secret}/{request.node.name}"
+
+        def refuse_objects(value: Any, data: Any) -> Any:
+            if isinstance(value, Remote):
+                raise BrokenChecks("the result is an object. Say what to compare, with call=")
+            return data
+
+        def result(name: str, compute: Any) -> Any:
+            if self.reference and key not in self.recorded:
+                view = View(self.reference, None, is_check=False)
+                answer = getattr(StudentFixture(view, self.exercises), name)
+                self.recorded[key] = json.dumps(encode(compute(answer), refuse_objects))
+            return decode(json.loads(self.recorded.get(key, "null")))
+
+        return result
