@@ -46,6 +46,10 @@ CASES = {
     ),
     "2x(wx - y)": (["2*x*(w*x - y)"], ["2*x*(w - y)"]),
     "2x^2 - wx^2": (["(2 - w)*x**2"], ["2x^2 - (w*x)^2"]),
+    "x*exp(-2*z*x)": (
+        ["xe^-2zx", "e^-2xz x", "\frac{x}{e^{2zx}}", "x \times e^-2zx"],
+        ["e^-2 zx x"],
+    ),
     "wx + b": (["w*x + b", "b + xw"], ["w + b"]),
     "tp/(tp + fp)": (["1 - fp/(fp+tp)"], ["tn/(tn + fn)", "tp/(tp + fn)"]),
     "w - lr*g": (["w - g*lr", "-lr g + w"], ["w + lr*g", "w - g"]),
@@ -134,7 +138,7 @@ def test_an_authors_word_that_may_be_a_product_is_refused():
 
 def test_the_student_is_shown_how_it_was_read():
     assert "`(1/2)*x`" in mark("1/(2x)", "1/2x").message
-    assert "`e^2*x`" in remark(make_key("", Formula("x"), 6, []), "e^2x")
+    assert "`e^(2*x)*x^2*y`" in remark(make_key("", Formula("x"), 6, []), "e^2x x^2y")
     assert "a vector of 3 and a" in mark("X w", "w X").message
     assert "question's names are" in mark("X w", "X b").message
 

@@ -55,6 +55,7 @@ def test_each_entry_may_be_rounded_to_its_own_length(entries):
         ("minimum or maximum", "minimum", False),
         ("minimum", "local minimum", False),
         ("logistic regression", "regression", False),
+        ("The model is overfitting", "overfitting", True),
         ("a b", "b", False),
         ("x", "-x", False),
         ("−x", "-x", True),

@@ -165,6 +165,13 @@ def test_one_residuals_sign_costs_once_or_waits_for_a_person(papers):
             assert found.verdict.state == "passed" or found.refused == ("step_gradient",)
 
 
+def test_a_sign_that_is_misread_from_the_paper_costs_once(papers):
+    for paper, checker in papers:
+        misread = paper | {"bias": -paper["bias"]}
+        answers = {x: SOLUTIONS.answer(x, misread) for x in ("probabilities", "points_log_loss")}
+        assert failed(follow(paper, checker, **answers)) == {"probabilities"}
+
+
 def test_invented_answers_start_no_chain_and_are_put_to_a_person(papers):
     for paper, checker in papers:
         followed = follow(paper, checker, **INVENTED)

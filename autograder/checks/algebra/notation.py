@@ -37,6 +37,11 @@ _LATEX = [
     (r"_\{\s*(\w+)\s*\}", r"_\1"),
     (r"\\(?=[a-zA-Z])", " "),
 ]
+_ESCAPES = dict(zip("\a\b\f\v\t\r\n", "abfvtrn"))
+_ESCAPED = re.compile(
+    r"[\a\x08\f\v]|\t(?=op|imes|ext|heta|frac|an|au)|\r(?=ight|ho|.ert)|\n(?=abla)"
+)
+"""Without an `r` before its quotes, Python turns the start of `\\frac` into a control character."""
 _AS_A_COLUMN = re.compile(r"\[:, *(None|np\.newaxis)\]|\.reshape\(-1, *1\)")
 _LIBRARY = re.compile(
     r"(?<![\w.])(np|numpy|math|sp|sym|sympy|torch)\.(linalg\.)?(?!T\b)(?=[a-zA-Z])"
@@ -49,7 +54,7 @@ def plain(text: str) -> str:
         raise BadFormula(f"it is longer than {MAX_LENGTH} characters")
     if re.search("[<>≤≥≠]|[=!]=", text):
         raise BadFormula("it is a comparison, and not an expression")
-    text = text.rpartition("=")[2]
+    text = _ESCAPED.sub(lambda found: f"\\{_ESCAPES[found[0]]}", text.rpartition("=")[2])
     text = re.sub(f"[{_RAISED}]+", r"^(\g<0>)", text).replace("ᵀ", "^T ")
     text = re.sub(f"[{_LOWERED}]+", r"_\g<0> ", text)
     text = re.sub("[¼-¾⅐-⅞]", r"(\g<0>)", text)

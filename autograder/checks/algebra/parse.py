@@ -20,9 +20,12 @@ _SAME_FUNCTION = {"ln": "log", "asin": "arcsin", "acos": "arccos", "atan": "arct
 _SAME_FUNCTION |= {"maximum": "max", "minimum": "min", "expit": "sigmoid", "matmul": "dot"}
 _SAME_FUNCTION |= {"sgn": "sign", "inverse": "inv", "tr": "trace", "identity": "eye"}
 _MAX_DEPTH, _MAX_TOKENS, _MAX_ENTRIES = 40, 400, 50
+_E = Node("name", text="e")
 
 Token = tuple[str, str]
 """Its kind (`number`, `name`, `function` or `sign`), and its text."""
+_JOINED: Token = ("joined", "")
+"""Stands between two tokens that were written with no space, as in `2x`."""
 
 
 def parse(text: str, names: Collection[str] | None = None, ignore_case: bool = False) -> Node:
@@ -49,7 +52,10 @@ def _tokens(text: str, names: Collection[str] | None, ignore_case: bool) -> list
         position = found.end()
         if found["word"]:
             is_called = text[position:].lstrip().startswith("(")
-            tokens += _words(spelling(found["word"]), names, ignore_case, is_called)
+            first, *rest = _words(spelling(found["word"]), names, ignore_case, is_called)
+            follows_a_digit = found[0][0].isalpha() and tokens and tokens[-1][0] == "number"
+            tokens += [_JOINED] * bool(follows_a_digit) + [first]
+            tokens += [token for each in rest for token in (_JOINED, each)]
         else:
             tokens.append((str(found.lastgroup), found[0].strip().replace("transpose()", "T")))
     if len(tokens) > _MAX_TOKENS:
@@ -101,7 +107,15 @@ class _Parser:
     """Each method reads one level of precedence, from the loosest to the tightest."""
 
     def __init__(self, tokens: list[Token]) -> None:
-        self._tokens, self._depth = tokens[::-1], 0
+        self._tokens: list[Token] = []
+        self._depth = 0
+        self._joined: set[int] = set()
+        """How many tokens are left when the next is joined to the one before."""
+        for token in reversed(tokens):
+            if token == _JOINED:
+                self._joined.add(len(self._tokens))
+            else:
+                self._tokens.append(token)
         self._open = [""]
         """The brackets and bars that have been opened and not yet closed."""
 
@@ -157,6 +171,8 @@ class _Parser:
                 node = Node("^T", (node,))
             elif self._take("^"):
                 exponent = self._signed()
+                while node == _E and self._exponent_goes_on():
+                    exponent = Node("*", (exponent, self._signed()), IMPLIED)
                 is_transpose = exponent == Node("name", text="T")
                 node = Node("^T", (node,)) if is_transpose else Node("^", (node, exponent))
             elif [kind for kind, _ in ahead[1:2]] == ["function"] and ahead[0] == ("sign", "."):
@@ -167,6 +183,10 @@ class _Parser:
                 node = Node("index", (node,), ahead[1][1])
             else:
                 return node
+
+    def _exponent_goes_on(self) -> bool:
+        """Whoever writes `e^-2z` means `e^(-2z)`, although `x^2y` is a square times y."""
+        return len(self._tokens) in self._joined and self.next[0] == "name" and self.next[1] != "e"
 
     def _atom(self) -> Node:
         if not self._tokens:

@@ -106,8 +106,10 @@ def _varies(ranked: np.ndarray) -> bool:
 
 def _usually(ranked: np.ndarray) -> str:
     low, high = (show(float(f"{each:.4g}")) for each in ranked[[3, -4]])
+    if np.isinf(ranked[-1]):  # in those runs the result had another form
+        return f"{'always' if np.isinf(ranked[0]) else 'sometimes'} of another size, or missing"
     if not _varies(ranked):
-        return "missing" if np.isinf(ranked[0]) else f"always {low}"
+        return f"always {low}"
     return f"mostly {low}" if low == high else f"mostly from {low} to {high}"
 
 

@@ -12,6 +12,8 @@ from functools import partial
 from itertools import combinations, islice
 from typing import Any
 
+import numpy as np
+
 from ...checks.declarations import Function
 from ...checks.judge.checker import Checker
 from ...checks.kinds.key import Key
@@ -26,6 +28,8 @@ from .unround import room_in, unroundings
 
 _MAX_SUBSETS = 63
 """The subsets of earlier answers grow exponentially. This covers every subset of six answers."""
+_MAX_SIGNS = 30
+"""Of a long list on a paper, only so many entries are tried with the other sign."""
 
 
 @dataclass(frozen=True)
@@ -166,6 +170,19 @@ class Chains:
                 right = self.solutions.answer(name, known)
                 if kind_of(right).resembles(given, right, [*self.paper.values()]):
                     return True
+        return self._has_one_sign_misread(name, given)
+
+    def _has_one_sign_misread(self, name: str, given: Any) -> bool:
+        """Return whether an answer is right for the paper with one of its numbers negated."""
+        decimals = self.checker.keys[name].decimals
+        for number in sorted(self.solutions.depends_on(name) & self.paper.keys()):
+            with suppress(Exception), np.errstate(all="ignore"):
+                array = np.array(self.paper[number])
+                for place in np.flatnonzero(array)[:_MAX_SIGNS]:
+                    signs = np.where(np.arange(array.size) == place, -1, 1).reshape(array.shape)
+                    right = self.solutions.answer(name, {**self.paper, number: array * signs})
+                    if not kind_of(right).tells_apart(right, given, decimals):
+                        return True
         return False
 
     def _key(self, name: str, route: Function | None, known: Mapping[str, Any]) -> Key:
