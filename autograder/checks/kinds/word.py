@@ -22,7 +22,8 @@ _WORD = r"[^\W\d_]{3}"
 _GAP = re.compile(rf"(?<!\ba)(?<!\ban) (?={_WORD})(?<=[^\W\d] )|(?<={_WORD}) (?=[^\W\d])")
 """As in "over fitting", and not in "1 2", "a b" or "a typical"."""
 _PADDING = re.compile(
-    rf"^((it|this|the model|the answer) is |it's )?(the |an? (?=.*{_WORD}))?(local (?=minim|maxim|optim|extrem))?"
+    rf"^((it|this|the model|the answer) is |it's )?(the |an? (?=.*{_WORD}))?"
+    r"(local (?=minim|maxim|optim|extrem))?"
     rf"|\.+$|(?<={_WORD})!+$"
 )
 """What may stand round a word without making it another answer."""

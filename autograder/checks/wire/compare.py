@@ -246,7 +246,7 @@ def numbers(result: Any, wanted: str = "numbers") -> np.ndarray:
         if not np.all(np.abs(array.imag) <= 1e-9 * (1 + np.abs(array.real))):
             raise WrongForm(f"got complex numbers, {show(array)}, expected real ones")
         array = array.real
-    if array.dtype.kind == "U" and getattr(result, "ndim", 0):
+    if array.dtype.kind == "U" and isinstance(result, np.ndarray):
         raise WrongForm(f"got text, {show(array, 40)}, expected numbers")
     if array.dtype.kind not in "biuf":
         raise WrongForm(f"got {describe(result)}, expected {wanted}")
