@@ -40,6 +40,7 @@ def drawn(code):
         (TWO + AXES, TWO + AXES + "plt.xlabel('λ'); plt.ylabel('score for each penalty')"),
         (TWO + AXES, "plt.figure(); plt.plot([1]); plt.figure()\n" + TWO + AXES),
         (TWO, "plt.close()\n" + TWO + "plt.show(); plt.close()"),
+        (TWO, "plt.axvline(1, label='best')\n" + BARE + TWO.replace("plot", "scatter")),
         (TWO + "plt.fill_between(t, a, b)", TWO),
         (
             TWO,

@@ -67,11 +67,19 @@ def _series(axes: Any, panel: Panel) -> list[Series]:
         for handle, text in zip(legend.legend_handles, legend.get_texts())
         if handle is not None
     ]
+    # An entry that was made from one artist's label is not that of another in the same colour.
+    taken = {
+        (look.colour, str(artist.get_label())) for artist, look, points in drawn if len(points)
+    }
     series = []
     for artist, look, points in drawn:
         x, y = np.asarray(points, dtype=float).reshape(-1, 2).T
         if len(x):
-            name = _name(str(artist.get_label()), look, entries)
+            own = str(artist.get_label())
+            free = [
+                (x, text) for x, text in entries if text == own or (x.colour, text) not in taken
+            ]
+            name = _name(own, look, free)
             series.append(Series(name, x, y, panel, _appearance(artist, look)))
     return series
 
@@ -132,7 +140,6 @@ def _name(own: str, look: _Look, entries: list[tuple[_Look, str]]) -> str:
     alike = [
         ((look.line == other.line) + (look.marker == other.marker), text == own, -position, text)
         for position, (other, text) in enumerate(entries)
-        # An entry for another artist may share its colour, where this one has no entry at all.
-        if other.colour == look.colour and (own or other.line == look.line or not look.line)
+        if other.colour == look.colour
     ]
     return max(alike)[-1] if alike else own
