@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable
+from datetime import UTC, datetime
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -11,7 +12,6 @@ from ..lms.registry import every_lms, lms_named
 from ..lms.shared.matching import Person
 from ..lms.shared.students import HandInTime, Student, fold, safe_id, spellings, words
 from ..lms.sheets import read_sheet
-from .journal import now
 
 _ROWS_NAMED = 20
 
@@ -33,7 +33,7 @@ def read_roster(
                 "Export the list again, with ids as text."
             )
         times, doubts = lms.hand_in_times(sheet, row, person.id)
-        times = [each.model_copy(update={"loaded_at": now()}) for each in times]
+        times = [each.model_copy(update={"loaded_at": datetime.now(UTC)}) for each in times]
         warnings += doubts
         student = _student(person, sheet.email(row))
         student = student.model_copy(update={"groups": sheet.groups(row), "times": times})
