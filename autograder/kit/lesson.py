@@ -60,15 +60,15 @@ def read_lesson(kit: Kit, solutions: Solutions, objections: list[str] | None = N
         if each not in named
     ]
     cells, exercises = leave_out(written, set(left_out)), {}
+    beside, uses_torch = files_beside(kit.root, name), _uses_torch(solutions)
     for cell in (each for each in cells if each.exercise):
         try:
             if cell.exercise in exercises:
                 raise UserError(f"this is a second cell for {cell.exercise}.")
-            exercises[cell.exercise] = _exercise(kit, solutions, cell)
+            exercises[cell.exercise] = _exercise(kit, solutions, cell, beside, uses_torch)
         except UserError as error:
             problems.append(f"{file}, line {cell.line}: {error}")
     problems += _still_needed(left_out, cells, exercises, solutions, file)
-    beside = files_beside(kit.root, name)
     modules = [kit.root / "exercises" / name / path for path in beside if path.endswith(".py")]
     code = "\n".join([text, *(read_text(path.read_bytes()) for path in modules)])
     read = set(re.findall(r"""["']data/([\w.-]+)["']""", code))
@@ -135,7 +135,9 @@ def is_added(source: str) -> bool:
     return is_setup(source) or source == _CHECK_ALL or source.startswith(_HAND_IN[:30])
 
 
-def _exercise(kit: Kit, solutions: Solutions, cell: LessonCell) -> ExerciseSpec:
+def _exercise(
+    kit: Kit, solutions: Solutions, cell: LessonCell, beside: list[str], uses_torch: bool
+) -> ExerciseSpec:
     name, reference = cell.exercise, f"solutions/{solutions.assignment}/reference.py"
     settings = kit.config.assignments[solutions.assignment].exercises[name]
     if name not in solutions.reference:
@@ -151,9 +153,7 @@ def _exercise(kit: Kit, solutions: Solutions, cell: LessonCell) -> ExerciseSpec:
             require_model_answer(name, model, reference)
     except ValueError as error:
         raise UserError(str(error)) from None
-    modules = [
-        Path(x).parts[0].removesuffix(".py") for x in files_beside(kit.root, solutions.assignment)
-    ]
+    modules = [Path(x).parts[0].removesuffix(".py") for x in beside]
     for rule in (each for each in settings.forbid if not is_known(each, modules)):
         raise UserError(
             f"{name} forbids {rule!r} in {CONFIG}, which names no loop, builtin, method, library "
@@ -164,7 +164,7 @@ def _exercise(kit: Kit, solutions: Solutions, cell: LessonCell) -> ExerciseSpec:
         name=name,
         kind=kind,
         points=settings.points,
-        tolerance=_tolerance(settings, solutions),
+        tolerance=_tolerance(settings, uses_torch),
         decimals=settings.decimals,
         slides=cell.slides if kit.config.slides else "",
         stub=cell.source,
@@ -176,9 +176,12 @@ def _exercise(kit: Kit, solutions: Solutions, cell: LessonCell) -> ExerciseSpec:
     )
 
 
-def _tolerance(settings: Exercise, solutions: Solutions) -> Tolerance:
-    """PyTorch works to seven digits, so two right answers differ by more than the usual allows."""
+def _uses_torch(solutions: Solutions) -> bool:
     source = read_text(Path(solutions.reference["__file__"]).read_bytes())
-    uses_torch = "torch" in source and any(x.library == "torch" for x in imports_in(source))
+    return "torch" in source and any(each.library == "torch" for each in imports_in(source))
+
+
+def _tolerance(settings: Exercise, uses_torch: bool) -> Tolerance:
+    """PyTorch works to seven digits, so two right answers differ by more than the usual allows."""
     given = settings.model_dump(include={"rtol", "atol"}, exclude_unset=uses_torch)
     return Tolerance(**_FOR_SINGLE_PRECISION | given)

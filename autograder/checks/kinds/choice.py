@@ -96,9 +96,6 @@ class ChoiceKind(ValueKind):
             raise WrongForm
         return Choice(picks if right.is_all_that_apply else picks[0], right.among)
 
-    def differs(self, carried: Any, right: Any) -> bool:
-        return bool(carried.picks != right.picks)
-
     def resembles(self, carried: Any, right: Any, paper: list[Any]) -> bool:
         """Every option is one that the question offers, so none is made up."""
         return True

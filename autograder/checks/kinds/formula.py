@@ -23,6 +23,7 @@ from ..wire.outcome import Answers
 from ..wire.values import Symbolic
 from .base import Criteria
 from .key import Key
+from .number import SIGN
 from .value import ValueKind, ValueMark
 
 _TOLERANCE, _ROUNDED = 1e-6, 1e-2
@@ -116,9 +117,6 @@ class FormulaKind(ValueKind):
         theirs.free_names = right.free_names
         return theirs
 
-    def differs(self, carried: Any, right: Any) -> bool:
-        return self.tells_apart(right, carried, 0)
-
     def resembles(self, carried: Any, right: Any, paper: list[Any]) -> bool:
         texts = (str(each.tree).replace("exp", "e") for each in (right, carried))
         ours, theirs = (sorted(re.findall(r"[\w.]+", text)) for text in texts)
@@ -203,7 +201,7 @@ def _relation(pairs: Pairs, points: Points, tree: Node) -> Iterator[Diagnosis]:
     if any(theirs.shape != ours.shape for _, theirs, ours in pairs):
         return
     if _agree([(n, -theirs, ours) for n, theirs, ours in pairs]):
-        yield Diagnosis("sign", "The size is right and the sign is not. Where did a minus go?")
+        yield SIGN
     if _agree(pairs, _ROUNDED):
         yield Diagnosis("rounded", "It is nearly right. Is a constant rounded, such as a third?")
     theirs, ours = np.hstack([[a.ravel(), b.ravel()] for _, a, b in pairs])

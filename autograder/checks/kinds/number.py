@@ -15,6 +15,8 @@ from .key import Key
 from .value import ValueKind
 
 REVERSED = Diagnosis("reversed", "The order is reversed. Which comes first?")
+SIGN = Diagnosis("sign", "The size is right and the sign is not. Where did a minus go?")
+TRANSPOSED = Diagnosis("transposed", "Rows and columns are exchanged. What is a row?")
 _MAX_HALVES = 8
 """Each entry that lands on a half can be rounded in three ways, and all of these are listed."""
 _NEAR = 0.4
@@ -83,10 +85,9 @@ class Number(ValueKind):
     def relations(self, value: np.ndarray, decimals: int) -> Iterator[tuple[Diagnosis, Any]]:
         if not value.any():
             return
-        advice = "The size is right and the sign is not. Where did a minus go?"
-        yield Diagnosis("sign", advice), -value
+        yield SIGN, -value
         if value.ndim == 2:
-            yield Diagnosis("transposed", "Rows and columns are exchanged. What is a row?"), value.T
+            yield TRANSPOSED, value.T
         elif value.size > 1:
             yield REVERSED, value[::-1]
         if value.min() >= 0 and value.max() <= 1:

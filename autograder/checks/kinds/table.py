@@ -19,7 +19,6 @@ from .value import ValueKind, ValueMark, digests_of
 _EXCHANGED = Diagnosis(
     "labels_exchanged", "The right entries are there, under other labels. Which belongs to which?"
 )
-_TRANSPOSED = Diagnosis("transposed", "Rows and columns are exchanged. What is a row?")
 _OF_EVERY_NUMBER = ("sign", "percent", "rounded", "cut_off")
 
 
@@ -67,7 +66,7 @@ class Table(ValueKind):
         layout, _, in_any_order = json.loads(key.right[0])
         lined_up = list(Layout(**layout).lined_up(value))
         if not known and max(value.shape) <= 1000 and fits(value.T, key.right):
-            known = [_TRANSPOSED]
+            known = [number.TRANSPOSED]
         if not lined_up:
             return ValueMark(False, f"As a table, {Layout(**layout).why_not(value)}.", tuple(known))
         if not known and _in_any_order(key.salt, lined_up[0], key.decimals) == in_any_order:
