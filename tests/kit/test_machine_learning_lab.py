@@ -117,7 +117,7 @@ def test_the_self_check_confirms_no_choice_and_holds_no_formula(lab, tmp_path):
             "draws random numbers",
         ),
         ([(REFERENCE, "rng(seed)", "rng(0)")], "same result on every run"),
-        ([(REFERENCE, "model.score(X, y)", "np.random.rand()")], "accuracy is random"),
+        ([(REFERENCE, "model.score(X, y)", "1e6 * np.random.rand()")], "accuracy is random"),
         ([(PUBLIC, "test_summary =", "#")], "needs checks of its own"),
         ([(REFERENCE, "+ 4*x", "+ * x")], "cannot be read"),
         *[
