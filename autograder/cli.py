@@ -17,7 +17,7 @@ from .errors import UserError, printable
 COMMANDS = {
     "demo": "In a new kit: release, grade a simulated class, and show the results.",
     "init": "Make a kit to edit.",
-    "new": "Add a small working assignment to edit.",
+    "new": "Add an assignment: from a solved notebook, or a small one to edit.",
     "verify": "Check the checks.",
     "roster": "Load students from a list with an `id` column, or from an LMS gradebook export.",
     "release": "Write the model notebook, the release and the handout.",

@@ -63,7 +63,8 @@ class Exercise(Settings):
 class Assignment(Settings):
     """One notebook. A time with no zone of its own is in `Config.timezone`."""
 
-    exercises: Annotated[dict[Name, Exercise], Field(min_length=1)]
+    exercises: dict[Name, Exercise] = {}
+    """A solved notebook has its own. Here one can be given other settings, or be added."""
     due: datetime | None = None
     extensions: dict[str, datetime] = {}
     groups: bool = False
@@ -167,7 +168,7 @@ class Config(Settings):
 
     def settings(self, assignment: str) -> Assignment:
         """The defaults, for one of nbgrader's own that is not listed."""
-        return self.assignments.get(assignment) or Assignment.model_construct(exercises={})
+        return self.assignments.get(assignment) or Assignment()
 
     @model_validator(mode="before")
     @classmethod

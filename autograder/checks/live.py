@@ -21,6 +21,7 @@ from .selfcheck.deadline import Timed
 from .selfcheck.history import steps_run
 from .selfcheck.output import say, show_card, show_markdown, wrapped
 from .selfcheck.practice import practice
+from .selfcheck.waiting import hold_back_in_this_kernel
 from .verdict import Verdict, listing
 from .wire.outcome import Namespace
 from .worker.processes import WorkerFault
@@ -28,6 +29,8 @@ from .worker.processes import WorkerFault
 __all__ = ["check", "hint", "practice", "ready"]
 
 _hints_given: Counter[str] = Counter()
+if is_self_check(__name__.partition(".")[0]):
+    hold_back_in_this_kernel(handout.manifest())
 
 
 def check(name: str | None = None) -> None:
@@ -42,7 +45,8 @@ def check(name: str | None = None) -> None:
         if (exercise := _exercise(name)) is None:
             return None
         if exercise.is_written:
-            status = f"a written answer, {handout.status('written')}."
+            what = "code" if exercise.is_code else "a written answer"
+            status = f"{what}, {handout.status('written')}."
             return show_card(card.card("written", name, status), [f"{name}: {status}"])
         verdict = _assessed(name, work)
         _show_verdict(name, verdict, _caller().f_globals, work.steps)

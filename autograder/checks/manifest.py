@@ -24,12 +24,20 @@ class ExerciseSpec:
     decimals: int
     slides: str
     stub: str
-    """For a written answer, its question."""
+    """For a written answer in prose, its question."""
     parameters: list[str]
     hints: list[str]
     may_change_arguments: bool = False
     forbid: list[str] = field(default_factory=list)
     near_miss: float = 0.0
+    is_code: bool = False
+    """Whether a written answer is code, which a person marks with its output."""
+    is_secret: bool = False
+    """Whether the self-check tells only if the answer is well-formed."""
+    has_extras: bool = False
+    """Whether the reference returns a tuple, of which the task asks only for the first part."""
+    must_use: dict[str, float] = field(default_factory=dict)
+    """The exercises that the answer must call, each with the share of the marks that is for it."""
 
     @property
     def is_function(self) -> bool:
@@ -45,6 +53,21 @@ class ExerciseSpec:
     def is_written(self) -> bool:
         """Whether a person reads the answer and marks it."""
         return self.kind == "written"
+
+
+@dataclass(frozen=True)
+class ScriptLine:
+    """One statement of a lesson that was made from a solved notebook."""
+
+    source: str
+    changes: list[str]
+    """The names that it set or whose objects it changed. For a stub, those that the answer did."""
+    reads: list[str] = field(default_factory=list)
+    """What it used that its text does not show. See `analysis/slicing.py`."""
+    stub_of: str = ""
+    """The exercise, if it stands where the answer should."""
+    shows: str = ""
+    """The exercise that is marked by hand, if this is the call that shows what it does."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +89,10 @@ class Manifest:
     """Exercises that have no points, and so no cell. Their checks are passed over."""
     slides: bool | str = True
     """Whether advice cites slides, or their address with `{slide}` for the number."""
+    script: list[ScriptLine] = field(default_factory=list)
+    """Only a lesson that was made from a solved notebook has one."""
+    too_slow_to_run: list[str] = field(default_factory=list)
+    """Code that is marked by hand with the output that the student saved."""
 
     def without(self, names: Collection[str]) -> "Manifest":
         kept = {name: each for name, each in self.exercises.items() if name not in names}
@@ -98,4 +125,5 @@ class Manifest:
             name: ExerciseSpec(**{**each, "tolerance": Tolerance(**each["tolerance"])})
             for name, each in data["exercises"].items()
         }
-        return cls(**{**data, "exercises": exercises})
+        script = [ScriptLine(**each) for each in data["script"]]
+        return cls(**{**data, "exercises": exercises, "script": script})

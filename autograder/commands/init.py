@@ -3,12 +3,18 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from ..kit.folder import create_kit
 
 
-def run(folder: Annotated[Path, Argument(metavar="DIR")]) -> None:
-    create_kit(folder)
+def run(
+    folder: Annotated[Path, Argument(metavar="DIR")],
+    empty: Annotated[bool, Option("--empty", help="Leave out the labs on regression.")] = False,
+) -> None:
+    create_kit(folder, empty)
     print(f"Made a kit in {folder}. Keep it private: it holds the solutions.")
-    print("Next, in that folder: edit grading_config.py, then run `autograder release`.")
+    if empty:
+        print("Next, in that folder: autograder new NAME --from FILE.ipynb")
+    else:
+        print("Next, in that folder: edit grading_config.py, then run `autograder release`.")

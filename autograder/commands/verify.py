@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from ..errors import UserError
+from ..errors import UserError, printable
 from ..kit.folder import open_kit
 from ..verify.assignment import verify
 from .arguments import OneOrAll
@@ -24,6 +24,8 @@ def run(
             f"{name}: {'FAILED' if found.problems else 'ok'} ({found.exercises} exercises, "
             f"{found.mistakes} mistakes, {found.right_answers} other right answers)"
         )
+        for line in found.findings:
+            print(f"  {printable(line)}")
         if found.left_out:
             print(f"  Left out, for lack of points: {', '.join(found.left_out)}")
         for doubt in found.doubts:

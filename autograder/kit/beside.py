@@ -7,6 +7,9 @@ from ..checks.analysis.imports import imports_in
 from ..checks.manifest import Manifest
 from ..checks.notebook.cells import read_text
 from ..checks.notebook.setup import is_self_check
+from ..errors import UserError
+from .built import BUILT, lesson_folder
+from .stubs import stripped_module
 
 _NOT_GIVEN = ("lesson.py", "test_public.py")
 _NOT_FOR_WORKERS = (__name__.partition(".")[0], "pytest")
@@ -14,7 +17,7 @@ _NOT_FOR_WORKERS = (__name__.partition(".")[0], "pytest")
 
 def files_beside(root: Path, assignment: str) -> list[str]:
     """By their paths from the lesson. nbgrader would take a notebook for a second lesson."""
-    folder = root / "exercises" / assignment
+    folder = lesson_folder(root, assignment)
     paths = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
     return [
         path.as_posix()
@@ -28,29 +31,53 @@ def files_beside(root: Path, assignment: str) -> list[str]:
 def given_files(root: Path, manifest: Manifest) -> dict[str, bytes]:
     """What lies beside the notebook, in the handout and in a worker."""
     places = {f"data/{name}": root / "datasets" / name for name in manifest.datasets}
-    places |= {path: root / "exercises" / manifest.name / path for path in manifest.beside}
-    return {path: place.read_bytes() for path, place in places.items()}
+    places |= {path: lesson_folder(root, manifest.name) / path for path in manifest.beside}
+    return {path: _without_solutions(place, root) for path, place in places.items()}
+
+
+def _without_solutions(path: Path, root: Path) -> bytes:
+    data = path.read_bytes()
+    if path.suffix != ".py" or BUILT in path.parts:  # a solved notebook's are stripped already
+        return data
+    try:
+        stub = stripped_module(source := read_text(data))
+    except UserError as error:
+        raise UserError(f"{path.relative_to(root).as_posix()}: {error}") from None
+    return data if stub == source else stub.encode()
+
+
+def stripped_files(root: Path, manifest: Manifest) -> list[str]:
+    """Warnings of the modules that students get without the solutions that are marked in them."""
+    folder, given = lesson_folder(root, manifest.name), given_files(root, manifest)
+    return [
+        f"Students get {path} without its solutions."
+        for path in manifest.beside
+        if given[path] != (folder / path).read_bytes()
+    ]
 
 
 def clashes(root: Path, assignment: str, others: list[str]) -> list[str]:
     """Warnings of files that could not share a student's folder with another lesson's."""
-    lessons = root / "exercises"
     return [
         f"{assignment} and {other} each bring their own {path}. Rename one, or students must "
         "keep the two handouts in separate folders."
         for path in files_beside(root, assignment)
         for other in others
-        if (theirs := lessons / other / path).is_file()
-        and theirs.read_bytes() != (lessons / assignment / path).read_bytes()
+        if (theirs := lesson_folder(root, other) / path).is_file()
+        and theirs.read_bytes() != (lesson_folder(root, assignment) / path).read_bytes()
     ]
 
 
 def libraries_of(root: Path, manifest: Manifest) -> list[str]:
     """The installed modules that the lesson, its modules or its reference import."""
-    paths = [root / "exercises" / manifest.name / x for x in manifest.beside if x.endswith(".py")]
-    paths += root.glob(f"solutions/{manifest.name}/reference.py")
+    folder, solutions = lesson_folder(root, manifest.name), root / "solutions" / manifest.name
+    paths = [folder / each for each in manifest.beside if each.endswith(".py")]
+    paths += [
+        x for x in (solutions / "reference.py", solutions / BUILT / "reference.py") if x.exists()
+    ]
     sources = [*manifest.provided, *(read_text(path.read_bytes()) for path in paths)]
     sources += [manifest.exercises[name].stub for name in manifest.automatic]
+    sources += [each.stub for each in manifest.exercises.values() if each.is_code]
     return installed_modules(sources, manifest.beside)
 
 

@@ -14,7 +14,12 @@ class LessonCell:
     exercise: str = ""
     """The exercise whose stub or written question this is."""
     line: int = 1
+    """In a lesson that is made from a solved notebook, this is the number of the cell there."""
     slides: str = ""
+    also: tuple[str, ...] = ()
+    """The other exercises that are answered in the same cell."""
+    model: str = ""
+    """The cell as it is in a solved notebook, if that has solutions in it."""
 
 
 def split_lesson(text: str) -> list[LessonCell]:

@@ -15,6 +15,8 @@ from pydantic import ValidationError
 from .. import config as settings
 from ..config import Config
 from ..errors import UserError
+from ..pages import render
+from .built import BUILT, is_a_stray, notebook_of, without_outputs
 
 CONFIG = "grading_config.py"
 PARTS = ("exercises", "solutions", "datasets")
@@ -29,6 +31,10 @@ class Kit:
     def assignments(self, name: str | None = None) -> list[str]:
         """The one that is named, or all of them."""
         names = list(self.config.assignments)
+        if not names:
+            raise UserError(
+                "This kit has no assignment yet. Add one: autograder new NAME --from FILE.ipynb"
+            )
         if name is not None and name not in names:
             raise UserError(f"There is no assignment {name!r}. The course has: {', '.join(names)}.")
         return [name] if name else names
@@ -36,15 +42,22 @@ class Kit:
     def files(self, assignment: str, also_read: Iterable[str] = ()) -> dict[str, bytes]:
         """Everything that an assignment is made from, by its path in the kit.
 
-        That is its own two folders, and the files and folders that its code has `also_read`.
+        That is its own two folders, and the files and folders that its code has `also_read`. A
+        solved notebook comes without its outputs.
         """
         own = (f"{part}/{assignment}" for part in ("exercises", "solutions"))
-        places = [self.root / each for each in (*own, *also_read)]
+        places, notebook = (
+            [self.root / x for x in (*own, *also_read)],
+            notebook_of(self.root, assignment),
+        )
         return {
-            path.relative_to(self.root).as_posix(): path.read_bytes()
+            path.relative_to(self.root).as_posix(): without_outputs(path.read_bytes())
+            if path == notebook
+            else path.read_bytes()
             for place in places
             for path in [place, *sorted(place.rglob("*"))]
-            if path.is_file() and "__pycache__" not in path.parts and path.name[0] != "."
+            if path.is_file() and not (notebook and is_a_stray(path.name))
+            if not any(x.startswith((".", "__pycache__")) for x in path.relative_to(place).parts)
         }
 
 
@@ -78,14 +91,20 @@ def explain(error: BaseException, root: Path) -> str:
     for file, line in places:
         parts = Path(file).relative_to(root).parts if Path(file).is_relative_to(root) else ()
         if parts and parts[0] in (CONFIG, *PARTS):
-            where = f"{'/'.join(parts)}, line {line}: "
+            where = f"{place_in(root, file, line or 1)}: "
     if isinstance(error, ValidationError):
         return where + _explain_setting(error)
     return f"{where}{type(error).__name__}: {getattr(error, 'msg', None) or error}"
 
 
 def place_in(root: Path, file: str, line: int) -> str:
-    return f"{Path(file).relative_to(root).as_posix()}, line {line}"
+    """For code that was made from a solved notebook, it is the cell that the code came from."""
+    path = Path(file).relative_to(root)
+    if BUILT not in path.parts:
+        return f"{path.as_posix()}, line {line}"
+    above = "\n".join(Path(file).read_text("utf-8", "replace").split("\n")[:line])
+    cells = re.findall(r"(?m)^# (.+\.ipynb, cell \d+)$", above)
+    return "/".join([*path.parts[:2], cells[-1] if cells else f"{path.name}, line {line}"])
 
 
 def _explain_setting(error: ValidationError) -> str:
@@ -100,12 +119,18 @@ def _explain_setting(error: ValidationError) -> str:
     return f"{setting}: {re.sub('^Value error, ', '', problem['msg'])}."
 
 
-def create_kit(folder: Path) -> None:
-    """Copy the kit that came with the package, which in a checkout is the checkout itself."""
+def create_kit(folder: Path, is_empty: bool = False) -> None:
+    """Unless it `is_empty`, copy the kit that came with the package, or is the checkout itself."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise UserError(f"{folder} already exists and is not empty. Choose another folder.")
     source = PACKAGE / "starter_kit" if (PACKAGE / "starter_kit").is_dir() else PACKAGE.parent
-    for part in PARTS:
-        shutil.copytree(source / part, folder / part, ignore=shutil.ignore_patterns("__pycache__"))
-    shutil.copyfile(source / CONFIG, folder / CONFIG)
+    if is_empty:
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / CONFIG).write_text(render("empty_config.py.txt"))
+    else:
+        for part in PARTS:
+            shutil.copytree(
+                source / part, folder / part, ignore=shutil.ignore_patterns("__pycache__")
+            )
+        shutil.copyfile(source / CONFIG, folder / CONFIG)
     (folder / ".gitignore").write_text("/course/\n__pycache__/\n")

@@ -3,7 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -16,6 +16,7 @@ from ..checks.notebook.setup import is_setup, setup_cell
 from ..config import Exercise
 from ..errors import UserError, object_to
 from .beside import files_beside
+from .built import Lab
 from .cells import LessonCell, find_stub, split_lesson
 from .folder import CONFIG, Kit
 from .leaving_out import leave_out, mentions
@@ -46,12 +47,21 @@ class Lesson:
 def read_lesson(kit: Kit, solutions: Solutions, objections: list[str] | None = None) -> Lesson:
     """With `objections`, it adds to them and leaves out the exercises at fault."""
     name = solutions.assignment
+    if solutions.lab:
+        return lesson_of_a_notebook(kit, name, solutions.lab)
     file, settings = f"exercises/{name}/lesson.py", kit.config.assignments[name].exercises
     if not (kit.root / file).is_file():
         raise UserError(f"{file} is missing.")
     text = read_text((kit.root / file).read_bytes())
     if not (written := split_lesson(text)):
         raise UserError(f"{file} is empty.")
+    if not settings:
+        raise UserError(f"{name} has no exercises in {CONFIG}. Give each its points there.")
+    for cell in (each for each in written if each.is_code and _has_solutions(each.source)):
+        raise UserError(
+            f"{file}, line {cell.line}: this cell has a solution or a hidden test marked in it, "
+            f"and students get all of this file. Move that to solutions/{name}/."
+        )
     named = [cell.exercise for cell in written if cell.exercise]
     left_out = tuple(each for each in named if each not in settings)
     problems = [
@@ -78,7 +88,42 @@ def read_lesson(kit: Kit, solutions: Solutions, objections: list[str] | None = N
             line = text.partition(f"data/{dataset}")[0].count("\n") + 1
             problems.append(f"{file}, line {line}: it reads {dataset}, which is not in datasets/.")
     object_to(problems, objections)
-    is_personal = bool(solutions.generators)
+    found = {
+        "datasets": [each for each in datasets if (kit.root / "datasets" / each).is_file()],
+        "left_out": [each for each in named if each not in exercises],
+    }
+    cells, manifest = _finished(kit, name, cells, exercises, bool(solutions.generators))
+    return Lesson(file, cells, replace(manifest, **found), left_out)  # type: ignore[arg-type]
+
+
+def _has_solutions(source: str) -> bool:
+    """A stub may have `START CODE HERE` around it, which hides nothing."""
+    return bool(re.search(r"(?m)#+ *(BEGIN (SOLUTION|HIDDEN TESTS)|SOLUTION *$)", source))
+
+
+def lesson_of_a_notebook(kit: Kit, name: str, lab: Lab) -> Lesson:
+    """The settings that `grading_config.py` gives an exercise replace those that were found."""
+    exercises = dict(lab.exercises)
+    for each, settings in kit.config.assignments[name].exercises.items():
+        _require_known_rules(each, settings, files_beside(kit.root, name))
+        given = settings.model_dump(exclude_unset=True)
+        limits = {key: given.pop(key) for key in ("rtol", "atol") if key in given}
+        tolerance = replace(exercises[each].tolerance, **limits)
+        exercises[each] = replace(exercises[each], tolerance=tolerance, **given)
+    cells, manifest = _finished(kit, name, lab.cells, exercises, is_personal=False)
+    manifest = replace(manifest, script=lab.script, too_slow_to_run=lab.too_slow_to_run)
+    return Lesson(f"solutions/{name}/{lab.file}", cells, manifest, ())
+
+
+def _finished(
+    kit: Kit,
+    name: str,
+    cells: list[LessonCell],
+    exercises: dict[str, ExerciseSpec],
+    is_personal: bool,
+) -> tuple[list[LessonCell], Manifest]:
+    """With the cells that start and end every lesson."""
+    cells = list(cells)
     tools = "check" if is_personal else "check, hint, practice, ready"
     opens_with_prose = not (cells[0].is_code or cells[0].exercise)
     cells.insert(int(opens_with_prose), LessonCell(True, setup_cell(name, tools)))
@@ -92,14 +137,13 @@ def read_lesson(kit: Kit, solutions: Solutions, objections: list[str] | None = N
         exercises=exercises,
         provided=[cell.source for cell in cells if cell.is_code and not cell.exercise],
         prose=[cell.source for cell in cells if not cell.is_code],
-        datasets=[each for each in datasets if (kit.root / "datasets" / each).is_file()],
+        datasets=[],
         limits=kit.config.limits.model_dump(),
         personal=is_personal,
-        beside=beside,
-        left_out=[each for each in named if each not in exercises],
+        beside=files_beside(kit.root, name),
         slides=kit.config.slides,
     )
-    return Lesson(file, cells, manifest, left_out)
+    return cells, manifest
 
 
 def _in_config(kit: Kit, assignment: str, exercise: str) -> str:
@@ -153,12 +197,7 @@ def _exercise(
             require_model_answer(name, model, reference)
     except ValueError as error:
         raise UserError(str(error)) from None
-    modules = [Path(x).parts[0].removesuffix(".py") for x in beside]
-    for rule in (each for each in settings.forbid if not is_known(each, modules)):
-        raise UserError(
-            f"{name} forbids {rule!r} in {CONFIG}, which names no loop, builtin, method, library "
-            "or part of one, and so would forbid nothing."
-        )
+    _require_known_rules(name, settings, beside)
     hints = solutions.hints.get(name, [])
     return ExerciseSpec(
         name=name,
@@ -174,6 +213,15 @@ def _exercise(
         forbid=settings.forbid,
         near_miss=settings.near_miss,
     )
+
+
+def _require_known_rules(name: str, settings: Exercise, beside: list[str]) -> None:
+    modules = [Path(x).parts[0].removesuffix(".py") for x in beside]
+    for rule in (each for each in settings.forbid if not is_known(each, modules)):
+        raise UserError(
+            f"{name} forbids {rule!r} in {CONFIG}, which names no loop, builtin, method, library "
+            "or part of one, and so would forbid nothing."
+        )
 
 
 def _uses_torch(solutions: Solutions) -> bool:

@@ -18,6 +18,13 @@ def model_answers(
     manifest: Manifest, solutions: Solutions, numbers: Mapping[str, Any], rounded: bool = False
 ) -> dict[str, str]:
     """With `rounded`, a typed answer has the decimals that its question asks for."""
+    if solutions.lab:
+        return {
+            name: x.model
+            for x in solutions.lab.cells
+            if x.is_code and x.exercise
+            for name in (x.exercise, *x.also)
+        }
     path = solutions.root / "solutions" / manifest.name / "reference.py"
     statements = [
         each

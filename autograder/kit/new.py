@@ -26,23 +26,39 @@ def check_name(name: str) -> None:
         )
 
 
-def add_assignment(kit: Kit, name: str) -> tuple[list[str], str]:
-    """The files that were written, and what is left to put into the settings by hand."""
+def require_new(kit: Kit, name: str) -> None:
     check_name(name)
     places = [kit.root / part / name for part in ("exercises", "solutions", "course/source")]
     if name in kit.config.assignments or any(each.exists() for each in places):
         raise UserError(f"There is already an assignment called {name}. Choose another name.")
+
+
+def add_assignment(kit: Kit, name: str) -> tuple[list[str], str]:
+    """The files that were written, and what is left to put into the settings by hand."""
+    require_new(kit, name)
     written = [f"{part}/{name}/{file}" for file, part in _FILES.items()]
     for path, file in zip(written, _FILES):
         files.write(kit.root / path, render(f"new_{file}.txt", title=name.replace("_", " ")))
-    entry, settings = _ENTRY.format(name=name), (kit.root / CONFIG).read_bytes()
+    left = add_to_settings(kit, _ENTRY.format(name=name))
+    return written + [CONFIG] * (not left), left
+
+
+def notebook_entry(name: str, exercises: list[str]) -> str:
+    listed = ", ".join(f'"{each}": Exercise(points=1)' for each in exercises)
+    return f'\n        "{name}": Assignment({f"exercises={{{listed}}}" if exercises else ""}),'
+
+
+def add_to_settings(kit: Kit, entry: str) -> str:
+    """Gives the entry back if the file is written so that its owner must add it."""
+    settings = (kit.root / CONFIG).read_bytes()
     tree, lines = ast.parse(settings), settings.splitlines(keepends=True)
     imported = {each.asname or each.name for each in ast.walk(tree) if isinstance(each, ast.alias)}
     for node in ast.walk(tree) if imported >= {"Assignment", "Exercise"} else []:
         match node:
             case ast.keyword(arg="assignments", value=ast.Dict(lineno=line, col_offset=column)):
                 before, after = lines[line - 1][: column + 1], lines[line - 1][column + 1 :]
+                after = b"\n    " + after if after.startswith(b"}") else after
                 lines[line - 1] = before + entry.encode() + after
                 files.write(kit.root / CONFIG, b"".join(lines))
-                return [*written, CONFIG], ""
-    return written, entry
+                return ""
+    return entry

@@ -89,7 +89,8 @@ def build_checker(
             is_unchecked = needs_checks(key) and not suite.covers(name)
             if is_unchecked and secret and suite.is_whole:
                 raise _of_no_kind(solutions, name)
-            is_hidden = manifest.personal or is_guessable(key) or is_unchecked
+            is_secret = manifest.personal or manifest.exercises[name].is_secret
+            is_hidden = is_secret or is_guessable(key) or is_unchecked
             keys[name] = key.forms_only() if is_hidden and not secret else key
         except UserError as error:
             problems.append(str(error))
@@ -114,8 +115,10 @@ def build_checker(
         def outcomes(function: Any) -> list[Outcome]:
             theirs = Namespace(answers.names | {name: function})
             if are_live(objects):
-                return [run.last for run in suite.run(name, theirs, secret, objects)]
-            return [theirs.call(name, call) for call in calls]
+                found = [run.last for run in suite.run(name, theirs, secret, objects)]
+            else:
+                found = [theirs.call(name, call) for call in calls]
+            return [x.without_extras() if manifest.exercises[name].has_extras else x for x in found]
 
         def wrong(function: Function) -> Any:
             return solutions.catalogued(name, function, numbers) if name in keys else function

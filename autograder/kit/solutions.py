@@ -3,11 +3,14 @@
 import importlib
 import importlib.machinery
 import inspect
+import io
+import os
 import re
 import sys
 import uuid
+import warnings
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager, nullcontext, redirect_stdout
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from pathlib import Path
@@ -16,11 +19,12 @@ from typing import Any
 
 import numpy as np
 
-from ..checks.declarations import Function, Mistake, Personal, RightAnswer, Topic
+from ..checks.declarations import Function, Mistake, Personal, RightAnswer, Topic, Written
 from ..checks.kinds.typed import is_an_object
 from ..checks.manifest import Manifest
 from ..checks.notebook.cells import read_text
 from ..errors import UserError, object_to
+from .built import BUILT, SOLVED, Lab, lesson_folder, load_lab, notebook_of
 from .catalogue import catalogue
 from .folder import CONFIG, explain, place_in
 
@@ -34,15 +38,21 @@ class Solutions:
     mistakes: list[Mistake]
     hints: dict[str, list[str]]
     generators: list[Personal]
+    lab: Lab | None = None
+    """What was worked out from the solved notebook, if that is the assignment's source."""
+
+    @property
+    def folder(self) -> Path:
+        return self.root / "solutions" / self.assignment / (BUILT if self.lab else "")
 
     def module(self, name: str) -> ModuleType:
         return _import(self.root, self.package, name)
 
     def has(self, module: str) -> bool:
-        return (self.root / "solutions" / self.assignment / f"{module}.py").is_file()
+        return (self.folder / f"{module}.py").is_file()
 
     def public_checks(self) -> ModuleType | None:
-        folder = self.root / "exercises" / self.assignment
+        folder = lesson_folder(self.root, self.assignment)
         exists = (folder / "test_public.py").is_file()
         return _import(self.root, as_package(folder), "test_public") if exists else None
 
@@ -53,6 +63,9 @@ class Solutions:
 
     def place(self, module: str, name: str) -> str:
         """Where one of the modules defines or first quotes a name."""
+        if self.lab:
+            cell = f", cell {self.lab.findings[name].cell}" if name in self.lab.findings else ""
+            return f"solutions/{self.assignment}/{self.lab.file}{cell}"
         file = f"solutions/{self.assignment}/{module}.py"
         lines = read_text((self.root / file).read_bytes()).split("\n")
         found = re.compile(rf"""(def |class |\s*["'])?{re.escape(name)}\b""")
@@ -120,11 +133,15 @@ def load_solutions(root: Path, assignment: str, objections: list[str] | None = N
     folder = root / "solutions" / assignment
     if not folder.is_dir():
         raise UserError(f"solutions/{assignment}/ is missing. Add it, or take it out of {CONFIG}.")
+    lab = load_lab(root, assignment) if notebook_of(root, assignment) else None
+    folder = folder / BUILT if lab else folder
     if not (folder / "reference.py").is_file():
-        raise UserError(f"solutions/{assignment}/reference.py is missing.")
-    _LESSON.use(root / "exercises" / assignment)
+        raise UserError(f"solutions/{assignment}/ has neither reference.py nor a solved notebook.")
+    _LESSON.use(folder / SOLVED if lab else root / "exercises" / assignment)
     package = as_package(folder)
-    reference, mistakes = _import(root, package, "reference"), ModuleType("mistakes")
+    with _as_in_a_notebook(folder / SOLVED) if lab else nullcontext():
+        reference, mistakes = _import(root, package, "reference"), ModuleType("mistakes")
+    written = {name: Written(*each) for name, each in lab.written.items()} if lab else {}
     try:
         if (folder / "mistakes.py").is_file():
             mistakes = _import(root, package, "mistakes")
@@ -134,11 +151,25 @@ def load_solutions(root: Path, assignment: str, objections: list[str] | None = N
         root,
         assignment,
         package,
-        vars(reference),
+        vars(reference) | written if lab else vars(reference),
         catalogue(mistakes),
         getattr(reference, "HINTS", {}) | getattr(mistakes, "HINTS", {}),
         _declared(reference, Personal),
+        lab,
     )
+
+
+@contextmanager
+def _as_in_a_notebook(folder: Path) -> Iterator[None]:
+    """Among its own files, with nothing printed or shown, and leaving `sys.path` as it was."""
+    path = list(sys.path)
+    os.environ.setdefault("MPLBACKEND", "agg")
+    with chdir(folder), redirect_stdout(io.StringIO()), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            yield
+        finally:
+            sys.path[:] = path
 
 
 def as_package(folder: Path) -> str:

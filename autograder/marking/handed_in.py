@@ -2,7 +2,7 @@
 
 import base64
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from ..checks.analysis.steps import Cell
@@ -21,6 +21,7 @@ _KINDS = {
     b"BM": "image/bmp",
 }
 """SVG is not among them, since it can hold a script."""
+_MAX_SAVED_OUTPUTS = 20
 
 
 def notebooks(desk: Desk, student: str) -> list[tuple[str, list[Cell]]]:
@@ -31,15 +32,35 @@ def notebooks(desk: Desk, student: str) -> list[tuple[str, list[Cell]]]:
 def outputs(desk: Desk, student: str, source: str) -> Iterator[dict[str, str]]:
     """What code that is marked by hand gave when it was graded: a `text`, or a `png` in base64."""
     for path in sorted(desk.course.folder("autograded", student, desk.name).glob("*.ipynb")):
-        for cell in json.loads(path.read_bytes())["cells"]:
-            code = "".join(cell["source"]).strip()
-            for output in (
-                cell.get("outputs", []) if code and f"\n{code}\n" in f"\n{source}\n" else []
-            ):
-                forms = output.get("data", {})
-                error = f"{output.get('ename')}: {output.get('evalue')}"
-                text = output.get("text", forms.get("text/plain", error))
-                yield {"text": "".join(text), "png": "".join(forms.get("image/png", ""))}
+        yield from _outputs_in(path.read_bytes(), source)
+
+
+def saved_outputs(desk: Desk, student: str, exercise: str, source: str) -> list[dict[str, str]]:
+    """What the student's own file shows for that code, and for the lesson's cell that calls it."""
+    calls = [line.source for line in desk.release.manifest.script if line.shows == exercise]
+    found: list[dict[str, str]] = []
+    for _, data, _ in _files(desk, desk.receipts[student].files):
+        with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            found += _outputs_in(data, source, calls)
+    return found[:_MAX_SAVED_OUTPUTS]
+
+
+def _outputs_in(
+    notebook: bytes, source: str, calls: Sequence[str] = ()
+) -> Iterator[dict[str, str]]:
+    for cell in json.loads(notebook)["cells"]:
+        code = "".join(cell["source"]).strip()
+        is_wanted = code and (f"\n{code}\n" in f"\n{source}\n" or any(x in code for x in calls))
+        for output in cell.get("outputs", []) if is_wanted else []:
+            forms = output.get("data", {})
+            error = f"{output.get('ename')}: {output.get('evalue')}"
+            text = "".join(output.get("text", forms.get("text/plain", error)))
+            png = base64.b64encode(base64.b64decode("".join(forms.get("image/png", "")))).decode()
+            yield {
+                "text": text.encode(errors="replace").decode(),
+                "png": png,
+                "error": output.get("ename", ""),
+            }
 
 
 def picture(desk: Desk, student: str, checksum: str) -> tuple[bytes, str] | None:

@@ -11,7 +11,7 @@ from ..release.record import load_numbers
 from . import decisions
 from .decisions import Draft, Overtaken, Refused
 from .desk import Desk
-from .handed_in import outputs
+from .handed_in import outputs, saved_outputs
 from .piles import Pile
 from .turns import Turns
 
@@ -181,13 +181,19 @@ class Question:
         numbers = load_numbers(desk.course, desk.name, first.student) if is_personal else {}
         code = next((each for each in desk.release.functions if f"def {self.name}(" in each), "")
         model, guide = desk.release.written.get(self.name, (code and f"```\n{code}\n```", ""))
-        ran = outputs(desk, first.student, pile.answer.source) if pile.answer.is_code else []
+        source, saved = pile.answer.source, []
+        ran = list(outputs(desk, first.student, source)) if pile.answer.is_code else []
+        if desk.release.manifest.exercises[self.name].is_code and (not ran or ran[-1]["error"]):
+            saved = saved_outputs(desk, first.student, self.name, source)
         twins = (p for p in desk.stack(self.name).like(first.student) if p.state == "marked")
         like = first if pile.answer.waits == "changed" else next((p.first for p in twins), None)
         offer = like.mark if like and pile.waits else None
         values |= {
             "question": question(desk.release, self.name, numbers),
-            "outputs": list(ran),
+            "outputs": {
+                "Output": ran,
+                "Output that the student saved, which may be of other code": saved,
+            },
             "disputes": desk.log.disputes(first.student, self.name, pile.answer.digest),
             "model": model,
             "guide": guide,

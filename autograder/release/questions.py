@@ -16,9 +16,9 @@ def question(release: Release, name: str, numbers: Mapping[str, Any]) -> str:
     """
     others = {answer_cell_id(each) for each in release.manifest.exercises}
     exercise, text = release.manifest.exercises[name], ""
-    if not exercise.is_written:
+    if not exercise.is_written or exercise.is_code:
         for cell in release.notebook.get("cells", []):
-            if cell.get("id") == answer_cell_id(name):
+            if cell.get("id") == (name if exercise.is_code else answer_cell_id(name)):
                 says_more = (exercise.is_value and "#" in exercise.stub) or not text
                 stub = f"\n\n```\n{fill(exercise.stub, numbers, True)}\n```" * says_more
                 return fill(text, numbers, is_code=False) + stub

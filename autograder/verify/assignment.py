@@ -9,17 +9,20 @@ from itertools import count
 from ..checks.declarations import Mistake, RightAnswer
 from ..checks.manifest import Manifest
 from ..errors import UserError
+from ..formats.kit.rehearsal import faulty_cells
 from ..kit.folder import Kit
 from ..kit.lesson import read_lesson
 from ..kit.numbers import draw_numbers
 from ..kit.practice import practice_bank
 from ..kit.proof import build_checker, open_suite
 from ..kit.solutions import Solutions, authors_code, load_solutions
+from ..kit.solved.current import current_lab
+from ..kit.solved.report import report
 from .answers import misjudged
+from .causes import each_cause_once
 from .chains import costly_slips
 from .chance import seeded_functions, unrepeatable_values
 from .edits import let_through
-from .notebooks import faulty_cells
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,8 @@ class Verification:
     left_out: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()
     """Worth a look, and no failure."""
+    findings: tuple[str, ...] = ()
+    """What was found in a solved notebook."""
 
 
 def verify(
@@ -52,6 +57,7 @@ def verify(
 
     lesson, right_answers = None, 0
     with step():
+        lab = current_lab(kit, assignment)
         solutions = load_solutions(kit.root, assignment, problems)
         lesson = read_lesson(kit, solutions, problems)
     if lesson is None:
@@ -78,12 +84,14 @@ def verify(
     step_done()
     with step():
         practice_bank(solutions)
-    doubts: list[str] = []
+    doubts = [*lab.warnings] if lab else []
     with step():
         doubts += [] if problems else let_through(sound, solutions, step_done)
         doubts += [] if problems else seeded_functions(sound, solutions)
     counts = len(manifest.exercises), len(solutions.mistakes), right_answers
-    return Verification(list(dict.fromkeys(problems)), *counts, lesson.left_out, tuple(doubts))
+    findings = tuple(report(lab, manifest)) if lab else ()
+    problems = each_cause_once(problems, list(manifest.exercises))
+    return Verification(problems, *counts, lesson.left_out, tuple(doubts), findings)
 
 
 def _declarations(manifest: Manifest, solutions: Solutions) -> Iterator[str]:

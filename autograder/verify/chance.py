@@ -14,6 +14,8 @@ from ..kit.solutions import Solutions, load_solutions
 
 def unrepeatable_values(manifest: Manifest, solutions: Solutions) -> Iterator[str]:
     """An objection to each typed answer that is another when the reference is imported again."""
+    if solutions.lab:  # which has left such a value to the notebook's tests, or to a person
+        return
     again = load_solutions(solutions.root, manifest.name, objections=[])
     numbers = draw_numbers(manifest, solutions, "verify", "a student")
     for name in (name for name in manifest.values if not solutions.is_object(name)):

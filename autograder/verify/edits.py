@@ -18,6 +18,7 @@ from ..checks.wire.compare import alike
 from ..checks.wire.outcome import Answers, Namespace
 from ..checks.worker.channel import weight
 from ..kit.beside import given_files, libraries_of
+from ..kit.built import solved_modules
 from ..kit.model import model_answers
 from ..kit.numbers import draw_numbers
 from ..kit.proof import build_checker, open_suite
@@ -38,7 +39,9 @@ def let_through(
     """
     root, numbers = solutions.root, draw_numbers(manifest, solutions, "verify", "a student")
     model, plain = model_answers(manifest, solutions, numbers), replace(solutions, mistakes=[])
-    cells = [Cell(True, source, number) for number, source in enumerate(model.values(), 1)]
+    sources = solutions.lab.reference if solutions.lab else model.values()
+    cells = [Cell(True, source, number) for number, source in enumerate(sources, 1)]
+    modules = solved_modules(root, manifest.name)
     given, libraries = given_files(root, manifest), libraries_of(root, manifest)
     with (
         closing(
@@ -51,7 +54,9 @@ def let_through(
         hidden = [build_checker(manifest, plain, suite, each, numbers) for each in secrets]
         public = build_checker(manifest, plain, public_suite, "", numbers)
         for name in manifest.functions:
-            with Submission(cells, fill_manifest(manifest, numbers), workers) as submission:
+            with Submission(
+                cells, fill_manifest(manifest, numbers), workers, modules
+            ) as submission:
                 submission.answers.room[name] = 4 * weight(hidden[0].evidence(name).results)
                 yield from _survivors(
                     name, model[name], Saved(submission), solutions, hidden, public
@@ -105,6 +110,9 @@ def _differs(name: str, answers: Answers, checker: Checker) -> bool:
         return any(run.error for run in checker.run(name, answers))
     for call, right in zip(evidence.calls, evidence.expected):
         outcome = answers.call(name, call)
+        outcome = (
+            outcome.without_extras() if checker.manifest.exercises[name].has_extras else outcome
+        )
         ours, theirs = (each.error and each.error.kind for each in (outcome, right))
         if ours == "_Spent":  # the limit on its lines says nothing of its results
             return False

@@ -30,7 +30,8 @@ class Checker:
     def judges_form_only(self, name: str) -> bool:
         """Whether the self-check must not say if it is right, as in an exam or for a choice."""
         is_hidden = name in self.keys and self.keys[name].is_form_only
-        return is_hidden or (self.manifest.personal and not self.secret)
+        is_secret = self.manifest.personal or self.manifest.exercises[name].is_secret
+        return is_hidden or (is_secret and not self.secret)
 
     def judge(self, name: str, answers: Answers) -> Verdict:
         exercise, key = self.manifest.exercises[name], self.keys.get(name)

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..analysis.graph import Graph
 from ..analysis.statements import made_idle
-from ..analysis.steps import Cell, Step
+from ..analysis.steps import Cell, Step, steps_of
 from ..manifest import Manifest
 from ..notebook.cells import assignments_named
 from ..notebook.modules import graph_of
@@ -19,7 +19,7 @@ from ..worker.processes import Workers
 from ..worker.session import Allowance, Session
 from .checker import Checker
 from .forbidden import forbidden_use
-from .uses import exercises_used, names_behind
+from .uses import exercises_used, names_behind, with_required_uses
 
 _MAX_NOTES = 20
 """A badly broken notebook could get a note for every statement, which nobody would read."""
@@ -77,6 +77,8 @@ class Submission:
 
         if self._is_untouched(name):  # a class's stub may already pass a check
             return NOT_ATTEMPTED
+        if self.manifest.script and name not in self.program.attempted:
+            return self._explain_not_attempted(name, NOT_ATTEMPTED)
         steps, how = self.program.steps, ""
         verdict, errors = self._judge_steps(checker, name, steps, stand_ins or {})
         alternatives = self._without_accidents(name) if errors or verdict.fraction < 1 else []
@@ -115,6 +117,7 @@ class Submission:
         if used := forbidden_use(self.manifest, name, self._graph(steps), failures, stand_ins):
             verdict = replace(used, value=verdict.value, crashed=verdict.crashed)
         if not self.manifest.exercises[name].is_value:
+            verdict = with_required_uses(self.manifest, name, self._graph(steps), verdict)
             return verdict, verdict.crashed
         # A statement that was to set a value has still failed if it is left out.
         ran = set(steps) - failures.keys()
@@ -227,7 +230,8 @@ class Submission:
             if "raise NotImplementedError" not in self.source(name):
                 return verdict
             return replace(verdict, messages=["It still reaches `raise NotImplementedError`."])
-        steps = [s for s in self.program.steps if s.cell.source not in self.manifest.provided]
+        own = (x for x in self.cells if x.is_code and x.source not in self.manifest.provided)
+        steps = steps_of(*own)
         others = {n.lower(): n for s in steps for n in s.binds if n not in self.manifest.exercises}
         for near in difflib.get_close_matches(name.lower(), others, n=1, cutoff=0.88):
             message = f"Not attempted. Answers are found by name: did you call it `{others[near]}`?"

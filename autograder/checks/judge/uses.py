@@ -1,9 +1,11 @@
 """Which other exercises an answer is built on."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from ..analysis.graph import NOTEBOOK, Graph
 from ..manifest import Manifest
+from ..verdict import Verdict
 
 
 def names_behind(name: str, graph: Graph, manifest: Manifest) -> set[str]:
@@ -23,3 +25,16 @@ def exercises_used(name: str, behind: Callable[[str], set[str]], manifest: Manif
         for other in manifest.automatic
         if other != name and other in used and name not in behind(other)
     ]
+
+
+def with_required_uses(manifest: Manifest, name: str, graph: Graph, verdict: Verdict) -> Verdict:
+    """The verdict, less the marks for calling an exercise that the answer does not call."""
+    for other, share in manifest.exercises[name].must_use.items():
+        if verdict.fraction and other not in names_behind(name, graph, manifest):
+            verdict = replace(
+                verdict,
+                state="failed",
+                fraction=verdict.fraction * (1 - share),
+                messages=[*verdict.messages, f"It should call `{other}`, and does not."],
+            )
+    return verdict

@@ -11,14 +11,15 @@ from ..analysis.imports import EVERYTHING
 from ..analysis.steps import Step
 from ..manifest import Manifest
 from ..notebook.modules import graph_of
-from ..verdict import Verdict
+from ..notebook.script import Script
+from ..verdict import NOT_ATTEMPTED, Verdict
 from ..wire.outcome import Answers
 from ..worker.processes import Workers
 from ..worker.session import Allowance, Session
 from .checker import Checker
 from .forbidden import forbidden_use
 from .submission import Submission
-from .uses import exercises_used, names_behind
+from .uses import exercises_used, names_behind, with_required_uses
 
 _LIVE_SEARCH_SECONDS = 20
 
@@ -95,8 +96,23 @@ class Live:
         self._confirming: Session | None = None
 
     def judge(self, checker: Checker, name: str) -> Verdict:
-        used = forbidden_use(self._manifest, name, self._graph)
-        return used or checker.judge(name, self._answers)
+        manifest = self._manifest
+        if manifest.script and name in manifest.automatic and self._is_still_a_stub(name):
+            return NOT_ATTEMPTED
+        verdict = forbidden_use(manifest, name, self._graph) or checker.judge(name, self._answers)
+        return with_required_uses(manifest, name, self._latest_graph, verdict)
+
+    def _is_still_a_stub(self, name: str) -> bool:
+        """Whether nothing of the student's own has touched it since its stub last ran."""
+        script, steps = Script(self._manifest), self.steps
+        stubs = [n for n, step in enumerate(steps) if name in script.awaited_by(step.statement)]
+        if not stubs:
+            return False
+        start = stubs[-1]
+        while start and steps[start - 1].cell is steps[stubs[-1]].cell:
+            start -= 1
+        since = [x for x in steps[start:] if x.cell.source not in self._manifest.provided]
+        return name not in script.attempted(since)
 
     def uses(self, name: str) -> list[str]:
         graph, manifest = self._latest_graph, self._manifest

@@ -27,6 +27,7 @@ class Function(Kind):
         if all(_is_stub(exercise, run.last.error) for run in runs):
             return NOT_ATTEMPTED
         outcomes = [run.last for run in runs] if evidence.is_live else outcomes
+        outcomes = [each.without_extras() if exercise.has_extras else each for each in outcomes]
         changes_an_argument = bool(changed_argument(exercise, evidence, outcomes))
         if not changes_an_argument and not any(run.error for run in runs):
             return verdict_of(runs, [], criteria.manifest)

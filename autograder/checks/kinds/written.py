@@ -28,6 +28,11 @@ class Prose(Kind):
 KIND = Prose()
 
 
+def code_label(name: str) -> str:
+    """The comment that starts a cell of code which a person marks, and by which it is found."""
+    return f"# {name}: marked by hand, with its output."
+
+
 def require_model_answer(name: str, model: Any, file: str) -> None:
     """Raises `ValueError` unless the reference in `file` has a sound model answer and rubric."""
     if not isinstance(model, Written):
@@ -40,8 +45,8 @@ def require_model_answer(name: str, model: Any, file: str) -> None:
 
 
 def find_written(cells: list[Cell], manifest: Manifest) -> dict[str, str | None]:
-    """Each written answer: empty if it was left blank, and None if it may be somewhere else."""
-    written = [manifest.exercises[name] for name in manifest.written]
+    """Each answer in prose: empty if it was left blank, and None if it may be somewhere else."""
+    written = [x for x in manifest.exercises.values() if x.is_written and not x.is_code]
     lesson = {source.strip() for source in manifest.prose + manifest.provided}
 
     def is_own_prose(cell: Cell) -> bool:

@@ -56,7 +56,7 @@ def pick(files: Mapping[str, File], manifest: Manifest) -> tuple[str, dict[str, 
     """
     if len(files) == 1:
         return next(iter(files)), {}
-    modules = {path: _modules_of(path, files) for path in files}
+    modules = {path: _modules_of(path, files, manifest) for path in files}
     answers = {path: build_program(file.cells, manifest).attempted for path, file in files.items()}
 
     def rank(path: str) -> tuple[int, bool, int, bool, str]:
@@ -69,8 +69,11 @@ def pick(files: Mapping[str, File], manifest: Manifest) -> tuple[str, dict[str, 
     return best, modules[best]
 
 
-def _modules_of(main: str, files: Mapping[str, File]) -> dict[str, str]:
-    """The scripts that a file imports or runs, by the paths that they need beside it."""
+def _modules_of(main: str, files: Mapping[str, File], manifest: Manifest) -> dict[str, str]:
+    """The scripts that a file imports or runs, by the paths that they need beside it.
+
+    A solved notebook's modules may have stubs too, and be imported only by one another.
+    """
     folder, scripts = PurePosixPath(main).parent, {}
     for path in sorted(files, key=lambda path: (not _COPY.search(path), path)):
         if path != main and files[path].is_script:
@@ -79,7 +82,8 @@ def _modules_of(main: str, files: Mapping[str, File]) -> dict[str, str]:
                 if len(place.encode()) < 200 and place.endswith(".py") and ".py/" not in place:
                     scripts[place] = path
     graph = Graph(files[main].steps, {place: files[path].steps for place, path in scripts.items()})
-    return {place: scripts[place] for place in graph.modules_needed()}
+    handed_out = [place for place in manifest.beside if manifest.script and place in scripts]
+    return {place: scripts[place] for place in graph.modules_needed() + handed_out}
 
 
 def _uncaptured(step: Step) -> list[Step]:

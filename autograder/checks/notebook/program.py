@@ -12,12 +12,11 @@ from ..analysis.graph import Graph
 from ..analysis.names import OUTPUT
 from ..analysis.steps import Cell, Step, steps_of
 from ..manifest import Manifest
+from .script import RESTORED, Script
 
 TOOLS = frozenset({"check", "hint", "practice", "ready"})
 """These are the self-check's functions, which a worker defines before any cell runs."""
 _SLOW_IMPORT = re.compile(r"(import|from) (pandas|matplotlib|seaborn)\b")
-RESTORED = -1
-"""This is the cell number of a provided cell that was missing, and was taken from the lesson."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +46,11 @@ def build_program(cells: list[Cell], manifest: Manifest) -> Program:
     notes += [f"Cell {cell.number} was saved as text, and was run as code." for cell in restored]
     own += restored
     attempted = _attempted(own, manifest)
+    if manifest.script:
+        in_order = sorted(code + restored, key=lambda cell: (cell.number, cell.first_line))
+        functions = attempted & set(manifest.functions)  # a value is often built up in steps
+        steps = Script(manifest).steps_for(steps_of(*in_order), attempted)
+        return Program(steps, notes + _duplicate_notes(own, functions, manifest), attempted)
 
     present = {cell.source.strip() for cell in code}
     missing = [
@@ -143,6 +147,8 @@ def _provided_cells_needed(provided: list[Cell], own: list[Cell]) -> list[Cell]:
 
 def _attempted(cells: list[Cell], manifest: Manifest) -> set[str]:
     """Return the automatically marked exercises that these cells define, other than as stubs."""
+    if manifest.script:
+        return Script(manifest).attempted(steps_of(*cells))
     steps = [step for cell in cells for step in steps_of(cell) if step.statement.kind != "stub"]
     return {name for step in steps for name in step.binds} & set(manifest.automatic)
 

@@ -71,6 +71,8 @@ def status(state: str, name: str = "") -> str:
 
     Where the self-check judges only the form of an answer, it must not say "passed" or "failed".
     """
-    is_form_only = manifest().personal or stored()["keys"].get(name, {}).get("is_form_only")
+    is_secret = name in manifest().exercises and manifest().exercises[name].is_secret
+    is_secret = is_secret or stored()["keys"].get(name, {}).get("is_form_only")
+    is_form_only = manifest().personal or is_secret
     of_form = {"passed": "well-formed", "failed": "ill-formed"} if is_form_only else {}
     return (of_form | {"written": "marked by hand"}).get(state, state.replace("_", " "))

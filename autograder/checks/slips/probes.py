@@ -153,6 +153,8 @@ class Prober:
     """The time limit for one batch. Only code that is slow within a single line comes near it."""
     judged: dict[tuple[str, Probe], tuple[Outcome | None, bool]]
     """Each result's outcome, and whether it is right. Students share this, as results recur."""
+    has_extras: bool = False
+    """Whether only the first part of a tuple counts."""
     runs: dict[tuple[str, Probe], Run] = field(default_factory=dict)
     _compiled: set[str] = field(default_factory=set)
 
@@ -194,6 +196,7 @@ class Prober:
         if not result.startswith("!"):
             with suppress(ValueError, RecursionError):
                 outcome = Outcome.from_json(json.loads(result))
+                outcome = outcome.without_extras() if self.has_extras else outcome
                 return outcome, not outcome.changed and self._matches(outcome, expected)
         is_expected_error = expected.error and result[1:] in (
             expected.error.kind,

@@ -86,6 +86,7 @@ class Target:
             BUDGET,
             self.checker.manifest.limits["call_seconds"] / _BATCH_TIME_DIVISOR,
             self._judged,
+            self.exercise.has_extras,
         )
 
     def nearness(self, probe: Probe, outcome: Outcome) -> float:

@@ -143,44 +143,61 @@ def _compare_runs(
     seeds: list[int],
 ) -> None:
     """Assert that over many runs, an answer's results are spread as the reference's are."""
-    view, spec = student._view, student._exercises[exercise]
-    names = spec.parameters if call is _just_call else parameters_of(call)
-
-    def spread(answer: Any, layout: Layout, seed: int) -> Spread:
-        describer = Describer(args, layout)
-        runs = results(partial(call, answer), args, names, seed)
-        with closing(runs):
-            return Spread.of([describer.features(each) for each in runs])
-
-    def expect(reference: Any) -> Any:
-        with closing(results(partial(call, reference), args, names, seeds[0])) as runs:
-            layout = layout_of(next(runs))
-        try:
-            ours = spread(reference, layout, seeds[0])
-        except WrongForm as error:
-            raise BrokenChecks(f"with random=True, the reference {error}. Use call=") from None
-        if not ours.varies:
-            raise BrokenChecks(
-                "random=True, but the reference gives the same result on every run of this input. "
-                "Take any fixed seed out of it, or give this input to an `agrees` of its own"
-            )
-        return layout, ours.as_data()
-
-    expected = from_the_reference(exercise, expect)
-    # A check's first call seeds the worker afresh, so equal code gets equal marks.
-    call(getattr(student, exercise), *copy.deepcopy(args))
-    view.found.add(RANDOM)
-    if expected is None:  # an exam's self-check has no expected results
-        return
-    theirs, ours = (
-        spread(getattr(student, exercise), expected[0], seeds[1]),
-        Spread.from_data(expected[1]),
+    names = student._exercises[exercise].parameters if call is _just_call else parameters_of(call)
+    expected = from_the_reference(
+        exercise, lambda x: spread_of_runs(x, call, args, names, seeds[0])
     )
+    assert_spread(student, exercise, call, args, names, seeds[1], expected)
+
+
+def spread_of_runs(
+    reference: Any, call: Callable[..., Any], args: tuple[Any, ...], names: list[str], seed: int
+) -> tuple[Layout, Any]:
+    """The parts of the reference's result, and how they vary. `names` are those of `args`."""
+    with closing(results(partial(call, reference), args, names, seed)) as runs:
+        layout = layout_of(next(runs))
+    try:
+        ours = _spread(partial(call, reference), args, names, layout, seed)
+    except WrongForm as error:
+        raise BrokenChecks(f"with random=True, the reference {error}. Use call=") from None
+    if not ours.varies:
+        raise BrokenChecks(
+            "random=True, but the reference gives the same result on every run of this input. "
+            "Take any fixed seed out of it, or give this input to an `agrees` of its own"
+        )
+    return layout, ours.as_data()
+
+
+def assert_spread(
+    student: Any,
+    exercise: str,
+    call: Callable[..., Any],
+    args: tuple[Any, ...],
+    names: list[str],
+    seed: int,
+    expected: tuple[Layout, Any] | None,
+) -> None:
+    """`expected` is what `spread_of_runs` gave. An exam's self-check has none."""
+    view, answer = student._view, partial(call, getattr(student, exercise))
+    # A check's first call seeds the worker afresh, so equal code gets equal marks.
+    answer(*copy.deepcopy(args))
+    view.found.add(RANDOM)
+    if expected is None:
+        return
+    theirs, ours = _spread(answer, args, names, expected[0], seed), Spread.from_data(expected[1])
     assert ours
     view.last = Outcome(theirs.as_data(), encoded=encode(theirs.as_data()))
-    if difference := theirs.difference_from(ours, spec.tolerance):
+    if difference := theirs.difference_from(ours, student._exercises[exercise].tolerance):
         assert theirs.varies, (
             f"it gave the same result on all {RUNS} runs, and should vary. Does it draw at "
             "random from all that it should, with no seed of its own?"
         )
         raise AssertionError(f"over {RUNS} runs, {difference}")
+
+
+def _spread(
+    answer: Callable[..., Any], args: tuple[Any, ...], names: list[str], layout: Layout, seed: int
+) -> Spread:
+    describer = Describer(args, layout)
+    with closing(results(answer, args, names, seed)) as runs:
+        return Spread.of([describer.features(each) for each in runs])

@@ -8,7 +8,7 @@ import sys
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, wraps
 from importlib import import_module
 from json import dumps, loads
@@ -75,6 +75,13 @@ class Outcome:
     def exactly(self) -> str:
         """As text, in which 1, 1.0 and True differ."""
         return repr((self.sent, self.error, self.printed, self.changed, self.after))
+
+    def without_extras(self) -> "Outcome":
+        """With only the first part of its value, if that is a tuple."""
+        if not (isinstance(self.value, tuple) and self.value):
+            return self
+        first = encode(self.value[0])
+        return replace(self, value=self.value[0], encoded=first, sent=first)
 
     @classmethod
     def from_json(cls, data: Any) -> "Outcome":

@@ -13,7 +13,7 @@ from typing import Any
 from ..analysis.graph import Graph
 from ..analysis.steps import Step
 from ..manifest import Manifest
-from ..notebook.program import RESTORED
+from ..notebook.script import RESTORED
 from ..wire.gradients import Leaves
 from ..wire.lending import Lent
 from ..wire.outcome import Failure, Outcome

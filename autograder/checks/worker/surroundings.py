@@ -109,13 +109,13 @@ def _can_open(path: str | Path) -> bool:
     return True
 
 
-def reseed() -> None:
+def reseed(seed: int = 0) -> None:
     """Start every source of random numbers afresh, so that marks never depend on luck or order."""
-    random.seed(0)
-    np.random.seed(0)
-    _ENTROPY.seed(0)
+    random.seed(seed)
+    np.random.seed(seed)
+    _ENTROPY.seed(seed)
     if torch := sys.modules.get("torch"):
-        torch.default_generator.manual_seed(0)
+        torch.default_generator.manual_seed(seed)
 
 
 _ENTROPY = random.Random(0)

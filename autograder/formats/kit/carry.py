@@ -115,6 +115,9 @@ class Carrier:
                     result = evidence.expected[0].value
                 right = self._model.function(helper)
                 in_their_form = self._model.function(helper, partial(_in_form_of, theirs))
+                if self.checker.manifest.exercises[helper].has_extras:
+                    first = self._model.function(helper, lambda x: _in_form_of(theirs, x[0]))
+                    return self._stand_ins.setdefault(helper, (right, first))
             differs = encode(_in_form_of(theirs, result)) != encode(result)
             self._stand_ins[helper] = right, in_their_form if differs else right
         return self._stand_ins[helper]

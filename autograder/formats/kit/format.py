@@ -11,6 +11,7 @@ from ...course.lateness import LateRules
 from ...files import digest
 from ...intake.work import Reader
 from ...kit.beside import clashes
+from ...kit.built import BUILT, notebook_of
 from ...kit.folder import CONFIG
 from ...kit.reads import recording_reads
 from ...notebooks import as_json
@@ -54,6 +55,9 @@ class KitFormat(Format):
             release, warnings = publish(course, assignment, reissue)
         warnings += clashes(course.kit.root, assignment, list(course.kit.config.assignments))
         reads = [each for each in paths if _is_extra(each, assignment)]
+        reads += [f"solutions/{assignment}/{BUILT}"] * bool(
+            notebook_of(course.kit.root, assignment)
+        )
         fingerprint = _with_reads(own, course, assignment, reads)
         release = release.model_copy(
             update={"fingerprint": fingerprint, "details": {"reads": reads}}

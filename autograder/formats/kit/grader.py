@@ -1,11 +1,14 @@
 """Grading one submission after another, with the checks collected once."""
 
+import json
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice
+from typing import Any
 
+from ...checks.analysis.graph import NOTEBOOK
 from ...checks.analysis.steps import Cell, steps_of
 from ...checks.assess import Assessment, point_to_helpers
 from ...checks.explain.errors import MISSING_LIBRARY
@@ -14,10 +17,12 @@ from ...checks.judge.work import Saved
 from ...checks.kinds.written import find_written
 from ...checks.manifest import ExerciseSpec
 from ...checks.notebook.modules import graph_of
+from ...checks.notebook.script import Script
 from ...checks.slips.finder import Finder
 from ...checks.verdict import Verdict
 from ...files import digest
 from ...kit.beside import given_files, libraries_of
+from ...kit.built import solved_modules
 from ...kit.model import model_answers
 from ...kit.proof import build_checker, build_keys, open_suite
 from ...kit.solutions import load_solutions
@@ -27,6 +32,7 @@ from ...sandbox.workers import GUARD, ConfinedWorkers, refusal
 from .. import versions
 from ..behind import code_behind
 from ..tasks import OUT_OF_TIME, Job, Task, tried
+from .by_hand import KERNEL, OUTPUTS, find_code, outputs_of, text_of
 from .carry import Carrier
 
 
@@ -57,7 +63,19 @@ class KitGrader:
             manifest = self._checker.manifest
             self._job = replace(job, manifest=manifest)
             cells = [Cell(True, source, n) for n, source in enumerate(job.model_functions, 1)]
-            self._model = partial(Submission, cells, manifest, workers)
+            self._modules = solved_modules(job.root, manifest.name)
+            self._model = partial(Submission, cells, manifest, workers, self._modules)
+            self._new_kernels = partial(
+                ConfinedWorkers,
+                manifest.limits,
+                data,
+                [job.root],
+                job.needs_sandbox,
+                guard,
+                libraries,
+                KERNEL,
+            )
+            self._is_public = public
             self._finder = Finder(self._checker, self._model)
             workers.prove()
             if workers.uses_seatbelt:
@@ -68,12 +86,19 @@ class KitGrader:
     def unprotected(self) -> list[str]:
         return self._workers.unprotected
 
+    @cached_property
+    def _kernels(self) -> ConfinedWorkers:
+        """Workers that run whole cells and keep their outputs. Few assignments need them."""
+        kernels = self._stack.enter_context(closing(self._new_kernels()))
+        kernels.prove()
+        return kernels
+
     def _rehearse(self) -> None:
         """A profile that allows too little would cost students marks, so the model goes first."""
         job = self._job
         sources = model_answers(job.manifest, self._solutions, job.specimen).values()
         cells = [Cell(True, source, number) for number, source in enumerate(sources, 1)]
-        result = self.grade(Task("model", cells, job.specimen))
+        result = self.grade(Task("model", cells, job.specimen, files=self._modules))
         if result.status != "graded":
             raise refusal(f"the model answers cannot be graded in it: {' '.join(result.attention)}")
         for name in job.manifest.automatic:
@@ -111,9 +136,13 @@ class KitGrader:
                 verdicts = assessment.with_slips(manifest.automatic)
             code = steps_of(*(cell for cell in task.cells if cell.is_code))
             graph = graph_of(code, {p: x for p, x in task.files.items() if p.endswith(".py")})
-            behind = partial(code_behind, graph=graph, files=task.files)
+            script = Script(manifest)
+            given = {step for step in graph.steps[NOTEBOOK] if script.line_of(step.statement)}
+            behind = partial(code_behind, graph=graph, files=task.files, not_theirs=given)
+            by_hand = find_code(task.cells, manifest)
+            written |= {name: None if x is None else text_of(x) for name, x in by_hand.items()}
             answers = {
-                name: _written(exercise, written[name], task.cells)
+                name: _written(exercise, written[name], task.cells, behind)
                 if exercise.is_written
                 else _automatic(exercise, verdicts[name], submission.source(name), behind)
                 for name, exercise in manifest.exercises.items()
@@ -121,6 +150,7 @@ class KitGrader:
             concerns = _concerns(submission, answers, job.earlier_names)
             notes = concerns + notes
             concerns += carrier.concerns() + doubts
+        outputs = self._outputs(task, by_hand)
         for name, answer in answers.items():
             if any(each.id == MISSING_LIBRARY for each in answer.diagnoses):
                 concerns.append(f"`{name}` needs a library that is not installed here.")
@@ -135,7 +165,19 @@ class KitGrader:
             unprotected=self._workers.unprotected,
             exercises=answers,
             lacked_a_library=lacked_a_library,
+            files={OUTPUTS: json.dumps(outputs).encode()} if outputs else {},
         )
+
+    def _outputs(self, task: Task, by_hand: dict[str, list[Cell] | None]) -> dict[str, Any]:
+        """Of the code that a person marks. No mark waits on them: the student saved their own."""
+        manifest = self._job.manifest
+        quick = {
+            x: cells for x, cells in by_hand.items() if cells and x not in manifest.too_slow_to_run
+        }
+        if not quick or self._is_public:
+            return {}
+        self._kernels.recover()
+        return outputs_of(quick, task.cells, manifest, self._kernels, task.files)
 
 
 def _doubts(submission: Submission, verdicts: dict[str, Verdict]) -> Iterator[str]:
@@ -177,7 +219,9 @@ def _automatic(
     )
 
 
-def _written(exercise: ExerciseSpec, text: str | None, cells: list[Cell]) -> Answer:
+def _written(
+    exercise: ExerciseSpec, text: str | None, cells: list[Cell], behind: Callable[[str], str]
+) -> Answer:
     lost = ["No answer was found in its place. The marker can read the whole file."]
     return Answer(
         state="written",
@@ -186,6 +230,8 @@ def _written(exercise: ExerciseSpec, text: str | None, cells: list[Cell]) -> Ans
         source=text or "",
         messages=lost if text is None else [],
         behaviour=digest(*(each.source for each in cells)) if text is None else "",
+        is_code=exercise.is_code,
+        uses=behind(text) if text and exercise.is_code else "",
     )
 
 
@@ -196,7 +242,11 @@ def _concerns(
         return [f"This is the notebook of another assignment, {other}."]
     if any(each.state in ("passed", "failed") for each in answers.values()):
         return []
-    if not any(step.binds & answers.keys() for step in submission.program.steps):
+    steps = steps_of(*(cell for cell in submission.cells if cell.is_code))
+    is_recognised = any(step.binds & answers.keys() for step in [*steps, *submission.program.steps])
+    if submission.manifest.script:
+        is_recognised |= any(x.state == "written" and not x.messages for x in answers.values())
+    if not is_recognised:
         return ["It defines none of this assignment's names. Is it another assignment's file?"]
     if any(each.source for each in answers.values() if each.state == "written"):
         return []

@@ -19,6 +19,7 @@ from ...checks.selfcheck.handout import DATA_FILE
 from ...checks.selfcheck.versions import this_python
 from ...course.folder import FORMAT
 from ...kit.beside import given_files, libraries_of
+from ...kit.built import lesson_folder
 from ...kit.folder import PACKAGE
 from ...kit.practice import practice_bank
 from ...kit.proof import build_checker, open_suite
@@ -46,7 +47,7 @@ def support_files(
     The self-check's folder is named after the assignment, so several handouts can share a folder.
     """
     root, folder, package = solutions.root, f"selfcheck_{manifest.name}", PACKAGE / "checks"
-    checks = root / "exercises" / manifest.name / "test_public.py"
+    checks = lesson_folder(root, manifest.name) / "test_public.py"
     public = checks.read_bytes() if checks.exists() else b""
     grader = this_python(libraries_of(root, manifest))
     data = _self_check_data(manifest, solutions, numbers) | {"grader": grader}

@@ -13,18 +13,21 @@ from ...checks.judge.checker import Checker
 from ...checks.manifest import Manifest
 from ...course.folder import Course
 from ...course.set_aside import clear
-from ...errors import UserError
+from ...errors import UserError, object_to
+from ...kit.beside import stripped_files
 from ...kit.lesson import read_lesson
 from ...kit.model import model_answers
 from ...kit.numbers import draw_numbers
 from ...kit.proof import build_checker, open_suite
 from ...kit.solutions import load_solutions
+from ...kit.solved.current import current_lab
 from ...notebooks import as_json
 from ...release.owner import SPECIMEN
 from ...release.placeholders import fill_notebook
 from ...release.record import Release, inputs_secret, release_path
 from .handout import MAX_CARRIED_MB, carried, support_files, write_one_file, zipped
 from .papers import check_placeholders, plan_papers, specimen, write_papers
+from .rehearsal import faulty_cells
 from .source import source_notebook
 
 
@@ -39,6 +42,7 @@ def publish(course: Course, name: str, reissue: bool) -> tuple[Release, list[str
             f"{folder} holds an nbgrader assignment of your own, which releasing the kit's {name} "
             f"would replace. Rename it, or take {name} out of grading_config.py."
         )
+    lab = current_lab(course.kit, name)
     solutions = load_solutions(course.kit.root, name)
     lesson = read_lesson(course.kit, solutions)
     manifest, solutions = lesson.manifest, solutions.citing(lesson.manifest)
@@ -54,6 +58,10 @@ def publish(course: Course, name: str, reissue: bool) -> tuple[Release, list[str
     papers, warnings = (
         plan_papers(course, lesson, solutions, reissue) if manifest.personal else ({}, [])
     )
+    warnings += stripped_files(course.kit.root, manifest)
+    if lab:
+        warnings += lab.warnings
+        object_to(faulty_cells(replace(lesson, manifest=manifest), solutions, manifest), None)
     if lesson.left_out:
         warnings.append(f"{name} leaves out {', '.join(lesson.left_out)}, which has no points.")
     if not (content := carried(support)):
@@ -82,7 +90,7 @@ def publish(course: Course, name: str, reissue: bool) -> tuple[Release, list[str
         fingerprint="",
         manifest=manifest,
         notebook=notebook,
-        functions=[model[n] for n in manifest.functions],
+        functions=lab.reference if lab else [model[n] for n in manifest.functions],
         specimen=numbers,
         written={n: (each.answer, each.guide) for n, each in written.items()},
         rubrics={n: list(each.rubric) for n, each in written.items()},

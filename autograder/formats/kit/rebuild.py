@@ -5,17 +5,20 @@ outputs or markup gets in.
 """
 
 import html
+import json
 from typing import Any
 
 from ... import notebooks
 from ...bridge import answer_cell_id
 from ...checks.analysis.steps import Cell
 from ...records import Answer, Result
+from .by_hand import OUTPUTS
 
 
 def rebuild(notebook: dict[str, Any], result: Result, submitted: list[Cell]) -> dict[str, Any]:
     """Return the released notebook with the student's answers, scores, notes and other cells."""
     code = {answer_cell_id(name): answer for name, answer in result.exercises.items()}
+    outputs = json.loads(result.files.get(OUTPUTS, "{}"))
     cells = (
         [_text_cell("grader-notes", "Notes on this submission", result.notes)]
         if result.notes
@@ -27,12 +30,15 @@ def rebuild(notebook: dict[str, Any], result: Result, submitted: list[Cell]) -> 
             cell = cell | {"source": code[cell["id"]].source or cell["source"]}
         elif answer and answer.state != "written":
             cell = cell | {"execution_count": 1, "outputs": _outputs(answer)}
+        elif answer and answer.is_code:
+            shown = outputs.get(cell["id"], [])
+            cell = cell | {"source": answer.source or cell["source"], "outputs": shown}
         elif answer and not answer.is_blank:
             cell = cell | {"source": _escaped(answer.source or "\n".join(answer.messages))}
         cells.append(cell)
-    shown = {cell["source"].strip() for cell in notebook["cells"]}
-    shown |= {answer.source.strip() for answer in result.exercises.values()} | {""}
-    rest = [cell.source for cell in submitted if cell.source.strip() not in shown]
+    known = {cell["source"].strip() for cell in notebook["cells"]}
+    known |= {answer.source.strip() for answer in result.exercises.values()} | {""}
+    rest = [cell.source for cell in submitted if cell.source.strip() not in known]
     if rest:
         cells.append(_text_cell("grader-rest", "The rest of the submission", rest))
     return notebook | {"cells": cells}

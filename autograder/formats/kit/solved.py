@@ -12,9 +12,11 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 
 from ... import files
 from ...bridge import answer_cell_id
+from ...checks.notebook.setup import LESSON_CELL
 from ...course.folder import Course
 from ...errors import UserError
-from ...kit.lesson import is_added
+from ...kit.built import solved_modules
+from ...kit.lesson import is_added, read_lesson
 from ...kit.model import model_answers
 from ...kit.solutions import load_solutions
 from ...notebooks import as_json
@@ -37,13 +39,19 @@ def write_solved(course: Course, release: Release) -> list[Path]:
     code = model_answers(manifest, solutions, numbers, rounded=True)
     answers = {answer_cell_id(name): source for name, source in code.items()}
     answers |= {name: answer for name, (answer, _) in release.written.items()}
+    for number, cell in enumerate(read_lesson(course.kit, solutions).cells):
+        if cell.model and cell.exercise not in manifest.automatic:
+            answers[cell.exercise or f"{LESSON_CELL}{number}"] = cell.model
     cells = [
         cell | {"source": answers.get(cell["id"], cell["source"]), "metadata": {}}
         for cell in release.notebook["cells"]
         if cell["id"] not in manifest.automatic  # such a cell only calls `check`
     ]
-    support = support_files(manifest, solutions, numbers)
-    notebook = _run(fill_notebook(release.notebook | {"cells": cells}, numbers), support)
+    support = support_files(manifest, solutions, numbers) | solved_modules(
+        solutions.root, manifest.name
+    )
+    notebook = fill_notebook(release.notebook | {"cells": cells}, numbers)
+    notebook = _run(notebook, support, allows_errors=bool(solutions.lab))
     path = course.root / "handouts" / f"{manifest.name}-solutions.ipynb"
     if content := carried(support):
         write_one_file(path, notebook, content)
@@ -61,14 +69,21 @@ def _needs_a_kernel(source: str) -> bool:
     return is_added(source) or "`practice(" in source
 
 
-def _run(notebook: dict[str, Any], support: dict[str, bytes]) -> dict[str, Any]:
-    """In a real kernel, beside the handout's files. All of this code is the lecturer's own."""
+def _run(
+    notebook: dict[str, Any], support: dict[str, bytes], allows_errors: bool
+) -> dict[str, Any]:
+    """In a real kernel, beside the handout's files. All of this code is the lecturer's own.
+
+    A solved notebook may have a cell that fails, of which `release` has warned.
+    """
     runnable = nbformat.reads(as_json(notebook), as_version=4)
     environment = {key: value for key, value in os.environ.items() if key != "MPLBACKEND"}
     with tempfile.TemporaryDirectory(prefix="autograder-") as folder:
         for name, data in support.items():
             files.write(Path(folder, name), data)
-        client = NotebookClient(runnable, timeout=_CELL_SECONDS, record_timing=False)
+        client = NotebookClient(
+            runnable, timeout=_CELL_SECONDS, record_timing=False, allow_errors=allows_errors
+        )
         client.km = client.create_kernel_manager()
         client.km.kernel_spec_manager.kernel_dirs = []  # leaving only the kernel of this Python
         client.km.kernel_name = "python3"

@@ -15,9 +15,11 @@ def source_notebook(lesson: Lesson, solutions: Solutions, model: dict[str, str])
     cells = []
     for number, each in enumerate(lesson.cells):
         exercise = lesson.manifest.exercises.get(each.exercise)
-        if exercise is None or exercise.is_written:
+        if exercise is None or not each.is_code:
             cells.append(notebooks.cell(f"{LESSON_CELL}{number}", each.is_code, each.source))
-        if exercise and exercise.is_written:
+        if exercise and exercise.is_code:
+            cells.append(_marked(exercise.name, True, each.model, exercise, exercise.stub))
+        elif exercise and exercise.is_written:
             written = solutions.reference[exercise.name]
             items = "".join(f"\n- {points:g}: {comment}" for points, comment in written.rubric)
             text = f"{written.answer}\n\n**Marking guide.** {written.guide}\n{items}".strip()
@@ -25,7 +27,8 @@ def source_notebook(lesson: Lesson, solutions: Solutions, model: dict[str, str])
         elif exercise:
             name = exercise.name
             cells.append(_marked(answer_cell_id(name), True, model[name], None, exercise.stub))
-            cells.append(_marked(name, True, f'check("{name}")', exercise, None))
+            for checked in (lesson.manifest.exercises[x] for x in (name, *each.also)):
+                cells.append(_marked(checked.name, True, f'check("{checked.name}")', checked, None))
     return notebooks.notebook(cells)
 
 

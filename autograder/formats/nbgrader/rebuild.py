@@ -37,7 +37,7 @@ def rebuild(
         cell["id"] = f"cell-{number}"
         if each in ran:
             count += 1
-            outputs = list(_outputs(ran[each], each.role == "test", count))
+            outputs = list(safe_outputs(ran[each], each.role == "test", count))
             room -= len(str(outputs))
             kept = [output for output in outputs if room > 0 or output["output_type"] == "error"]
             cell |= {"execution_count": count, "outputs": kept}
@@ -45,7 +45,7 @@ def rebuild(
     return {"cells": cells, "metadata": master.metadata, "nbformat": 4, "nbformat_minor": 5}
 
 
-def _outputs(ran: Ran, is_test: bool, count: int) -> Any:
+def safe_outputs(ran: Ran, is_test: bool, count: int) -> Any:
     """Yield a cell's outputs. They are built anew, because the worker could have sent anything."""
     for output in ran.outputs:
         match output:

@@ -4,17 +4,18 @@ import re
 from contextlib import closing
 from dataclasses import replace
 
-from ..checks.analysis.steps import Cell
-from ..checks.manifest import Manifest
-from ..checks.notebook.setup import is_setup
-from ..formats.kit.grader import KitGrader
-from ..formats.kit.papers import check_placeholders
-from ..formats.tasks import Job, Task
-from ..kit.lesson import Lesson
-from ..kit.model import model_answers
-from ..kit.numbers import draw_numbers
-from ..kit.solutions import Solutions
-from ..release.placeholders import fill
+from ...checks.analysis.steps import Cell
+from ...checks.manifest import Manifest
+from ...checks.notebook.setup import is_setup
+from ...kit.built import solved_modules
+from ...kit.lesson import Lesson
+from ...kit.model import model_answers
+from ...kit.numbers import draw_numbers
+from ...kit.solutions import Solutions
+from ...release.placeholders import fill
+from ..tasks import Job, Task
+from .grader import KitGrader
+from .papers import check_placeholders
 
 _READY = """\
 def ready(*names):
@@ -27,6 +28,8 @@ def ready(*names):
 def faulty_cells(lesson: Lesson, solutions: Solutions, sound: Manifest) -> list[str]:
     """Only the exercises in `sound` are graded: the rest have been objected to already."""
     manifest = lesson.manifest
+    if solutions.lab:
+        return _faults_of_a_solved_notebook(lesson, solutions, sound)
     numbers = draw_numbers(manifest, solutions, "verify", "a student")
     check_placeholders(lesson, numbers)
     model = model_answers(manifest, solutions, numbers)
@@ -78,4 +81,39 @@ def faulty_cells(lesson: Lesson, solutions: Solutions, sound: Manifest) -> list[
             problems.append(
                 f"{lesson.file}, line {lines[name]}: {name}'s stub counts as an attempt."
             )
+    return problems
+
+
+def _faults_of_a_solved_notebook(
+    lesson: Lesson, solutions: Solutions, sound: Manifest
+) -> list[str]:
+    """Its demonstrations ran when its lab was made, so here only its marks are looked at."""
+
+    def task(is_solved: bool) -> Task:
+        cells = [
+            Cell(x.is_code, (is_solved and x.model) or x.source, n)
+            for n, x in enumerate(lesson.cells, 1)
+        ]
+        return Task(
+            "verify",
+            cells,
+            {},
+            files=solved_modules(solutions.root, sound.name) if is_solved else {},
+        )
+
+    automatic = sound.without(sound.written)
+    job = Job(solutions.root, automatic, [], {}, "verify", costs_once=False, needs_sandbox=False)
+    with closing(KitGrader(job, objections=[])) as grader:
+        full, empty = grader.grade(task(True)), grader.grade(task(False))
+    if full.status != "graded" or empty.status != "graded":
+        return full.attention + empty.attention
+    problems = []
+    for name, answer in full.exercises.items():
+        where = f"{solutions.place('reference', name)}: {name}"
+        if answer.state != "passed":
+            problems.append(
+                f"{where}: the notebook's own answer loses marks: {' '.join(answer.messages)}"
+            )
+        if empty.exercises[name].state != "not_attempted":
+            problems.append(f"{where}: its stub counts as an attempt.")
     return problems
