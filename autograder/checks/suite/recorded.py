@@ -8,7 +8,7 @@ import pickle
 import sys
 from base64 import b64decode
 from collections.abc import Callable
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import islice
@@ -127,7 +127,7 @@ def _run(student: Any, exercise: str, case: dict[str, Any]) -> None:
     if "spread" in case:
 
         def play(answer: Any, *arguments: Any) -> Any:
-            return part_of(scenario.play(answer, *arguments), case.get("part"))
+            return as_one_run(scenario.play(answer, *arguments), case.get("part"))
 
         details = case["names"], case["seed"], decode(case["spread"])
         assert_spread(student, exercise, play, scenario.arguments, *details)
@@ -150,6 +150,14 @@ def part_of(result: Any, part: list[int] | None) -> Any:
     if not is_sequence or len(result) != part[1]:
         raise WrongForm(f"got {describe(result)}, expected {part[1]} results")
     return (result if isinstance(result, list | tuple) else np.asarray(result))[part[0]]
+
+
+def as_one_run(result: Any, part: list[int] | None) -> Any:
+    """What is looked at in a run of a random answer. A history is quicker to describe whole."""
+    result = part_of(result, part)
+    with suppress(WrongForm):
+        return numbers(result) if isinstance(result, list) and part else result
+    return result
 
 
 def without_signs(result: Any) -> Any:

@@ -244,7 +244,7 @@ def _concerns(
         return []
     steps = steps_of(*(cell for cell in submission.cells if cell.is_code))
     is_recognised = any(step.binds & answers.keys() for step in [*steps, *submission.program.steps])
-    if submission.manifest.script:
+    if submission.manifest.script or not submission.manifest.automatic:
         is_recognised |= any(x.state == "written" and not x.messages for x in answers.values())
     if not is_recognised:
         return ["It defines none of this assignment's names. Is it another assignment's file?"]

@@ -16,7 +16,7 @@ from ...checks.chance.features import Describer, layout_of
 from ...checks.chance.spread import RUNS, Spread
 from ...checks.manifest import Tolerance
 from ...checks.suite.forms import BrokenChecks, spread_of_runs
-from ...checks.suite.recorded import Scenario, part_of, unpacked
+from ...checks.suite.recorded import Scenario, as_one_run, part_of, unpacked
 from ...checks.wire.compare import WrongForm, numbers
 from ...checks.wire.display import show
 from ...checks.wire.values import encode
@@ -47,7 +47,8 @@ _HIDDEN, _VERSIONS, _PUBLIC, _OF_RANDOM_ANSWERS = 6, 3, 3, 2
 """How many inputs give marks, of how many the course's secret picks each, and how many are seen."""
 _MAX_CALLS_VARIED, _MAX_EXAMPLES, _TRIES = 4, 6, 6
 _MAX_CASE_CHARS, _MAX_PARTS = 200_000, 8
-_SECONDS_FOR_EACH_FUNCTION = 30
+_SECONDS_FOR_EACH_FUNCTION, _SECONDS_FOR_ALL_RUNS = 30, 6
+_CLEARLY = Tolerance(1e-3, 1e-6)
 _FIXES_A_SEED = re.compile(r"(?:seed\(|default_rng\(|RandomState\(|random_state *= *)(\d+)")
 
 
@@ -85,6 +86,8 @@ class _Source:
     varier: Varier
     scales: list[int] = field(default_factory=lambda: list(SCALES))
     """Those that have not yet failed."""
+    is_dull: bool = False
+    """Whether its variations have results that hardly depend on them."""
 
 
 class FunctionChecks:
@@ -230,8 +233,8 @@ class FunctionChecks:
         groups: dict[Any, list[Call]] = {}
         for call in sorted(self._calls, key=lambda each: (-len(each.steps), -size(each))):
             groups.setdefault((kind(call), call.is_example, call.piece.cell), []).append(call)
-        middles = [each[len(each) // 2] for each in groups.values()]
-        chosen = [each[0] for each in groups.values()] + middles + self._calls[::-1]
+        lasts = [each[-1] for each in groups.values()]
+        chosen = [each[0] for each in groups.values()] + lasts + self._calls[::-1]
         firsts = {kind(call): call for call in reversed(chosen)}
         for number, call in enumerate(
             list(dict.fromkeys([*firsts.values(), *chosen]))[:_MAX_CALLS_VARIED]
@@ -281,8 +284,10 @@ class FunctionChecks:
                 found = self._vetted(replace(source.scenario, steps=steps), source.names)
                 if found and found.key not in self._seen and self._parts_to_check(found):
                     repeats = found
-                    if found.result.text not in self._results and not _is_all_zero(found.result):
+                    if found.result.text not in self._results and self._tells_much(found):
                         break
+            else:
+                source.is_dull |= bool(repeats) and not self._tells_much(repeats)  # type: ignore[arg-type]
             if repeats:
                 self._seen.add(repeats.key)
                 self._results.add(repeats.result.text)
@@ -290,9 +295,25 @@ class FunctionChecks:
             source.scales.pop(0)
         return None
 
+    def _tells_much(self, given: _Input) -> bool:
+        """Whether its result is not just 0, and depends on each number among its arguments."""
+        arguments = given.scenario.arguments
+        for n in (
+            n for n, each in enumerate(arguments) if isinstance(each, float) and not 0 < each < 1e-7
+        ):
+            changed = (*arguments[:n], arguments[n] * 0.7, *arguments[n + 1 :])
+            other = self._reference.run(given.scenario, changed)
+            if other and are_alike(other.value, given.result.value, given.scenario, _CLEARLY):
+                return False
+        return not _is_all_zero(given.result)
+
     def _new_inputs(self, sources: list[_Source]) -> Iterator[_Input]:
         for source in cycle(sources):
-            if found := self._new_input(source):
+            if source.is_dull and any(each.scales and not each.is_dull for each in sources):
+                found = None
+            elif (found := self._new_input(source)) and source.is_dull:
+                found = None if any(x.scales and not x.is_dull for x in sources) else found
+            if found:
                 yield found
             elif not any(x.scales for x in sources) or time.monotonic() > self._deadline:
                 return
@@ -401,13 +422,13 @@ class FunctionChecks:
         """Nothing for a part that never varies. The reference must pass with another seed."""
 
         def play(answer: Any, *arguments: Any) -> Any:
-            return part_of(given.scenario.play(answer, *arguments), part)
+            return as_one_run(given.scenario.play(answer, *arguments), part)
 
         details = self._reference.answer, play, given.scenario.arguments, given.names
         seeds = self._rng.integers(1 << 31, size=2).tolist()
         reseed()
         try:
-            with time_limit(RUNS * self._reference.seconds / 30):
+            with time_limit(_SECONDS_FOR_ALL_RUNS):
                 one, other = (spread_of_runs(*details, seed) for seed in seeds)
         except BrokenChecks as error:
             if "same result on every run" in str(error):
@@ -422,7 +443,7 @@ class FunctionChecks:
         """Where the notebook expects an error. Raising it on every input earns nothing."""
         calls = [x for x in self._trace.recorder.calls[self._piece] if x.raised and x.is_example]
         calls = list(filter(self._reference.raises, calls))
-        points = {x.piece: x.piece.points or 0 for x in self._calls}
+        points = {x.piece: x.piece.points or 0 for x in self._calls if x.is_example}
         share = sum(x.points or 0 for x in {call.piece for call in calls} - points.keys())
         weight = len(self.checks.hidden) * share / (sum(points.values()) or share or 1) or 1
         for made, good, is_public in (
@@ -455,7 +476,7 @@ class FunctionChecks:
             for method, args, named in steps
         )
         values: dict[str, set[str]] = {}
-        for each in inputs:
+        for each in inputs + list(islice(self._new_inputs(self._sources), 4 * bool(self._chance))):
             for name, value in zip(each.names, each.scenario.arguments):
                 values.setdefault(name, set()).add(str(encode(value)))
         fixed = [

@@ -1,6 +1,7 @@
 """Writes a lab's reference and checks, as the modules that any other assignment has."""
 
 import json
+import re
 from typing import Any
 
 from ..built import GIVEN, SOLVED
@@ -96,7 +97,9 @@ class Modules:
         source, number = plain_python(test.test), exercise.tests.index(test) + 1
         self._needed |= (reads := names_read(source))
         own = sorted(reads & values | {exercise.name})
-        details = f"{source!r}, 'Test {number}.', {test.points or 1}, vars(_reference), {own}"
+        details = (
+            f"{source!r}, {_label(test, number)!r}, {test.points or 1}, vars(_reference), {own}"
+        )
         return (
             test.cell,
             f'test_{exercise.name}_{number} = carried_over("{exercise.name}", {details})',
@@ -124,6 +127,14 @@ class Modules:
             (x.cell, x.as_check(n) if x.exercise else x.statement.source)
             for x, n in zip(roots, numbers)
         ]
+
+
+def _label(test: Piece, number: int) -> str:
+    """Its docstring, or its last line if that is not hidden."""
+    docstring = re.match(r'''\s*"""(.+?)"""''', test.test, re.S)
+    if any(line.role == "hidden" for line in test.lines) and not (docstring and test.is_shown):
+        return f"Hidden test {number}."
+    return docstring[1] if docstring else f"`{test.test.splitlines()[-1].strip()}`"
 
 
 def _recorded(exercise: Exercise, checks: list[dict[str, Any]]) -> Block:

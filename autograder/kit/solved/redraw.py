@@ -34,13 +34,15 @@ def redrawn(old: np.ndarray, picks: list[np.ndarray], rng: Any, keeps_order: boo
         return (values * is_varied).astype(old.dtype)
     if are_labels(old):
         return _in_order_of(old, _symmetric_like(old, new), keeps_order)
-    if old.ndim == 2 and min(old.shape) > 1:
+    if old.ndim == 2 and len(old) == 1:  # whose 1 may be from a column of ones
+        new = np.where(new == 1, new, _new_values(old, new, rng))
+    elif old.ndim == 2 and min(old.shape) > 1:
         for column, source in enumerate(picks[1]):
             is_special = np.ptp(old[:, source]) == 0 or (
                 len(old) >= 4 and are_labels(old[:, source])
             )
             if not is_special:
-                like = old[:, source] if len(old) >= MANY else old[:, np.ptp(old, axis=0) != 0]
+                like = old[:, source] if len(old) >= 5 else old[:, np.ptp(old, axis=0) != 0]
                 new[:, column] = _new_values(like, new[:, column], rng)
     else:
         new = _new_values(old, new, rng)

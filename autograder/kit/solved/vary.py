@@ -20,6 +20,7 @@ SCALES = (8, 32, 128, 0)
 """About how many rows to try, from the fewest. 0 keeps the recorded sizes."""
 _NAMES_A_SIZE = re.compile(r"(?i)[nmdkp]|(n|num)_?[a-z]+|.*(size|dim|length|count)s?")
 _IS_A_SETTING = re.compile(r"(?i)axis|dims?|ddof|verbose|ord|mode|base|.*(eps|tol).*|.*_every")
+_COUNTS_ROUNDS, _MAX_ROUNDS = re.compile(r"(?i)iter|epoch|steps|rounds"), 8
 _DIVIDES = re.compile(r"(?i)k|.*(fold|batch|chunk|block|group|stride|pool).*")
 _IS_A_SHARE = re.compile(r"(?i).*(ratio|frac|split|prop|test_size|train_size|val_size).*")
 _SAYS_ORDER = re.compile(r"(?i)sorted|ascending|descending|increasing|decreasing|in order|monoton")
@@ -62,7 +63,7 @@ class Varier:
         self._groups = self._equal_sizes()
         self._groups = [part for group in self._groups for part in self._parts_of(group)]
         for group in self._groups:
-            group.is_fixed |= self._is_set_by_the_task(group)
+            group.is_fixed |= self._is_set_by_the_task(group) or self._is_set_by_the_code(group)
         self._keeps_order = bool(_SAYS_ORDER.search(task)) or self._order_matters()
 
     def variation(self, rng: Any, scale: int) -> Arguments:
@@ -80,6 +81,9 @@ class Varier:
         for n, leaf in enumerate(self._leaves):
             for axis, size in enumerate(leaf.shape):
                 groups.setdefault(size, _Group(size, [], size < 2)).axes.append((n, axis))
+                if size == 1 and axis == 0 and self._symbol((n, axis)).isalpha():
+                    groups[size].is_fixed = any(each for _, each in groups[size].axes)
+                groups[size].is_fixed |= size == 1 and axis > 0
                 groups[size].is_fixed |= leaf.is_table and axis == 1
         for n, leaf in enumerate(self._leaves):
             is_a_size = leaf.is_integer and (leaf.data > 4 or _NAMES_A_SIZE.fullmatch(leaf.name))
@@ -97,7 +101,7 @@ class Varier:
             is_its_own = any(leaf == n for leaf, _ in group.axes)
             is_index = levels == array.size and count <= size and not is_its_own
             is_index &= bool(re.search(r"(?i)ind|idx|fold|perm", self._leaves[n].name))
-            if is_index or (size == count and are_labels(array) and not is_its_own):
+            if is_index or (size == count > 1 and are_labels(array) and not is_its_own):
                 group.is_fixed = True
             if is_index:
                 self._indices.add(n)
@@ -140,7 +144,7 @@ class Varier:
         """What the task calls this size, as in `X: array of shape (N, D)`."""
         leaf = self._leaves[place[0]]
         found = re.search(
-            rf"(?m)^\W*(?:param )?{leaf.name}\b.{{0,70}}?[(\[]([\w+ ]+(?:[,x][\w+ ]*)+)[)\]]",
+            rf"(?m)^\W*(?:param )?{leaf.name}\b.{{0,70}}?[(\[]([\w+ ]*(?:,| x )[\w+, ]*)[)\]]",
             self._task,
         )
         parts = (
@@ -153,7 +157,7 @@ class Varier:
     def _are_free(self, group: _Group, some: tuple[Axis, ...], rest: list[Axis]) -> bool:
         """Either side may be the longer, and its extra entries count, unlike in a zip."""
         short = min(group.size + 1, 7)
-        data = self._drawn(self._new_sizes(SCALES[0]) | {group: short + 2}, varies_numbers=False)
+        data = self._trial({group: short + 2})
         outcomes = set()
         for axes in ([], some, rest, group.axes):
             cut = list(data)
@@ -183,8 +187,22 @@ class Varier:
         )
         return is_small or (group.size <= 10 and bool(re.search(words, prose)))
 
+    def _is_set_by_the_code(self, group: _Group) -> bool:
+        """Whether the reference works with this size, and with no other that is near it."""
+        sizes = (group.size, group.size + 1, group.size + 4, 2 * group.size)
+        if group.size > MANY and not group.is_columns:
+            return False
+        works = [self._outcome(self._together(self._trial({group: x}))) is not None for x in sizes]
+        return works[0] and not any(works[1:])
+
+    def _trial(self, changed: dict[_Group, int]) -> list[Any]:
+        """New data of the recorded sizes, but for these, and with fewer rows of a data set."""
+        most = 2 * max([MANY, *(x.size for x in self._groups if x.is_columns)])
+        sizes = {x: x.size if x.is_fixed else min(x.size, most) for x in self._groups}
+        return self._drawn(sizes | changed, varies_numbers=False)
+
     def _order_matters(self) -> bool:
-        data = self._drawn(self._new_sizes(SCALES[0]), varies_numbers=False)
+        data = self._trial({})
         mixed = [np.roll(x, 1) if isinstance(x, np.ndarray) and x.ndim == 1 else x for x in data]
         return self._outcome(self._together(data)) != self._outcome(self._together(mixed))
 
@@ -238,12 +256,7 @@ class Varier:
             if size == old:
                 return np.arange(old)
             count = max(size - len(constant), 0)
-            more = (
-                rng.choice(free, count, replace=False)
-                if count <= len(free)
-                else np.resize(free, count)
-            )
-            return np.sort([*constant, *more])[:size].astype(int)
+            return np.sort([*constant, *np.resize(free, count)])[:size].astype(int)
         needed = {
             int(rng.choice(np.flatnonzero(labels == each)))
             for labels in self._labels_in(group)
@@ -300,7 +313,7 @@ class Varier:
             if x.name == leaf.name and isinstance(x.data, int | float | np.number)
         ]
         low, high = min(seen or [value]), max(seen or [value])
-        if leaf.is_integer:
+        if leaf.is_integer and (len(self._leaves) == 1 or is_whole(np.array(seen, dtype=float))):
             return self._new_integer(leaf, int(low), int(np.ceil(high)), sizes)
         if _IS_A_SHARE.fullmatch(leaf.name) and 0 < value < 1:  # so that nothing needs rounding
             return float(rng.choice([0.5, 0.75] if value >= 0.5 else [0.25, 0.5]))
@@ -308,6 +321,7 @@ class Varier:
             return round(float(rng.uniform(low, high if low < high else 2)), 3)
         if value in (-1, 1) and re.fullmatch(r"(?i)[yt](_\w+)?|label|target|sign", leaf.name):
             return value
+        value = rng.choice([each for each in seen if np.isfinite(each)] or [value])
         new = float(f"{value * rng.uniform(0.5, 1):.3g}")
         return float(np.ceil(new)) if is_whole(np.array(seen, dtype=float)) and value > 3 else new
 
@@ -321,6 +335,9 @@ class Varier:
         if value <= 0:
             return value
         limits = [size - 1 for group, size in sizes.items() if value < group.size]
+        # A few rounds show more mistakes than many, after which wrong code may converge too.
+        stops_early = any(re.search("(?i)tol|eps|thresh", each.name) for each in self._leaves)
+        limits += [_MAX_ROUNDS] * bool(_COUNTS_ROUNDS.search(leaf.name) and not stops_early)
         most = min([value + 2, *limits])
         least = max(min(low, 2), min(value, most) // 2, 1)
         if _DIVIDES.fullmatch(leaf.name) and any(x.is_fixed and x.size > value for x in sizes):
