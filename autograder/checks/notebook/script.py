@@ -31,7 +31,7 @@ class Script:
         self._manifest = manifest
         self._lines: dict[str, ScriptLine] = {}
         for line in manifest.script:
-            twin = self._lines.get(key := _plain(line.source), line)
+            twin = self._lines.get(key := plain(line.source), line)
             self._lines[key] = replace(twin, changes=sorted({*twin.changes, *line.changes}))
         self._changed_in_place = set(manifest.values) & {
             name
@@ -42,7 +42,7 @@ class Script:
 
     def line_of(self, statement: Statement) -> ScriptLine | None:
         """The lesson's statement that this is, however it is laid out. None if it is their own."""
-        return self._lines.get(_plain(statement.source)) if self._lines else None
+        return self._lines.get(plain(statement.source)) if self._lines else None
 
     def is_stub(self, statement: Statement) -> bool:
         line = self.line_of(statement)
@@ -159,10 +159,13 @@ def _may_change(statement: Statement, in_the_making: set[str], modules: set[str]
 
 
 @lru_cache(maxsize=4096)
-def _plain(source: str) -> str:
-    """A statement without its comments and layout."""
+def plain(source: str) -> str:
+    """A statement without its comments, docstrings and layout."""
     tree = parsed(source)
     try:
-        return ast.unparse(tree) if tree.body else source
+        for node in ast.walk(tree):
+            if isinstance(node, ast.FunctionDef | ast.ClassDef) and ast.get_docstring(node):
+                node.body[0] = ast.Expr(ast.Constant(""))
+        return ast.unparse(tree) or source
     except (RecursionError, ValueError):
         return source

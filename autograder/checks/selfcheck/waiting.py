@@ -1,9 +1,10 @@
 """Holds back the lesson's statements that need a missing answer, and says so in one line."""
 
 import ast
+import sys
 from typing import Any
 
-from ..analysis.slicing import Callees
+from ..analysis.slicing import ALWAYS, RANDOM, Callees
 from ..analysis.statements import Statement, split_statements
 from ..manifest import Manifest
 from ..notebook.script import Script
@@ -33,17 +34,22 @@ class Waiting(ast.NodeTransformer):
         """Each name that a held statement was to set, with the missing names that it waits for."""
 
     def visit_Module(self, cell: ast.Module) -> ast.Module:
-        """The cell as it should run. IPython calls this."""
+        """The cell as it should run. IPython calls this.
+
+        Below a statement that is held, the lesson's only run if they set something for later.
+        """
         parts = [(node, split_statements(ast.unparse(node))) for node in cell.body]
         is_edited = not all(self._script.line_of(x) for _, each in parts for x in each)
         body, awaited = [], dict[str, None]()
         for node, statements in parts:
             waits_for = [x for each in statements for x in self._waits_for(each, is_edited)]
             awaited |= dict.fromkeys(waits_for)
-            body += [] if waits_for else [node]
+            lines = [self._script.line_of(each) for each in statements]
+            only_shows = all(line and not line.changes for line in lines)
+            body += [] if waits_for or (awaited and only_shows) else [node]
         if awaited:
-            text = f"This cell needs your answer to {listing(list(awaited))}."
-            body[:0] = ast.parse(f"print({text!r})").body
+            call = f"__import__('sys').modules[{__name__!r}].say_what_is_missing({[*awaited]!r})"
+            body += ast.parse(call).body
         cell.body = body
         return cell
 
@@ -52,15 +58,16 @@ class Waiting(ast.NodeTransformer):
         line, names = self._script.line_of(statement), statement.names
         changes = line.changes if line else names.writes
         reached = self._callees.reached(names.reads.union(line.reads if line else ()))
-        self._callees.note(statement)
         if line and line.stub_of:
             self._missing |= dict.fromkeys(changes, line.stub_of)
-            is_harmless = statement.source.startswith(_DEFINES)
-            return [] if is_harmless or statement.kind == "stub" or is_edited else [line.stub_of]
+            is_a_blank = statement.kind == "stub" and not statement.source.startswith("raise")
+            is_harmless = is_a_blank or statement.source.startswith(_DEFINES)
+            return [] if is_harmless or is_edited else [line.stub_of]
+        self._callees.note(statement)
         if line and statement.kind == "other":
             roots = {x for name in reached for x in self._stale.get(name, {name})}
             if roots := roots & self._missing.keys():
-                self._stale |= dict.fromkeys(changes, roots)
+                self._stale |= dict.fromkeys({*changes} - {ALWAYS, RANDOM}, roots)
                 waits_for = {x if x in self._exercises else self._missing[x] for x in roots}
                 return sorted(waits_for)
         for name in changes:
@@ -81,6 +88,15 @@ class Waiting(ast.NodeTransformer):
                 for name, exercise in self._missing.items()
                 if name in self._functions or self._names.get(name, ...) is ...
             }
+
+
+def say_what_is_missing(exercises: list[str]) -> None:
+    """Ends a cell that was held. A figure that it opened and could not draw in is not shown."""
+    pyplot: Any = sys.modules.get("matplotlib.pyplot")
+    for number in pyplot.get_fignums() if pyplot else []:
+        if not any(axes.has_data() for axes in pyplot.figure(number).axes):
+            pyplot.close(number)
+    print(f"This cell needs your answer to {listing(exercises)}.")
 
 
 def hold_back_in_this_kernel(manifest: Manifest) -> None:

@@ -1,12 +1,12 @@
 """The cells that students get, and the script by which the grader knows their statements."""
 
-import ast
 import re
 from collections.abc import Iterator
 
 from ...checks.analysis.statements import split_statements
 from ...checks.kinds.written import code_label
 from ...checks.manifest import ScriptLine
+from ...checks.notebook.script import plain
 from ..cells import LessonCell
 from ..markers import Line
 from ..stubs import RAISE, stub_text
@@ -99,11 +99,11 @@ class Handout:
     def _lines(
         self, source: str, ran: list[Ran], exercise: str, sets: list[str]
     ) -> Iterator[ScriptLine]:
-        given = {_plain(each.statement.source): each for each in ran if each.role == "given"}
+        given = {plain(each.statement.source): each for each in ran if each.role == "given"}
         statements = split_statements(source)
         everything = {name for each in statements for name in each.names.reads}
         for statement in statements:
-            if own := given.get(_plain(statement.source)):
+            if own := given.get(plain(statement.source)):
                 # A test may delete an answer and put it back, and must not be held back half way.
                 reads = own.also_reads | (
                     everything if statement.source.startswith("del ") else set()
@@ -126,10 +126,3 @@ def _with_label(source: str, label: str) -> str:
     """A cell magic must stay on the first line."""
     magic = re.match(r"%%.*\n", source)
     return f"{magic[0] if magic else ''}{label}\n{source[magic.end() if magic else 0 :]}"
-
-
-def _plain(source: str) -> str:
-    try:
-        return ast.unparse(ast.parse(source))
-    except SyntaxError:
-        return source
