@@ -60,7 +60,8 @@ def read_markers(source: str, is_code: bool = True) -> list[Line]:
         elif inside and marker == f"end {inside.replace('template', 'solution')}":
             inside, depth = "", -1
         elif marker.startswith("end ") and text == text.upper():
-            raise UserError(f"line {number} has `{text.strip()}`, which nothing above it begins.")
+            start = text.strip().replace("END", "BEGIN")
+            raise UserError(f"line {number} has `{text.strip()}`. Put `{start}` where that begins.")
         elif inside == "template":
             lines.append(_of_a_template(text, region))
         elif inside:

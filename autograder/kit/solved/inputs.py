@@ -1,0 +1,188 @@
+"""New inputs for a function, on each of which the reference gives a steady, telling result."""
+
+import json
+import re
+import time
+import types
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import cycle, islice
+from typing import Any
+
+import numpy as np
+
+from ...checks.manifest import Tolerance
+from ...checks.suite.recorded import Scenario, part_of, unpacked
+from ...checks.wire.compare import WrongForm, numbers
+from ...checks.wire.values import encode
+from .calls import Call
+from .leaves import leaves_of
+from .packing import CannotPack, packed
+from .reference import (
+    Result,
+    are_alike,
+    is_data,
+)
+from .results import Part, Results
+from .vary import SCALES, Varier
+
+_MAX_CALLS_VARIED, _MAX_CHARS, _TRIES, _SECONDS = 4, 200_000, 6, 30
+_CLEARLY = Tolerance(1e-3, 1e-6)
+
+
+@dataclass(frozen=True, eq=False)
+class Input:
+    scenario: Scenario
+    names: list[str]
+    """The parameter of each argument."""
+    result: Result
+    parts: list[Part]
+    """Those of the result that are worth a check."""
+
+    @property
+    def key(self) -> str:
+        return str(encode(list(self.scenario.arguments)))
+
+
+@dataclass(eq=False)
+class _Source:
+    """A recorded call to vary."""
+
+    scenario: Scenario
+    names: list[str]
+    is_public: bool
+    varier: Varier
+    scales: list[int] = field(default_factory=lambda: list(SCALES))
+    """Those that have not yet failed."""
+    is_dull: bool = False
+    """Whether its variations have results that hardly depend on them."""
+
+
+class Inputs:
+    def __init__(self, results: Results, rng: Any) -> None:
+        self._results, self._reference, self._rng = results, results.reference, rng
+        self._calls, self._deadline = results.calls, time.monotonic() + _SECONDS
+        self._inputs_seen = {str(encode(list(each.scenario.arguments))) for each in self._calls}
+        self._results_seen: set[str] = set()
+        self._sources = list(self._sources_to_vary())
+
+    @property
+    def can_vary(self) -> bool:
+        return bool(self._sources and self._sources[0].scenario.arguments)
+
+    def new(self, count: int, is_public: bool = False) -> list[Input]:
+        """Up to `count` of them. Public ones vary only the calls that students see, if any."""
+        sources = [each for each in self._sources if each.is_public or not is_public]
+        return list(islice(self._new_inputs(sources or self._sources), count))
+
+    def _sources_to_vary(self) -> Iterator[_Source]:
+        """Calls that differ from one another, from data and from examples in turn."""
+
+        def kind(call: Call) -> str:
+            leaves = leaves_of(call.scenario.arguments, call.names)
+            return str(
+                [len(x.shape) or (x.data if isinstance(x.data, str | bool) else "") for x in leaves]
+            )
+
+        def size(call: Call) -> int:
+            return sum(
+                int(np.prod(x.shape)) for x in leaves_of(call.scenario.arguments, call.names)
+            )
+
+        groups: dict[Any, list[Call]] = {}
+        for call in sorted(self._calls, key=lambda each: (-len(each.steps), -size(each))):
+            groups.setdefault((kind(call), call.is_example, call.piece.cell), []).append(call)
+        lasts = [each[-1] for each in groups.values()]
+        chosen = [each[0] for each in groups.values()] + lasts + self._calls[::-1]
+        firsts = {kind(call): call for call in reversed(chosen)}
+        for number, call in enumerate(
+            list(dict.fromkeys([*firsts.values(), *chosen]))[:_MAX_CALLS_VARIED]
+        ):
+            for has_defaults in [False, True][: 1 + (bool(call.defaults) and number < 2)]:
+                if has_defaults:
+                    ((_, args, named),) = call.steps
+                    steps = [("", args, named | call.defaults)]
+                    call = replace(call, steps=steps, names=[*call.names, *call.defaults])
+                scenario, names = self._results.scenario(call)
+                with suppress(ValueError, TypeError, IndexError):  # an argument of an odd kind
+                    yield _Source(
+                        scenario, names, call.is_public, self._results.varier(scenario, names)
+                    )
+
+    def vetted(self, scenario: Scenario, names: list[str]) -> Input | None:
+        """None if it is no fair input. Its arguments are as they will be once they are stored."""
+        with suppress(CannotPack, ValueError):
+            stored = packed(scenario.steps, self._results.trace, is_public=False)
+            if len(json.dumps(stored)) > _MAX_CHARS:
+                return None
+            scenario = replace(
+                scenario, steps=unpacked(stored, types.SimpleNamespace(**self._results.names))
+            )
+            result = self._reference.run(scenario, scenario.arguments)
+            if (
+                result is None
+                or len(result.text) > _MAX_CHARS
+                or re.search("'-?(nan|inf)'", result.text)
+            ):
+                return None
+            with suppress(WrongForm):
+                if not all(is_data(part_of(result.value, each)) for each in self._results.parts):
+                    return None
+                if self._reference.is_well_conditioned(scenario, names, result):
+                    parts = self._results.parts_to_check(scenario, result)
+                    return Input(scenario, names, result, parts)
+        return None
+
+    def _new_input(self, source: _Source) -> Input | None:
+        """One that nobody has seen, and if possible with a result that no other input has."""
+        repeats = None
+        while source.scales and time.monotonic() < self._deadline:
+            for _ in range(_TRIES):
+                try:
+                    arguments = source.varier.variation(self._rng, source.scales[0])
+                except (ValueError, TypeError, IndexError):
+                    continue
+                steps = source.scenario.with_arguments(arguments)
+                found = self.vetted(replace(source.scenario, steps=steps), source.names)
+                if found and found.key not in self._inputs_seen and found.parts:
+                    repeats = found
+                    if found.result.text not in self._results_seen and self._tells_much(found):
+                        break
+            else:
+                source.is_dull |= repeats is not None and not self._tells_much(repeats)
+            if repeats:
+                self._inputs_seen.add(repeats.key)
+                self._results_seen.add(repeats.result.text)
+                return repeats
+            source.scales.pop(0)
+        return None
+
+    def _tells_much(self, given: Input) -> bool:
+        """Whether its result is not just 0, and depends on each number among its arguments."""
+        arguments = given.scenario.arguments
+        for n in (
+            n for n, each in enumerate(arguments) if isinstance(each, float) and not 0 < each < 1e-7
+        ):
+            changed = (*arguments[:n], arguments[n] * 0.7, *arguments[n + 1 :])
+            other = self._reference.run(given.scenario, changed)
+            if other and are_alike(other.value, given.result.value, given.scenario, _CLEARLY):
+                return False
+        return not _is_all_zero(given.result)
+
+    def _new_inputs(self, sources: list[_Source]) -> Iterator[Input]:
+        for source in cycle(sources):
+            if source.is_dull and any(each.scales and not each.is_dull for each in sources):
+                found = None
+            elif (found := self._new_input(source)) and source.is_dull:
+                found = None if any(x.scales and not x.is_dull for x in sources) else found
+            if found:
+                yield found
+            elif not any(x.scales for x in sources) or time.monotonic() > self._deadline:
+                return
+
+
+def _is_all_zero(result: Result) -> bool:
+    with suppress(WrongForm):
+        return bool(np.abs(numbers(result.value)).max(initial=0) < 1e-6)
+    return False

@@ -1,0 +1,164 @@
+"""Learns what a function gives that can be compared, and whether chance has a part in it."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, Literal
+
+import numpy as np
+
+from ...checks.chance.features import Describer, layout_of
+from ...checks.manifest import Tolerance
+from ...checks.suite.recorded import Scenario, part_of
+from ...checks.wire.compare import WrongForm
+from ..stubs import RAISE, stub_text
+from .calls import Call
+from .leaves import leaves_of
+from .pieces import Piece, task_of
+from .reference import (
+    ByHand,
+    Reference,
+    Result,
+    are_alike,
+    asks_only_for_the_first,
+    is_data,
+    other_signs,
+    scenario_of,
+    uses_single_precision,
+    with_other_seeds,
+)
+from .trace import HEADER, Trace
+from .vary import SCALES, Varier
+
+_MAX_PARTS = 8
+_FIXES_A_SEED = re.compile(r"(?:seed\(|default_rng\(|RandomState\(|random_state *= *)(\d+)")
+Part = list[int] | None
+"""The position of one of several results, and their number. None is the whole result."""
+
+
+class Results:
+    def __init__(self, piece: Piece, trace: Trace, names: dict[str, Any], seconds: float) -> None:
+        """`names` are the reference's. Raises `ByHand` if nothing can be compared fairly."""
+        self.piece, self.trace, self.names = piece, trace, names
+        self.task = task_of(piece, trace.pieces)
+        self.reference = Reference(names.get(piece.name), seconds)
+        self.calls = [each for each in trace.recorder.calls[piece] if not each.raised]
+        self.parts: list[Part] = [None]
+        self.chance: Literal["", "random", "seeded"] = ""
+        """A "seeded" function is random, and takes its seed as an argument."""
+        self.first_only = self.up_to_sign = self.is_single_precision = False
+        self.notes: list[str] = []
+        self._blank = Reference(self._with_nothing_written(), seconds)
+        if not self.calls:
+            raise ByHand("the notebook never calls it. Call it once, and it can be checked")
+        self._learn()
+
+    def scenario(self, call: Call) -> tuple[Scenario, list[str]]:
+        """How to make this call again for a result to compare, and each argument's name."""
+        is_class = isinstance(self.reference.answer, type)
+        scenario = scenario_of(call, self.reference, self.task, is_class)
+        scenario = replace(scenario, first_only=self.first_only, up_to_sign=self.up_to_sign)
+        return scenario, call.names + [""] * len(scenario.arguments[len(call.names) :])
+
+    def varier(self, scenario: Scenario, names: list[str]) -> Varier:
+        def outcome(arguments: tuple[Any, ...]) -> str | None:
+            result = self.reference.run(scenario, arguments)
+            return result.text if result else None
+
+        calls = [leaves_of(call.scenario.arguments, call.names) for call in self.calls]
+        return Varier(scenario.arguments, names, calls, self.task, outcome)
+
+    def parts_to_check(self, scenario: Scenario, result: Result) -> list[Part]:
+        """The parts of a result, without those that the untouched stub gets right too."""
+        blank = self._blank.run(scenario, scenario.arguments)
+
+        def is_free(part: Part) -> bool:
+            with suppress(WrongForm):
+                ours = part_of(result.value, part)
+                return blank is not None and are_alike(part_of(blank.value, part), ours, scenario)
+            return False
+
+        return [each for each in self.parts if not is_free(each)]
+
+    def _with_nothing_written(self) -> Any:
+        names = dict(self.names)
+        with suppress(Exception):
+            exec(HEADER + stub_text(self.piece.lines, lambda *_: []).replace(RAISE, "pass"), names)
+        stub = names.get(self.piece.name)
+        return None if stub is self.reference.answer else stub
+
+    def _learn(self) -> None:
+        """From the first call that can be made again, or else from a smaller one like it."""
+        tries = (
+            self.scenario(call) for call in sorted(self.calls, key=lambda x: -len(x.steps))[:3]
+        )
+        for scenario, names in tries:
+            if not self.reference.run(scenario, scenario.arguments):
+                smaller = self.varier(scenario, names).variation(
+                    np.random.default_rng(0), SCALES[0]
+                )
+                scenario = replace(scenario, steps=scenario.with_arguments(smaller))
+            if result := self.reference.run(scenario, scenario.arguments):
+                break
+        else:
+            raise ByHand("it is too slow, or fails when its calls are made again at the end")
+        value, name = result.value, self.piece.name
+        uses = [x.shown for x in self.trace.pieces if x.role != "prose"]
+        unpacking = re.findall(
+            rf"(?m), *\w+\)? *= *{name}\(|{name}\(.*\)\[|assert.*{name}\(", "\n".join(uses)
+        )
+        if asks_only_for_the_first(value, self.piece.secret, self.piece.shown, "".join(unpacking)):
+            self.first_only = True
+            self.notes.append("Its docstring asks for one result, so only the first counts.")
+            scenario, value = replace(scenario, first_only=True), value[0]
+        self._learn_its_parts(scenario, names, value)
+        self.is_single_precision = uses_single_precision([scenario.arguments, value])
+
+    def _learn_its_parts(self, scenario: Scenario, names: list[str], value: Any) -> None:
+        def run(arguments: tuple[Any, ...], seed: int = 0) -> Any:
+            result = self.reference.run(scenario, arguments, seed)
+            return result and result.value
+
+        def is_the_same(other: Any, part: Part = None) -> bool:
+            with suppress(WrongForm):
+                return are_alike(
+                    part_of(other, part), part_of(value, part), scenario, Tolerance(1e-9, 0)
+                )
+            return False
+
+        arguments = scenario.arguments
+        if isinstance(value, tuple) and 1 < len(value) <= _MAX_PARTS:
+            self.parts = [[n, len(value)] for n in range(len(value))]
+        self.parts = [x for x in self.parts if is_data(part_of(value, x))]
+        if not self.parts or (isinstance(value, tuple) and not value):
+            raise ByHand("it returns nothing that can be compared")
+        again = run(arguments)
+        self.parts = [each for each in self.parts if is_the_same(again, each)]
+        if not self.parts:
+            raise ByHand("it gives another result each time, even with the same random numbers")
+
+        def varies(others: Iterator[Any]) -> bool:
+            return any(not is_the_same(other, x) for other in others for x in self.parts)
+
+        if varies(run(arguments, seed) for seed in (1, 2, 3)):
+            self.chance = "random"
+        elif varies(iter([run(with_other_seeds(arguments, names))])):
+            self.chance = "seeded"
+        elif seeds := _FIXES_A_SEED.findall(self.piece.secret):
+            if not all(re.search(rf"\b{each}\b", self.task) for each in seeds):
+                raise ByHand("it draws from a seed that the task does not give")
+            self.notes.append("Its seed is fixed, so an answer must draw exactly as it does.")
+        if self.chance and len(scenario.steps) > 1:
+            raise ByHand("it is a model that draws random numbers")
+        with other_signs():
+            if not self.chance and varies(iter([run(arguments)])):
+                self.up_to_sign = True
+                self.notes.append("Its signs depend on the method, so signs are ignored.")
+        if self.chance and len(self.parts) > 1:
+            with suppress(WrongForm):  # parts that are picked from the input belong together
+                if (
+                    Describer(arguments, layout_of(value)).features(value).selections
+                    or self.parts[3:]
+                ):
+                    self.parts = [None]
