@@ -7,6 +7,7 @@ from ..checks.analysis.imports import imports_in
 from ..checks.manifest import Manifest
 from ..checks.notebook.cells import read_text
 from ..checks.notebook.setup import is_self_check
+from ..checks.verdict import listing
 from ..errors import UserError
 from .built import BUILT, lesson_folder
 from .stubs import stripped_module
@@ -57,14 +58,20 @@ def stripped_files(root: Path, manifest: Manifest) -> list[str]:
 
 
 def clashes(root: Path, assignment: str, others: list[str]) -> list[str]:
-    """Warnings of files that could not share a student's folder with another lesson's."""
-    return [
-        f"{assignment} and {other} each bring their own {path}. Rename one, or students must "
-        "keep the two handouts in separate folders."
+    """One warning of any files that could not share a student's folder with another lesson's."""
+    found = [
+        (other, path)
         for path in files_beside(root, assignment)
         for other in others
         if (theirs := lesson_folder(root, other) / path).is_file()
         and theirs.read_bytes() != (lesson_folder(root, assignment) / path).read_bytes()
+    ]
+    if not found:
+        return []
+    lessons, paths = (list(dict.fromkeys(each)) for each in zip(*found))
+    return [
+        f"{listing([assignment, *lessons])} each bring their own {listing(paths)}. "
+        "Rename them, or tell students to keep each handout in a folder of its own."
     ]
 
 

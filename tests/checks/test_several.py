@@ -161,7 +161,7 @@ def test_release_warns_of_files_that_cannot_share_a_folder(kit, tmp_path):
     for name, text in ("first", "x = 1"), ("second", "x = 2"), (OLD, "x = 1"):
         (kit.root / "exercises" / name / "helpers.py").write_text(text)
     said = kit.run("release", "first").stderr
-    assert "first and second each bring their own helpers.py" in said and OLD not in said
+    assert "`first` and `second` each bring their own `helpers.py`" in said and OLD not in said
 
 
 def test_the_grader_never_runs_the_cell_that_carries_the_checks(kit):

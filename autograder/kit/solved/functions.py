@@ -92,7 +92,9 @@ class FunctionChecks:
         for number, each in enumerate(public, 1):
             checks.public += self._checks(f"new input {number}", [[each]], is_public=True)
         if not checks.hidden:
-            raise ByHand("its random results cannot be compared in the time that there is")
+            if is_by_chance:
+                raise ByHand("its random results cannot be compared in the time that there is")
+            raise ByHand("its arguments cannot be stored")
         self._add_errors(unseen[0], public[0] if public else None)
         self._describe(unseen, min(count, len(unseen)))
 

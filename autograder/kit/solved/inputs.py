@@ -29,6 +29,7 @@ from .vary import SCALES, Varier
 
 _MAX_CALLS_VARIED, _MAX_CHARS, _TRIES, _SECONDS = 4, 200_000, 6, 30
 _CLEARLY = Tolerance(1e-3, 1e-6)
+_NOT_FINITE = re.compile("'-?(nan|inf)'")
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,27 +112,20 @@ class Inputs:
                     )
 
     def vetted(self, scenario: Scenario, names: list[str]) -> Input | None:
-        """None if it is no fair input. Its arguments are as they will be once they are stored."""
-        with suppress(CannotPack, ValueError):
-            stored = packed(scenario.steps, self._results.trace, is_public=False)
+        """None if it is no fair input. The result is for its arguments as they are stored."""
+        results = self._results
+        with suppress(CannotPack, ValueError, WrongForm):
+            stored = packed(scenario.steps, results.trace, is_public=False)
             if len(json.dumps(stored)) > _MAX_CHARS:
                 return None
-            scenario = replace(
-                scenario, steps=unpacked(stored, types.SimpleNamespace(**self._results.names))
-            )
-            result = self._reference.run(scenario, scenario.arguments)
-            if (
-                result is None
-                or len(result.text) > _MAX_CHARS
-                or re.search("'-?(nan|inf)'", result.text)
-            ):
+            steps = unpacked(stored, types.SimpleNamespace(**results.names))
+            read_back = replace(scenario, steps=steps)
+            result = self._reference.run(read_back, read_back.arguments)
+            if not result or len(result.text) > _MAX_CHARS or _NOT_FINITE.search(result.text):
                 return None
-            with suppress(WrongForm):
-                if not all(is_data(part_of(result.value, each)) for each in self._results.parts):
-                    return None
-                if self._reference.is_well_conditioned(scenario, names, result):
-                    parts = self._results.parts_to_check(scenario, result)
-                    return Input(scenario, names, result, parts)
+            is_all_data = all(is_data(part_of(result.value, each)) for each in results.parts)
+            if is_all_data and self._reference.is_well_conditioned(read_back, names, result):
+                return Input(scenario, names, result, results.parts_to_check(scenario, result))
         return None
 
     def _new_input(self, source: _Source) -> Input | None:

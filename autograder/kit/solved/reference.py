@@ -142,6 +142,8 @@ def scenario_of(call: Call, reference: Reference, task: str, is_class: bool) -> 
         return call.scenario
     if isinstance(made, Iterator):
         return replace(first, items=12)
+    if is_data(made):  # a table too has a `transform`
+        return first
     matrices = [x for x in first.arguments if len(getattr(x, "shape", ())) == 2]
     for method in (x for x in ("predict", "transform") if hasattr(made, x) and matrices):
         if not names_the_model(made, task):

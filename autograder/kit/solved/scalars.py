@@ -11,7 +11,8 @@ from ...checks.chance.runs import SEED_NAMES
 from .leaves import Leaf
 from .redraw import is_whole
 
-_IS_A_SETTING = re.compile(r"(?i)axis|dims?|ddof|verbose|ord|mode|base|.*(eps|tol).*|.*_every")
+_IS_A_SETTING = re.compile(r"(?i)axis|dims?|ddof|verbose|ord|mode|base|.*_every")
+_IS_A_TOLERANCE = re.compile(r"(?i)(.*_)?(eps|[arfx]?tol).*")
 _COUNTS_ROUNDS, _MAX_ROUNDS = re.compile(r"(?i)iter|epoch|steps|rounds"), 8
 DIVIDES = re.compile(r"(?i)k|.*(fold|batch|chunk|block|group|stride|pool).*")
 IS_A_SHARE = re.compile(r"(?i).*(ratio|frac|split|prop|test_size|train_size|val_size).*")
@@ -33,7 +34,8 @@ class Scalars:
         if isinstance(value, str):
             return _new_text(value, rng) if is_alone and leaf is self.leaves[0] else value
         is_number = leaf.is_integer or isinstance(value, float | np.floating)
-        if not is_number or _IS_A_SETTING.fullmatch(leaf.name) or not np.isfinite(value):
+        is_a_setting = _IS_A_SETTING.fullmatch(leaf.name) or _IS_A_TOLERANCE.fullmatch(leaf.name)
+        if not is_number or is_a_setting or not np.isfinite(value):
             return value
         if leaf.name in SEED_NAMES:
             return int(rng.integers(2, 1000))
@@ -68,7 +70,7 @@ class Scalars:
         if low <= 0 or high <= 1 or (DIVIDES.fullmatch(leaf.name) and has_fixed_size):
             return int(self.rng.choice([x for x in seen if x <= min(limits or [x])] or [value]))
         # A few rounds show more mistakes than many, after which wrong code may converge too.
-        stops_early = any(re.search("(?i)tol|eps|thresh", each.name) for each in self.leaves)
+        stops_early = any(_IS_A_TOLERANCE.match(x.name) or "thresh" in x.name for x in self.leaves)
         limits += [_MAX_ROUNDS] * bool(_COUNTS_ROUNDS.search(leaf.name) and not stops_early)
         most = min([value + 2, *limits])
         least = max(min(low, 2), min(value, most) // 2, 1)
