@@ -13,6 +13,7 @@ from tests import lms_samples
 from tests.kits import REPOSITORY, Kit, lost, run
 from tests.lms_samples import ADA
 from tests.small import Small
+from tests.solved import notebook
 
 PAGES = [
     REPOSITORY / "README.md",
@@ -55,6 +56,27 @@ def test_the_instructors_page(tmp_path):
         float(lms_samples.read_grades("canvas", (folder / "upload.csv").read_bytes())[ADA]) == 8.5
     )
     assert (folder / "term.csv").read_text().splitlines()[0].endswith("exam,labs,project,total")
+
+
+def test_the_page_on_solved_notebooks(tmp_path):
+    text, folder = page("solved-notebooks.md"), tmp_path
+    solution, own_checks = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
+    data = "import numpy as np\nX, y = np.c_[np.ones(40), np.arange(40) / 7], np.sin(range(40))"
+    lab = f"%% code\n{data}\n%% code\n{solution}%% markdown\n# Why square?\n**Answer:** Signs.\n"
+    Kit(tmp_path).submit({"week3.ipynb": notebook(lab)}, "labs")
+    wrong = "def mse(X, y, w): return sum((y - X @ w) ** 2)"
+    work = {"ada.ipynb": json.dumps(notebook(lab)), "bo.py": wrong}
+    lms_samples.write_zip(tmp_path / "download.zip", work)
+    for command in commands(text):
+        if command[0] == "cd":
+            folder = folder / command[1]
+        else:
+            run(*command, cwd=folder)
+    kit = Kit(folder)
+    assert [lost(each) for each in kit.grade("week3").values()] == [set(), {"mse"}]
+    kit.submit({"week3.ipynb": notebook(f"{lab}%% code\n{own_checks}")}, "solutions/week3")
+    assert "checked as cell 4 says" in kit.run("verify", "week3", "--secrets=1").stdout
+    assert [lost(each) for each in kit.grade("week3").values()] == [set(), {"mse"}]
 
 
 def temperature_kit(tmp_path):
