@@ -125,6 +125,18 @@ def test_root(student):
     assert student.root(1521.0) ** 2 == pytest.approx(1521)
 ### END HIDDEN TESTS
 '''
+SIGNS = """
+%% code
+import numpy as np
+y = np.random.default_rng(0).normal(70, 15, size=100)
+
+def slope(y, w):
+    return np.sign(w - y).mean()  # SOLUTION
+
+w = 0.5
+for _ in range(300):
+    w -= slope(y, w)
+"""
 ONE = "%% code\ndef f(x):\n    ### SOLUTION\n    return x + 1\n    ### END SOLUTION\nf(2)\n"
 
 
@@ -205,6 +217,14 @@ def test_the_lecturers_own_checks_replace_those_that_are_made(tmp_path):
         assert lost(grade("def half(x): return 0.5 * x\ndef root(x): return -(x**0.5)")) == set()
         wrong = grade("def half(x): return abs(x) / 2\ndef root(x): return x / 2")
         assert lost(wrong) == {"half", "root"}
+
+
+def test_inputs_are_those_on_which_each_argument_matters(tmp_path):
+    """Far from the best w every error has the same sign, and there the sign is not tested."""
+    kit, _ = released_lab(tmp_path, SIGNS)
+    with grader(kit, "lab") as grade:
+        assert lost(grade("def slope(y, w): return sum(1 - 2 * (y > w)) / len(y)")) == set()
+        assert scores(grade("def slope(y, w): return -1.0"))["slope"] == 0
 
 
 def test_a_file_outside_the_notebooks_folder_is_brought_along(tmp_path):

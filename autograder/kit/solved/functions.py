@@ -1,9 +1,9 @@
 """Makes a function's checks from the calls that the notebook makes of it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
-from itertools import cycle
+from itertools import combinations, cycle
 from typing import Any
 
 import numpy as np
@@ -70,7 +70,9 @@ class FunctionChecks:
     def _make(self) -> None:
         checks, is_by_chance = self.checks, bool(self._chance)
         count, versions = (_OF_RANDOM_ANSWERS, 1) if is_by_chance else (_HIDDEN, _VERSIONS)
-        first = self._inputs.new(count)
+        first = self._inputs.new(_HIDDEN)
+        if len(first) > count:
+            first = [*min(combinations(first, count), key=lambda x: len(_never_varied(x)))]
         public = self._inputs.new(1 if is_by_chance else _PUBLIC, is_public=True)
         fresh = first + self._inputs.new(count * (versions - 1))
         examples = list(self._examples())
@@ -210,15 +212,20 @@ class FunctionChecks:
             + ")"
             for method, args, named in steps
         )
-        values: dict[str, set[str]] = {}
-        for each in inputs + self._inputs.new(4 * bool(self._chance)):
-            for name, value in zip(each.names, each.scenario.arguments):
-                values.setdefault(name, set()).add(str(encode(value)))
-        if fixed := [x for x, seen in values.items() if x and len(seen) == 1 < len(inputs)]:
+        if len(inputs) > 1 and (fixed := _never_varied(inputs)):
             advice = "A cell of `agrees` can give it other inputs."
             self.checks.notes.append(f"Weak: no check varies `{'`, `'.join(fixed)}`. {advice}")
         if len({each.result.text for each in inputs}) == 1 < len(inputs):
             self.checks.notes.append("Weak: it gives the same result on every new input.")
+
+
+def _never_varied(inputs: Iterable[Input]) -> list[str]:
+    """The parameters that have the same value in all these inputs."""
+    values: dict[str, set[str]] = {}
+    for each in inputs:
+        for name, value in zip(each.names, each.scenario.arguments):
+            values.setdefault(name, set()).add(str(encode(value)))
+    return [name for name, seen in values.items() if name and len(seen) == 1]
 
 
 def _briefly(value: Any) -> str:

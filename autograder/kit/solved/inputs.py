@@ -67,6 +67,10 @@ class Inputs:
         self._inputs_seen = {str(encode(list(each.scenario.arguments))) for each in self._calls}
         self._results_seen: set[str] = set()
         self._sources = list(self._sources_to_vary())
+        self._matter: set[str] = set()
+        for source in self._sources:
+            if result := self._reference.run(source.scenario, source.scenario.arguments):
+                self._ignored(source.scenario, source.names, result)
 
     @property
     def can_vary(self) -> bool:
@@ -153,16 +157,24 @@ class Inputs:
         return None
 
     def _tells_much(self, given: Input) -> bool:
-        """Whether its result is not just 0, and depends on each number among its arguments."""
-        arguments = given.scenario.arguments
-        for n in (
-            n for n, each in enumerate(arguments) if isinstance(each, float) and not 0 < each < 1e-7
-        ):
+        """Whether its result is not just 0, and depends on each argument that can matter.
+
+        An input on which every error has the same sign, say, would not show how the sign is used.
+        """
+        ignored = self._ignored(given.scenario, given.names, given.result)
+        return not ignored & self._matter and not _is_all_zero(given.result)
+
+    def _ignored(self, scenario: Scenario, names: list[str], result: Result) -> set[str]:
+        """The parameters whose size makes no difference here. The others are noted to matter."""
+        arguments, ignored = scenario.arguments, set()
+        for n in (n for n, each in enumerate(arguments) if _can_be_scaled(each)):
             changed = (*arguments[:n], arguments[n] * 0.7, *arguments[n + 1 :])
-            other = self._reference.run(given.scenario, changed)
-            if other and are_alike(other.value, given.result.value, given.scenario, _CLEARLY):
-                return False
-        return not _is_all_zero(given.result)
+            other = self._reference.run(scenario, changed)
+            if other and are_alike(other.value, result.value, scenario, _CLEARLY):
+                ignored.add(names[n])
+            elif other:
+                self._matter.add(names[n])
+        return ignored
 
     def _new_inputs(self, sources: list[_Source]) -> Iterator[Input]:
         for source in cycle(sources):
@@ -174,6 +186,11 @@ class Inputs:
                 yield found
             elif not any(x.scales for x in sources) or time.monotonic() > self._deadline:
                 return
+
+
+def _can_be_scaled(value: Any) -> bool:
+    is_real = isinstance(value, float) or (type(value) is np.ndarray and value.dtype.kind == "f")
+    return is_real and bool(np.abs(value).max(initial=0) > 1e-7)
 
 
 def _is_all_zero(result: Result) -> bool:

@@ -80,6 +80,9 @@ def _new_values(old: np.ndarray, picked: np.ndarray, rng: Any) -> np.ndarray:
     elif is_data:
         values = picked + rng.normal(0, 0.05 * known.std(), picked.shape)
         values = np.where(picked == 0, 0, np.clip(values, low, high))
+    elif rng.random() < 0.5:  # such as weights, which may be telling only near where they are
+        values = picked * rng.uniform(0.85, 1.15, picked.shape)
+        values = np.clip(values, low, high) if low < high else np.minimum(values, picked)
     else:
         values = rng.uniform(*sorted([low, high] if low < high else [low / 2, low]), picked.shape)
     if not is_whole(old):

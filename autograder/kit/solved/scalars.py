@@ -47,13 +47,13 @@ class Scalars:
         low, high = min(seen or [value]), max(seen or [value])
         if leaf.is_integer and (len(self.leaves) == 1 or is_whole(np.array(seen, dtype=float))):
             return self._new_integer(leaf, sorted({int(each) for each in seen or [value]}))
-        if IS_A_SHARE.fullmatch(leaf.name) and 0 < value < 1:  # so that nothing needs rounding
-            return float(rng.choice([0.5, 0.75] if value >= 0.5 else [0.25, 0.5]))
+        if IS_A_SHARE.fullmatch(leaf.name) and 0 < value < 1:  # eighths need no rounding
+            return float(rng.choice([0.625, 0.75] if value >= 0.5 else [0.25, 0.375]))
         if len(self.leaves) == 1 and (low < 0 < high or not value):
             return round(float(rng.uniform(low, high if low < high else 2)), 3)
         if value in (-1, 1) and re.fullmatch(r"(?i)[yt](_\w+)?|label|target|sign", leaf.name):
             return value
-        value = rng.choice([each for each in seen if np.isfinite(each)] or [value])
+        value = rng.choice([each for each in seen if each and np.isfinite(each)] or [value])
         new = float(f"{value * rng.uniform(0.5, 1):.3g}")
         return float(np.ceil(new)) if is_whole(np.array(seen, dtype=float)) and value > 3 else new
 

@@ -119,7 +119,7 @@ class Varier:
                 least = max(least, 2 * self._classes_in(group))
                 sizes[group] = least + int(self._rng.integers(max(least // 2, 2)))
                 if any(IS_A_SHARE.fullmatch(x.name) for x in self._leaves):
-                    sizes[group] += -sizes[group] % 4
+                    sizes[group] += -sizes[group] % 8
             floor = max(floor, sizes[group]) if sizes[group] < 4 * MANY else floor
         return sizes
 
