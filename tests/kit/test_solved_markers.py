@@ -137,6 +137,32 @@ w = 0.5
 for _ in range(300):
     w -= slope(y, w)
 """
+UNUSUAL = """
+%% code
+import numpy as np
+from typing import NamedTuple
+
+class Ratings(NamedTuple):
+    users: np.ndarray
+    stars: np.ndarray
+
+ratings = Ratings(np.arange(60) % 4, np.sin(np.arange(60)))
+
+def best(ratings):
+    return ratings.users[ratings.stars.argmax()], ratings.stars.max()  # SOLUTION
+
+def hide_negatives(x):
+    return np.where(x < 0, np.nan, x)  # SOLUTION
+
+def shuffled(x, seed=1):
+    return np.random.default_rng(seed).permutation(x)  # SOLUTION
+
+def broken(x):
+    return x.no_such_method()  # SOLUTION
+
+best(ratings), hide_negatives(ratings.stars), shuffled(ratings.stars)
+broken(1)
+"""
 ONE = "%% code\ndef f(x):\n    ### SOLUTION\n    return x + 1\n    ### END SOLUTION\nf(2)\n"
 
 
@@ -227,6 +253,20 @@ def test_inputs_are_those_on_which_each_argument_matters(tmp_path):
         assert scores(grade("def slope(y, w): return -1.0"))["slope"] == 0
 
 
+def test_named_tuples_missing_values_and_a_default_seed(tmp_path):
+    kit, said = released_lab(tmp_path, UNUSUAL)
+    assert "every call of it fails. AttributeError" in said and "Weak" not in said
+    right = (
+        "import numpy as np\ndef best(r): return max(zip(r.stars, r.users))[::-1]\n"
+        "def hide_negatives(x): return [each if each >= 0 else np.nan for each in x]\n"
+        "def shuffled(x, seed=1): return x[np.random.RandomState(seed).rand(len(x)).argsort()]"
+    )
+    wrong = right.replace("max(", "min(").replace("np.nan", "0").replace(".argsort()", " > 2")
+    with grader(kit, "lab") as grade:
+        assert lost(grade(right)) == set()
+        assert lost(grade(wrong)) == {"best", "hide_negatives", "shuffled"}
+
+
 def test_a_file_outside_the_notebooks_folder_is_brought_along(tmp_path):
     (tmp_path / "shared.txt").write_text("7")
     kit, said = released_lab(tmp_path, '%% code\nn = int(open("../shared.txt").read())\n' + ONE)
@@ -240,6 +280,11 @@ def test_a_file_outside_the_notebooks_folder_is_brought_along(tmp_path):
         ("%% code\nx = 1", [], "nothing is marked as a solution"),
         (ONE, ["--exercise=g"], "no exercise, function or value called g"),
         ("%% code\nx = 1 / 0 # SOLUTION", [], "cell 1: its solution fails: ZeroDivisionError"),
+        (
+            "%% code\nimport absent\n%% code\nx = absent.f() # SOLUTION",
+            [],
+            "cell 2: its solution fails because of cell 1: ModuleNotFoundError",
+        ),
         ("%% code\nx = (1 # SOLUTION", [], "cell 1: it is not Python"),
         (f"%% code\nimport os\nos._exit(3)\n{ONE}", [], "ended Python as it ran"),
     ],

@@ -4,9 +4,9 @@ import copy
 import functools
 import inspect
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -41,12 +41,24 @@ class Call:
     def scenario(self) -> Scenario:
         return Scenario(self.steps)
 
+    def with_defaults(self, names: Iterable[str]) -> "Call":
+        """The same call, in which those of these parameters that it left out are given."""
+        added = {name: self.defaults[name] for name in names if name in self.defaults}
+        if not added:
+            return self
+        ((_, args, named),) = self.steps
+        rest = {name: x for name, x in self.defaults.items() if name not in added}
+        steps = [("", args, named | added)]
+        return replace(self, steps=steps, names=[*self.names, *added], defaults=rest)
+
 
 class Recorder:
     """Wraps the answers. Say where the notebook is with `at`, before each statement runs."""
 
     def __init__(self) -> None:
         self.calls: dict[Piece, list[Call]] = defaultdict(list)
+        self.errors: dict[Piece, str] = {}
+        """The last error that each answer raised."""
         self.watched: dict[Piece, Any] = {}
         self._where: tuple[Piece, bool, bool] | None = None
         self._counts: Counter[Any] = Counter()
@@ -85,6 +97,7 @@ class Recorder:
             try:
                 return function(*args, **kwargs)
             except Exception as error:
+                self.errors[piece] = f"{type(error).__name__}: {error}".split("\n")[0][:200]
                 if call:
                     call.raised = error_family(error)
                 raise

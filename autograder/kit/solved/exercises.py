@@ -11,6 +11,7 @@ from .authors import Authors
 from .functions import Checks, FunctionChecks
 from .pieces import Piece
 from .reference import ByHand
+from .running import Ran
 from .tests import can_be_carried_over, required_call, subject_of, tests_of
 from .trace import Trace
 from .values import checks_of_value, require_gradable, values_asked_for
@@ -55,13 +56,21 @@ class Exercises:
             x for x in self.trace.ran if x.piece is piece and x.error and x.role == "solution"
         ):
             if not ran.error.startswith("it was stopped"):
-                raise UserError(
-                    f"cell {piece.cell}: its solution fails: {ran.error}{_advice(ran.error)}"
-                )
+                cause = self._first_cause(ran)
+                where = f" because of cell {cause.piece.cell}" * (cause.piece.cell != piece.cell)
+                error = cause.error + _advice(cause.error)
+                raise UserError(f"cell {piece.cell}: its solution fails{where}: {error}")
         try:
             return [self._function(piece)] if piece.role == "function" else self._values(piece)
         except ByHand as reason:
             return [_by_hand(piece, str(reason))]
+
+    def _first_cause(self, failed: Ran) -> Ran:
+        """A name may be undefined only because the statement that sets it has failed."""
+        missing = re.match(r"NameError: name '(\w+)'", failed.error)
+        above = self.trace.ran[: self.trace.ran.index(failed)]
+        causes = [x for x in above if missing and x.error and missing[1] in x.changes]
+        return self._first_cause(causes[0]) if causes else failed
 
     def _function(self, piece: Piece) -> Exercise:
         name, trace = piece.name, self.trace

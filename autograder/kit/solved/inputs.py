@@ -1,7 +1,6 @@
 """New inputs for a function, on each of which the reference gives a steady, telling result."""
 
 import json
-import re
 import time
 import types
 from collections.abc import Iterator
@@ -29,7 +28,6 @@ from .vary import SCALES, Varier
 
 _MAX_CALLS_VARIED, _MAX_CHARS, _TRIES, _SECONDS = 4, 200_000, 6, 30
 _CLEARLY = Tolerance(1e-3, 1e-6)
-_NOT_FINITE = re.compile("'-?(nan|inf)'")
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,12 +102,9 @@ class Inputs:
         for number, call in enumerate(
             list(dict.fromkeys([*firsts.values(), *chosen]))[:_MAX_CALLS_VARIED]
         ):
-            for has_defaults in [False, True][: 1 + (bool(call.defaults) and number < 2)]:
-                if has_defaults:
-                    ((_, args, named),) = call.steps
-                    steps = [("", args, named | call.defaults)]
-                    call = replace(call, steps=steps, names=[*call.names, *call.defaults])
-                scenario, names = self._results.scenario(call)
+            with_all = call.with_defaults(call.defaults if number < 2 else ())
+            for each in dict.fromkeys([call, with_all]):
+                scenario, names = self._results.scenario(each)
                 with suppress(ValueError, TypeError, IndexError):  # an argument of an odd kind
                     yield _Source(
                         scenario, names, call.is_public, self._results.varier(scenario, names)
@@ -125,7 +120,9 @@ class Inputs:
             steps = unpacked(stored, types.SimpleNamespace(**results.names))
             read_back = replace(scenario, steps=steps)
             result = self._reference.run(read_back, read_back.arguments)
-            if not result or len(result.text) > _MAX_CHARS or _NOT_FINITE.search(result.text):
+            if not result or len(result.text) > _MAX_CHARS:
+                return None
+            if not result.is_finite and results.is_finite:
                 return None
             is_all_data = all(is_data(part_of(result.value, each)) for each in results.parts)
             if is_all_data and self._reference.is_well_conditioned(read_back, names, result):

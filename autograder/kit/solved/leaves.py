@@ -62,7 +62,7 @@ def put_together(
             return next(new)
         if isinstance(value, dict):
             return {key: rebuilt(each) for key, each in value.items()}
-        return type(value)([rebuilt(each) for each in value])
+        return getattr(value, "_make", type(value))([rebuilt(each) for each in value])
 
     return tuple([rebuilt(each) for each in arguments])
 
@@ -78,7 +78,8 @@ def _leaves(value: Any, name: str) -> Iterator[Leaf]:
 
 def _has_parts(value: Any) -> bool:
     """A tuple of whole numbers is most often a shape, and stays as it is."""
-    if type(value) not in (dict, list, tuple) or not 0 < len(value) <= 50:
+    is_named_tuple = isinstance(value, tuple) and hasattr(value, "_make")
+    if not (type(value) in (dict, list, tuple) or is_named_tuple) or not 0 < len(value) <= 50:
         return False
     is_a_shape = type(value) is tuple and all(isinstance(each, int) for each in value)
     return not is_a_shape and _as_array(value) is None

@@ -43,6 +43,10 @@ class Result:
     def text(self) -> str:
         return _rounded(self.value)
 
+    @property
+    def is_finite(self) -> bool:
+        return not re.search("'-?(nan|inf)'", self.text)
+
 
 @dataclass(frozen=True)
 class Reference:

@@ -9,6 +9,7 @@ from typing import Any, Literal
 import numpy as np
 
 from ...checks.chance.features import Describer, layout_of
+from ...checks.chance.runs import SEED_NAMES
 from ...checks.manifest import Tolerance
 from ...checks.suite.recorded import Scenario, part_of
 from ...checks.wire.compare import WrongForm
@@ -43,13 +44,19 @@ class Results:
         self.piece, self.trace, self.names = piece, trace, names
         self.task = task_of(piece, trace.pieces)
         self.reference = Reference(names.get(piece.name), seconds)
-        self.calls = [each for each in trace.recorder.calls[piece] if not each.raised]
+        self.calls = [
+            x.with_defaults(SEED_NAMES) for x in trace.recorder.calls[piece] if not x.raised
+        ]
         self.parts: list[Part] = [None]
         self.chance: Literal["", "random", "seeded"] = ""
         """A "seeded" function is random, and takes its seed as an argument."""
         self.first_only = self.up_to_sign = self.is_single_precision = False
+        self.is_finite = True
+        """If it is not, then NaN or infinity is part of a right result."""
         self.notes: list[str] = []
         self._blank = Reference(self._with_nothing_written(), seconds)
+        if not self.calls and piece in trace.recorder.errors:
+            raise ByHand(f"every call of it fails. {trace.recorder.errors[piece].rstrip('.')}")
         if not self.calls:
             raise ByHand("the notebook never calls it. Call it once, and it can be checked")
         self._learn()
@@ -89,11 +96,12 @@ class Results:
         return None if stub is self.reference.answer else stub
 
     def _learn(self) -> None:
-        """From the first call that can be made again, or else from a smaller one like it."""
-        tries = (
-            self.scenario(call) for call in sorted(self.calls, key=lambda x: -len(x.steps))[:3]
-        )
-        for scenario, names in tries:
+        """From the first call that can be made again, or else from a smaller one like it.
+
+        The examples in tests come last, since an edge case may not show all that a function does.
+        """
+        calls = sorted(self.calls, key=lambda x: (-len(x.steps), x.is_example))
+        for scenario, names in map(self.scenario, dict.fromkeys([*calls[:2], calls[-1]])):
             if not self.reference.run(scenario, scenario.arguments):
                 smaller = self.varier(scenario, names).variation(
                     np.random.default_rng(0), SCALES[0]
@@ -103,6 +111,7 @@ class Results:
                 break
         else:
             raise ByHand("it is too slow, or fails when its calls are made again at the end")
+        self.is_finite = result.is_finite
         value, name = result.value, self.piece.name
         uses = [x.shown for x in self.trace.pieces if x.role != "prose"]
         unpacking = re.findall(
@@ -143,6 +152,7 @@ class Results:
 
         if varies(run(arguments, seed) for seed in (1, 2, 3)):
             self.chance = "random"
+            self.notes.append("An answer must draw each result about as often as yours does.")
         elif varies(iter([run(with_other_seeds(arguments, names))])):
             self.chance = "seeded"
         elif seeds := _FIXES_A_SEED.findall(self.piece.secret):
