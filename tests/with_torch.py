@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from tests.kits import REPOSITORY, Kit, grader, lost, run
+from tests.solved import released_lab
 
 NET = """\
 class Net(nn.Module):
@@ -79,3 +80,35 @@ def test_the_self_check_agrees(lab, tmp_path):
     assert "5 passed, 1 failed" in run(sys.executable, "-m", "pytest", cwd=folder, ok=False).stdout
     run("jupyter", "execute", "--inplace", "lab.ipynb", cwd=folder)
     assert "5 of 6 passed" in (folder / "lab.ipynb").read_text()
+
+
+SOLVED = """
+%% code
+import torch
+torch.manual_seed(0)
+X, y = torch.randn(50, 4), torch.randn(50)
+
+def layer(X, W, b):
+    return torch.relu(X @ W + b)  # SOLUTION
+
+def gradient(X, y, w):
+    '''Of the mean squared error, by autograd.'''
+    ### BEGIN SOLUTION
+    ((X @ w - y) ** 2).mean().backward()
+    return w.grad
+    ### END SOLUTION
+
+layer(X, torch.randn(4, 6), torch.randn(6))
+gradient(X, y, torch.randn(4, requires_grad=True))
+"""
+
+
+def test_a_solved_notebook_with_tensors(tmp_path):
+    kit, _ = released_lab(tmp_path, SOLVED)
+    right = (
+        "import torch\ndef layer(X, W, b): return torch.addmm(b, X, W).clamp(min=0)\n"
+        "def gradient(X, y, w): return torch.autograd.grad(((X @ w - y) ** 2).sum(), w)[0] / len(y)"
+    )
+    wrong = right.replace(".clamp(min=0)", "").replace(" / len(y)", "")
+    students = kit.grade("lab", kit.submit({"ada.py": right, "bo.py": wrong}))
+    assert (lost(students["ada"]), lost(students["bo"])) == (set(), {"layer", "gradient"})

@@ -227,4 +227,4 @@ def _count_items(value: Any) -> int:
     """How many items a value holds, at any depth. A string counts as one, unless it is empty."""
     if isinstance(value, list | tuple | set | dict):
         return sum(max(_count_items(each), 1) for each in value)
-    return min(len(value), 1) if isinstance(value, str) else int(np.size(value))
+    return min(len(value), 1) if isinstance(value, str) else int(np.prod(np.shape(value)))

@@ -13,6 +13,7 @@ import numpy as np
 
 from ...checks.suite.recorded import Scenario, Step
 from ...checks.wire.remote import error_family
+from .leaves import leaves_of
 from .pieces import Piece
 
 _MAX_CALLS, _MAX_STEPS = 60, 6
@@ -35,7 +36,7 @@ class Call:
     raised: str = ""
     """The type of the error that it raised, if the notebook went on."""
     defaults: dict[str, Any] = field(default_factory=dict)
-    """The parameters of a function that it left out."""
+    """The parameters of a function or a constructor that it left out."""
 
     @property
     def scenario(self) -> Scenario:
@@ -46,10 +47,19 @@ class Call:
         added = {name: self.defaults[name] for name in names if name in self.defaults}
         if not added:
             return self
-        ((_, args, named),) = self.steps
-        rest = {name: x for name, x in self.defaults.items() if name not in added}
-        steps = [("", args, named | added)]
-        return replace(self, steps=steps, names=[*self.names, *added], defaults=rest)
+        (_, args, named), *later = self.steps
+        end = len(args) + len(named)
+        return replace(
+            self,
+            steps=[("", args, named | added), *later],
+            names=[*self.names[:end], *added, *self.names[end:]],
+            defaults={name: x for name, x in self.defaults.items() if name not in added},
+        )
+
+    @property
+    def size(self) -> int:
+        """How many numbers its arguments hold."""
+        return sum(int(np.prod(x.shape)) for x in leaves_of(self.scenario.arguments, self.names))
 
 
 class Recorder:
@@ -138,7 +148,7 @@ class Recorder:
         call.steps.append(step)
         call.names += names
         call.is_public &= is_public
-        if not method:
+        if method in ("", "__init__"):
             left_out = (x for x in parameters.values() if x.name not in bound.arguments)
             call.defaults = {
                 x.name: x.default

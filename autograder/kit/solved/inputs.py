@@ -88,13 +88,8 @@ class Inputs:
                 [len(x.shape) or (x.data if isinstance(x.data, str | bool) else "") for x in leaves]
             )
 
-        def size(call: Call) -> int:
-            return sum(
-                int(np.prod(x.shape)) for x in leaves_of(call.scenario.arguments, call.names)
-            )
-
         groups: dict[Any, list[Call]] = {}
-        for call in sorted(self._calls, key=lambda each: (-len(each.steps), -size(each))):
+        for call in sorted(self._calls, key=lambda each: (-len(each.steps), -each.size)):
             groups.setdefault((kind(call), call.is_example, call.piece.cell), []).append(call)
         lasts = [each[-1] for each in groups.values()]
         chosen = [each[0] for each in groups.values()] + lasts + self._calls[::-1]

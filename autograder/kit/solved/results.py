@@ -55,10 +55,8 @@ class Results:
         """If it is not, then NaN or infinity is part of a right result."""
         self.notes: list[str] = []
         self._blank = Reference(self._with_nothing_written(), seconds)
-        if not self.calls and piece in trace.recorder.errors:
-            raise ByHand(f"every call of it fails. {trace.recorder.errors[piece].rstrip('.')}")
         if not self.calls:
-            raise ByHand("the notebook never calls it. Call it once, and it can be checked")
+            raise ByHand(self._why_no_call())
         self._learn()
 
     def scenario(self, call: Call) -> tuple[Scenario, list[str]]:
@@ -88,6 +86,13 @@ class Results:
 
         return [each for each in self.parts if not is_free(each)]
 
+    def _why_no_call(self) -> str:
+        if error := self.trace.recorder.errors.get(self.piece):
+            return f"every call of it fails. {error.rstrip('.')}"
+        for ran in (x for x in self.trace.ran if x.error and self.piece.name in x.reached):
+            return f"cell {ran.piece.cell} stops before it calls it"
+        return "the notebook never calls it. Call it once, and it can be checked"
+
     def _with_nothing_written(self) -> Any:
         names = dict(self.names)
         with suppress(Exception):
@@ -98,9 +103,9 @@ class Results:
     def _learn(self) -> None:
         """From the first call that can be made again, or else from a smaller one like it.
 
-        The examples in tests come last, since an edge case may not show all that a function does.
+        The largest come first, since a small edge case may not show all that a function does.
         """
-        calls = sorted(self.calls, key=lambda x: (-len(x.steps), x.is_example))
+        calls = sorted(self.calls, key=lambda x: (-len(x.steps), -x.size))
         for scenario, names in map(self.scenario, dict.fromkeys([*calls[:2], calls[-1]])):
             if not self.reference.run(scenario, scenario.arguments):
                 smaller = self.varier(scenario, names).variation(
