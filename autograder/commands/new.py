@@ -42,8 +42,7 @@ def run(
 
 
 def _from_a_notebook(kit: Kit, name: str, notebook: Path, exercises: list[str]) -> None:
-    tell(f"Running {notebook.name}, to see how it uses its answers.")
-    kit, lab, news = add_notebook(kit, name, notebook, exercises)
+    kit, lab, news = add_notebook(kit, name, notebook, exercises, tell)
     entry = add_to_settings(kit, notebook_entry(name, exercises))
     for line in [*report(lab, lesson_of_a_notebook(kit, name, lab).manifest), *news]:
         print(printable(line))

@@ -1,5 +1,6 @@
 """The comments with which lecturers mark solutions: nbgrader's, Otter's, and the plain ones."""
 
+import difflib
 import re
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -23,6 +24,7 @@ _MARKERS = {
     "scheme": "BEGIN MARK SCHEME",
     "end scheme": "END MARK SCHEME",
 }
+_USUAL = ("BEGIN SOLUTION", "END SOLUTION", "SOLUTION", "BEGIN HIDDEN TESTS", "END HIDDEN TESTS")
 _AT_THE_END = re.compile(r"(.*\S)\s*#+\s*(SOLUTION(?: NO PROMPT)?|SEED)\s*")
 _PROMPT_QUOTES = re.compile(r"""^\s*(?:\"\"\"|''');?\s*(?=#\s*(?:BEGIN|END) PROMPT)""")
 
@@ -93,7 +95,11 @@ def _marker(text: str, is_code: bool) -> str:
     words = " ".join(re.findall("[A-Za-z]+", text))
     if not is_code and not (words.isupper() and re.match("BEGIN|END|SOLUTION|TEMPLATE", words)):
         return ""
-    return next((name for name, x in _MARKERS.items() if re.fullmatch(x, words.upper())), "")
+    found = next((name for name, x in _MARKERS.items() if re.fullmatch(x, words.upper())), "")
+    if not found and words.isupper():
+        for meant in difflib.get_close_matches(words, _USUAL, n=1, cutoff=0.9):
+            raise UserError(f"`{text.strip()}` hides nothing. Do you mean `{meant}`?")
+    return found
 
 
 def _stands_alone(text: str, number: int, is_code: bool) -> bool:

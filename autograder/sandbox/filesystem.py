@@ -29,7 +29,7 @@ def prepare(secrets: list[Path], scratches: str) -> Callable[[str], None]:
     """A worker may do only what two sets of rules both allow.
 
     Keeping it from the secrets takes hundreds of rules, so that set is made once. A short one of
-    its own keeps it from the other workers' folders in `scratches`.
+    its own keeps it from the other workers' folders in `scratches`, and from the rest of `/proc`.
     """
     roots = readable(_SYSTEM.split())
     hidden = {path.resolve() for path in secrets if path.exists()} | {*copies_of_the_package(roots)}
@@ -43,11 +43,13 @@ def prepare(secrets: list[Path], scratches: str) -> Callable[[str], None]:
         + [(os.devnull, AccessFs.READ_FILE | AccessFs.WRITE_FILE)]
         for left_out in (hidden, set())
     )
-    shared = _ruleset([*fine, (scratches, _OWN)])
+    shared = _ruleset([*fine, (scratches, _OWN), ("/proc", AccessFs.READ_FILE)])
 
     def confine(scratch: str) -> None:
         set_no_new_privs()
-        for rules in (shared, _ruleset([*coarse, (scratch, _OWN)])):
+        # scikit-learn reads the list of the libraries that its own process has loaded.
+        own = [(scratch, _OWN), ("/proc/self/maps", AccessFs.READ_FILE)]
+        for rules in (shared, _ruleset([*coarse, *own])):
             landlock.restrict_self(rules, None)
             os.close(rules)
 

@@ -79,10 +79,12 @@ def _survivors(
     )
     order = list(range(len(checker.run(name, Namespace(solutions.reference)))))
 
+    is_made = bool(solutions.lab and solutions.lab.findings[name].sample)
+
     def differs(source: str) -> bool:
         for other in [*hidden, public]:
             with work.edited(source) as answers:
-                if _differs(name, answers, other):
+                if _differs(name, answers, other, is_made):
                     return True
         return False
 
@@ -101,12 +103,14 @@ def _survivors(
         )
         why = "fails the public checks" if is_wrong else "gives other results"
         text = f"{solutions.place('reference', name)}: {name} with {change} {why}"
-        yield f"{text}, and gets full marks. Add a hidden check that tells them apart."
+        advice = "Add a test that calls it on an input" if is_made else "Add a hidden check"
+        yield f"{text}, and gets full marks. {advice} that tells them apart."
 
 
-def _differs(name: str, answers: Answers, checker: Checker) -> bool:
+def _differs(name: str, answers: Answers, checker: Checker, is_made: bool) -> bool:
+    """Checks that were made from a notebook allow other signs and draws, so only they can say."""
     evidence, tolerance = checker.evidence(name), checker.manifest.exercises[name].tolerance
-    if evidence.is_live:
+    if evidence.is_live or is_made:
         return any(run.error for run in checker.run(name, answers))
     for call, right in zip(evidence.calls, evidence.expected):
         outcome = answers.call(name, call)
@@ -114,7 +118,7 @@ def _differs(name: str, answers: Answers, checker: Checker) -> bool:
             outcome.without_extras() if checker.manifest.exercises[name].has_extras else outcome
         )
         ours, theirs = (each.error and each.error.kind for each in (outcome, right))
-        if ours == "_Spent":  # the limit on its lines says nothing of its results
+        if ours == "Spent":  # the limit on its lines says nothing of its results
             return False
         if ours != theirs or not (ours or alike(outcome.value, right.value, tolerance)):
             return True

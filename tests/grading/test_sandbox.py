@@ -49,6 +49,11 @@ def test_libraries_and_scratch_are_usable(confined):
     assert attempt(confined, code) == "kept"
 
 
+def test_scikit_learn_can_count_its_threads(confined):
+    code = "import threadpoolctl\nresult = bool(threadpoolctl.threadpool_info())"
+    assert attempt(confined, code) == "True"
+
+
 def test_secrets_cannot_be_read_or_listed(confined, released, tmp_path):
     (tmp_path / "classmate.ipynb").write_text("theirs")
     files = [
@@ -59,6 +64,9 @@ def test_secrets_cannot_be_read_or_listed(confined, released, tmp_path):
         Path(autograder.__file__),
         f"/proc/{os.getpid()}/environ",
         f"/proc/{os.getpid()}/mem",
+        f"/proc/{os.getpid()}/maps",
+        f"/proc/{os.getpid()}/cmdline",
+        "/proc/self/mountinfo",
     ]
     for file in files:
         assert attempt(confined, f"open({str(file)!r}, 'rb').close()") == "PermissionError", file

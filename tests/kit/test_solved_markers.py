@@ -163,6 +163,45 @@ def broken(x):
 best(ratings), hide_negatives(ratings.stars), shuffled(ratings.stars)
 broken(1)
 """
+MODELS = """
+%% code
+import numpy as np
+import pandas as pd
+rng = np.random.default_rng(0)
+X, y = rng.normal(size=(90, 3)), (np.arange(90) % 4 == 0) * 1
+raw = pd.DataFrame({"town": [*"abc"] * 30, "price": X[:, 0].round(3)}).iloc[[*range(90), 5]]
+
+def axes(X):
+    ### BEGIN SOLUTION
+    _, s, Vt = np.linalg.svd(X, full_matrices=False)
+    return Vt[:2], s[:2] ** 2
+    ### END SOLUTION
+
+def commonest(labels):
+    return np.bincount(labels).argmax()  # SOLUTION
+
+def clean(table):
+    return table.drop_duplicates().reset_index(drop=True)  # SOLUTION
+
+def ranking(table):
+    "Each town's mean price, from the highest to the lowest."
+    return table.groupby("town").price.mean().sort_values(ascending=False)  # SOLUTION
+
+class Odds:
+    def fit(self, X, y):
+        self.w = X.T @ (y - 0.5)  # SOLUTION
+        return self
+    def predict_proba(self, X):
+        return 1 / (1 + np.exp(-X @ self.w))  # SOLUTION
+    def predict(self, X):
+        return self.predict_proba(X) > 0.5  # SOLUTION
+
+axes(X), commonest(np.arange(40) % 7 // 3), clean(raw), ranking(raw), Odds().fit(X, y).predict(X)
+%% code {"nbgrader": {"solution": true, "grade_id": "a"}}
+share = (y == 0).mean()  # SOLUTION
+%% code {"nbgrader": {"grade": true, "points": 1, "grade_id": "b"}}
+assert 0.5 < share <= 1
+"""
 ONE = "%% code\ndef f(x):\n    ### SOLUTION\n    return x + 1\n    ### END SOLUTION\nf(2)\n"
 
 
@@ -267,6 +306,27 @@ def test_named_tuples_missing_values_and_a_default_seed(tmp_path):
         assert lost(grade(wrong)) == {"best", "hide_negatives", "shuffled"}
 
 
+def test_signs_and_ties_are_free_but_repeats_order_and_every_method_count(tmp_path):
+    kit, _ = released_lab(tmp_path, MODELS)
+    right = """import numpy as np
+def axes(X): s, V = np.linalg.eigh(X.T @ X); return -V.T[::-1][:2], s[::-1][:2]
+def commonest(labels): return max(set(labels), key=lambda x: (list(labels).count(x), x))
+def clean(t): return t[~t.duplicated()].reset_index(drop=True)
+def ranking(t): return t.groupby("town").price.mean().sort_values()[::-1]
+class Odds:
+    def fit(self, X, y): self.w = (y - 0.5) @ X; return self
+    def predict_proba(self, X): return 0.5 + np.tanh(X @ self.w / 2) / 2
+    def predict(self, X): return X @ self.w > 0
+share = 67 / 90
+"""
+    wrong = right.replace(", s[::-1]", ", -s[::-1]").replace("max(set", "min(set")
+    wrong = wrong.replace("[~t.duplicated()]", "").replace("sort_values()[::-1]", "sort_values()")
+    wrong = wrong.replace("self.w / 2", "self.w").replace("67 / 90", "0.99")
+    with grader(kit, "lab") as grade:
+        assert lost(grade(right)) == set()
+        assert lost(grade(wrong)) == {"axes", "commonest", "clean", "ranking", "Odds", "share"}
+
+
 def test_a_file_outside_the_notebooks_folder_is_brought_along(tmp_path):
     (tmp_path / "shared.txt").write_text("7")
     kit, said = released_lab(tmp_path, '%% code\nn = int(open("../shared.txt").read())\n' + ONE)
@@ -277,7 +337,9 @@ def test_a_file_outside_the_notebooks_folder_is_brought_along(tmp_path):
 @pytest.mark.parametrize(
     "text, options, message",
     [
-        ("%% code\nx = 1", [], "nothing is marked as a solution"),
+        ("%% code\nx = 1", [], "no code is marked as a solution"),
+        ("%% code\ndef f(): return 1\n%% markdown\n**Answer:** No.", [], "no code is marked"),
+        (ONE.replace("SOLUTION", "SOLUTON"), [], "cell 1: `### SOLUTON` hides nothing"),
         (ONE, ["--exercise=g"], "no exercise, function or value called g"),
         ("%% code\nx = 1 / 0 # SOLUTION", [], "cell 1: its solution fails: ZeroDivisionError"),
         (

@@ -30,7 +30,7 @@ _FIXED_SUMMARIES = {
 """These kinds of edit are summarised in words, since a list of their tokens would say little."""
 # Code that uses files or processes is not searched, since an edited copy could do harm where there
 # is no sandbox. Nor is code that waits, since a limit on the lines run would not stop it.
-_HAS_EFFECTS = re.compile(
+HAS_EFFECTS = re.compile(
     r"\b(open|input|sleep|Path|save\w*|to_csv)\(|\b(os|shutil|subprocess|Path)\."
 )
 
@@ -56,7 +56,7 @@ class Excerpt:
             names += sorted(helpers - {*names, *exercises})
         # Helpers come first, because a class or a decorator needs them as it is defined.
         excerpt = cls(list(dict.fromkeys(defined[each] for each in reversed(names))))
-        is_safe = names and not _HAS_EFFECTS.search(excerpt.source)
+        is_safe = names and not HAS_EFFECTS.search(excerpt.source)
         return excerpt if is_safe and len(excerpt._places) <= _MAX_LINES else None
 
     @cached_property

@@ -293,7 +293,7 @@ def _score(run: Run, before: Run, probe: Probe) -> float:
         return _SCORE_RIGHT
     if run.outcome is None:
         got_further = run.steps > before.steps or run.result != before.result
-        is_ordinary_error = run.result not in ("!_Spent", "!SyntaxError", "!RecursionError")
+        is_ordinary_error = run.result not in ("!Spent", "!SyntaxError", "!RecursionError")
         return _SCORE_LATER_ERROR * (
             is_ordinary_error and got_further and run.steps >= before.steps
         )

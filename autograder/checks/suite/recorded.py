@@ -17,8 +17,8 @@ from typing import Any
 
 import numpy as np
 
-from ..wire.compare import WrongForm, assert_close, numbers
-from ..wire.display import describe
+from ..wire.compare import WrongForm, assert_close, numbers, shaped_like
+from ..wire.display import describe, has_labels
 from ..wire.values import decode
 from ..wire.view import StudentFailed
 from .forms import assert_spread
@@ -40,7 +40,10 @@ class Scenario:
     attributes: list[str] = field(default_factory=list)
     """Those of an object that count among its results."""
     first_only: bool = False
-    up_to_sign: bool = False
+    up_to_sign: list[int] = field(default_factory=list)
+    """The positions of the results whose rows or columns may each have the other sign."""
+    in_order: bool = False
+    """Whether a table's rows must be sorted as the right one's are."""
 
     @property
     def arguments(self) -> tuple[Any, ...]:
@@ -135,11 +138,24 @@ def _run(student: Any, exercise: str, case: dict[str, Any]) -> None:
 
 
 def _compare(result: Any, expected: Any, case: dict[str, Any]) -> None:
+    form = case.get("scenario", {})
+    result = with_signs_of(expected, result, form.get("up_to_sign", []))
     if (part := case.get("part")) is not None:
         result, expected = part_of(result, part), expected[part[0]]
-    if case.get("scenario", {}).get("up_to_sign"):
-        result, expected = without_signs(result), without_signs(expected)
     assert_close(result, expected)
+    if form.get("in_order") and hasattr(expected, "iloc") and hasattr(result, "iloc"):
+        assert _orders(expected) <= _orders(result), "its rows are right, but not their order"
+
+
+def _orders(table: Any) -> set[tuple[Any, str]]:
+    """Each column by which a table is sorted, and which way. Equal rows may be in any order."""
+    columns = table.items() if table.ndim == 2 else [("", table)]
+    return {
+        (name, direction)
+        for name, column in [*columns, (None, table.index)]
+        for direction in ("is_monotonic_increasing", "is_monotonic_decreasing")
+        if getattr(column, direction) and (name is not None or has_labels(table.index))
+    }
 
 
 def part_of(result: Any, part: list[int] | None) -> Any:
@@ -160,11 +176,23 @@ def as_one_run(result: Any, part: list[int] | None) -> Any:
     return result
 
 
-def without_signs(result: Any) -> Any:
-    """For results such as eigenvectors, whose signs depend on the method."""
-    if isinstance(result, tuple):
-        return tuple(map(without_signs, result))
-    return np.abs(numbers(result))
+def with_signs_of(expected: Any, result: Any, positions: list[int]) -> Any:
+    """The result, with the signs of its vectors turned to the expected ones at these positions.
+
+    The signs of eigenvectors, and of what is projected on them, depend on the method.
+    """
+    if not positions:
+        return result
+    if isinstance(expected, tuple):
+        parts = [part_of(result, [n, len(expected)]) for n in range(len(expected))]
+        pairs = enumerate(zip(expected, parts))
+        return tuple(with_signs_of(a, b, [0] * (n in positions)) for n, (a, b) in pairs)
+    with suppress(WrongForm):
+        given = shaped_like(result, right := numbers(expected))
+        sums = [(given * right).sum(axis, keepdims=True) for axis in range(given.ndim)]
+        turned = [np.where(each < 0, -given, given) for each in sums]
+        return min([given, *turned], key=lambda each: np.abs(each - right).sum())
+    return result
 
 
 def _assert_raises(scenario: Scenario, answer: Any, family: str) -> None:

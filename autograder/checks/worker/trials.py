@@ -27,8 +27,8 @@ _LARGEST = 1 << 20
 """Bytes in one variable. An edit may double a list, or square a number, at every step."""
 
 
-class _Spent(BaseException):
-    pass
+class Spent(BaseException):
+    """Ends edited code that has run too many lines, or made too large a value."""
 
 
 class _Meter:
@@ -48,7 +48,7 @@ class _Meter:
             if not count % 12 and (
                 count > self.limit or any(map(_is_huge, frame.f_locals.values()))
             ):
-                raise _Spent
+                raise Spent
         return self._line
 
 
@@ -122,10 +122,10 @@ def _run(
         args, kwargs = given = pickle.loads(arguments)
         value = metered(*args, **kwargs)
         if _holds_more([value, args], len(request["call"]) + 1000):
-            raise _Spent
+            raise Spent
         changed = ["?"] if request["guard"] and _differs(given, arguments) else []
         text = dumps({"value": encode(value), "printed": "", "changed": changed})
-        return text if len(text) < 4 * len(request["call"]) + 20_000 else "!_Spent"
+        return text if len(text) < 4 * len(request["call"]) + 20_000 else "!Spent"
     except KeyboardInterrupt:
         raise
     except BaseException as error:

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from .current import current_lab
 
 
 def add_notebook(
-    kit: Kit, name: str, notebook: Path, exercises: list[str]
+    kit: Kit, name: str, notebook: Path, exercises: list[str], tell: Callable[[str], None]
 ) -> tuple[Kit, Lab, list[str]]:
     """The kit with the new assignment, its lab, and news. If it fails, nothing has changed."""
     require_new(kit, name)
@@ -25,6 +26,7 @@ def add_notebook(
             f"--exercise takes one name of a function, class or value, and got {each!r}."
         )
     content, news = notebook_with_its_files(notebook)
+    tell(f"Running {notebook.name}, to see how it uses its answers.")
     settings = Assignment(exercises=dict.fromkeys(exercises, Exercise(points=1)))
     assignments = kit.config.assignments | {name: settings}
     kit = replace(kit, config=kit.config.model_copy(update={"assignments": assignments}))

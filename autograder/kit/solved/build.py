@@ -42,10 +42,14 @@ def build(file: str, listed: list[str], limits: dict[str, Any], stamp: str, out:
     cells = _cells(original[file])
     original |= _pictures_as_files(cells)
     pieces = split_answers(read_pieces(cells), listed)
-    if not any(each.is_answer for each in pieces):
+    # Prose under a label is no sign that the lecturer has marked their code.
+    has_markers = any(x.question or x.role in ("function", "code") for x in pieces)
+    has_markers |= b"BEGIN SOLUTION" in original[file]
+    kinds = {each.kind for piece in pieces if piece.role == "given" for each in piece.statements}
+    if not any(each.is_answer for each in pieces) or ("definition" in kinds and not has_markers):
         _require_all_found(listed, [])
         raise UserError(
-            "nothing is marked as a solution. Put `### BEGIN SOLUTION` and `### END SOLUTION` "
+            "no code is marked as a solution. Put `### BEGIN SOLUTION` and `### END SOLUTION` "
             "around each, or name the functions and values with --exercise."
         )
     sys.path.insert(0, str(Path.cwd()))

@@ -17,6 +17,7 @@ from .leaves import leaves_of
 from .pieces import Piece
 
 _MAX_CALLS, _MAX_STEPS = 60, 6
+_READS_A_MODEL = ("predict", "score", "transform", "decision", "__call__")
 _SPECIAL = ("__init__", "__call__", "__len__", "__getitem__")
 
 
@@ -72,7 +73,7 @@ class Recorder:
         self.watched: dict[Piece, Any] = {}
         self._where: tuple[Piece, bool, bool] | None = None
         self._counts: Counter[Any] = Counter()
-        self._running: list[Piece] = []
+        self._running: list[tuple[Piece, str]] = []
         self._objects: dict[int, tuple[Any, Call]] = {}
 
     def at(self, piece: Piece, is_public: bool = True, is_example: bool = False) -> None:
@@ -100,10 +101,14 @@ class Recorder:
         @functools.wraps(function)
         def recording(*args: Any, **kwargs: Any) -> Any:
             call = None
-            if self._where and piece not in self._running:
+            # A method that another calls is recorded too, unless the object is still being made.
+            outer = [name for each, name in self._running if each is piece]
+            is_settled = method not in ("", "fit", *outer) and not method.startswith("_")
+            is_settled &= all(name.startswith(_READS_A_MODEL) for name in outer)
+            if self._where and (not outer or is_settled):
                 with suppress(Exception):  # an argument that cannot be copied
                     call = self._note(piece, function, method, args, kwargs)
-            self._running.append(piece)
+            self._running.append((piece, method))
             try:
                 return function(*args, **kwargs)
             except Exception as error:

@@ -1,5 +1,6 @@
 """Makes a function's checks from the calls that the notebook makes of it."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
@@ -24,12 +25,13 @@ from .reference import (
 )
 from .results import Part, Results
 from .running import TooSlow, time_limit
+from .strength import most_telling
 from .trace import Trace
 
 _HIDDEN, _VERSIONS, _PUBLIC, _OF_RANDOM_ANSWERS = 6, 3, 3, 2
 """How many inputs give marks; from how many versions the course's secret picks each; how many the
 self-check has; and how many give marks if each needs many runs."""
-_MAX_EXAMPLES, _SECONDS_FOR_ALL_RUNS = 6, 6
+_MAX_EXAMPLES, _MORE_TO_CHOOSE_FROM, _SECONDS_FOR_ALL_RUNS = 6, 18, 6
 
 
 @dataclass
@@ -82,6 +84,10 @@ class FunctionChecks:
         for number in range(min(count, len(unseen))):
             inputs = [[each] for each in unseen[number::count]]
             checks.hidden += self._checks(f"new input {number + 1}", inputs, is_public=False)
+        if fresh and not is_by_chance:
+            telling = most_telling(self._results, fresh + self._inputs.new(_MORE_TO_CHOOSE_FROM))
+            for number, each in enumerate(telling, 1):
+                checks.hidden += self._checks(f"hard input {number}", [[each]], is_public=False)
         # The notebook's own examples can be copied, so each counts only together with a new input.
         for number, ((example, is_public), other) in enumerate(
             zip(examples, cycle(unseen[::-1])), 1
@@ -118,7 +124,7 @@ class FunctionChecks:
             self.checks.notes.append("It takes no arguments, so typing in its result would pass.")
 
     def _examples(self) -> Iterator[tuple[Input, bool]]:
-        """The calls in tests and docstrings, which may be the hard cases."""
+        """The calls in tests and docstrings, which may be hard cases, and that on the real data."""
         found: dict[str, tuple[Input, bool]] = {}
         for call in sorted((x for x in self._calls if x.is_example), key=lambda x: not x.is_public):
             if len(found) < 4 * _MAX_EXAMPLES and (
@@ -128,6 +134,11 @@ class FunctionChecks:
         hidden = [each for each in found.values() if not each[1]]
         public = [each for each in found.values() if each[1]]
         yield from public[:_MAX_EXAMPLES] + hidden[: 2 * _MAX_EXAMPLES]
+        largest = max(self._calls, key=lambda each: each.size)
+        given = None if self._chance else self._inputs.vetted(*self._results.scenario(largest))
+        is_new = given and given.key not in found
+        if given and is_new and not self._results.has_a_tie(given.scenario, given.result):
+            yield given, False
 
     def _checks(
         self, label: str, versions: list[list[Input]], is_public: bool
@@ -215,6 +226,11 @@ class FunctionChecks:
         if len(inputs) > 1 and (fixed := _never_varied(inputs)):
             advice = "A cell of `agrees` can give it other inputs."
             self.checks.notes.append(f"Weak: no check varies `{'`, `'.join(fixed)}`. {advice}")
+        called = {step[0].lstrip("-") for each in inputs for step in each.scenario.steps}
+        methods = re.findall(r"(?m)^ +def ([a-z]\w*)\(self", self._piece.shown)
+        if unused := [x for x in methods if x not in called and len(steps) > 1]:
+            advice = "Call it in the notebook."
+            self.checks.notes.append(f"Weak: no check calls `{'`, `'.join(unused)}`. {advice}")
         if len({each.result.text for each in inputs}) == 1 < len(inputs):
             self.checks.notes.append("Weak: it gives the same result on every new input.")
 

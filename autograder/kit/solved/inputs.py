@@ -135,7 +135,8 @@ class Inputs:
                     continue
                 steps = source.scenario.with_arguments(arguments)
                 found = self.vetted(replace(source.scenario, steps=steps), source.names)
-                if found and found.key not in self._inputs_seen and found.parts:
+                is_new = found and found.key not in self._inputs_seen and found.parts
+                if found and is_new and not self._results.has_a_tie(found.scenario, found.result):
                     repeats = found
                     if found.result.text not in self._results_seen and self._tells_much(found):
                         break

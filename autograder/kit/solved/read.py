@@ -36,7 +36,8 @@ _AUTHORS = re.compile(
 )
 _ANSWER_IN_PROSE = re.compile(
     r"(?im)^[ \t>]*(?:#+ *(?:\*\*)?(?:solution|answer)s?:?(?:\*\*)?:? *$"
-    r"|(?:\*\*|__|<(?:b|strong)>)(?:solution|answer)s?:?(?:\*\*|__|</\w+>):?|(?-i:SOLUTION):)"
+    r"|(?:[*_]+|<(?:b|i|em|strong)>)(?:model )?(?:solution|answer)s?[:.]?(?:[*_]+|</\w+>)[:.]?"
+    r"|solution:)"
 )
 _PLACEHOLDER = re.compile(r"(?i)\W*((write|type|put)? *(your )?(answer )?(goes )?here.*|todo)?\W*")
 _SOLUTION_TAGS = {"solution", "solutions", "answer"}

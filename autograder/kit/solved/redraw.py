@@ -52,7 +52,7 @@ def redrawn(old: np.ndarray, picks: list[np.ndarray], rng: Any, keeps_order: boo
 
 
 def redrawn_table(old: Any, rows: np.ndarray, rng: Any) -> Any:
-    """A DataFrame or a Series. Its columns, their types and its missing values stay."""
+    """A DataFrame or a Series. Its columns, their types, its gaps and its repeats stay."""
     new = old.iloc[rows].copy()
     if type(old.index).__name__ == "RangeIndex" or not new.index.is_unique:
         new = new.reset_index(drop=True)
@@ -62,7 +62,13 @@ def redrawn_table(old: Any, rows: np.ndarray, rng: Any) -> Any:
         is_plain = isinstance(before.dtypes.iloc[position], np.dtype) and values.dtype.kind in "iuf"
         if is_plain and not are_labels(values) and not (np.diff(values) > 0).all():
             frame.isetitem(position, _new_values(values, frame.iloc[:, position].to_numpy(), rng))
+    if old.ndim == 2 and len(frame) > 2 and _has_duplicates(old) and not _has_duplicates(frame):
+        frame = frame.iloc[[*range(len(frame) - 1), 0]].set_axis(frame.index)
     return frame if old.ndim == 2 else frame.iloc[:, 0].rename(old.name)
+
+
+def _has_duplicates(table: Any) -> bool:
+    return bool(table.astype(str).duplicated().any())
 
 
 def _new_values(old: np.ndarray, picked: np.ndarray, rng: Any) -> np.ndarray:

@@ -16,7 +16,7 @@ import numpy as np
 
 from ...checks.chance.runs import SEED_NAMES
 from ...checks.manifest import Tolerance
-from ...checks.suite.recorded import Scenario, without_signs
+from ...checks.suite.recorded import Scenario, with_signs_of
 from ...checks.wire.compare import WrongForm, alike, numbers
 from ...checks.wire.remote import error_family
 from ...checks.wire.values import decode, encode
@@ -109,8 +109,7 @@ def _noise(array: np.ndarray, rng: Any) -> Any:
 
 def are_alike(one: Any, other: Any, scenario: Scenario, tolerance: Tolerance = Tolerance()) -> bool:  # noqa: B008
     with suppress(WrongForm):
-        if scenario.up_to_sign:
-            one, other = without_signs(one), without_signs(other)
+        one = with_signs_of(other, one, scenario.up_to_sign)
     return alike(one, other, tolerance)
 
 

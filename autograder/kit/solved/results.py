@@ -29,8 +29,9 @@ from .reference import (
     uses_single_precision,
     with_other_seeds,
 )
+from .ties import with_other_ties
 from .trace import HEADER, Trace
-from .vary import SCALES, Varier
+from .vary import SAYS_ORDER, SCALES, Varier
 
 _MAX_PARTS = 8
 _FIXES_A_SEED = re.compile(r"(?:seed\(|default_rng\(|RandomState\(|random_state *= *)(\d+)")
@@ -50,11 +51,18 @@ class Results:
         self.parts: list[Part] = [None]
         self.chance: Literal["", "random", "seeded"] = ""
         """A "seeded" function is random, and takes its seed as an argument."""
-        self.first_only = self.up_to_sign = self.is_single_precision = False
+        self.first_only = self.is_single_precision = False
+        self.up_to_sign: list[int] = []
+        self._in_order = "sort_" in piece.secret and bool(SAYS_ORDER.search(self.task))
         self.is_finite = True
         """If it is not, then NaN or infinity is part of a right result."""
         self.notes: list[str] = []
+        definitions = (x for x in trace.ran if x.piece is piece and piece.name in x.changes)
+        self.source = next(definitions).statement.source + "\n"
         self._blank = Reference(self._with_nothing_written(), seconds)
+        self._other_ties = self.reference
+        with suppress(Exception):
+            self._other_ties = Reference(with_other_ties(self.source, names)[piece.name], seconds)
         if not self.calls:
             raise ByHand(self._why_no_call())
         self._learn()
@@ -63,7 +71,8 @@ class Results:
         """How to make this call again for a result to compare, and each argument's name."""
         is_class = isinstance(self.reference.answer, type)
         scenario = scenario_of(call, self.reference, self.task, is_class)
-        scenario = replace(scenario, first_only=self.first_only, up_to_sign=self.up_to_sign)
+        scenario = replace(scenario, first_only=self.first_only, in_order=self._in_order)
+        scenario = replace(scenario, up_to_sign=self.up_to_sign)
         return scenario, call.names + [""] * len(scenario.arguments[len(call.names) :])
 
     def varier(self, scenario: Scenario, names: list[str]) -> Varier:
@@ -85,6 +94,11 @@ class Results:
             return False
 
         return [each for each in self.parts if not is_free(each)]
+
+    def has_a_tie(self, scenario: Scenario, result: Result) -> bool:
+        """Whether the result depends on which of two equals is picked."""
+        other = self._other_ties.run(scenario, scenario.arguments)
+        return other is not None and not are_alike(other.value, result.value, scenario)
 
     def _why_no_call(self) -> str:
         if error := self.trace.recorder.errors.get(self.piece):
@@ -167,9 +181,10 @@ class Results:
         if self.chance and len(scenario.steps) > 1:
             raise ByHand("it is a model that draws random numbers")
         with other_signs():
-            if not self.chance and varies(iter([run(arguments)])):
-                self.up_to_sign = True
-                self.notes.append("Its signs depend on the method, so signs are ignored.")
+            other = value if self.chance else run(arguments)
+        self.up_to_sign = [x[0] if x else 0 for x in self.parts if not is_the_same(other, x)]
+        if self.up_to_sign:
+            self.notes.append("Each of its vectors may have either sign, as eigenvectors may.")
         if self.chance and len(self.parts) > 1:
             with suppress(WrongForm):  # parts that are picked from the input belong together
                 if (

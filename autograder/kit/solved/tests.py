@@ -53,14 +53,11 @@ def can_be_carried_over(test: Piece, trace: Trace, name: str) -> bool:
 
 
 def rejects(tests: list[Piece], name: str, trace: Trace) -> bool:
-    """Whether the tests look at a value's numbers, and not only at its type and size."""
+    """Whether the tests pin a value down, and do not just look at its type, size or range."""
     names = trace.watcher.names
     value = names[name]
-    for factor in (0.7, 1.3):
-        other = _scaled(value, factor)
-        if not all(passes(each, names | {name: other}) for each in tests):
-            return True
-    return False
+    others = (_scaled(value, factor) for factor in (0.85, 1.15))
+    return not any(all(passes(each, names | {name: x}) for each in tests) for x in others)
 
 
 def _scaled(value: Any, factor: float) -> Any:

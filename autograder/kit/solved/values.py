@@ -81,8 +81,10 @@ def checks_of_value(name: str, piece: Piece, trace: Trace, seconds: float) -> Va
     can_compare = not doubt and (
         is_data(value) or _inputs_of(value, task, behind, trace) is not None
     )
-    if graded and (not can_compare or rejects(graded, name, trace)):
-        return ValueChecks("checked by the notebook's tests", tests=graded, is_secret=True)
+    are_tight = bool(graded) and rejects(graded, name, trace)
+    if graded and (not can_compare or are_tight):
+        weak = ". Weak: they may pass other values too" * (not are_tight)
+        return ValueChecks(f"checked by the notebook's tests{weak}", tests=graded, is_secret=True)
     if not can_compare or is_blank(value):
         raise ByHand(doubt or f"`{name}` is no number, array, table or model that the task names")
     if not is_data(value):

@@ -15,7 +15,9 @@ from .sizes import Axis, Group, Sizes
 Arguments = tuple[Any, ...]
 SCALES = (8, 32, 128, 0)
 """About how many rows to try, from the fewest. 0 keeps the recorded sizes."""
-_SAYS_ORDER = re.compile(r"(?i)sorted|ascending|descending|increasing|decreasing|in order|monoton")
+SAYS_ORDER = re.compile(
+    r"(?i)sorted|(a|de)scending|(in|de)creasing|in order|monoton|est (to (the )?\w+est|first)"
+)
 
 
 class Varier:
@@ -42,7 +44,7 @@ class Varier:
             group.is_fixed |= self._sizes.is_set_by_the_task(group) or self._is_set_by_the_code(
                 group
             )
-        self._keeps_order = bool(_SAYS_ORDER.search(task)) or self._order_matters()
+        self._keeps_order = bool(SAYS_ORDER.search(task)) or self._order_matters()
 
     def variation(self, rng: Any, scale: int) -> Arguments:
         self._rng = rng
