@@ -22,7 +22,7 @@ def point_to_helpers(assessment: "Assessment", name: str, helpers: list[str]) ->
     if not helpers or any(each.id == "forbidden" for each in verdict.diagnoses):
         return verdict
     message = f"It uses {listing(helpers)}, which does not pass yet. Put that right first."
-    return replace(verdict, diagnoses=[], messages=[message])
+    return replace(verdict, diagnoses=[], messages=[message], example=None)
 
 
 class Assessment:

@@ -15,14 +15,15 @@ from .assess import Assessment
 from .judge.work import Live
 from .kinds.typed import as_asked, remark
 from .manifest import ExerciseSpec
+from .notebook.script import Script
 from .notebook.setup import is_self_check
 from .selfcheck import card, handout
 from .selfcheck.deadline import Timed
-from .selfcheck.history import steps_run
+from .selfcheck.history import steps_run, unparsed
 from .selfcheck.output import say, show_card, show_markdown, wrapped
 from .selfcheck.practice import practice
 from .selfcheck.waiting import hold_back_in_this_kernel
-from .verdict import Verdict, listing
+from .verdict import NOT_ATTEMPTED, Verdict, listing
 from .wire.outcome import Namespace
 from .worker.processes import WorkerFault
 
@@ -57,8 +58,12 @@ def check(name: str | None = None) -> None:
     return None
 
 
-def hint(name: str) -> None:
+def hint(name: str | None = None) -> None:
     """Show an exercise's next hint."""
+    if name is None:
+        hinted = [each.name for each in handout.manifest().exercises.values() if each.hints]
+        calls = ", ".join(f'hint("{each}")' for each in hinted)
+        return say(f"Name the exercise: {calls}." if hinted else "No exercise here has hints.")
     if other := _other_handout(name):
         return other.hint(name)
     if (exercise := _exercise(name)) is None:
@@ -108,27 +113,37 @@ def _work_of_the_caller() -> Live:
 
 
 def _assessed(name: str, work: Live) -> Verdict:
+    if broken := _unparsed(name):
+        return broken
     assessment = Assessment(work, handout.checker())
     verdict = assessment.verdict(name)
-    if verdict.state != "failed" or not handout.manifest().exercises[name].is_function:
-        return verdict
-    # Where no worker can be started, the student still gets everything but the line.
-    with suppress(WorkerFault, OSError), work.searching(name, handout.workers()):
-        return assessment.with_slips([name])[name]
-    return verdict
+    if verdict.state == "failed" and handout.manifest().exercises[name].is_function:
+        # Where no worker can be started, the student still gets everything but the line.
+        with suppress(WorkerFault, OSError), work.searching(name, handout.workers()):
+            verdict = assessment.with_slips([name])[name]
+    return work.with_example(handout.checker(), name, verdict)
+
+
+def _unparsed(name: str) -> Verdict | None:
+    if not (error := unparsed(_caller(), name)):
+        return None
+    return Verdict("failed", messages=[f"Its cell did not run, because of a SyntaxError: {error}"])
 
 
 def _show_verdict(name: str, verdict: Verdict, names: dict[str, Any], steps: list[Step]) -> None:
     manifest, status = handout.manifest(), handout.status(verdict.state, name)
     parts: list[str] = []
+    awaited = Script(manifest).awaited_by
     lines, notes = [f"{name}: {status}"], handout.version_warnings(name, steps)
     if verdict.state == "failed":
         for label, passed in verdict.checks if len(verdict.checks) > 1 else []:
             lines.append(wrapped(f"{'ok' if passed else 'no'}  {label}", 2))
         lines += [f"\n{wrapped(message, 2)}" for message in verdict.messages]
         parts += card.feedback(verdict, [step.cell.source for step in steps], manifest.slides)
-    elif name not in names:
+    elif name not in names and not any(name in awaited(step.statement) for step in steps):
         notes.append("It is not defined. Have you run its cell?")
+    elif verdict.state == "not_attempted" and verdict.messages != NOT_ATTEMPTED.messages:
+        notes += verdict.messages * (name in names)
     elif verdict.state == "passed" and (key := handout.checker().keys.get(name)):
         notes += filter(None, [remark(key, Namespace(names).value(name).value)])
     lines += [wrapped(note, 2) for note in notes]
@@ -138,13 +153,19 @@ def _show_verdict(name: str, verdict: Verdict, names: dict[str, Any], steps: lis
 
 def _show_progress(work: Live) -> None:
     manifest, steps = handout.manifest(), work.steps
-    states = {name: work.judge(handout.checker(), name).state for name in manifest.exercises}
+    states = {
+        name: (_unparsed(name) or work.judge(handout.checker(), name)).state
+        for name in manifest.exercises
+    }
     words = {name: handout.status(state, name) for name, state in states.items()}
     left = [name for name in manifest.automatic if states[name] != "passed"]
     whole = len(manifest.automatic)
     done = dict.fromkeys(handout.status("passed", name) for name in manifest.automatic)
     status = f"{whole - len(left)} of {whole} {' or '.join(sorted(done)) or 'passed'}"
     notes = [x for name in manifest.automatic for x in handout.version_warnings(name, steps)]
+    awaited = {name for step in steps for name in Script(manifest).awaited_by(step.statement)}
+    if any(name not in {*_caller().f_globals, *awaited} for name in manifest.automatic):
+        notes.append("Some are not defined. Have you run their cells since the kernel started?")
     notes += [f'Next: `check("{name}")`' for name in left[:1]]
     lines = [f"  {name:<{max(map(len, words))}}  {word}" for name, word in words.items()]
     parts = [card.progress(whole - len(left), whole)]

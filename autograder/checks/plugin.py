@@ -12,9 +12,10 @@ from .assess import Assessment
 from .judge.submission import Submission
 from .judge.work import Saved
 from .notebook.cells import Unreadable, assignments_named, read_cells
-from .notebook.modules import File, pick
+from .notebook.modules import File, pick, to_run
 from .notebook.setup import is_self_check
 from .selfcheck import handout
+from .selfcheck.output import wrapped
 from .verdict import Verdict
 from .worker.processes import Confinement, Workers
 
@@ -40,12 +41,11 @@ class SelfCheck:
         except (Unreadable, OSError) as error:
             pytest.exit(f"Cannot check your work: {error}.", returncode=2)
         self.file, needed = pick(found, self.manifest)
-        modules = {place: found[path].data for place, path in needed.items()}
+        cells, modules = to_run(self.file, needed, found)
         self.to_hand_in = sorted(set(needed.values()) - set(given))
         self._workers = workers = Workers(self.manifest.limits, given, Confinement())
         stack.callback(workers.close)
         handout.checker()  # while the worker warms up
-        cells = found[self.file].cells
         self.submission = stack.enter_context(Submission(cells, self.manifest, workers, modules))
         self._assessment = Assessment(Saved(self.submission), handout.checker())
 
@@ -92,7 +92,7 @@ class SelfCheck:
             if self.verdicts[name].state == "failed":
                 write(f"\n{name}", bold=True)
                 for message in self.verdicts[name].messages:
-                    write(textwrap.indent(textwrap.fill(message, 94), "  "))
+                    write(wrapped(message, 2))
         write("")
         width = max(map(len, self.manifest.exercises))
         for name in self.shown:

@@ -17,9 +17,13 @@ class Slip:
     text: str
     """The line as the student wrote it."""
     question: str
+    file: str = ""
+    """The script or module that it is in, if the work has several files."""
 
     @property
     def place(self) -> str:
+        if self.file:
+            return f"{self.file}, line {self.line}"
         return f"Cell {self.cell}, line {self.line}" if self.cell > 0 else f"Line {self.line}"
 
     def __str__(self) -> str:
@@ -50,6 +54,23 @@ class Repair:
 
 
 @dataclass(frozen=True)
+class Example:
+    """What a student is shown of a failure."""
+
+    code: str
+    """To paste into their notebook. It is empty if no input can be shown."""
+    problem: str
+    """What is wrong with the result of its last line."""
+    difference: Difference | None = field(default=None, compare=False)
+    """The numbers of that result, for a card to draw."""
+    compares: bool = False
+    """Whether a check has crashed or has compared results, and not just tested a property."""
+
+    def __str__(self) -> str:
+        return f"`{self.code}`: {self.problem}" if self.code else self.problem
+
+
+@dataclass(frozen=True)
 class Verdict:
     """The judgement of one answer."""
 
@@ -69,10 +90,8 @@ class Verdict:
     repair: Repair | None = None
     crashed: float = 0.0
     """The share of the checks in which the student's code raised an error or was stopped."""
-    example: tuple[int, str] | None = None
-    """The position of the one failed check that the student is shown, and its message."""
-    difference: Difference | None = field(default=None, compare=False)
-    """The numbers of that example, for a card to draw."""
+    example: Example | None = None
+    """It is among the messages too."""
 
 
 NOT_ATTEMPTED = Verdict("not_attempted", messages=["Not attempted."], crashed=1.0)

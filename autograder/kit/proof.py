@@ -7,7 +7,7 @@ from typing import Any
 
 from ..checks.algebra.tree import BadFormula
 from ..checks.declarations import Function
-from ..checks.explain.evidence import Evidence, Mistakes, are_live
+from ..checks.explain.evidence import Evidence, Examples, Mistakes, are_live
 from ..checks.judge.checker import Checker
 from ..checks.kinds.key import Key
 from ..checks.kinds.registry import describe_kinds
@@ -20,6 +20,7 @@ from ..checks.wire.outcome import Namespace, Outcome
 from ..checks.wire.view import StudentFailed
 from ..errors import UserError, object_to
 from ..files import digest
+from .examples import ExampleMaker
 from .folder import explain, place_in
 from .solutions import Solutions, authors_code
 
@@ -106,8 +107,14 @@ def build_checker(
     @cache
     def evidence(name: str) -> Evidence:
         objects = sorted({label for run in proofs[name] for label in run.found})
+
+        def examples() -> Examples:
+            marking = proofs[name] if secret else []
+            maker = ExampleMaker(manifest.exercises[name], suite, answers, evidence(name), marking)
+            return maker.examples()
+
         if name in keys and not needs_checks(keys[name]):
-            return Evidence(objects)
+            return Evidence(objects, make_examples=examples)
         objects += ["an object's checks"] * (name in keys)  # which cannot be replayed as calls
         made = (call for run in proofs[name] for called, call in run.calls if called == name)
         calls = [] if are_live(objects) else list(dict.fromkeys(made))
@@ -126,7 +133,7 @@ def build_checker(
         def mistakes() -> Mistakes:
             return [(x.diagnosis, outcomes(wrong(x.function))) for x in solutions.mistakes_of(name)]
 
-        return Evidence(objects, calls, outcomes(answers.names[name]), mistakes)
+        return Evidence(objects, calls, outcomes(answers.names[name]), mistakes, examples)
 
     return Checker(manifest, suite, secret, evidence, {n: keys[n] for n in keys if n in proofs})
 

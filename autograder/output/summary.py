@@ -39,6 +39,7 @@ def as_json(assignment: str, marks: list[Mark], warnings: list[str]) -> dict[str
                     "max_score": answer.max_score,
                     "mistakes": [each.id for each in answer.diagnoses],
                     "messages": answer.messages,
+                    "slips": list(map(asdict, answer.slips)),
                     "repair": _repair(answer.repair),
                 }
                 for name, answer in mark.exercises.items()

@@ -34,6 +34,8 @@ class Answer(Record):
     """A typed answer, as `checks.wire.values.encode` gives it."""
     slips: list[Slip] = []
     """The lines to look at. Each is among the messages too, as a diagnosis is."""
+    example: str = ""
+    """Code on which it fails, for the student to run. One of the messages starts with it."""
     repair: Repair | None = None
     """For staff alone."""
     is_code: bool = False

@@ -20,6 +20,8 @@ class Cell:
     first_line: int = 1
     had_more: bool = False
     """Whether it was the set-up cell of a handout in one file, and the student had added to it."""
+    script: str = ""
+    """The name of its file, if that is a script which has modules beside it."""
 
     @cached_property
     def statements(self) -> tuple[Statement, ...]:
@@ -48,7 +50,7 @@ class Step:
     @property
     def file(self) -> str:
         """The file name under which a worker compiles it."""
-        return f"<cell {self.cell.number}>"
+        return f"<cell {self.cell.script or self.cell.number}>"
 
     def where(self, line: int | None = None) -> str:
         """Its place, or that of one line of its cell, in words for a student."""

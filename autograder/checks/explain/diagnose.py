@@ -16,6 +16,7 @@ from ..wire.remote import unpack
 from ..wire.values import Opaque
 from .errors import find_cause, gist
 from .evidence import Evidence
+from .parts import diagnose_parts
 from .relations import find_relation, find_second_slip
 
 
@@ -108,6 +109,8 @@ def _general_causes(
     results = [each.value for each in outcomes]
     expected = [each.value for each in evidence.expected]
     rows = [_count_rows(unpack(call)[0]) for call in evidence.calls]
+    if of_parts := diagnose_parts(results, expected, rows, exercise.tolerance):
+        return of_parts
     found = _wrong_type(results, expected, exercise.tolerance)
     found = found or _not_finite_or_zero(outcomes, wrong)
     # A relation needs results that vary on both sides: a single value fits too many relations.

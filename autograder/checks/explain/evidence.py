@@ -3,16 +3,40 @@
 import json
 from collections.abc import Callable
 from dataclasses import asdict, astuple, dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from ..declarations import Diagnosis
+from ..values.known import Known
 from ..wire.outcome import Outcome
 from ..wire.remote import Call
+from ..wire.values import decode
 from ..wire.view import IN_PLACE, RANDOM
 
 Mistakes = list[tuple[Diagnosis, list[Outcome]]]
 """Each known mistake's diagnosis, with its outcomes in the order of `Evidence.expected`."""
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Inputs that give no marks, to show to a student and to look for a fault on."""
+
+    cases: list[tuple[Call, Outcome]] = field(default_factory=list)
+    """Small calls with round numbers, and the reference's results. The smallest is first."""
+    checks: list[int] = field(default_factory=list)
+    """The positions of the checks that have such inputs under the secret `EXAMPLES`."""
+    public_checks: list[int] = field(default_factory=list)
+    """The positions of those whose inputs are in the handout."""
+    known: list[Known] = field(default_factory=list)
+
+    def to_json(self) -> list[Any]:
+        cases = [[call, outcome.encoded] for call, outcome in self.cases]
+        return [cases, self.checks, self.public_checks, [each.to_json() for each in self.known]]
+
+    @classmethod
+    def from_json(cls, data: list[Any]) -> "Examples":
+        cases = [(call, Outcome(decode(result), encoded=result)) for call, result in data[0]]
+        return cls(cases, data[1], data[2], list(map(Known.from_json, data[3])))
 
 
 @dataclass(frozen=True)
@@ -30,6 +54,11 @@ class Evidence:
     expected: list[Outcome] = field(default_factory=list)
     """The reference's outcome for each call or, if the checks are live, its last in each check."""
     run_mistakes: Callable[[], Mistakes] = list
+    make_examples: Callable[[], Examples] = Examples
+
+    @cached_property
+    def examples(self) -> Examples:
+        return self.make_examples()
 
     @cached_property
     def mistakes(self) -> Mistakes:
@@ -58,6 +87,7 @@ class Evidence:
         return {
             "calls": self.calls,
             "objects": self.objects,
+            "examples": self.examples.to_json(),
             "expected": _results_only(self.expected),
             "mistakes": [[asdict(f), _results_only(outcomes)] for f, outcomes in self.mistakes],
         }
@@ -69,7 +99,8 @@ class Evidence:
             for diagnosis, outcomes in data["mistakes"]
         ]
         expected = list(map(Outcome.from_json, data["expected"]))
-        return cls(data["objects"], data["calls"], expected, lambda: mistakes)
+        examples = partial(Examples.from_json, data["examples"])
+        return cls(data["objects"], data["calls"], expected, lambda: mistakes, examples)
 
 
 def are_live(objects: list[str]) -> bool:

@@ -121,7 +121,7 @@ def _scalings(pairs: Pairs, rows: list[int], tolerance: Tolerance) -> Iterator[D
     """Yield a diagnosis if the results are scaled by a constant, or by the number of samples."""
     factor = _factor(pairs, tolerance)
     if factor is not None and abs(factor - 1) > tolerance.rtol:
-        yield _name_factor(factor)
+        yield _name_size(factor, rows) or _name_factor(factor)
     if len(set(rows)) > 1 and all(rows):
         if _factor([(a, e * n) for (a, e), n in zip(pairs, rows)], tolerance) is not None:
             advice = "Your result grows with the number of samples. Is it divided by that number?"
@@ -129,6 +129,21 @@ def _scalings(pairs: Pairs, rows: list[int], tolerance: Tolerance) -> Iterator[D
         if _factor([(a, e / n) for (a, e), n in zip(pairs, rows)], tolerance) is not None:
             advice = "Your result is divided by the input's length once too often. Where?"
             yield Diagnosis("divided_by_n", advice)
+
+
+def _name_size(factor: float, rows: list[int]) -> Diagnosis | None:
+    """If all the inputs have as many rows, a factor that seems constant may be that number."""
+    if len(set(rows)) > 1 or (count := rows[0]) < 3:
+        return None
+    for power, name, question in (
+        (1, "not_divided_by_n", "Is it divided by their number?"),
+        (-1, "divided_by_n", "Is it divided by their number once too often?"),
+    ):
+        for constant in (1, 2, Fraction(1, 2)):
+            if np.isclose(factor, float(size := constant * Fraction(count) ** power), rtol=1e-3):
+                advice = f"Your result is {size} times the right one, and there are {count} rows."
+                return Diagnosis(name, f"{advice} {question}")
+    return None
 
 
 def _name_factor(factor: float) -> Diagnosis:

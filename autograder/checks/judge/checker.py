@@ -1,7 +1,7 @@
 """Judging one exercise against one set of answers."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 from ..explain.evidence import Evidence
@@ -9,7 +9,6 @@ from ..kinds.base import Criteria
 from ..kinds.key import Key
 from ..kinds.registry import kind_named
 from ..manifest import Manifest
-from ..suite.results import example
 from ..suite.run import CheckRun, Suite
 from ..verdict import Verdict
 from ..wire.outcome import Answers
@@ -47,17 +46,3 @@ class Checker:
 
     def run(self, name: str, answers: Answers) -> list[CheckRun]:
         return self.suite.run(name, answers, self.secret, self.evidence(name).objects)
-
-    def with_example_from(self, answers: Answers, name: str, verdict: Verdict) -> Verdict:
-        """The same verdict, after running the check that it shows again on other `answers`."""
-        assert verdict.example
-        position, old = verdict.example
-        run = self.suite.run_one(name, position, answers, self.secret, self.evidence(name).objects)
-        is_random = self.evidence(name).is_random
-        when = (
-            "Over many runs, its results are spread wrongly"
-            if is_random
-            else "After other calls, it fails"
-        )
-        new = example(run, self.manifest) if run.error else f"{when}: {run.label}"
-        return replace(verdict, messages=[new if x == old else x for x in verdict.messages])

@@ -18,7 +18,9 @@ from ..worker.channel import weight
 from ..worker.processes import Workers
 from ..worker.session import Allowance, Session
 from .checker import Checker
+from .example import with_example
 from .forbidden import forbidden_use
+from .leftover import with_leftover_stub
 from .uses import exercises_used, names_behind, with_required_uses
 
 _MAX_NOTES = 20
@@ -95,9 +97,10 @@ class Submission:
                 break
         if how:
             self._forgiven_notes.append(f"`{name}` was judged {how}.")
-        is_shown = verdict.example and checker.secret and not stand_ins
-        if is_shown and not self._session(steps, {}).is_stopped(name):
-            verdict = checker.with_example_from(self.witness(steps), name, verdict)
+        if verdict.example and not stand_ins:
+            marked = self._session(steps, {})
+            if not marked.is_stopped(name):  # an example would take the whole limit again
+                verdict = with_example(checker, name, verdict, marked, self.witness(steps))
         if verdict.state == "not_attempted":
             return self._explain_not_attempted(name, verdict)
         return verdict
@@ -125,10 +128,10 @@ class Submission:
         return verdict, verdict.crashed + sum(step not in ran for step in failed)
 
     def witness(self, steps: list[Step]) -> Session:
-        """Return a separate session for the checks whose results the student will be shown.
+        """Return a separate session for the examples whose results the student will be shown.
 
         A student's code could store the hidden inputs, and reveal them in a later result or error.
-        So what feedback shows comes from a worker that is given only the checks that are shown.
+        So what feedback shows comes from a worker that is given no input that gives marks.
         """
         if self._witness_session is None or self._witness_session.steps != steps:
             if self._witness_session:
@@ -139,6 +142,16 @@ class Submission:
             )
             self._witness_session.room = self.answers.room
         return self._witness_session
+
+    def aside(self, steps: list[Step], modules: dict[str, bytes]) -> Session:
+        """Return a session for other code than the student's own, which the caller must close."""
+        return Session(self._workers, self.manifest, steps, replace(self.allowance), {}, modules)
+
+    @property
+    def own_modules(self) -> dict[str, bytes]:
+        """Those that are not just the handout's, unchanged."""
+        given = self._workers.files
+        return {path: data for path, data in self.modules.items() if data != given.get(path)}
 
     def errors(self, name: str) -> list[Failure]:
         """Return the errors raised by an answer, and by the statements that it needs."""
@@ -195,9 +208,7 @@ class Submission:
     def _graph(self, steps: list[Step]) -> Graph:
         """Return the graph of these steps and the student's modules, less unchanged given ones."""
         if (key := tuple(steps)) not in self._graphs:
-            given = self._workers.files
-            own = {path: data for path, data in self.modules.items() if data != given.get(path)}
-            self._graphs[key] = graph_of(steps, own)
+            self._graphs[key] = graph_of(steps, self.own_modules)
         return self._graphs[key]
 
     def _is_untouched(self, name: str) -> bool:
@@ -227,9 +238,7 @@ class Submission:
     def _explain_not_attempted(self, name: str, verdict: Verdict) -> Verdict:
         """Explain "not attempted" if the student does seem to have written an answer."""
         if name in self.program.attempted:
-            if "raise NotImplementedError" not in self.source(name):
-                return verdict
-            return replace(verdict, messages=["It still reaches `raise NotImplementedError`."])
+            return with_leftover_stub(self.manifest.exercises[name], self.source(name), verdict)
         own = (x for x in self.cells if x.is_code and x.source not in self.manifest.provided)
         steps = steps_of(*own)
         others = {n.lower(): n for s in steps for n in s.binds if n not in self.manifest.exercises}

@@ -17,7 +17,9 @@ from ..wire.outcome import Answers
 from ..worker.processes import Workers
 from ..worker.session import Allowance, Session
 from .checker import Checker
+from .example import with_example
 from .forbidden import forbidden_use
+from .leftover import with_leftover_stub
 from .submission import Submission
 from .uses import exercises_used, names_behind, with_required_uses
 
@@ -30,6 +32,13 @@ class Editable(Protocol):
     @property
     def steps(self) -> list[Step]:
         """The statements that have run."""
+
+    @property
+    def modules(self) -> dict[str, bytes]:
+        """The student's own, by their paths."""
+
+    def session(self, steps: list[Step], modules: dict[str, bytes]) -> Session:
+        """A new one that runs these instead. The caller must close it."""
 
     def trials(self, request: dict[str, Any]) -> Any:
         """What `run_trials` makes of a request, or None if the worker is lost."""
@@ -65,6 +74,13 @@ class Saved:
         failed = self.submission.answers.history.failures
         return [step for step in self.submission.program.steps if step not in failed]
 
+    @property
+    def modules(self) -> dict[str, bytes]:
+        return self.submission.own_modules
+
+    def session(self, steps: list[Step], modules: dict[str, bytes]) -> Session:
+        return self.submission.aside(steps, modules)
+
     def trials(self, request: dict[str, Any]) -> Any:
         return self.submission.answers.ask(request).get("trials")
 
@@ -91,7 +107,8 @@ class Live:
     ) -> None:
         """`steps` are all that the kernel has run so far, and `modules` the student's own."""
         self.steps, self._answers = steps, answers
-        self._manifest, self._modules = manifest, modules
+        self._manifest, self.modules = manifest, modules
+        self._workers: Workers | None = None
         self._searching: Session | None = None
         self._confirming: Session | None = None
 
@@ -100,7 +117,13 @@ class Live:
         if manifest.script and name in manifest.automatic and self._is_still_a_stub(name):
             return NOT_ATTEMPTED
         verdict = forbidden_use(manifest, name, self._graph) or checker.judge(name, self._answers)
+        if verdict is NOT_ATTEMPTED:
+            sources = [step.statement.source for step in self.steps if name in step.binds]
+            return with_leftover_stub(manifest.exercises[name], "".join(sources[-1:]), verdict)
         return with_required_uses(manifest, name, self._latest_graph, verdict)
+
+    def with_example(self, checker: Checker, name: str, verdict: Verdict) -> Verdict:
+        return with_example(checker, name, verdict, self._answers, self._answers)
 
     def _is_still_a_stub(self, name: str) -> bool:
         """Whether nothing of the student's own has touched it since its stub last ran."""
@@ -125,12 +148,17 @@ class Live:
         current = [x for x in self.steps if x in latest or x.statement.kind in ("import", "other")]
         # An edit may call NumPy where the answer did not.
         behind = Graph(current).steps_behind([name, "np", "numpy", EVERYTHING])
-        allowance = Allowance(_LIVE_SEARCH_SECONDS)
+        allowance, self._workers = Allowance(_LIVE_SEARCH_SECONDS), workers
         self._searching, self._confirming = (
-            Session(workers, self._manifest, behind, allowance, {}, self._modules) for _ in range(2)
+            Session(workers, self._manifest, behind, allowance, {}, self.modules) for _ in range(2)
         )
         with closing(self._searching), closing(self._confirming):
             yield
+
+    def session(self, steps: list[Step], modules: dict[str, bytes]) -> Session:
+        assert self._workers
+        allowance = Allowance(_LIVE_SEARCH_SECONDS)
+        return Session(self._workers, self._manifest, steps, allowance, {}, modules)
 
     def trials(self, request: dict[str, Any]) -> Any:
         assert self._searching
@@ -143,12 +171,12 @@ class Live:
 
     @cached_property
     def _graph(self) -> Graph:
-        return graph_of(self.steps, self._modules)
+        return graph_of(self.steps, self.modules)
 
     @cached_property
     def _latest_graph(self) -> Graph:
         """A kernel has also run every earlier try at an answer, and those use nothing now."""
-        return graph_of(latest_steps(self.steps), self._modules)
+        return graph_of(latest_steps(self.steps), self.modules)
 
 
 @contextmanager

@@ -30,10 +30,10 @@ class Function(Kind):
         outcomes = [each.without_extras() if exercise.has_extras else each for each in outcomes]
         changes_an_argument = bool(changed_argument(exercise, evidence, outcomes))
         if not changes_an_argument and not any(run.error for run in runs):
-            return verdict_of(runs, [], criteria.manifest)
+            return verdict_of(runs, [])
 
         diagnoses = diagnose(exercise, evidence, outcomes)
-        verdict = verdict_of(runs, diagnoses, criteria.manifest)
+        verdict = verdict_of(runs, diagnoses)
         share, checks = verdict.fraction, verdict.checks
         if changes_an_argument:  # which counts as one more check, and fails
             checks = [*checks, ("Leaves its arguments as they were.", False)]

@@ -39,11 +39,11 @@ class Object(ValueKind):
         """A mistake is named if each check ends on the same result as it does for the student."""
         runs = criteria.run_checks(answers)
         if not any(run.error for run in runs):
-            return verdict_of(runs, [], criteria.manifest)
+            return verdict_of(runs, [])
         outcomes = [run.last for run in runs]
         known = known_mistakes(criteria.exercise, criteria.evidence(), outcomes)
         crashed = sum(isinstance(run.error, StudentFailed) for run in runs) / len(runs)
-        verdict = verdict_of(runs, known, criteria.manifest)
+        verdict = verdict_of(runs, known)
         return replace(verdict, crashed=crashed, behaviour=behaviour(outcomes))
 
     def tells_apart(self, right: Any, wrong: Any, decimals: int) -> bool:

@@ -230,7 +230,7 @@ class ValueKind(Kind):
         self, criteria: Criteria, answers: Answers, diagnoses: list[Diagnosis]
     ) -> Verdict:
         """`diagnoses` are those that the key gives."""
-        return verdict_of(criteria.run_checks(answers), diagnoses, criteria.manifest)
+        return verdict_of(criteria.run_checks(answers), diagnoses)
 
 
 def is_blank(given: Any) -> bool:

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from ..analysis.graph import Graph
@@ -14,6 +14,8 @@ from .cells import read_text, script_cells
 from .program import build_program
 
 _WRITES = re.compile(r"\s*%%(?:write)?file +(-a |--append )? *['\"]?(.*?\.py)['\"]? *\n(.*)", re.S)
+_THE_MAIN_SCRIPT = b"import sys\n\nsys.modules[__name__] = sys.modules['__main__']\n"
+"""This module stands for the script that is running, as if that had been imported."""
 _COPY = re.compile(r"(?:-\d+| ?\(\d+\))(?=\.py$)|(?<=\.py)\.txt$")
 """What a browser or an LMS adds to a file's name."""
 
@@ -52,21 +54,43 @@ def pick(files: Mapping[str, File], manifest: Manifest) -> tuple[str, dict[str, 
     """The path of the file that counts, and those of its modules by the paths that it expects.
 
     The most answers count, then a notebook, then the handout's name. A module's answers count
-    towards the file that imports it.
+    towards the file that imports it. Of two that import each other, the one that holds them counts.
     """
     if len(files) == 1:
         return next(iter(files)), {}
     modules = {path: _modules_of(path, files, manifest) for path in files}
     answers = {path: build_program(file.cells, manifest).attempted for path, file in files.items()}
 
-    def rank(path: str) -> tuple[int, bool, int, bool, str]:
+    def rank(path: str) -> tuple[int, bool, bool, int, bool, str]:
         found = answers[path].union(*(answers[each] for each in modules[path].values()))
         name = posixpath.basename(path)
         is_usual = name == f"{manifest.name}.ipynb"
-        return len(found), not files[path].is_script, len(modules[path]), is_usual, name
+        is_a_helper = any(
+            path in modules[other].values() and len(answers[other]) > len(answers[path])
+            for other in modules[path].values()
+        )
+        is_notebook = not files[path].is_script
+        return len(found), is_notebook, not is_a_helper, len(modules[path]), is_usual, name
 
     best = max(files, key=rank)
     return best, modules[best]
+
+
+def to_run(
+    main: str, modules: Mapping[str, str], files: Mapping[str, File]
+) -> tuple[list[Cell], dict[str, bytes]]:
+    """The cells and the modules of what `pick` has chosen.
+
+    A script with modules has its name in its cells. A module may import that script back.
+    """
+    cells, name = files[main].cells, posixpath.basename(main)
+    beside = {place: files[path].data for place, path in modules.items()}
+    if beside and files[main].is_script and re.fullmatch(r"\w{1,30}\.py", name, re.ASCII):
+        cells = [replace(cell, script=name) for cell in cells]
+        steps = (step for path in modules.values() for step in files[path].steps)
+        imported = {each.library for step in steps for each in step.statement.imports}
+        beside |= {name: _THE_MAIN_SCRIPT} if name[:-3] in imported - {*beside} else {}
+    return cells, beside
 
 
 def _modules_of(main: str, files: Mapping[str, File], manifest: Manifest) -> dict[str, str]:

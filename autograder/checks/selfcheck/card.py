@@ -57,13 +57,15 @@ def feedback(verdict: Verdict, cells: list[str], slides: bool | str) -> Iterator
     """
     for slip in verdict.slips:
         yield _listing(slip, cells) + paragraph(slip.question, slides)
-    drawn, example = set(map(str, verdict.slips)), verdict.example and verdict.example[1]
+    drawn, example = set(map(str, verdict.slips)), verdict.example
     advice = [str(each) for each in verdict.diagnoses]
     for message in verdict.messages:
-        if message == example and verdict.difference:
-            if lead := message.rpartition("got ")[0].removesuffix(": "):
-                yield paragraph(lead, has_formulas=False)
-            yield _side_by_side(verdict.difference)
+        if example and example.code and message == str(example):
+            yield _fill("example", code=escape(example.code))
+            lead = example.problem.rpartition("got ")[0] if example.difference else example.problem
+            if lead := lead.removesuffix(": "):
+                yield paragraph(lead[0].upper() + lead[1:], has_formulas=False)
+            yield _side_by_side(example.difference) if example.difference else ""
         elif message not in drawn:  # a student's own text may hold a dollar sign
             yield paragraph(message, slides, any(each in message for each in advice))
     if len(verdict.checks) > 1:
@@ -89,13 +91,14 @@ def _listing(slip: Slip, cells: list[str]) -> str:
     """Draw a slip's line among its neighbours, taken from the latest cell that has that line."""
     found = (lines for lines in (each.split("\n") for each in reversed(cells)))
     lines = next((x for x in found if slip.text.strip() in "".join(x[slip.line - 1 :][:1])), [])
-    shown = dict(enumerate(lines, 1)) or {slip.line: slip.text}
+    shown = dict(enumerate([] if slip.file else lines, 1)) or {slip.line: slip.text}
     rows = [
         _fill("marked_line" if n == slip.line else "line", number=f"{n:>2}", text=escape(text))
         for n, text in shown.items()
         if abs(n - slip.line) <= _CONTEXT_LINES and text.strip()
     ]
-    return _fill("listing", lines="".join(rows))
+    file = paragraph(f"In `{slip.file}`:", has_formulas=False) if slip.file else ""
+    return file + _fill("listing", lines="".join(rows))
 
 
 def _side_by_side(difference: Difference) -> str:

@@ -5,9 +5,13 @@ import sys
 import textwrap
 
 _CODE_BLOCK = re.compile(r"(?<=\n\n)(?:    .+\n?)+")
+_EXAMPLE = re.compile(r"(?s)`([^`]*[(.][^`]*)`: (.*)")
 
 
 def wrapped(text: str, indent: int = 0) -> str:
+    """Code at the start of a message keeps its lines, and its margin, so that it can be pasted."""
+    if found := _EXAMPLE.fullmatch(text):
+        return f"{found[1]}\n{wrapped(found[2], indent)}"
     return textwrap.indent(textwrap.fill(text, 96 - indent), " " * indent)
 
 

@@ -1,5 +1,5 @@
-"""Finding the slip: trying small edits to a student's own code, until one passes the checks.
+"""Finding the slip: first by the values in a run, and then by small edits to the student's code.
 
-The edit that passes is the repair, which only staff see. The student is shown the line that it
-changes, with a question. Start reading at `finder.py`.
+An edit that passes the checks is the repair, which only staff see. The student is shown a line,
+with a question. Start reading at `finder.py`.
 """

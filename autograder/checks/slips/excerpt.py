@@ -3,7 +3,7 @@
 import ast
 import difflib
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -90,7 +90,13 @@ class Excerpt:
                 ):
                     index = original.index(edited[change.line - 1])
         index = min(index, len(self._places) - 1)
-        return Slip(*self._places[index], lines[index], question(change, lines[index]))
+        file = self.steps[0].cell.script
+        return Slip(*self._places[index], lines[index], question(change, lines[index]), file)
+
+    def lines_at(self, is_wanted: Callable[[Slip], bool]) -> tuple[int, ...]:
+        """The numbers, in `source`, of the lines whose places are wanted."""
+        slips = (Slip(*place, "", "", self.steps[0].cell.script) for place in self._places)
+        return tuple(number for number, slip in enumerate(slips, 1) if is_wanted(slip))
 
     def repair(self, version: Version) -> Repair:
         """Describe how a version differs from the student's code, line by line and in summary."""

@@ -1,9 +1,10 @@
-"""The entry to the search: it finds the repair of each failed answer, and the lines to show."""
+"""The entry to both searches: it finds each failed answer's lines at fault, and its repair."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
+from typing import Any
 
 from ..analysis.graph import Graph
 from ..declarations import Diagnosis
@@ -11,10 +12,12 @@ from ..judge.checker import Checker
 from ..judge.submission import Submission
 from ..judge.work import Editable
 from ..suite.run import BrokenChecks
-from ..verdict import Repair, Verdict
+from ..verdict import Repair, Slip, Verdict
+from .by_values import Rewritten, Suspect
 from .checked import passing_edits
 from .edits.code import Setting
 from .excerpt import Excerpt, definitions
+from .guesses import picks_a_guess
 from .probes import Exhausted
 from .search import MAX_EDITS, Search, Version
 from .target import Target
@@ -38,6 +41,7 @@ class Case:
     """A digest of the results that the unedited answer gives."""
     context: tuple[str, ...]
     """The source of the notebook's statements that set the names which the answer depends on."""
+    modules: tuple[tuple[str, bytes], ...]
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,7 @@ class Finder:
     model: Callable[[], Submission] | None = None
     """Opens the model answers. It is None in a handout, which does not have them."""
     _found: dict[Case, Found | None] = field(default_factory=dict)
+    _faults: dict[Any, list[tuple[int, str, bool]]] = field(default_factory=dict)
     _targets: dict[str, Target] = field(default_factory=dict)
 
     def explain(self, work: Editable, verdicts: dict[str, Verdict]) -> dict[str, Verdict]:
@@ -88,37 +93,83 @@ class Finder:
     def _explain(
         self, work: Editable, name: str, verdicts: dict[str, Verdict], helper_repairs: list[Repair]
     ) -> Verdict:
-        """The verdict on one answer, with its slips if the cache or a new search has a repair."""
-        manifest, verdict, steps = self.checker.manifest, verdicts[name], work.steps
-        own_steps = [step for step in steps if step.cell.source not in manifest.provided]
-        if (excerpt := Excerpt.of(name, definitions(own_steps), manifest.exercises)) is None:
-            return verdict
-        exercise = manifest.exercises[name]
-        reads = Graph(steps).names_behind(name for step in excerpt.steps for name in step.binds)
-        passed = [manifest.exercises[n] for n, each in verdicts.items() if each.state == "passed"]
-        setting = Setting(
-            names=frozenset({n for step in steps for n in step.binds} & {*reads, "np", "numpy"}),
-            functions=tuple(each.name for each in passed if len(each.parameters) == 1),
-            banned=frozenset(rule.rpartition(".")[2] for rule in exercise.forbid),
-        )
+        """The verdict on one answer, with the lines at fault, and a repair if there is one."""
+        manifest, verdict = self.checker.manifest, verdicts[name]
         prelude = "".join(
             f"{source}\n\n\n" for source in dict.fromkeys(x.source for x in helper_repairs)
         )
-        context = tuple(step.statement.source for step in steps if step.binds & {*reads, "*"})
-        case = Case(name, excerpt.source, prelude, setting, verdict.behaviour, context)
-        # With `near_miss` a repair earns marks, so it must not come from another student's worker.
-        if case not in self._found or exercise.near_miss:
-            if len(self._found) > _MAX_CACHED_CASES:
-                self._found.clear()
-            self._found[case] = self._search(work, case, excerpt, verdict)
-        if (found := self._found[case]) is None:
-            return verdict
+        suspects = self._suspects(work, name, verdict, prelude)
+        own_steps = [step for step in work.steps if step.cell.source not in manifest.provided]
+        excerpt = Excerpt.of(name, definitions(own_steps), manifest.exercises)
+        found = excerpt and self._repaired(work, name, verdicts, excerpt, prelude, suspects)
+        if not (excerpt and found):
+            return _with_slips(verdict, [each.slip for each in suspects])
         repair = excerpt.repair(found.version)
         edits = list(
             dict.fromkeys(edit for each in [*helper_repairs, repair] for edit in each.edits)
         )
         repair = replace(repair, source=prelude + repair.source, edits=edits)
-        return _with_slips(verdict, excerpt, found, repair, exercise.near_miss)
+        slips = [excerpt.slip(*each) for each in found.version.history]
+        share = manifest.exercises[name].near_miss
+        if share and (
+            slips[1:]
+            or picks_a_guess(
+                work, self.checker, name, excerpt.source, found.version.source, prelude
+            )
+        ):
+            share = 0
+        verdict = replace(verdict, fraction=max(verdict.fraction, share), repair=repair)
+        shown = _agreed(slips, suspects)
+        named = [(slips[n], x) for n, x in found.mistakes if x not in verdict.diagnoses]
+        return _with_slips(verdict, shown, [each for each in named if each[0] in shown])
+
+    def _suspects(self, work: Editable, name: str, verdict: Verdict, prelude: str) -> list[Suspect]:
+        """The statements that the search by values finds at fault."""
+        manifest, inputs = self.checker.manifest, self.checker.evidence(name).examples.known
+        if not inputs:
+            return []
+        code = Rewritten(work, name, manifest.provided, manifest.exercises.keys() - {name})
+        sources = (step.statement.source for step in code.steps)
+        key = name, prelude, verdict.behaviour, *sources, *code.modules.items()
+        if key not in self._faults:
+            if len(self._faults) > _MAX_CACHED_CASES // 10:
+                self._faults.clear()
+            exercise = manifest.exercises[name]
+            self._faults[key] = code.faults(exercise, inputs, prelude, verdict.crashed > 0)
+        return [code.suspect(*each) for each in self._faults[key]]
+
+    def _repaired(
+        self,
+        work: Editable,
+        name: str,
+        verdicts: dict[str, Verdict],
+        excerpt: Excerpt,
+        prelude: str,
+        suspects: list[Suspect],
+    ) -> Found | None:
+        """What the search by edits finds, or has found for the same code."""
+        manifest, verdict, steps = self.checker.manifest, verdicts[name], work.steps
+        exercise = manifest.exercises[name]
+        reads = Graph(steps).names_behind(name for step in excerpt.steps for name in step.binds)
+        passed = [manifest.exercises[n] for n, each in verdicts.items() if each.state == "passed"]
+        lines = excerpt.lines_at(lambda slip: any(each.covers(slip) for each in suspects))
+        if any(x.is_sure and not excerpt.lines_at(x.covers) for x in suspects):
+            return None  # the fault is in a module, so an edit here could only cancel it
+        setting = Setting(
+            names=frozenset({n for step in steps for n in step.binds} & {*reads, "np", "numpy"}),
+            functions=tuple(each.name for each in passed if len(each.parameters) == 1),
+            banned=frozenset(rule.rpartition(".")[2] for rule in exercise.forbid),
+            suspects=lines,
+        )
+        context = tuple(step.statement.source for step in steps if step.binds & {*reads, "*"})
+        modules = tuple(work.modules.items())
+        case = Case(name, excerpt.source, prelude, setting, verdict.behaviour, context, modules)
+        # With `near_miss` a repair earns marks, so it must not come from another student's worker.
+        if case not in self._found or exercise.near_miss:
+            if len(self._found) > _MAX_CACHED_CASES:
+                self._found.clear()
+            self._found[case] = self._search(work, case, excerpt, verdict)
+        return self._found[case]
 
     def _search(
         self, work: Editable, case: Case, excerpt: Excerpt, verdict: Verdict
@@ -164,19 +215,32 @@ class Finder:
         return None
 
 
+def _agreed(edited: list[Slip], suspects: list[Suspect]) -> list[Slip]:
+    """The lines to show, given those that a repair edits and those that the values point to.
+
+    A repair that leaves a sure suspect alone only cancels its fault, so its other lines are right.
+    An edit has the more precise question, unless the values have shown what is wrong.
+    """
+    missed = [x.slip for x in suspects if x.is_sure and not any(map(x.covers, edited))]
+    shown = []
+    for slip in edited:
+        suspect = next((each for each in suspects if each.covers(slip)), None)
+        if suspect and suspect.kind in ("sign", "whole_numbers"):
+            shown.append(replace(slip, question=suspect.slip.question))
+        elif suspect or not missed:
+            shown.append(slip)
+    return shown + missed
+
+
 def _with_slips(
-    verdict: Verdict, excerpt: Excerpt, found: Found, repair: Repair, near_miss: float
+    verdict: Verdict, slips: list[Slip], named: Sequence[tuple[Slip, Diagnosis]] = ()
 ) -> Verdict:
-    """Add the slips and the repair to a verdict. With one slip, it earns at least `near_miss`."""
-    slips = [excerpt.slip(*each) for each in found.version.history]
-    named = [(index, each) for index, each in found.mistakes if each not in verdict.diagnoses]
-    advice = [f"Were line {slips[index].line} the only slip: {each}" for index, each in named]
-    shown = sorted(set(slips), key=lambda each: (each.cell, each.line, each.question))
+    """`named` has each known mistake that one of several slips would be by itself."""
+    advice = [f"Were line {slip.line} the only slip: {each}" for slip, each in named]
+    shown = sorted(set(slips), key=lambda each: (each.file, each.cell, each.line, each.question))
     return replace(
         verdict,
-        fraction=max(verdict.fraction, near_miss if len(slips) == 1 else 0),
         diagnoses=list(dict.fromkeys([*verdict.diagnoses, *(each for _, each in named)])),
         messages=[*verdict.messages, *map(str, shown), *advice],
         slips=shown,
-        repair=repair,
     )

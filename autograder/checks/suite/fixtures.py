@@ -17,6 +17,24 @@ from ..wire.values import decode, encode
 from ..wire.view import StudentFailed, View
 from .forms import BrokenChecks
 
+EXAMPLES = "examples"
+"""In place of a course's secret, this gives the checks round numbers that are fit to show."""
+
+
+def _rounding(name: str) -> Any:
+    def draw(self: np.random.Generator, *args: Any, **kwargs: Any) -> Any:
+        """To two significant digits of the largest, which leaves fractions between 0 and 1."""
+        drawn = getattr(np.random.Generator, name)(self, *args, **kwargs)
+        size = np.abs(drawn).max(initial=1e-9)
+        rounded = np.round(drawn, max(1 - int(np.floor(np.log10(size))), 0)) + 0.0
+        return rounded if np.ndim(drawn) else float(rounded)
+
+    return draw
+
+
+_DRAWS = ("normal", "standard_normal", "uniform", "random", "exponential", "lognormal")
+_Rounding = type("Generator", (np.random.Generator,), {name: _rounding(name) for name in _DRAWS})
+
 
 class StudentFixture:
     """The `student` fixture of a check, which has each of the student's answers as an attribute."""
@@ -114,7 +132,8 @@ class Plugin:
 
     def _generator(self, check: str) -> np.random.Generator:
         seed = hashlib.sha256(f"{self.secret}/{check}".encode()).digest()
-        return np.random.default_rng(int.from_bytes(seed[:16], "big"))
+        kind = _Rounding if self.secret == EXAMPLES else np.random.Generator
+        return kind(np.random.PCG64(int.from_bytes(seed[:16], "big")))
 
     @pytest.fixture(name="from_the_reference")
     def reference_fixture(self, request: Any) -> Any:

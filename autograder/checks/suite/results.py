@@ -1,20 +1,24 @@
 """From the runs of an exercise's checks to a share of its marks, and one example to show."""
 
-from itertools import chain, repeat
+import linecache
+import re
+from collections import Counter
+from itertools import count
 
 from ..declarations import Diagnosis
-from ..manifest import Manifest
-from ..verdict import Verdict
-from ..wire.display import show
-from ..wire.remote import unpack
+from ..verdict import Example, Verdict
+from ..wire.compare import is_about_results
+from ..wire.remote import error_type
 from ..wire.view import StudentFailed
 from .forms import PartMarks
 from .run import CheckRun
 
+_PLACE = re.compile(r"(cell \d{1,4}, |[\w/]{1,30}\.py, )?line \d{1,4}")
 
-def verdict_of(runs: list[CheckRun], diagnoses: list[Diagnosis], manifest: Manifest) -> Verdict:
+
+def verdict_of(runs: list[CheckRun], diagnoses: list[Diagnosis]) -> Verdict:
     """What the checks alone say of an answer. `diagnoses` are the causes that were found."""
-    checks = [(run.label, run.error is None) for run in runs]
+    checks = [(label, run.error is None) for label, run in zip(_labels(runs), runs)]
     if all(passed for _, passed in checks):
         return Verdict("passed", 1.0, checks=checks)
     share = sum(run.weight * run.share for run in runs) / sum(run.weight for run in runs)
@@ -25,44 +29,41 @@ def verdict_of(runs: list[CheckRun], diagnoses: list[Diagnosis], manifest: Manif
         return Verdict("failed", share, diagnoses, advice, checks)
     crashed = [run for run in failed if isinstance(run.error, StudentFailed)]
     ill_formed = [run for run in failed if run.is_about_form]
-    shortest = min(crashed or ill_formed or failed, key=_length_of_inputs)
-    text = example(shortest, manifest)
-    # An error or a wrong form comes before the advice, and a wrong value after it.
-    messages = [text, *advice] if crashed or ill_formed else [*advice, text]
-    return Verdict(
-        "failed",
-        share,
-        diagnoses,
-        messages,
-        checks,
-        example=(runs.index(shortest), text),
-        difference=getattr(shortest.error, "difference", None),
+    first = (crashed or ill_formed or failed)[0]
+    compares = any(run in crashed or is_about_results(run.error) for run in failed)
+    example = Example(
+        "",
+        _without_the_input(first, checks[runs.index(first)][0]),
+        compares=compares or bool(ill_formed),
     )
+    # An error or a wrong form comes before the advice, and a wrong value after it.
+    messages = [str(example), *advice] if crashed or ill_formed else [*advice, str(example)]
+    return Verdict("failed", share, diagnoses, messages, checks, example=example)
 
 
-def example(run: CheckRun, manifest: Manifest) -> str:
-    """A failed check as one message: the call that was made, and what was wrong."""
-    problem = run.message or f"fails the check: {run.label}"
-    return f"{_calls_shown(run, manifest)}: {problem}".removeprefix(": ")
+def _labels(runs: list[CheckRun]) -> list[str]:
+    """No two are the same. Random inputs are numbered through all of an exercise's checks."""
+    draws, seen, labels = count(1), Counter[str](), []
+    for run in runs:
+        label = re.sub(r"(?<=^Right on random input )\d+", lambda _: str(next(draws)), run.label)
+        seen[label] += 1
+        labels.append(label + f" ({seen[label]})" * (seen[label] > 1))
+    return labels
 
 
-def _length_of_inputs(run: CheckRun) -> int:
-    return sum(len(call) for _, call in run.calls)
+def _without_the_input(run: CheckRun, label: str) -> str:
+    """What can be said of a check whose input gives marks. `judge/example.py` may replace it.
 
-
-def _calls_shown(run: CheckRun, manifest: Manifest) -> str:
-    """The last call of an exercise, and what the check then did with its result."""
-    starts = [n for n, (name, _) in enumerate(run.calls) if name in manifest.exercises]
-    calls = run.calls[starts[-1] :] if starts else []
-    if starts[1:] and '"ref":' in calls[0][1]:  # it was given an object from an earlier call
-        calls = run.calls[starts[-2] :]
-    shown = []
-    for name, call in calls[:2] + calls[2:][-1:]:
-        args, kwargs = unpack(call)
-        exercise = manifest.exercises.get(name)
-        labels = [f"{each}=" for each in exercise.parameters] if exercise else []
-        given = [*zip(chain(labels, repeat("")), args if exercise else args[1:])]
-        given += [(f"{key}=", value) for key, value in kwargs.items()]
-        name = "" if name.endswith(")") else name
-        shown.append(f"`{name}({', '.join(key + show(x, 90) for key, x in given)})`")
-    return ", then ".join(shown)
+    It quotes nothing that the student's code has said, since that could spell the input out.
+    """
+    start = f"It fails the check {label!r}"
+    if isinstance(run.error, StudentFailed):
+        failure = run.error.failure
+        if failure.is_ours:
+            return f"{start}: {failure.text}"
+        family, place = error_type(failure.family).__name__, _PLACE.fullmatch(failure.where)
+        return f"{start}: it raises {family}{f' in {failure.where}' * bool(place)}."
+    is_the_authors = run.message and run.message in "".join(linecache.getlines(run.place[0]))
+    if is_the_authors:
+        return f"{start}: {run.message}"
+    return f"{start}{', with a result of the wrong form' * run.is_about_form}."

@@ -5,7 +5,7 @@ import re
 import threading
 import warnings
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -18,7 +18,7 @@ from ..wire.display import describe
 from ..wire.outcome import Answers, Outcome
 from ..wire.remote import Call
 from ..wire.values import Opaque
-from ..wire.view import StudentFailed, View
+from ..wire.view import StudentFailed, Use, View
 from .fixtures import Plugin, StudentFixture
 from .forms import BrokenChecks, PartMarks
 
@@ -53,6 +53,7 @@ class CheckRun:
     """The file and the line where the check is defined."""
     asked: list[tuple[str, Call, Outcome]] | None = None
     """Each call with its outcome. It is None if the check did more than make independent calls."""
+    uses: list[Use] = field(default_factory=list)
 
     @property
     def share(self) -> float:
@@ -195,7 +196,7 @@ class Suite:
                 raise BrokenChecks(f"{item.originalname}: {problem}", _place(item))
             error = StudentFailed(view.stopped) if view.stopped else plugin.error
             last = replace(view.last, changed=view.changed)
-            details = _weight(item), _place(item), view.asked
+            details = _weight(item), _place(item), view.asked, view.uses
             runs.append(CheckRun(_label(item), error, view.calls, last, view.found, *details))
         return runs
 

@@ -20,6 +20,7 @@ from .plots import Plot
 from .values import Opaque
 
 _JOINER = re.compile(r"_|(?<=[^\W\d_]{3})-(?=\w)|(?<=\w)-(?=[^\W\d_]{3})")
+_MAX_PARTS_NAMED = 5
 _TOLERANCE: ContextVar[Tolerance] = ContextVar("tolerance")
 
 
@@ -104,7 +105,16 @@ def assert_close(
     tolerance = Tolerance(
         usual.rtol if rtol is None else rtol, usual.atol if atol is None else atol
     )
-    _compare(actual, expected, tolerance)
+    try:
+        _compare(actual, expected, tolerance)
+    except AssertionError as error:
+        vars(error)["refused"] = actual
+        raise
+
+
+def is_about_results(error: BaseException | None) -> bool:
+    """Whether `assert_close` raised this. If so, its `refused` is the result that it was given."""
+    return hasattr(error, "refused")
 
 
 def alike(actual: Any, other: Any, tolerance: Tolerance) -> bool:
@@ -156,19 +166,14 @@ def _compare(actual: Any, expected: Any, tolerance: Tolerance) -> None:
         if texts(actual) != wanted:
             raise AssertionError(f"got {show(actual)}, expected {show(expected)}")
     elif _has_parts(expected):
-        is_sequence = isinstance(actual, list | tuple) or getattr(actual, "ndim", 0) > 0
-        if not is_sequence or len(actual) != len(expected):
-            raise WrongForm(f"got {describe(actual)}, expected {len(expected)} results")
-        parts = (
-            actual if isinstance(actual, list | tuple) else np.asarray(without_gradients(actual))
-        )
-        for part, wanted_part in zip(parts, expected):
-            _compare(part, wanted_part, tolerance)
+        _compare_parts(actual, expected, tolerance)
     elif expected is None or isinstance(expected, Opaque):
         if type(actual) is not type(expected) or actual != expected:
             raise WrongForm(f"got {describe(actual)}, expected {describe(expected)}")
     else:
         target = numbers(expected)
+        if isinstance(expected, tuple) and expected[1:] and isinstance(actual, int | float):
+            raise WrongForm(f"got a single number, expected {len(expected)} results")
         given = shaped_like(actual, target)
         if not (near := _close_mask(given, target, tolerance)).all():
             message = f"got {show(actual)}, expected {show(expected)}"
@@ -177,6 +182,38 @@ def _compare(actual: Any, expected: Any, tolerance: Tolerance) -> None:
                 at = tuple(np.argwhere(~near)[0].tolist())
                 message += f". At {show([*at])} it has {show(given[at])} for {show(target[at])}"
             raise WrongNumbers(message, Difference(given, target, ~near))
+
+
+def _compare_parts(actual: Any, expected: Any, tolerance: Tolerance) -> None:
+    """Say which of a function's several results is wrong, and which are right."""
+    count, is_array = len(expected), getattr(actual, "ndim", 0) > 0
+    is_one_part = (
+        is_array
+        and isinstance(expected, tuple)
+        and any(np.shape(actual) == getattr(each, "shape", None) for each in expected)
+    )
+    if not (is_array or isinstance(actual, list | tuple)) or len(actual) != count or is_one_part:
+        what = describe(actual) if isinstance(actual, tuple) else f"only {describe(actual)}"
+        raise WrongForm(f"got {what.replace('only None', 'None')}, expected {count} results")
+    errors = {}
+    for number, (part, wanted) in enumerate(
+        zip(np.asarray(without_gradients(actual)) if is_array else actual, expected), 1
+    ):
+        try:
+            _compare(part, wanted, tolerance)
+        except AssertionError as error:
+            errors[number] = error
+    for number, first in errors.items():
+        if isinstance(expected, tuple) and 1 < count <= _MAX_PARTS_NAMED:
+            right = [str(n) for n in range(1, count + 1) if n not in errors]
+            are = (
+                f"results {' and '.join(right)} are"
+                if right[1:]
+                else f"result {right and right[0]} is"
+            )
+            which = f"{are} right, but not result" if right else "in result"
+            first.args = (f"{which} {number} of {count}: {first}",)
+        raise first
 
 
 def _compare_by_name(actual: Any, expected: Any, tolerance: Tolerance) -> None:

@@ -25,6 +25,9 @@ from .lending import Lent
 from .remote import OPERATIONS, Call, Kept, error_family, find
 from .values import Refer, decode, encode, text
 
+OWN_FOLDER: list[str] = []
+"""In a worker, this holds the start of the paths of the student's modules."""
+
 
 @dataclass(frozen=True)
 class Failure:
@@ -39,9 +42,13 @@ class Failure:
     family: str = ""
     """The nearest built-in type of the exception."""
 
+    @property
+    def is_ours(self) -> bool:
+        """Whether its text is ours, and says that a limit was passed."""
+        return self.kind in ("Stopped", UnusableResult.__name__)
+
     def __str__(self) -> str:
-        is_ours = self.kind in ("Stopped", UnusableResult.__name__)
-        cause = self.text if is_ours else f"{self.kind}: {self.text}".strip(": ")
+        cause = self.text if self.is_ours else f"{self.kind}: {self.text}".strip(": ")
         place = ", ".join(filter(None, [self.where, self.line and f"`{self.line}`"]))
         return f"{cause} ({place})" if place else cause
 
@@ -219,10 +226,14 @@ def _changed(before: Any, after: Any) -> bool:
 
 def _describe_error(error: BaseException, names: dict[str, Any]) -> list[str]:
     where = line = function = ""
+    folder = OWN_FOLDER[0] if OWN_FOLDER else "\0"
     for frame, number in traceback.walk_tb(error.__traceback__):
         file = frame.f_code.co_filename
-        if frame.f_globals is names or file.startswith("<cell "):
-            where = place(file, number)
+        is_in_a_module = file.endswith(".py") and file.startswith(folder)
+        if frame.f_globals is names or file.startswith("<cell ") or is_in_a_module:
+            where = (
+                f"{file[len(folder) :]}, line {number}" if is_in_a_module else place(file, number)
+            )
             line = linecache.getline(file, number).strip()[:120]
             if not frame.f_code.co_name.startswith("<"):
                 function = frame.f_code.co_name
@@ -252,7 +263,9 @@ def place(file: str, line: int) -> str:
     """Where a line is, from the file name under which its cell was compiled."""
     if not file.startswith("<cell "):
         return ""
-    return f"line {line}" if file == "<cell 0>" else f"{file[1:-1]}, line {line}"
+    if not (name := file[len("<cell ") : -1]).lstrip("-").isdigit():
+        return f"{name}, line {line}"
+    return f"line {line}" if name == "0" else f"cell {name}, line {line}"
 
 
 def _is_drawing(result: Any) -> bool:

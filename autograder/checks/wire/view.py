@@ -4,8 +4,9 @@ import sys
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import lru_cache
+from json import loads
 from types import GeneratorType
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from .values import decode, text
 
 # A student's iterator may never end. These limit what one check may do with returned objects.
 _MAX_OPERATIONS, _MAX_ITEMS_MB = 10_000, 32
+MAX_USES = 40
 _EXERCISE_OPERATIONS = ("__call__", "__getattr__", "__instancecheck__")
 """A check may do these with the function or class that an exercise defines."""
 _ITERATION_OPERATIONS = {"__iter__", "__next__", "__len__"}
@@ -51,6 +53,19 @@ def _failed_as(family: str) -> type[StudentFailed]:
     return StudentFailed if kind is Exception else type(kind.__name__, (StudentFailed, kind), {})
 
 
+class Use(NamedTuple):
+    """One call or other operation that a check asked of an exercise or of its objects."""
+
+    exercise: str
+    call: Call
+    outcome: Outcome
+
+    @property
+    def is_a_start(self) -> bool:
+        """Whether it calls the exercise itself."""
+        return len(loads(self.call)) == 2
+
+
 class View:
     """Connects one check to a student's answers, and records what the check does with them.
 
@@ -79,6 +94,8 @@ class View:
 
         That happens when the check repeats a call, or does more than call exercises with data.
         """
+        self.uses: list[Use] = []
+        """This lists the first operations of every kind, to write them down as code."""
         self.last = Outcome()
         """This is the latest outcome that the check saw, apart from the end of an iteration."""
         self.changed: tuple[str, ...] = ()
@@ -157,6 +174,7 @@ class View:
             self.calls.append((link.label if calls_exercise else f".{link.label}", call))
         outcome = self._outcome(call, calls_exercise)
         if self._is_check:
+            self.uses += [Use(self._exercise, call, outcome)] * (len(self.uses) <= MAX_USES)
             self._count(operation, calls_exercise, outcome)
         try:
             leaves.take(outcome.tensors, self.may_change)

@@ -14,7 +14,9 @@ from types import FunctionType
 from typing import IO, Any, NoReturn
 
 from ..notebook.setup import is_self_check
-from ..wire.outcome import attempt, invoke, look_up
+from ..values.search import find_faults
+from ..values.watch import WATCHER
+from ..wire.outcome import OWN_FOLDER, attempt, invoke, look_up
 from ..wire.remote import Call, Kept
 from ..wire.values import decode
 from .runner import run_statement
@@ -48,6 +50,7 @@ def warm_up(libraries: list[str], program: str) -> None:
 def enter(scratch: str, limits: dict[str, Any]) -> None:
     """Move into the scratch folder, silence the standard streams, and take on the limits."""
     os.chdir(scratch)
+    OWN_FOLDER[:] = [f"{scratch}{os.sep}"]
     os.environ.update(HOME=scratch, TMPDIR=scratch, TEMP=scratch, TMP=scratch)
     if "tempfile" in sys.modules:
         vars(sys.modules["tempfile"])["tempdir"] = scratch
@@ -97,6 +100,7 @@ def serve(
             handle = importlib.import_module(program).Worker(limits).handle
         else:
             furnish()
+            WATCHER.install()
             handle = worker.handle
         worker.send({"ready": True})
         while line := requests.readline():
@@ -165,6 +169,10 @@ class _Worker:
             return attempt(lambda: None, {}, 0)
         if "trial" in request:
             return {**attempt(lambda: None, {}, 0), "trials": run_trials(self.names, request)}
+        if "faults" in request:
+            reseed()
+            faults = find_faults(self.names, request, reseed)
+            return {**attempt(lambda: None, {}, 0), "faults": faults}
         if "call" in request:
             return invoke(
                 self.names, request["name"], request["call"], self.output_limit, self.kept

@@ -7,7 +7,7 @@ from ... import notebooks
 from ...checks.analysis.steps import Cell
 from ...checks.manifest import Manifest
 from ...checks.notebook.cells import Unreadable, read_cells, require_small
-from ...checks.notebook.modules import File, pick
+from ...checks.notebook.modules import File, pick, to_run
 from ...checks.notebook.program import build_program
 from ...config import Limits
 from ...intake.candidates import candidates
@@ -69,8 +69,8 @@ def choose(files: tuple[Entry, ...], manifest: Manifest, limits: Limits) -> Chos
             f"Graded {name}, and not {', '.join(others)}. The file with the most answers counts, "
             "and in a tie the one with the handout's name."
         )
-    beside = {place: readable[path].data for place, path in modules.items()}
-    return ChosenFile(name, readable[best].data, readable[best].cells, notes, beside)
+    cells, beside = to_run(best, modules, readable)
+    return ChosenFile(name, readable[best].data, cells, notes, beside)
 
 
 def read_work(entries: tuple[Entry, ...], manifest: Manifest, limits: Limits) -> ChosenWork:

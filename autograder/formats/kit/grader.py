@@ -215,6 +215,7 @@ def _automatic(
         behaviour=verdict.behaviour,
         value=verdict.value,
         slips=verdict.slips,
+        example=verdict.example.code if verdict.example else "",
         repair=verdict.repair,
     )
 

@@ -8,11 +8,12 @@ import zipfile
 from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from ... import files
-from ...checks.explain.evidence import Evidence
+from ...checks.explain.evidence import Evidence, Examples
 from ...checks.manifest import Manifest
 from ...checks.notebook.setup import carrying, is_setup
 from ...checks.selfcheck.handout import DATA_FILE
@@ -109,7 +110,10 @@ def _self_check_data(
         evidence = {}
         for name in manifest.automatic:
             found, is_secret = checker.evidence(name), checker.judges_form_only(name)
-            evidence[name] = (Evidence(found.objects) if is_secret else found).to_json()
+            if is_secret:
+                checks = [*range(len(suite.checks.get(name, [])))]
+                found = Evidence(found.objects, make_examples=partial(Examples, [], [], checks))
+            evidence[name] = found.to_json()
     return {
         "format": FORMAT,
         "manifest": asdict(manifest),

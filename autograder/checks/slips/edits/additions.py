@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from .code import ATOM, NOT, OR, POWER, PRODUCT, SIGN, SUM, TOKEN, Change, Code, symbol
+from .code import ATOM, NOT, OR, POWER, PRODUCT, SIGN, SUM, TOKEN, Change, Code
 from .names import is_called, is_module
 
 
@@ -96,11 +96,6 @@ def _numerical_edits(code: Code, node: ast.expr, role: str) -> Iterator[Change]:
     if role != "count":
         yield code.put(node, f"{atom}.T", "shape")
     parent = code.parents[node]
-    operator = symbol(parent.op) if isinstance(parent, ast.BinOp) else ""
-    if operator == "@":
-        yield code.put(node, f"{np}linalg.inv({text})", "step")
-    for name in code.variables(node) if role == "count" and operator == "/" else []:
-        yield code.put(node, f"{name} + {factor}", "divisor", SUM)
     if role in ("count", "owner"):
         return
     yield code.put(
@@ -129,8 +124,6 @@ def _numerical_edits(code: Code, node: ast.expr, role: str) -> Iterator[Change]:
         return
     for form in ("2 * {}", "{} / 2", *(f"{{}} / len({name})" for name in code.parameters(node))):
         yield code.put(node, form.replace("{}", factor), "factor", PRODUCT)
-    for name in code.parameters(node)[:1]:
-        yield code.put(node, f"{name}.T @ {code.text(node, PRODUCT + 1)}", "step", PRODUCT)
     usual = [np + each for each in ("sqrt", "mean", "log", "exp", "sort")]
     for function in (*usual, *code.setting.functions):
         yield code.put(node, f"{function}({text})", "step")
@@ -152,11 +145,3 @@ def _list_edits(code: Code, node: ast.expr, role: str) -> Iterator[Change]:
             yield code.put(node, f"{function}({text})", "type")
         yield code.put(node, f"{atom}[::-1]", "direction")
         yield code.put(node, f"{atom}[:]", "copy")
-    if role == "result":
-        yield code.put(node, f"sorted({text})", "step")
-        for name in code.parameters(node):
-            yield code.put(node, f"{atom}[:{name}]", "part")
-    if role == "side" and isinstance(node, ast.Name):
-        for name in code.variables(node):
-            if name != node.id and _is_counter(code, node):
-                yield code.put(node, f"{node.id}[:{name}]", "slice")

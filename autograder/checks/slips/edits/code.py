@@ -64,6 +64,8 @@ class Setting:
     """The positions of the arguments that are empty in the input being tried."""
     lines: tuple[int, ...] = ()
     """The lines that the input being tried runs, then the line where it ends. It may be empty."""
+    suspects: tuple[int, ...] = ()
+    """The lines that the search by values found at fault. Edits to them are tried first."""
 
 
 class Code:

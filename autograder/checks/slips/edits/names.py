@@ -33,7 +33,6 @@ _KEYWORDS = {
     ),
     "std var": "ddof=0, ddof=1",
     "sort sorted": "reverse=True",
-    "sort sorted min max": "key=lambda item: item[0], key=lambda item: item[1], key=abs",
     "vander": "increasing=True",
     "array zeros_like ones_like empty_like": "dtype=float",
 }
@@ -77,8 +76,6 @@ def _name_edits(code: Code, node: ast.Name) -> Iterator[Change]:
         for other in others:
             if other in known or hasattr(builtins, other):
                 yield code.put(node, other, "undefined" if is_unknown else "function")
-        if name == "set":
-            yield code.put(node, "dict.fromkeys", "function")
         if code.setting.is_numerical and name not in known:
             for other in [name, *others]:
                 if hasattr(np, other):

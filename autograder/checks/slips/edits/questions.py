@@ -44,7 +44,6 @@ QUESTIONS = {
     "branches": "Can more than one of these branches run, and should it?",
     "leaving": "What runs next after this line, and what should?",
     "progress": "What changes from one round of this loop to the next?",
-    "remembered": "When this holds, what has to be remembered for the next round of the loop?",
     "shrinking": "What happens to this loop when its list changes along the way?",
     "type": "What kind of thing is `{}`, and what kind is needed here?",
     "part": "What is in `{}`, and do you need all of it?",
@@ -63,6 +62,13 @@ QUESTIONS = {
     "step": "Compare this line with the task: is a step missing?",
     "timing": "Does this line come at the right moment, before or after its neighbours?",
     "statement": "What does this statement do to the result, and should it?",
+    # Only the search by values asks these.
+    "crash": "It stops here. What does each name on this line hold at that moment?",
+    "results": "Which results does the task ask for, and is that what this gives back?",
+    "random": "This makes the result depend on chance. Does the task ask for that?",
+    "whole_numbers": "This array can hold only whole numbers. What is stored in it later?",
+    "stale": "When does this line last run, and do its variables have their final values by then?",
+    "value": "All that this line is given looks right, and its value is not. What should it be?",
 }
 
 

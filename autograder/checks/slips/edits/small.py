@@ -30,7 +30,8 @@ def small_edits(source: str, setting: Setting) -> dict[str, Change]:
     """
     found: dict[str, Change] = {}
     code, banned = Code(source, setting), setting.banned - {*TOKEN.findall(source)}
-    for _, change in sorted(_changes(code), key=lambda each: each[0]):
+    ranked = sorted(_changes(code), key=lambda x: (x[1].line not in setting.suspects, x[0]))
+    for _, change in ranked:
         if change.tokens <= MAX_TOKENS and not (banned and banned & {*TOKEN.findall(change.text)}):
             found.setdefault(change.apply(source), change)
     found.pop(source, None)

@@ -3,7 +3,6 @@
 import ast
 import re
 from collections.abc import Iterator
-from itertools import permutations
 from typing import Any
 
 from .code import PRODUCT, SUM, Change, Code, symbol
@@ -101,11 +100,6 @@ def _if_and_while_edits(code: Code, node: ast.If | ast.While) -> Iterator[Change
         for ending in endings + [f"{name} {sign}= 1" for name in counters for sign in "+-"]:
             kind = "leaving" if ending in endings else "progress"
             yield _insert_after(code, last, ending, kind, node.lineno)
-        if isinstance(test := node.test, ast.Compare) and word != "while":
-            for kept, new in permutations([test.left, test.comparators[0]]):
-                if isinstance(kept, ast.Name):
-                    text = f"{kept.id} = {code.text(new)}"
-                    yield _insert_after(code, last, text, "remembered", node.lineno)
 
 
 def _function_edits(code: Code, node: ast.FunctionDef) -> Iterator[Change]:

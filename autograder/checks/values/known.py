@@ -1,0 +1,123 @@
+"""The values that the reference works out on one input, and what a student's value is to them."""
+
+import pickle
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from ..wire.remote import Call, unpack
+from ..wire.values import decode, encode
+from .watch import Run, as_array
+
+_MAX_NUMBERS = 4000
+"""No more are stored for one input, since a handout carries them."""
+_CONSTANTS = (1, 2, 1 / 2, -1, -2, -1 / 2, 4, 1 / 4)
+
+
+@dataclass(frozen=True, eq=False)
+class Known:
+    call: Call
+    result: Any
+    series: list[list[np.ndarray]]
+    """For each of the reference's expressions, its values in the order that it had them."""
+
+    @classmethod
+    def of(cls, call: Call, run: Run) -> "Known":
+        found = {}
+        for events in run.by_key().values():
+            values = [each.array for each in events if each.array is not None]
+            if len(values) == len(events):
+                is_steady = all(same(each, values[0]) for each in values)
+                values = values[:1] if is_steady else values
+                found[b"".join(str(x.shape).encode() + x.tobytes() for x in values)] = values
+        series, room = [], _MAX_NUMBERS
+        for values in sorted(found.values(), key=lambda each: sum(x.size for x in each)):
+            if (room := room - sum(each.size for each in values)) >= 0:
+                series.append(values)
+        return cls(call, run.result, series)
+
+    def to_json(self) -> list[Any]:
+        return [self.call, encode(self.result), encode(self.series)]
+
+    @classmethod
+    def from_json(cls, data: list[Any]) -> "Known":
+        return cls(data[0], decode(data[1]), decode(data[2]))
+
+    @cached_property
+    def arguments(self) -> bytes:
+        return pickle.dumps(unpack(self.call))
+
+    @cached_property
+    def given(self) -> list[np.ndarray]:
+        args, kwargs = unpack(self.call)
+        return [x for x in map(as_array, [*args, *kwargs.values()]) if x is not None]
+
+    @cached_property
+    def values(self) -> list[np.ndarray]:
+        everything = [*self.given, *(value for each in self.series for value in each)]
+        return list({(x.shape, x.tobytes()): x for x in everything}.values())
+
+    @cached_property
+    def shapes(self) -> set[tuple[int, ...]]:
+        return {shape for x in self.values for shape in (x.shape, x.shape[::-1])} | {(), (1,)}
+
+    @cached_property
+    def rates(self) -> list[float]:
+        """The arguments that are fractions, such as a step size, by which a value may be scaled."""
+        return [float(x) for x in self.given if not x.shape and x % 1][:2]
+
+    @cached_property
+    def factors(self) -> dict[tuple[float, str], float]:
+        """What a value is often wrong by: a constant, and a name for a ratio of sizes."""
+        shape = max((x.shape for x in self.given), key=lambda x: (len(x), x), default=())
+        sizes: dict[str, float] = {"": 1}
+        if shape and (rows := shape[0]) > 1:
+            sizes |= {"1/N": 1 / rows, "N": rows, "1/N/N": 1 / rows**2}
+            sizes |= {"(N-1)/N": (rows - 1) / rows, "N/(N-1)": rows / (rows - 1)}
+            sizes |= {"D/N": shape[1] / rows} if shape[1:] else {}
+        return {
+            (constant, name): constant * size
+            for (name, size), constant in product(sizes.items(), _CONSTANTS)
+            if (constant, name) != (1, "") and (constant == 1 or name in ("", "1/N", "N", "1/N/N"))
+        }
+
+    def has(self, value: np.ndarray) -> bool:
+        """Whether the reference has this very value."""
+        return any(same(value, each) for each in self.values)
+
+    def resembles(self, value: np.ndarray) -> bool:
+        """Whether it is one of the reference's values, but for its scale and its layout."""
+        if not np.isfinite(value).all():
+            return False
+        return bool((value % 1 == 0).all()) or any(
+            self.is_a_multiple(each, other) for each in (value, value.T) for other in self.values
+        )
+
+    def is_a_multiple(self, value: np.ndarray, other: np.ndarray) -> bool:
+        """Any two single numbers are in proportion, so for those the factor must be a usual one."""
+        if value.size != other.size or not other.any():
+            return False
+        ratio = float(value.ravel() @ other.ravel() / (other.ravel() @ other.ravel()))
+        if value.size > 1:
+            return bool(ratio) and same(value, ratio * other)
+        usual = np.array([1, *self.factors.values()])
+        return bool((np.abs(usual * ratio - 1) < 1e-7).any() or (abs(usual - ratio) < 1e-9).any())
+
+    def rescaled(self, values: list[np.ndarray]) -> Iterator[list[np.ndarray]]:
+        """The same series with the other sign, or without a rate: a step gives its gradient."""
+        for factor in (-1, *(sign / rate for rate in self.rates for sign in (1, -1))):
+            yield [factor * each for each in values]
+
+
+def same(one: np.ndarray, other: np.ndarray) -> bool:
+    """Whether they have the same numbers, up to rounding, in any shape."""
+    if one.size != other.size:
+        return False
+    one, other = one.ravel(), other.ravel()
+    return one.tobytes() == other.tobytes() or bool(
+        np.abs(one - other).max() <= 1e-7 * np.abs(other).max() + 1e-12
+    )

@@ -1,0 +1,151 @@
+"""Rewrites the functions in some code, so that each expression hands its value to a watcher."""
+
+import ast
+import re
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+ENTER, SEE = "_kit_enter", "_kit_see"
+"""The rewritten code calls these before each statement, and with each value."""
+_WATCHED = (ast.BinOp, ast.UnaryOp, ast.Call, ast.Subscript, ast.Attribute, ast.Name, ast.IfExp)
+_SIZE = re.compile(r"\blen\(|\.(shape|size)\b|mean\(")
+
+
+class Site(NamedTuple):
+    """An expression."""
+
+    statement: int
+    role: str
+    """A "value" is assigned or returned. A variable is "updated" in place, or is "read". A "term"
+    is added or subtracted, and the rest are "other"."""
+
+
+class Line(NamedTuple):
+    """A statement, without those inside it."""
+
+    number: int
+    last: int
+    """The numbers of its first and last lines."""
+    returns: bool
+    has_minus: bool
+    scales: bool
+    """Whether it multiplies or divides by a constant or a size."""
+
+
+@dataclass
+class Sites:
+    """Numbers the statements and expressions of all the code that it rewrites."""
+
+    sites: list[Site] = field(default_factory=list)
+    lines: list[Line] = field(default_factory=list)
+
+    def rewritten(self, source: str) -> str:
+        """Raises `SyntaxError`, or `RecursionError` for code that is nested too deeply."""
+        tree = ast.parse(source)
+        self._find_functions(tree)
+        return ast.unparse(ast.fix_missing_locations(tree))
+
+    def _find_functions(self, node: ast.AST) -> None:
+        if isinstance(node, ast.FunctionDef):
+            node.body = self._block(node.body, _local_names(node))
+        else:
+            for child in ast.iter_child_nodes(node):
+                self._find_functions(child)
+
+    def _block(self, body: list[ast.stmt], local: set[str]) -> list[ast.stmt]:
+        return [new for each in body for new in self._statement(each, local)]
+
+    def _statement(self, node: Any, local: set[str]) -> list[ast.stmt]:
+        if isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Global | ast.Nonlocal):
+            self._find_functions(node)
+            return [node]
+        number = len(self.lines)
+        self.lines.append(_line_of(node))
+        before, after = [_call(ENTER, number)], []
+        if (name := _updated_name(node)) in local:
+            before.append(self._site(ast.Name(name, ast.Load()), number, "read"))
+            updated = self._site(ast.Name(name, ast.Load()), number, "updated")
+            after.append(ast.Assign([ast.Name(name, ast.Store())], updated))
+        for label in ("value", "test", "iter"):
+            if isinstance(part := getattr(node, label, None), ast.expr):
+                is_value = isinstance(node, ast.Assign | ast.AnnAssign | ast.Return)
+                role = "term" if isinstance(node, ast.AugAssign) else "value" if is_value else ""
+                setattr(node, label, self._expression(part, number, role))
+        for owner in [node, *getattr(node, "handlers", []), *getattr(node, "cases", [])]:
+            for label in ("body", "orelse", "finalbody"):
+                if getattr(owner, label, None):
+                    setattr(owner, label, self._block(getattr(owner, label), local))
+        return [*map(ast.Expr, before), node, *after]
+
+    def _expression(self, node: Any, statement: int, role: str = "") -> Any:
+        if isinstance(node, ast.JoinedStr) or isinstance(getattr(node, "ctx", None), ast.Store):
+            return node
+        is_sum = isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub)
+        has_results = role == "value" and isinstance(node, ast.Tuple)
+        inner = "term" if is_sum else "value" if has_results else ""
+        for label, part in ast.iter_fields(node):
+            if label == "func":
+                if isinstance(part, ast.Attribute):
+                    part.value = self._expression(part.value, statement)
+            elif isinstance(part, list):
+                part[:] = [x and self._part(x, statement, inner) for x in part]
+            else:
+                setattr(node, label, self._part(part, statement, inner))
+        if isinstance(node, ast.Name):
+            node = self._site(node, statement, "read")
+        elif isinstance(node, _WATCHED) and not role:
+            role = "other"
+        is_whole = isinstance(node, ast.expr) and not isinstance(node, ast.Starred)
+        return self._site(node, statement, role) if role and is_whole and not has_results else node
+
+    def _part(self, part: Any, statement: int, role: str) -> Any:
+        has_values = isinstance(part, ast.expr | ast.keyword | ast.comprehension)
+        return self._expression(part, statement, role) if has_values else part
+
+    def _site(self, node: ast.expr, statement: int, role: str) -> ast.expr:
+        self.sites.append(Site(statement, role))
+        return _call(SEE, len(self.sites) - 1, node)
+
+
+def _call(function: str, number: int, *more: ast.expr) -> ast.expr:
+    return ast.Call(ast.Name(function, ast.Load()), [ast.Constant(number), *more], [])
+
+
+def _local_names(function: ast.FunctionDef) -> set[str]:
+    nodes = list(ast.walk(function))
+    stored = {x.id for x in nodes if isinstance(x, ast.Name) and isinstance(x.ctx, ast.Store)}
+    return stored | {each.arg for each in function.args.args}
+
+
+def _updated_name(node: ast.stmt) -> str:
+    """The variable that a statement changes in place, if any."""
+    match node:
+        case (
+            ast.AugAssign(ast.Name(name) | ast.Subscript(ast.Name(name)))
+            | ast.Assign([ast.Subscript(ast.Name(name))])
+            | ast.Expr(ast.Call(ast.Attribute(ast.Name(name), "append")))
+        ):
+            return name
+    return ""
+
+
+def _line_of(node: ast.stmt) -> Line:
+    own = [x for label in ("value", "test", "iter") if (x := getattr(node, label, None))]
+    nodes = [node, *(each for part in own for each in ast.walk(part))]
+    operators = [getattr(each, "op", None) for each in nodes]
+    factors = [
+        side
+        for each in nodes
+        if isinstance(each, ast.BinOp) and isinstance(each.op, ast.Mult)
+        for side in (each.left, each.right)
+    ]
+    return Line(
+        node.lineno,
+        max([node.lineno, *(each.end_lineno for each in own)]),
+        returns=isinstance(node, ast.Return),
+        has_minus=any(isinstance(each, ast.Sub | ast.USub) for each in operators),
+        scales=any(isinstance(each, ast.Div) for each in operators)
+        or any(isinstance(each, ast.Constant) for each in factors)
+        or any(_SIZE.search(ast.unparse(each)) for each in factors)
+        or any(getattr(each, "attr", "") == "mean" for each in nodes),
+    )

@@ -1,0 +1,84 @@
+"""Grades real teams' regression code: how often is a line shown, and is that line at fault?
+
+KIT has the assignment `implementations`, a folder `teams/tNNcMMM/` for each state of each team's
+code, and `labels.json`, which says of each state's new answers whether they are right. None of that
+code is in this project. The faulty lines are in `real_teams.json`, and are model-labelled.
+"""
+
+import argparse
+import json
+import re
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from .measure import measure
+
+ASSIGNMENT = "implementations"
+
+
+def is_held_out(state: str) -> bool:
+    """The teams with odd numbers were used for tuning."""
+    return int(state[1:3]) % 2 == 0
+
+
+def lines_shown(answer: dict[str, Any]) -> set[str]:
+    """Those of its slips, and where it has none, the line that a crash names."""
+    slips = {f"{x['file'] or f'{ASSIGNMENT}.py'}:{x['line']}" for x in answer.get("slips", [])}
+    place = r"(?:(\w+\.py), )?[Ll]ine (\d+), `"
+    found = (re.search(place, message) for message in answer["messages"])
+    return slips or {f"{x[1] or f'{ASSIGNMENT}.py'}:{x[2]}" for x in found if x}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("kit", type=Path)
+    parser.add_argument("--held-out", action="store_true", help="grade the teams not tuned on")
+    parser.add_argument("--faults", type=Path, default=Path(__file__).with_suffix(".json"))
+    parser.add_argument("--save", type=Path, help="write each wrong answer's result here")
+    parser.add_argument("--jobs", default="2")
+    options = parser.parse_args()
+    labels = json.loads((options.kit / "labels.json").read_bytes())
+    labels = {state: x for state, x in labels.items() if is_held_out(state) == options.held_out}
+    with tempfile.TemporaryDirectory() as folder:
+        kit = Path(folder, "kit")
+        shutil.copytree(options.kit, kit, ignore=shutil.ignore_patterns("course", "teams"))
+        for state in labels:
+            shutil.copytree(options.kit / "teams" / state, kit / "teams" / state)
+        measure(kit, "autograder", "release", ASSIGNMENT)
+        command = "autograder", "grade", ASSIGNMENT, "teams", "--json", "--jobs", options.jobs
+        cost = measure(kit, *command)
+    students = {x["student"]: x["exercises"] for x in json.loads(cost.output)["students"]}
+    answers = {
+        f"{state} {name}": (students[state][name], is_right)
+        for state, own in labels.items()
+        for name, is_right in own.items()
+    }
+    differ = [key for key, (x, is_right) in answers.items() if (x["score"] == 1) != is_right]
+    wrong = {key: x for key, (x, is_right) in answers.items() if not is_right}
+    print(f"{len(labels)} submissions, {len(answers)} answers, {len(wrong)} of them wrong: {cost}")
+    print(f"  marks that differ from the label: {len(differ)} {differ or ''}")
+    report(wrong, json.loads(options.faults.read_bytes()))
+    if options.save:
+        options.save.write_text(json.dumps(wrong, indent=1))
+    sys.exit(bool(differ))
+
+
+def report(wrong: dict[str, dict[str, Any]], faults: dict[str, list[str]]) -> None:
+    """Only the answers whose `faults` are labelled count."""
+    shown = {key: lines_shown(answer) for key, answer in wrong.items() if key in faults}
+    true = [key for key, lines in shown.items() if lines & {*faults[key]}]
+    marked = [line in faults[key] for key, lines in shown.items() for line in lines]
+    caused = [key for key in shown if key in true or wrong[key]["mistakes"]]
+    for label, count, whole in (
+        ("a line that is at fault", len(true), len(shown)),
+        ("that, or a cause", len(caused), len(shown)),
+        ("lines shown that are not at fault", marked.count(False), len(marked)),
+    ):
+        print(f"  {label}: {count} of {whole}, or {count / max(whole, 1):.1%}")
+
+
+if __name__ == "__main__":
+    main()
