@@ -491,8 +491,8 @@ class Distance:
     norm_of_b = lambda a, b: reference.norm2(b)
     """This is the distance from the origin to b. Where does a come in?"""
     second_point_as_order = lambda a, b: np.linalg.norm(a, b)
-    """`np.linalg.norm` measures one vector, and its second argument chooses the kind of norm. Which
-    one vector should it be given?"""
+    """A whole array went where one value is needed: into an `if`, say, or as the second argument of
+    `np.linalg.norm`, which chooses the kind of norm. Which one vector should be measured?"""
     every_pair_of_coordinates = lambda a, b: float(np.linalg.norm(np.subtract.outer(b, a)))
     """Every coordinate of a is compared with every one of b. Are there two nested loops, or a
     column minus a flat vector?"""

@@ -526,9 +526,6 @@ class NormalEquations:
     Do you need both? (slide 20)"""
     ones_removed = lambda X, y: reference.normal_equations(X[:, 1:], y)
     """The column of ones is missing, so the fit goes through the origin. Why have it? (slide 16)"""
-    augmented_again_singular = lambda X, y: _inverse(_ones_first(X)) @ _ones_first(X).T @ y
-    """XᵀX has an inverse for this X, but not once a column is repeated. X arrives with its ones:
-    are you adding them again? (slide 20)"""
     augmented_again = lambda X, y: np.linalg.pinv(_ones_first(X), rcond=1e-10) @ y
     """There is one weight too many, and the first two share the bias. X arrives with its ones: are
     you adding them again? (slide 20)"""

@@ -65,6 +65,12 @@ _CAUSES = [
         "`inv` and `solve` need a square matrix. Which matrix in the formula is square?",
     ),
     (
+        r"^LinAlgError: Singular matrix",
+        "singular",
+        "The matrix that you solve with has no inverse, though the right one has. Print it for "
+        "this example: does a row or a column repeat, or hold only zeros?",
+    ),
+    (
         r"^TypeError: list indices must be integers or slices, not tuple",
         "list_indexed_as_array",
         "A nested list cannot be indexed as `[row, column]`. How can you make an array of it?",

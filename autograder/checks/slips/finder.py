@@ -152,7 +152,7 @@ class Finder:
         exercise = manifest.exercises[name]
         reads = Graph(steps).names_behind(name for step in excerpt.steps for name in step.binds)
         passed = [manifest.exercises[n] for n, each in verdicts.items() if each.state == "passed"]
-        lines = excerpt.lines_at(lambda slip: any(each.covers(slip) for each in suspects))
+        lines = excerpt.lines_at(lambda slip: any(x.is_sure and x.covers(slip) for x in suspects))
         if any(x.is_sure and not excerpt.lines_at(x.covers) for x in suspects):
             return None  # the fault is in a module, so an edit here could only cancel it
         setting = Setting(

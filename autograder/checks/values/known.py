@@ -65,6 +65,10 @@ class Known:
     def shapes(self) -> set[tuple[int, ...]]:
         return {shape for x in self.values for shape in (x.shape, x.shape[::-1])} | {(), (1,)}
 
+    def is_odd(self, array: np.ndarray) -> bool:
+        """Whether the reference never has an array of this shape. Its tables are not recorded."""
+        return array.shape not in self.shapes and '"pandas"' not in self.call
+
     @cached_property
     def rates(self) -> list[float]:
         """The arguments that are fractions, such as a step size, by which a value may be scaled."""
@@ -90,11 +94,21 @@ class Known:
         return any(same(value, each) for each in self.values)
 
     def resembles(self, value: np.ndarray) -> bool:
-        """Whether it is one of the reference's values, but for its scale and its layout."""
+        """Whether it is one of the reference's values, but for its scale and its layout.
+
+        A size passes too, and so do zeros and ones.
+        """
         if not np.isfinite(value).all():
             return False
-        return bool((value % 1 == 0).all()) or any(
-            self.is_a_multiple(each, other) for each in (value, value.T) for other in self.values
+        is_a_size = value.size == 1 and any(value.item() in shape for shape in self.shapes)
+        return (
+            is_a_size
+            or bool(np.isin(value, (0, 1)).all())
+            or any(
+                self.is_a_multiple(each, other)
+                for each in (value, value.T)
+                for other in self.values
+            )
         )
 
     def is_a_multiple(self, value: np.ndarray, other: np.ndarray) -> bool:

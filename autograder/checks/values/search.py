@@ -159,7 +159,7 @@ class Search:
 
     def _first_odd_shape(self, run: Run, during: Pass) -> Pass | None:
         arrays = (each for each in self._reads(during) if isinstance(each.given, np.ndarray))
-        odd = [each for each in arrays if each.array.shape not in self.known.shapes]
+        odd = [each for each in arrays if self.known.is_odd(each.array)]
         makers = [x for x in (self._maker(run, each) for each in odd) if x]
         makers = [each for each in makers if each.during is not during]
         if not makers:
@@ -278,8 +278,7 @@ class Search:
             flipped = [
                 x for x in signed if self.known.has(-x.array) and not self.known.has(x.array)
             ]
-            if flipped or signed:
-                return flipped[0] if flipped else signed[-1]
+            return flipped[0] if flipped else (signed or chain)[-1]
         scaled, summed = [x for x in chain if line(x).scales], list(filter(sums, chain))
         homes = summed or scaled if (constant, size) == (1, "1/N") else scaled or summed
         return (homes or chain)[-1]
@@ -333,7 +332,9 @@ class Search:
             if is_read != is_known and not (is_known and is_returned):
                 continue
             for first, patch in self._stand_ins(events, is_read):
-                if (not best or first.time < best[0].time) and self._serves(key, patch):
+                is_right_so_far = not (is_read or is_returned) and self.known.has(first.array)
+                is_earlier = not best or first.time < best[0].time
+                if is_earlier and not is_right_so_far and self._serves(key, patch):
                     best = first, key, patch
         if best is None:
             return None
@@ -341,11 +342,15 @@ class Search:
         if self._role(event) == "read":
             return self._wrong_read(run, event, key, patch)
         origin = self._first_odd_shape(run, event.during)
-        if origin and event.array.shape not in self.known.shapes:
+        if origin and self.known.is_odd(event.array):
             return key, patch, Fault(origin.statement, "shape", is_sure=False)
-        inputs = [x for x in self._inputs(run, event) if not self.known.resembles(x.array)]
-        is_sure = self._role(event) == "value"
-        return key, patch, None if inputs else Fault(event.during.statement, "value", is_sure)
+        if all(map(self._looks_right, self._inputs(run, event))):
+            return key, patch, Fault(event.during.statement, "value", is_sure=False)
+        return key, patch, None
+
+    def _looks_right(self, event: Event) -> bool:
+        """A table or a dict might hold anything."""
+        return event.array is not None and self.known.resembles(event.array)
 
     def _wrong_read(
         self, run: Run, event: Event, key: Key, patch: Patch
@@ -355,26 +360,31 @@ class Search:
         One from a loop's last round is out of date, which is not the fault of a helper.
         """
         is_stale, best = event is not run.by_key()[key][0], (key, patch, event)
+        new = as_array(patch(run.by_key()[key].index(event), event.given))
+        maker = self._maker(run, event)
+        for other, events in self._keys(run, "value") if maker and not is_stale else ():
+            if maker and events[0].during is maker.during and self._serves(other, patch):
+                return other, patch, Fault(maker.during.statement, "value", is_sure=False)
         for other, events in self._keys(run, "read"):
             last, is_outermost = events[-1], len(other) == 1
             if last.given is event.given and (is_outermost or not is_stale):
-                new = as_array(patch(run.by_key()[key].index(event), event.given))
-                if self._serves(other, own := _last_is(new, len(events))):
-                    best = other, own, last
+                own = _last_is(new, len(events))
+                best = (other, own, last) if self._serves(other, own) else best
         key, patch, event = best
         return key, patch, Fault(event.during.statement, "stale" if is_stale else "value", False)
 
     def _inputs(self, run: Run, event: Event) -> Iterator[Event]:
         """The variables that a statement reads, and what the student's helpers return to it."""
         for each in event.during.events:
-            maker = self._maker(run, each) if each.array is not None else None
+            is_data = each.array is not None or isinstance(each.given, dict)
+            maker = self._maker(run, each) if is_data or hasattr(each.given, "iloc") else None
             if maker and maker.during.statement != event.during.statement:
                 yield each
 
     def _stand_ins(self, events: list[Event], is_read: bool) -> Iterator[tuple[Event, Patch]]:
         """Each way to put the reference's values here, with the first value that it changes."""
         count, now = len(events), events[-1].array
-        is_odd = now.shape not in self.known.shapes and not is_read
+        is_odd = self.known.is_odd(now) and not is_read
         for series in [*self.known.series, *([each] for each in self.known.given)]:
             if not is_odd and series[-1].size != now.size:
                 continue

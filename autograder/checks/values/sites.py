@@ -129,6 +129,18 @@ def _updated_name(node: ast.stmt) -> str:
     return ""
 
 
+def _has_minus(node: ast.AST) -> bool:
+    """Whether it is a difference or a negative, or a product with one among its factors."""
+    match node:
+        case ast.BinOp(op=ast.Sub()) | ast.UnaryOp(op=ast.USub()):
+            return True
+        case ast.BinOp(left, ast.Mult() | ast.Div() | ast.MatMult(), right):
+            return _has_minus(left) or _has_minus(right)
+        case ast.Call(args=args):
+            return any(map(_has_minus, args))
+    return False
+
+
 def _line_of(node: ast.stmt) -> Line:
     own = [x for label in ("value", "test", "iter") if (x := getattr(node, label, None))]
     nodes = [node, *(each for part in own for each in ast.walk(part))]
@@ -143,7 +155,7 @@ def _line_of(node: ast.stmt) -> Line:
         node.lineno,
         max([node.lineno, *(each.end_lineno for each in own)]),
         returns=isinstance(node, ast.Return),
-        has_minus=any(isinstance(each, ast.Sub | ast.USub) for each in operators),
+        has_minus=isinstance(getattr(node, "op", None), ast.Sub) or any(map(_has_minus, own)),
         scales=any(isinstance(each, ast.Div) for each in operators)
         or any(isinstance(each, ast.Constant) for each in factors)
         or any(_SIZE.search(ast.unparse(each)) for each in factors)

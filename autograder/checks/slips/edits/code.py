@@ -65,7 +65,7 @@ class Setting:
     lines: tuple[int, ...] = ()
     """The lines that the input being tried runs, then the line where it ends. It may be empty."""
     suspects: tuple[int, ...] = ()
-    """The lines that the search by values found at fault. Edits to them are tried first."""
+    """The lines that the search by values is sure of. Edits to them are tried first."""
 
 
 class Code:
