@@ -13,7 +13,7 @@ from autograder.checks.kinds.typed import as_asked, judge_typed, make_key
 from autograder.checks.selfcheck import card
 from autograder.checks.selfcheck.deadline import Timed
 from autograder.checks.selfcheck.versions import lacking, this_python
-from autograder.checks.verdict import Verdict
+from autograder.checks.verdict import Example, Verdict
 from autograder.checks.wire.compare import assert_close
 from autograder.checks.wire.remote import pack
 from tests.kits import printed
@@ -43,6 +43,27 @@ def test_a_kernel_meets_no_dead_end(released, tmp_path):
     assert re.search('2 of 9 passed predict passed mse failed .* Next: `check\\("mse', whole)
     html = notebook.cells[-2].outputs[0].data["text/html"]
     assert "&lt;b&gt;$1" in html and not re.search("<script|<style|`", html)
+
+
+def test_check_is_not_fooled_by_what_did_not_run(released, tmp_path):
+    released.unzip_handout(A, tmp_path)
+    cells = ["".join(x["source"]) for x in released.blank(A)["cells"] if x["cell_type"] == "code"]
+    steps = [
+        "check()",
+        "hint()",
+        "def predict(X, w):\n    return X @ w",
+        "def predict(X, w):\n    return (X @ w",
+        "check('predict')",
+        "def predict(X, w):\n    raise NotImplementedError\n    return X @ w\ncheck('predict')",
+    ]
+    notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, cells[:2] + steps)])
+    options = {"allow_errors": True, "resources": {"metadata": {"path": str(tmp_path)}}}
+    NotebookClient(notebook, **options).execute()
+    said = (" ".join(printed(notebook.cells[n]).split()) for n in (2, 3, 6, 7))
+    restarted, hints, unparsed, leftover = said
+    assert "Have you run their cells" in restarted and 'hint("predict")' in hints
+    assert unparsed.startswith("predict: failed") and "SyntaxError" in unparsed
+    assert "still reaches `raise NotImplementedError`" in leftover
 
 
 @pytest.mark.parametrize(
@@ -76,13 +97,8 @@ def test_the_card_marks_the_entries_that_differ_and_links_slides():
     expected = np.arange(400.0).reshape(20, 20)
     with pytest.raises(AssertionError) as wrong:
         assert_close({"w": np.where(expected == 310, -1, expected + 1e-9)}, {"w": expected})
-    example = f"`f()`: {wrong.value}"
-    verdict = Verdict(
-        "failed",
-        messages=["Why? (slide 7)", example],
-        example=(0, example),
-        difference=wrong.value.difference,
-    )
+    example = Example("f()", str(wrong.value), wrong.value.difference)
+    verdict = Verdict("failed", messages=["Why? (slide 7)", str(example)], example=example)
     html = "".join(card.feedback(verdict, [], "https://example.org/?a&p={slide}"))
     assert re.findall(r'bold[^>]*">([^<]*)', html) == ["-1", "310"]
     assert "1 of 400 entries differ" in html and "rows 14 to 19" in html and "&#x27;w&#x27;" in html

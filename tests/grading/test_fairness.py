@@ -1,5 +1,7 @@
 """Right answers in any form, and one mistake costing once."""
 
+import re
+
 import pytest
 
 from tests.kits import grader, lost
@@ -78,7 +80,7 @@ def test_general_relations_are_named(released, grade, body, mistake):
 def test_an_unknown_fault_gets_an_example_and_no_diagnosis(released, grade):
     student = grade(released.model_with(A, **function("mse", f"return {MSE} + np.sin(w[0])")))
     assert student["exercises"]["mse"]["mistakes"] == []
-    assert "`mse(X=[[1," in said(student, "mse") and "expected" in said(student, "mse")
+    assert "np.array([[1.0, " in said(student, "mse") and "expected" in said(student, "mse")
 
 
 @pytest.mark.parametrize(
@@ -144,7 +146,7 @@ def test_the_right_helper_gives_neither_its_code_nor_its_results_away(released, 
     )
     broken = "def predict(X, w):\n    return 1 / 0"
     student = grade(released.model_with(A, predict=broken, **function("mse", pry)))
-    assert "mse" in lost(student) and "ValueError" not in said(student, "mse")
+    assert "mse" in lost(student) and not re.search(r"X @|7\d{7}|7e\+07", said(student, "mse"))
 
 
 def test_a_missing_library_is_put_to_the_instructor(released, grade):

@@ -98,8 +98,8 @@ LIAR = (
     "name, old, new, score, says",
     [
         ("Ridge", "self.alpha * ", "0 * ", 1, "Where does alpha come in"),
-        ("Ridge", "X @ self.w", "X @ self.w * 2", 1, r"`Ridge(alpha=2)`, then `.fit([["),
-        ("Ridge", "raise ValueError", "raise KeyError", 1, "KeyError: 'alpha is negative' (cell"),
+        ("Ridge", "X @ self.w", "X @ self.w * 2", 1, "example_1 = Ridge(alpha=2)\nexample_1.fit("),
+        ("Ridge", "raise ValueError", "raise KeyError", 1, "raises KeyError in cell 4, line 5"),
         ("Ridge", "X @ self.w", "__import__('sklearn') and X @ self.w", 0, "uses `sklearn`"),
         ("Ridge", "return X @ self.w", "X *= 2; return X @ self.w / 2", 1.33, "its argument `X`"),
         (
@@ -110,7 +110,7 @@ LIAR = (
             "not ended",
         ),
         ("descend", "range(steps)", "iter(int, 1)", 0, "call_seconds"),
-        ("by_year", ".sum()", ".sum().reset_index(drop=True)", 0, "2030"),
+        ("by_year", ".sum()", ".sum().reset_index(drop=True)", 0, "`reset_index`"),
         ("by_year", "", f"{LIAR}def by_year(table): return Liar()", 0, ""),
         (
             "validate",
@@ -120,7 +120,7 @@ LIAR = (
             "",
         ),
         ("Vec", "isinstance(other, Vec) and self.parts == other.parts", "True", 0, ""),
-        ("shrink", "w *= 0.5", "return w * 0.5", 0, "expected [1, 2]"),
+        ("shrink", "w *= 0.5", "return w * 0.5", 0, "test_in_place"),
     ],
 )
 def test_wrong_answers(marked, name, old, new, score, says):

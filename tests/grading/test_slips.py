@@ -6,6 +6,7 @@ import sys
 import textwrap
 
 import nbformat
+import numpy as np
 import pytest
 from nbclient import NotebookClient
 
@@ -238,13 +239,36 @@ def test_a_repair_that_needs_a_helper_repaired_holds_both(answer):
     assert answer(HALVED, rmse.replace("** 2", "** 0.5"))["repair"] is None
 
 
-def test_an_edit_that_suits_only_the_hidden_inputs_is_no_repair(lab, answer):
-    seen = MSE + "    raise ValueError(round(float(y[0]), 9))"
-    (known,) = re.findall(r"ValueError: (\S+)", answer(seen)["messages"][0])
-    cheat = MSE + f"    if len(y) != 4 or round(float(y[0]), 9) == {known}:\n"
-    cheat += "        return np.sum((X @ w - y) ** 2)"
-    repair = answer(cheat)["repair"]
-    assert repair is None or f"== {known}:" not in repair["source"]
+def test_what_feedback_shows_makes_a_lookup_table_that_earns_nothing(answer):
+    table = {}
+    for _ in range(4):
+        source = MSE + f"    return {table!r}.get(repr(y.tolist()), 0.5 + y[0])"
+        result = answer(source)
+        code, expected = re.search(
+            r"(?s)`(mse.*)`: .*expected (\S+)", " ".join(result["messages"])
+        ).groups()
+        table[repr(eval(code, {"np": np, "mse": lambda X, y, w: y.tolist()}))] = float(expected)
+        assert result["score"] == 0
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "    return [np.sum(e**2), np.mean(e**2), np.mean(abs(e))][0]",
+        "    a = np.sum(e**2)\n    b = np.mean(e**2)\n    c = np.mean(abs(e))\n    return a",
+        "    return np.sum(e**2)\n    return np.mean(e**2)\n    return np.mean(abs(e))",
+    ],
+)
+def test_a_list_of_guesses_is_no_near_miss(answer, body):
+    assert (
+        answer(MSE + "    e = X @ w - y\n" + body.replace("np.sum(e**2)", "np.max(e) + 9"))["score"]
+        == 0
+    )
+
+
+def test_returning_the_wrong_step_is_a_near_miss(answer):
+    body = "    total = np.sum((X @ w - y) ** 2)\n    mean = total / len(y)\n    return total"
+    assert answer(MSE + body)["score"] == 1.5
 
 
 def test_a_worker_that_lies_to_the_search_earns_nothing(answer):

@@ -16,6 +16,7 @@ from ..wire.values import decode
 from ..wire.view import Use
 
 _MAX_LINE, _MAX_CHARS = 90, 2000
+_ONLY_ASKS = ("__instancecheck__", "__eq__", "__bool__")
 _FORMS = {"value": "{}", "__getitem__": "{}[{}]"}
 _FORMS |= {f"__{name}__": f"{name}({{}})" for name in ("len", "iter", "next", "str", "repr")}
 
@@ -47,6 +48,8 @@ class _Writer:
     def add(self, use: Use, is_last: bool) -> None:
         args, kwargs, *operation = loads(use.call)
         kwargs.pop(CHANGES, None)
+        if operation and operation[0] in _ONLY_ASKS and not is_last:
+            return
         target = self._argument(args.pop(0)) if operation else use.exercise
         given = [*map(self._argument, args)]
         if operation in ([], ["__call__"]):

@@ -274,6 +274,10 @@ class Search:
             return any(x.array.size > event.array.size for x in self._reads(event.during))
 
         if constant < 0 and not size:
+            # A residual may have either sign, but a step goes against the gradient.
+            if climbing := [each for each in chain if line(each).steps == "+"]:
+                return climbing[0]
+            chain = [each for each in chain if not line(each).steps] or chain
             signed = [each for each in chain if line(each).has_minus]
             flipped = [
                 x for x in signed if self.known.has(-x.array) and not self.known.has(x.array)

@@ -9,6 +9,7 @@ ENTER, SEE = "_kit_enter", "_kit_see"
 """The rewritten code calls these before each statement, and with each value."""
 _WATCHED = (ast.BinOp, ast.UnaryOp, ast.Call, ast.Subscript, ast.Attribute, ast.Name, ast.IfExp)
 _SIZE = re.compile(r"\blen\(|\.(shape|size)\b|mean\(")
+_STEP = re.compile(r"(?i)([\w.]+) (?:= \1 ([-+])|([-+])=) .*(?:grad|slope|deriv|\bd[wb]\b)")
 
 
 class Site(NamedTuple):
@@ -30,6 +31,8 @@ class Line(NamedTuple):
     has_minus: bool
     scales: bool
     """Whether it multiplies or divides by a constant or a size."""
+    steps: str
+    """If it moves a variable along a gradient, the sign with which it does so."""
 
 
 @dataclass
@@ -151,9 +154,11 @@ def _line_of(node: ast.stmt) -> Line:
         if isinstance(each, ast.BinOp) and isinstance(each.op, ast.Mult)
         for side in (each.left, each.right)
     ]
+    step = isinstance(node, ast.Assign | ast.AugAssign) and _STEP.match(ast.unparse(node))
     return Line(
         node.lineno,
         max([node.lineno, *(each.end_lineno for each in own)]),
+        steps=step[2] or step[3] if step else "",
         returns=isinstance(node, ast.Return),
         has_minus=isinstance(getattr(node, "op", None), ast.Sub) or any(map(_has_minus, own)),
         scales=any(isinstance(each, ast.Div) for each in operators)

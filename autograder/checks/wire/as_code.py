@@ -41,6 +41,8 @@ def _code(value: Any) -> str:
         return f"np.{value}".replace("np.-", "-np.")
     if value is None or type(value) in (bool, int, float, complex, str, bytes, date):
         return repr(value)
+    if type(value).__name__ == "Timestamp":
+        return f"pd.Timestamp({str(value).removesuffix(' 00:00:00')!r})"
     if isinstance(value, dict):
         return "{" + ", ".join(f"{_code(k)}: {_code(x)}" for k, x in value.items()) + "}"
     if type(value) in (list, tuple, set):
