@@ -81,7 +81,7 @@ def test_the_code_on_every_kind_of_card_gives_the_result_shown(kit, tmp_path, as
             elif name == "sgd":
                 assert outputs and "the same result on all 300 runs" in said
             else:
-                value = "_['training']" if name == "score_table" else "_"
+                value = "_['training'].iloc[0]" if name == "score_table" else "_"
                 forms = printed(run(f"print(show({value}), describe(_), sep='|')"))
                 assert any(f"got {each}" in said for each in forms.strip().split("|")), said
 

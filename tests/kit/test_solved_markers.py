@@ -202,6 +202,24 @@ share = (y == 0).mean()  # SOLUTION
 %% code {"nbgrader": {"grade": true, "points": 1, "grade_id": "b"}}
 assert 0.5 < share <= 1
 """
+FITTED = """
+%% code
+import numpy as np
+from sklearn.linear_model import Ridge
+
+def centre(x):
+    return x - x.mean()  # SOLUTION
+
+X = centre(np.sin(np.arange(80.0)).reshape(40, 2) + 3)
+y = np.arange(40.0)
+%% markdown
+Fit a Ridge, and call it `model`.
+%% code
+### BEGIN SOLUTION
+model = Ridge()
+model.fit(X, y)
+### END SOLUTION
+"""
 ONE = "%% code\ndef f(x):\n    ### SOLUTION\n    return x + 1\n    ### END SOLUTION\nf(2)\n"
 
 
@@ -325,6 +343,14 @@ share = 67 / 90
     with grader(kit, "lab") as grade:
         assert lost(grade(right)) == set()
         assert lost(grade(wrong)) == {"axes", "commonest", "clean", "ranking", "Odds", "share"}
+
+
+def test_a_model_that_is_fitted_to_a_wrong_answers_result_keeps_its_marks(tmp_path):
+    kit, _ = released_lab(tmp_path, FITTED)
+    own = json.loads((kit.root / "solutions/lab/lab.ipynb").read_text())
+    wrong = json.loads(json.dumps(own).replace("x - x.mean()", "x + x.mean()"))
+    with grader(kit, "lab") as grade:
+        assert lost(grade(wrong)) == {"centre"}
 
 
 def test_a_file_outside_the_notebooks_folder_is_brought_along(tmp_path):

@@ -9,10 +9,15 @@ from ..verdict import Verdict
 
 
 def names_behind(name: str, graph: Graph, manifest: Manifest) -> set[str]:
-    """The notebook's names that an answer depends on, and the exercises that it uses in modules."""
+    """The notebook's names that an answer depends on, and the exercises that it uses in modules.
+
+    A value also depends on what its methods are given, as a model does on the data of `fit`.
+    """
+    is_value = name in manifest.values
+    commands = (x for x in graph.steps[NOTEBOOK] if is_value and name in x.statement.names.commands)
     return {
         node.name
-        for node in graph.reached_from([name])
+        for node in graph.reached_from([name, *(read for step in commands for read in step.reads)])
         if node.module == NOTEBOOK or node.name in manifest.exercises
     }
 

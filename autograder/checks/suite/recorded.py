@@ -138,7 +138,7 @@ def _run(student: Any, exercise: str, case: dict[str, Any]) -> None:
 
 
 def _compare(result: Any, expected: Any, case: dict[str, Any]) -> None:
-    form = case.get("scenario", {})
+    form = case.get("scenario", case)
     result = with_signs_of(expected, result, form.get("up_to_sign", []))
     if (part := case.get("part")) is not None:
         result, expected = part_of(result, part), expected[part[0]]

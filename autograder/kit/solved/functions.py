@@ -145,14 +145,18 @@ class FunctionChecks:
     ) -> list[dict[str, Any]]:
         """One for each part of the result, so that a right part earns its share."""
         made = []
-        for part in self._results.parts:
+        for part in {str(x): x for inputs in versions for x in inputs[-1].parts}.values():
             cases = []
             for inputs in (x for x in versions if part in x[-1].parts):
                 with suppress(CannotPack, BrokenChecks, TooSlow):
-                    cases.append([self._case(each, part, is_public) for each in inputs])
+                    cases.append([self._case(x, self._own(part, x), is_public) for x in inputs])
             what = f"Result {part[0] + 1} is right" if part else "Right"
             made += [{"label": f"{what} on {label}.", "weight": 1, "versions": cases}] * bool(cases)
         return made
+
+    def _own(self, part: Part, given: Input) -> Part:
+        """The whole result, if this input's has no such part."""
+        return part if part in self._results.parts_of(given.scenario, given.result.value) else None
 
     def _stored(self, scenario: Scenario, is_public: bool) -> dict[str, Any]:
         steps = packed(scenario.steps, self._trace, is_public)

@@ -119,7 +119,8 @@ class Inputs:
                 return None
             if not result.is_finite and results.is_finite:
                 return None
-            is_all_data = all(is_data(part_of(result.value, each)) for each in results.parts)
+            parts = results.parts_of(scenario, result.value)
+            is_all_data = all(is_data(part_of(result.value, each)) for each in parts)
             if is_all_data and self._reference.is_well_conditioned(read_back, names, result):
                 return Input(scenario, names, result, results.parts_to_check(scenario, result))
         return None

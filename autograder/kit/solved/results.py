@@ -93,7 +93,15 @@ class Results:
                 return blank is not None and are_alike(part_of(blank.value, part), ours, scenario)
             return False
 
-        return [each for each in self.parts if not is_free(each)]
+        return [each for each in self.parts_of(scenario, result.value) if not is_free(each)]
+
+    def parts_of(self, scenario: Scenario, value: Any) -> list[Part]:
+        """An object has as many results as there are calls of its methods, which may vary."""
+        count = len(value) if isinstance(value, tuple) else 0
+        is_usual = self.parts[0] and self.parts[0][1] == count
+        if is_usual or not scenario.steps[1:]:
+            return self.parts
+        return [[n, count] for n in range(count)] if 1 < count <= _MAX_PARTS else [None]
 
     def has_a_tie(self, scenario: Scenario, result: Result) -> bool:
         """Whether the result depends on which of two equals is picked."""

@@ -20,6 +20,7 @@ from .running import Ran
 from .split import names_told
 from .tests import rejects, tests_of
 from .trace import Trace
+from .vary import SAYS_ORDER
 
 _MAX_TYPED_ENTRIES, _MAX_TABLE_ENTRIES, _MAX_STORED_CHARS = 50, 5000, 4_000_000
 _LEAVES_A_CHOICE = re.compile(
@@ -98,7 +99,9 @@ def checks_of_value(name: str, piece: Piece, trace: Trace, seconds: float) -> Va
         return ValueChecks(
             f"compared by what it can {method}", hidden=_one_check(case), is_secret=True
         )
-    if (decimals := _decimals(value, piece, task)) is not None:
+    in_order = "sort_" in piece.secret and bool(SAYS_ORDER.search(task))
+    decimals = None if in_order and not _DECIMALS.search(task) else _decimals(value, piece, task)
+    if decimals is not None:
         is_small = isinstance(value, int | np.integer | str | bool) or is_guessable(
             make_key("", value, decimals, [])
         )
@@ -110,7 +113,7 @@ def checks_of_value(name: str, piece: Piece, trace: Trace, seconds: float) -> Va
         raise ByHand(f"`{name}` is too large to compare")
     return ValueChecks(
         "compared with the notebook's",
-        hidden=_one_check({"expected": stored}),
+        hidden=_one_check({"expected": stored, "in_order": in_order}),
         is_secret=is_secret or is_an_object(value),
     )
 
