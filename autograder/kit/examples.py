@@ -40,23 +40,25 @@ class ExampleMaker:
     suite: Suite
     reference: Namespace
     evidence: Evidence
-    marking: list[CheckRun]
-    """The reference's runs of the checks that give marks. A self-check has none."""
+    proof: list[CheckRun]
+    """The reference's runs of the checks."""
+    is_public: bool
+    """In a self-check, only the inputs that are fixed may give marks too."""
 
     def examples(self) -> Examples:
-        rounded = self._runs(EXAMPLES)
+        rounded = self._rounded
         checks = [n for n, run in rounded.items() if self._is_new(run)]
         public = [
             n
             for n, item in enumerate(self.suite.checks.get(self.exercise.name, []))
-            if item.path.name == "test_public.py" and (not self.marking or n not in checks)
+            if item.path.name == "test_public.py" and (self.is_public or n not in checks)
         ]
         draws = any(isinstance(each.value, Plot) for each in self.evidence.expected)
         if self.evidence.is_live or self.evidence.objects or draws:
             return Examples([], checks, public, [])
         cases = self._cases([*self._calls(rounded), *self.evidence.calls])
-        others = self._calls(self._runs("")) if self.marking else self.evidence.calls
-        others = [call for call in others if _data_of(call) not in self._marked]
+        others = self.evidence.calls if self.is_public else self._calls(self._runs(""))
+        others = [x for x in others if self.is_public or _data_of(x) not in self._marked]
         return Examples(cases, checks, public, self._known(others, [call for call, _ in cases]))
 
     def _runs(self, secret: str) -> dict[int, CheckRun]:
@@ -73,7 +75,15 @@ class ExampleMaker:
 
     @cached_property
     def _marked(self) -> set[str]:
-        return {_data_of(call) for run in self.marking for _, call in run.calls}
+        used, rounded = (
+            {_data_of(call) for run in runs for _, call in run.calls}
+            for runs in (self.proof, self._rounded.values())
+        )
+        return used & rounded if self.is_public else used
+
+    @cached_property
+    def _rounded(self) -> dict[int, CheckRun]:
+        return self._runs(EXAMPLES)
 
     def _is_new(self, run: CheckRun) -> bool:
         """Whether a check has inputs that give no marks. Some of an object's may be the same."""

@@ -109,9 +109,8 @@ def build_checker(
         objects = sorted({label for run in proofs[name] for label in run.found})
 
         def examples() -> Examples:
-            marking = proofs[name] if secret else []
-            maker = ExampleMaker(manifest.exercises[name], suite, answers, evidence(name), marking)
-            return maker.examples()
+            details = suite, answers, evidence(name), proofs[name], not secret
+            return ExampleMaker(manifest.exercises[name], *details).examples()
 
         if name in keys and not needs_checks(keys[name]):
             return Evidence(objects, make_examples=examples)
