@@ -187,32 +187,23 @@ def _compare(actual: Any, expected: Any, tolerance: Tolerance) -> None:
 def _compare_parts(actual: Any, expected: Any, tolerance: Tolerance) -> None:
     """Say which of a function's several results is wrong, and which are right."""
     count, is_array = len(expected), getattr(actual, "ndim", 0) > 0
-    is_one_part = (
-        is_array
-        and isinstance(expected, tuple)
-        and any(np.shape(actual) == getattr(each, "shape", None) for each in expected)
-    )
-    if not (is_array or isinstance(actual, list | tuple)) or len(actual) != count or is_one_part:
-        what = describe(actual) if isinstance(actual, tuple) else f"only {describe(actual)}"
-        raise WrongForm(f"got {what.replace('only None', 'None')}, expected {count} results")
-    errors = {}
-    for number, (part, wanted) in enumerate(
-        zip(np.asarray(without_gradients(actual)) if is_array else actual, expected), 1
-    ):
+    shapes = [getattr(each, "shape", None) for each in expected if count > 1]
+    if is_array and tuple(actual.shape) in shapes or isinstance(actual, int | float):
+        raise WrongForm(f"got only {describe(actual)}, expected {count} results")
+    if not (is_array or isinstance(actual, list | tuple)) or len(actual) != count:
+        raise WrongForm(f"got {describe(actual)}, expected {count} results")
+    parts, errors = np.asarray(without_gradients(actual)) if is_array else actual, {}
+    for number, (part, wanted) in enumerate(zip(parts, expected), 1):
         try:
             _compare(part, wanted, tolerance)
         except AssertionError as error:
             errors[number] = error
     for number, first in errors.items():
         if isinstance(expected, tuple) and 1 < count <= _MAX_PARTS_NAMED:
-            right = [str(n) for n in range(1, count + 1) if n not in errors]
-            are = (
-                f"results {' and '.join(right)} are"
-                if right[1:]
-                else f"result {right and right[0]} is"
-            )
-            which = f"{are} right, but not result" if right else "in result"
-            first.args = (f"{which} {number} of {count}: {first}",)
+            right = " and ".join(str(n) for n in range(1, count + 1) if n not in errors)
+            are_right = f"results {right} are" if "and" in right else f"result {right} is"
+            start = f"{are_right} right, but not" if right else "in"
+            first.args = (f"{start} result {number} of {count}: {first}",)
         raise first
 
 
