@@ -257,6 +257,7 @@ def test_what_feedback_shows_makes_a_lookup_table_that_earns_nothing(answer):
         "    return [np.sum(e**2), np.mean(e**2), np.mean(abs(e))][0]",
         "    a = np.sum(e**2)\n    b = np.mean(e**2)\n    c = np.mean(abs(e))\n    return a",
         "    return np.sum(e**2)\n    return np.mean(e**2)\n    return np.mean(abs(e))",
+        "    return np.sum(e**2)\n    return np.mean(e**2)",
     ],
 )
 def test_a_list_of_guesses_is_no_near_miss(answer, body):

@@ -86,6 +86,8 @@ def lines(answer):
         ("w = w - rate * gradient", "w = w + rate * gradient", "signs"),
         ("return w, loss", "return loss, w", "order"),
         ("return w, loss", "return w", "Which results"),
+        ("loss = cost(y, X, w)", "loss = cost(y, X.T, w)", ""),
+        ("gradient = slope(y, X, w)", "gradient = slope(w, X, y)", "order"),
         ("w = start.copy()", "w = np.zeros(X.shape[1])", ""),
         ("gradient = slope(y, X, w)", "gradient = slope(y, X, start)", ""),
     ],

@@ -7,6 +7,7 @@ from ..notebook.script import plain
 from ..verdict import Verdict
 
 _RAISE = "raise NotImplementedError"
+LEFTOVER = f"It still reaches `{_RAISE}`, so any code below that never runs. Delete that line."
 
 
 def with_leftover_stub(exercise: ExerciseSpec, source: str, verdict: Verdict) -> Verdict:
@@ -14,5 +15,4 @@ def with_leftover_stub(exercise: ExerciseSpec, source: str, verdict: Verdict) ->
     stub = {line.strip() for line in plain(exercise.stub).split("\n")}
     if _RAISE not in source or {line.strip() for line in plain(source).split("\n")} <= stub:
         return verdict
-    advice = f"It still reaches `{_RAISE}`, so the code below that never runs. Delete that line."
-    return replace(verdict, messages=[advice])
+    return replace(verdict, messages=[LEFTOVER])

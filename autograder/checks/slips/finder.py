@@ -99,6 +99,8 @@ class Finder:
             f"{source}\n\n\n" for source in dict.fromkeys(x.source for x in helper_repairs)
         )
         suspects = self._suspects(work, name, verdict, prelude)
+        if verdict.crashed == 1 and any(each.is_sure for each in suspects):
+            verdict = self._without_known_mistakes(name, verdict)
         own_steps = [step for step in work.steps if step.cell.source not in manifest.provided]
         excerpt = Excerpt.of(name, definitions(own_steps), manifest.exercises)
         found = excerpt and self._repaired(work, name, verdicts, excerpt, prelude, suspects)
@@ -122,6 +124,19 @@ class Finder:
         shown = _agreed(slips, suspects)
         named = [(slips[n], x) for n, x in found.mistakes if x not in verdict.diagnoses]
         return _with_slips(verdict, shown, [each for each in named if each[0] in shown])
+
+    def _without_known_mistakes(self, name: str, verdict: Verdict) -> Verdict:
+        """For an answer whose crash comes from a call of a helper.
+
+        A known mistake was named for raising the same error, but it does so for another reason.
+        """
+        known = {each for each, _ in self.checker.evidence(name).mistakes}
+        advice = set(map(str, known))
+        return replace(
+            verdict,
+            diagnoses=[each for each in verdict.diagnoses if each not in known],
+            messages=[each for each in verdict.messages if each not in advice],
+        )
 
     def _suspects(self, work: Editable, name: str, verdict: Verdict, prelude: str) -> list[Suspect]:
         """The statements that the search by values finds at fault."""
@@ -153,7 +168,7 @@ class Finder:
         reads = Graph(steps).names_behind(name for step in excerpt.steps for name in step.binds)
         passed = [manifest.exercises[n] for n, each in verdicts.items() if each.state == "passed"]
         lines = excerpt.lines_at(lambda slip: any(x.is_sure and x.covers(slip) for x in suspects))
-        if any(x.is_sure and not excerpt.lines_at(x.covers) for x in suspects):
+        if any(x.kind != "crash" and not excerpt.lines_at(x.covers) for x in suspects):
             return None  # the fault is in a module, so an edit here could only cancel it
         setting = Setting(
             names=frozenset({n for step in steps for n in step.binds} & {*reads, "np", "numpy"}),

@@ -16,7 +16,7 @@ _SPOILT = "(lambda x: x * 0 + 12345.678)({})"
 def picks_a_guess(
     work: Editable, checker: Checker, name: str, before: str, after: str, prelude: str
 ) -> bool:
-    """Whether the repair brings an idle formula into use, and leaves another idle.
+    """Whether the repair brings an idle formula into use, and leaves another idle or removes it.
 
     A formula is idle if no result depends on it. One slip may cut a formula off from the result,
     but then the repaired code needs them all.
@@ -32,7 +32,14 @@ def picks_a_guess(
         return {text for text, spoilt in formulas if results(spoilt) == usual}
 
     still = idle(after)
-    return bool(still) and bool(idle(before) - still & {text for text, _ in _formulas(after)})
+    if not still and _count_statements(after) >= _count_statements(before):
+        return False
+    return bool(idle(before) - still & {text for text, _ in _formulas(after)})
+
+
+def _count_statements(source: str) -> int:
+    """Of those that give a value."""
+    return sum(isinstance(each, ast.Assign | ast.Return) for each in ast.walk(ast.parse(source)))
 
 
 def _summary(outcome: Outcome) -> str:

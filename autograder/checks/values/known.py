@@ -16,6 +16,7 @@ from .watch import Run, as_array
 _MAX_NUMBERS = 4000
 """No more are stored for one input, since a handout carries them."""
 _CONSTANTS = (1, 2, 1 / 2, -1, -2, -1 / 2, 4, 1 / 4)
+_COMMONEST = [(-1, ""), (1 / 2, ""), (2, ""), (1, "1/N"), (0, ""), (1 / 2, "1/N"), (1, "N")]
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,18 +77,23 @@ class Known:
 
     @cached_property
     def factors(self) -> dict[tuple[float, str], float]:
-        """What a value is often wrong by: a constant, and a name for a ratio of sizes."""
+        """What a value is often wrong by: a constant, and a name for a ratio of sizes.
+
+        The commonest come first. A term that is wrong by 0 should not be there.
+        """
         shape = max((x.shape for x in self.given), key=lambda x: (len(x), x), default=())
         sizes: dict[str, float] = {"": 1}
         if shape and (rows := shape[0]) > 1:
             sizes |= {"1/N": 1 / rows, "N": rows, "1/N/N": 1 / rows**2}
             sizes |= {"(N-1)/N": (rows - 1) / rows, "N/(N-1)": rows / (rows - 1)}
             sizes |= {"D/N": shape[1] / rows} if shape[1:] else {}
-        return {
-            (constant, name): constant * size
-            for (name, size), constant in product(sizes.items(), _CONSTANTS)
-            if (constant, name) != (1, "") and (constant == 1 or name in ("", "1/N", "N", "1/N/N"))
-        }
+        pairs = [
+            (constant, name)
+            for name, constant in product(sizes, _CONSTANTS)
+            if constant == 1 or name in ("", "1/N", "N", "1/N/N")
+        ]
+        pairs = [each for each in _COMMONEST if each[1] in sizes] + pairs[1:]
+        return {(constant, name): constant * sizes[name] for constant, name in pairs}
 
     def has(self, value: np.ndarray) -> bool:
         """Whether the reference has this very value."""
@@ -96,14 +102,16 @@ class Known:
     def resembles(self, value: np.ndarray) -> bool:
         """Whether it is one of the reference's values, but for its scale and its layout.
 
-        A size passes too, and so do zeros and ones.
+        A size passes too, and so do an array of zeros or of ones, and an identity matrix.
         """
         if not np.isfinite(value).all():
             return False
+        is_plain = not np.ptp(value) or (value.ndim == 2 and same(value, np.eye(*value.shape)))
+        is_plain = bool(is_plain and np.isin(value, (0, 1)).all())
         is_a_size = value.size == 1 and any(value.item() in shape for shape in self.shapes)
         return (
             is_a_size
-            or bool(np.isin(value, (0, 1)).all())
+            or is_plain
             or any(
                 self.is_a_multiple(each, other)
                 for each in (value, value.T)
@@ -118,7 +126,7 @@ class Known:
         ratio = float(value.ravel() @ other.ravel() / (other.ravel() @ other.ravel()))
         if value.size > 1:
             return bool(ratio) and same(value, ratio * other)
-        usual = np.array([1, *self.factors.values()])
+        usual = np.array([1, *filter(None, self.factors.values())])
         return bool((np.abs(usual * ratio - 1) < 1e-7).any() or (abs(usual - ratio) < 1e-9).any())
 
     def rescaled(self, values: list[np.ndarray]) -> Iterator[list[np.ndarray]]:

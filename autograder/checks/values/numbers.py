@@ -24,13 +24,16 @@ def truncation(trial: Trial, run: Run, part: int) -> tuple[Key, Patch, Fault] | 
 
 def wrong_scale(trial: Trial, run: Run, part: int) -> tuple[Key, Patch, Fault] | None:
     """A value or a term that is right but for a usual factor, or a term too many."""
+    if np.size(as_array(trial.part(run, part))) != np.size(trial.expected[part]):
+        return None
     keys = [
         (key, events)
         for key, events in trial.keys(run, "value", "term")
         if _is_worked_out(trial, events[0]) and _matters(trial, run, part, key)
     ]
     best = None
-    for (constant, size), factor in [*trial.known.factors.items(), ((0, ""), 0)]:
+    affordable = trial.budget // 2 // max(len(keys) * run.statements, 1)
+    for (constant, size), factor in [*trial.known.factors.items()][: max(affordable, 0)]:
         patch = _times(factor)
         if serving := [events[0] for key, events in keys if trial.serves(key, patch)]:
             event = _where_scale_belongs(trial, serving, constant, size)
@@ -149,7 +152,10 @@ def wrong_value(trial: Trial, run: Run, part: int) -> tuple[Key, Patch, Fault | 
     origin = first_odd_shape(trial, run, event.during)
     if origin and trial.known.is_odd(event.array):
         return key, patch, Fault(origin.statement, "shape", is_sure=False)
-    if all(_looks_right(trial, each) for each in _inputs(trial, run, event)):
+    wrong = [trial.part(run, each) for each in trial.wrong_parts(run)]
+    inputs = list(_inputs(trial, run, event))
+    passes_one_on = any(x.given is y for x in inputs for y in (event.given, *wrong))
+    if not passes_one_on and all(_looks_right(trial, each) for each in inputs):
         return key, patch, Fault(event.during.statement, "value", is_sure=False)
     return key, patch, None
 

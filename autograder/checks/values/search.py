@@ -10,6 +10,7 @@ from ..wire.outcome import figures_kept
 from .form import first_draw, of_a_crash, of_an_odd_shape, of_the_form
 from .known import Known
 from .numbers import truncation, wrong_scale, wrong_time, wrong_value
+from .passing import wrongly_passed
 from .sites import Line, Site
 from .trial import Fault, Spent, Trial
 from .watch import Pass, Run, TooLong, quietly
@@ -41,6 +42,12 @@ def _faults(trial: Trial, crashes: bool) -> list[Fault] | None:
     if run.last is None or isinstance(run.error, TooLong) or (run.error and not crashes):
         return []
     with suppress(Spent):
+        trial.order = [(n, False) for n in range(len(trial.expected))]
+        if passed := wrongly_passed(trial, run):
+            found.append(passed)
+            run = trial.run({}, records=True)
+        trial.order = []
+        assert run.last
         for fault in (of_a_crash if run.error else _of_a_result)(trial, run, run.last):
             found.append(fault)
     return found[:_MAX_FAULTS]

@@ -18,7 +18,10 @@ class Site(NamedTuple):
     statement: int
     role: str
     """A "value" is assigned or returned. A variable is "updated" in place, or is "read". A "term"
-    is added or subtracted, and the rest are "other"."""
+    is added or subtracted. A call's "arguments", and several "results", come as one tuple. The
+    rest are "other"."""
+    name: str
+    """That of a variable, or ".T". Those in a tuple are joined with commas."""
 
 
 class Line(NamedTuple):
@@ -85,6 +88,8 @@ class Sites:
             return node
         is_sum = isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub)
         has_results = role == "value" and isinstance(node, ast.Tuple)
+        parts = node.elts if has_results else node.args if isinstance(node, ast.Call) else []
+        names = ",".join(map(_name_of, parts))
         inner = "term" if is_sum else "value" if has_results else ""
         for label, part in ast.iter_fields(node):
             if label == "func":
@@ -94,20 +99,29 @@ class Sites:
                 part[:] = [x and self._part(x, statement, inner) for x in part]
             else:
                 setattr(node, label, self._part(part, statement, inner))
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.args[1:]:
+            together = self._site(ast.Tuple(node.args, ast.Load()), statement, "arguments", names)
+            node.args = [ast.Starred(together, ast.Load())]
+        if has_results:
+            return self._site(node, statement, "results", names)
         if isinstance(node, ast.Name):
             node = self._site(node, statement, "read")
         elif isinstance(node, _WATCHED) and not role:
             role = "other"
         is_whole = isinstance(node, ast.expr) and not isinstance(node, ast.Starred)
-        return self._site(node, statement, role) if role and is_whole and not has_results else node
+        return self._site(node, statement, role) if role and is_whole else node
 
     def _part(self, part: Any, statement: int, role: str) -> Any:
         has_values = isinstance(part, ast.expr | ast.keyword | ast.comprehension)
         return self._expression(part, statement, role) if has_values else part
 
-    def _site(self, node: ast.expr, statement: int, role: str) -> ast.expr:
-        self.sites.append(Site(statement, role))
+    def _site(self, node: ast.expr, statement: int, role: str, names: str = "") -> ast.expr:
+        self.sites.append(Site(statement, role, names or _name_of(node)))
         return _call(SEE, len(self.sites) - 1, node)
+
+
+def _name_of(node: ast.expr) -> str:
+    return ".T" if getattr(node, "attr", "") == "T" else getattr(node, "id", "")
 
 
 def _call(function: str, number: int, *more: ast.expr) -> ast.expr:

@@ -120,7 +120,8 @@ class Watcher:
         during = next(filter(None, map(self._passes.get, frames)), None)
         if self._records and during:
             events = self._run.events
-            events.append(Event(key, len(events), value, as_array(value), during))
+            array = None if type(value) is tuple else as_array(value)
+            events.append(Event(key, len(events), value, array, during))
             during.events.append(events[-1])
         return value
 

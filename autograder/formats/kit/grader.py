@@ -12,6 +12,7 @@ from ...checks.analysis.graph import NOTEBOOK
 from ...checks.analysis.steps import Cell, steps_of
 from ...checks.assess import Assessment, point_to_helpers
 from ...checks.explain.errors import MISSING_LIBRARY
+from ...checks.judge.leftover import LEFTOVER
 from ...checks.judge.submission import Submission
 from ...checks.judge.work import Saved
 from ...checks.kinds.written import find_written
@@ -241,7 +242,7 @@ def _concerns(
 ) -> list[str]:
     if (other := submission.other_assignment()) and other not in earlier_names:
         return [f"This is the notebook of another assignment, {other}."]
-    if any(each.state in ("passed", "failed") for each in answers.values()):
+    if any(x.state in ("passed", "failed") or LEFTOVER in x.messages for x in answers.values()):
         return []
     steps = steps_of(*(cell for cell in submission.cells if cell.is_code))
     is_recognised = any(step.binds & answers.keys() for step in [*steps, *submission.program.steps])

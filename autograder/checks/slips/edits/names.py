@@ -40,6 +40,8 @@ _COMMON_NAMESPACES = (np, np.linalg, np.ndarray, math, list, dict, str, set)
 _KNOWN_ATTRIBUTES = sorted(
     {name for owner in _COMMON_NAMESPACES for name in dir(owner) if name[0] != "_"}
 )
+_IN_NUMPY = frozenset(dir(np))
+"""Asking NumPy itself for a name that it has dropped gives a warning."""
 _MODULES = ("np", "numpy", "math", "pd", "plt", "self")
 
 
@@ -78,7 +80,7 @@ def _name_edits(code: Code, node: ast.Name) -> Iterator[Change]:
                 yield code.put(node, other, "undefined" if is_unknown else "function")
         if code.setting.is_numerical and name not in known:
             for other in [name, *others]:
-                if hasattr(np, other):
+                if other in _IN_NUMPY:
                     yield code.put(node, code.numpy + other, "undefined" if is_unknown else "array")
     elif name == "math":
         yield code.put(node, code.numpy[:-1], "array")
@@ -135,7 +137,7 @@ def _attribute_edits(code: Code, node: ast.Attribute) -> Iterator[Change]:
     if owner == "self":
         yield code.put(node, name, "variable")
     elif is_module(code, node.value):
-        if hasattr(np.linalg, name) != hasattr(np, name):
+        if hasattr(np.linalg, name) != (name in _IN_NUMPY):
             home = "linalg." * hasattr(np.linalg, name)
             yield code.put(node, f"{code.numpy}{home}{name}", "home", subject=name)
     elif not is_called(code, node) and isinstance(node.ctx, ast.Load):

@@ -68,7 +68,7 @@ QUESTIONS = {
     "random": "This makes the result depend on chance. Does the task ask for that?",
     "whole_numbers": "This array can hold only whole numbers. What is stored in it later?",
     "stale": "When does this line last run, and do its variables have their final values by then?",
-    "value": "All that this line is given looks right, and its value is not. What should it be?",
+    "value": "Work this line through on a small example: does it give what this step needs?",
 }
 
 
