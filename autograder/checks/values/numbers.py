@@ -167,13 +167,15 @@ def _looks_right(trial: Trial, event: Event) -> bool:
 
 def _wrong_read(
     trial: Trial, run: Run, event: Event, key: Key, patch: Patch
-) -> tuple[Key, Patch, Fault]:
+) -> tuple[Key, Patch, Fault | None]:
     """A right value in the wrong place. It may be passed on, so find where it is really used.
 
     One from a loop's last round is out of date, which is not the fault of a helper.
     """
     is_stale, best = event is not run.by_key()[key][0], (key, patch, event)
     new = as_array(patch(run.by_key()[key].index(event), event.given))
+    if event.during is run.last and trial.known.is_a_multiple(event.array, new):
+        return key, patch, None  # it was scaled somewhere above, and is only returned here
     maker = trial.maker(run, event)
     for other, events in trial.keys(run, "value") if maker and not is_stale else ():
         if maker and events[0].during is maker.during and trial.serves(other, patch):

@@ -37,7 +37,8 @@ def _transposed(trial: Trial, run: Run) -> Iterator[_Mend]:
 
 def _exchanged(trial: Trial, run: Run) -> Iterator[_Mend]:
     """Two arguments that a helper knows by each other's names, or two results of a helper."""
-    for key, (first, *_) in run.by_key().items():
+    keys = run.by_key()
+    for key, (first, *_) in keys.items():
         site = trial.sites[key[0]]
         are_arguments = site.role == "arguments"
         if are_arguments or (site.role == "results" and len(key) > 1):
@@ -48,7 +49,8 @@ def _exchanged(trial: Trial, run: Run) -> Iterator[_Mend]:
                     for a, b in ((one, other), (other, one))
                 ):
                     kind = "arguments" if are_arguments else "sequence"
-                    yield {key: _exchanging(one, other)}, _at(first, kind)
+                    everywhere = (each for each in keys if each[0] == key[0])
+                    yield dict.fromkeys(everywhere, _exchanging(one, other)), _at(first, kind)
 
 
 def _names_in_helpers(trial: Trial, run: Run, call: Event, argument: Any) -> set[str]:
