@@ -17,19 +17,28 @@ from typing import Any
 from .measure import measure
 
 ASSIGNMENT = "implementations"
+FIRST_HELD_OUT = 35
+"""The teams with lower numbers were used for tuning."""
 
 
 def is_held_out(state: str) -> bool:
-    """The teams with odd numbers were used for tuning."""
-    return int(state[1:3]) % 2 == 0
+    return int(state[1:3]) >= FIRST_HELD_OUT
+
+
+def lines_marked(answer: dict[str, Any]) -> set[str]:
+    return {f"{x['file'] or f'{ASSIGNMENT}.py'}:{x['line']}" for x in answer.get("slips", [])}
 
 
 def lines_shown(answer: dict[str, Any]) -> set[str]:
-    """Those of its slips, and where it has none, the line that a crash names."""
-    slips = {f"{x['file'] or f'{ASSIGNMENT}.py'}:{x['line']}" for x in answer.get("slips", [])}
+    """Those that are marked, or if there are none, the line that a crash names."""
     place = r"(?:(\w+\.py), )?[Ll]ine (\d+), `"
     found = (re.search(place, message) for message in answer["messages"])
-    return slips or {f"{x[1] or f'{ASSIGNMENT}.py'}:{x[2]}" for x in found if x}
+    return lines_marked(answer) or {f"{x[1] or f'{ASSIGNMENT}.py'}:{x[2]}" for x in found if x}
+
+
+def passes(answer: dict[str, Any]) -> bool:
+    """One that keeps its marks though it uses a wrong answer has a message, and does not pass."""
+    return answer["score"] == 1 and not answer["messages"]
 
 
 def main() -> None:
@@ -56,7 +65,7 @@ def main() -> None:
         for state, own in labels.items()
         for name, is_right in own.items()
     }
-    differ = [key for key, (x, is_right) in answers.items() if (x["score"] == 1) != is_right]
+    differ = [key for key, (x, is_right) in answers.items() if is_right != passes(x)]
     wrong = {key: x for key, (x, is_right) in answers.items() if not is_right}
     print(f"{len(labels)} submissions, {len(answers)} answers, {len(wrong)} of them wrong: {cost}")
     print(f"  marks that differ from the label: {len(differ)} {differ or ''}")
@@ -70,12 +79,14 @@ def report(wrong: dict[str, dict[str, Any]], faults: dict[str, list[str]]) -> No
     """Only the answers whose `faults` are labelled count."""
     shown = {key: lines_shown(answer) for key, answer in wrong.items() if key in faults}
     true = [key for key, lines in shown.items() if lines & {*faults[key]}]
-    marked = [line in faults[key] for key, lines in shown.items() for line in lines]
+    marked = [line in faults[key] for key in shown for line in lines_marked(wrong[key])]
+    all_lines = [line in faults[key] for key, lines in shown.items() for line in lines]
     caused = [key for key in shown if key in true or wrong[key]["mistakes"]]
     for label, count, whole in (
         ("a line that is at fault", len(true), len(shown)),
         ("that, or a cause", len(caused), len(shown)),
-        ("lines shown that are not at fault", marked.count(False), len(marked)),
+        ("marked lines that are not at fault", marked.count(False), len(marked)),
+        ("the same, with the lines that crashes name", all_lines.count(False), len(all_lines)),
     ):
         print(f"  {label}: {count} of {whole}, or {count / max(whole, 1):.1%}")
 

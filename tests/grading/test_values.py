@@ -88,6 +88,13 @@ def lines(answer):
         ("return w, loss", "return w", "Which results"),
         ("loss = cost(y, X, w)", "loss = cost(y, X.T, w)", ""),
         ("gradient = slope(y, X, w)", "gradient = slope(w, X, y)", "order"),
+        (
+            "def descend(y, X, start, steps, rate):",
+            "def descend(y, X, start, rate, steps):",
+            "(y, X",
+        ),
+        ("residuals = X.dot(w) - y", "residuals = (X.dot(w) - y).reshape(-1, 1)", ""),
+        ("w = w - rate * gradient", "w -= rate * (gradient + np.abs(w))", ""),
         ("w = start.copy()", "w = np.zeros(X.shape[1])", ""),
         ("gradient = slope(y, X, w)", "gradient = slope(y, X, start)", ""),
     ],

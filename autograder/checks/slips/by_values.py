@@ -1,12 +1,13 @@
 """Has a worker look for an answer's faults by values, and turns them into lines to show."""
 
+import ast
 from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..analysis.imports import EVERYTHING
+from ..analysis.imports import EVERYTHING, parsed
 from ..analysis.steps import Cell, Step, steps_of
 from ..judge.work import Editable
 from ..manifest import ExerciseSpec
@@ -31,6 +32,21 @@ class Suspect:
         slip = self.slip
         is_beside = (slip.file, slip.cell) == (other.file, other.cell)
         return is_beside and slip.line <= other.line <= self.last_line
+
+
+def wrong_signature(step: Step | None, exercise: ExerciseSpec) -> Slip | None:
+    """The answer's `def`, if it has the task's parameters in another order, or too few of them."""
+    match step and parsed(step.statement.source).body:
+        case [ast.FunctionDef(args=given) as function] if step and not function.decorator_list:
+            names, wanted = [x.arg for x in (*given.posonlyargs, *given.args)], exercise.parameters
+            is_moved = any(name != x and name in wanted for name, x in zip(names, wanted))
+            is_short = len(names) + len(given.kwonlyargs) < len(wanted) and not given.vararg
+            if is_moved or is_short:
+                line = step.cell.first_line - 1 + step.statement.line
+                question = f"The task's parameters are ({', '.join(wanted)}). Are these the same?"
+                text = step.statement.source.split("\n")[0]
+                return Slip(step.cell.number, line, text, question, step.cell.script)
+    return None
 
 
 class Rewritten:

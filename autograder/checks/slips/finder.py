@@ -13,7 +13,7 @@ from ..judge.submission import Submission
 from ..judge.work import Editable
 from ..suite.run import BrokenChecks
 from ..verdict import Repair, Slip, Verdict
-from .by_values import Rewritten, Suspect
+from .by_values import Rewritten, Suspect, wrong_signature
 from .checked import passing_edits
 from .edits.code import Setting
 from .excerpt import Excerpt, definitions
@@ -98,6 +98,10 @@ class Finder:
         prelude = "".join(
             f"{source}\n\n\n" for source in dict.fromkeys(x.source for x in helper_repairs)
         )
+        if signature := wrong_signature(
+            definitions(work.steps).get(name), manifest.exercises[name]
+        ):
+            return _with_slips(verdict, [signature])
         suspects = self._suspects(work, name, verdict, prelude)
         if verdict.crashed == 1 and any(each.is_sure for each in suspects):
             verdict = self._without_known_mistakes(name, verdict)

@@ -19,27 +19,34 @@ _NAMES_ITS_CAUSE = re.compile(
 
 def of_a_crash(trial: Trial, run: Run, last: Pass) -> Iterator[Fault]:
     """The statement itself, unless it was given an array of a shape that has no place here."""
+
+    def is_ordinary(event: Event) -> bool:
+        if not isinstance(event.given, np.ndarray) or event.array is None:
+            return True
+        return (trial.known.has if event.array.ndim > 1 else trial.known.resembles)(event.array)
+
     if _NAMES_ITS_CAUSE.match(f"{type(run.error).__name__}: {run.error}"):
         yield Fault(last.statement, "crash", is_sure=False)
+    elif drawn := first_draw(trial, run):
+        yield Fault(drawn.during.outermost, "random", is_sure=False)
     elif origin := first_odd_shape(trial, run, last):
         yield Fault(origin.statement, "shape", is_sure=False)
-    elif all(
-        trial.known.resembles(x.array)
-        for x in trial.reads(last)
-        if x.array.ndim < 2 or isinstance(x.given, np.ndarray)
-    ):
+    elif all(map(is_ordinary, trial.inputs(run, last))):
         yield Fault(last.statement, "crash", is_sure=False)
 
 
-def of_an_odd_shape(trial: Trial, run: Run, part: int) -> Iterator[Fault]:
+def of_an_odd_shape(trial: Trial, run: Run, part: int) -> Fault | None:
+    """Where a result of a shape that the reference never has began to go wrong."""
     array = as_array(trial.part(run, part))
     is_odd = array is not None and array.size != np.size(trial.expected[part])
-    if is_odd and run.last and (origin := first_odd_shape(trial, run, run.last)):
-        yield Fault(origin.statement, "shape", is_sure=False)
+    origin = (
+        is_odd and trial.known.is_odd(array) and run.last and first_odd_shape(trial, run, run.last)
+    )
+    return Fault(origin.statement, "shape", is_sure=False) if origin else None
 
 
 def first_odd_shape(trial: Trial, run: Run, during: Pass) -> Pass | None:
-    arrays = (each for each in trial.reads(during) if isinstance(each.given, np.ndarray))
+    arrays = (x for x in during.events if isinstance(x.given, np.ndarray) and x.array is not None)
     odd = [each for each in arrays if trial.known.is_odd(each.array)]
     makers = [x for x in (trial.maker(run, each) for each in odd) if x]
     makers = [each for each in makers if each.during is not during]
@@ -88,7 +95,9 @@ def first_draw(trial: Trial, run: Run) -> Event | None:
     """Where chance comes in, if the result depends on it. The reference's does not."""
     trial.reseed(1)
     again = trial.run({}, records=True)
-    if not any(trial.changes(run, again, part) for part in range(len(trial.order))):
+    if not run.error and not any(
+        trial.changes(run, again, part) for part in range(len(trial.order))
+    ):
         return None
     pairs = zip(run.events, again.events)
     return next(

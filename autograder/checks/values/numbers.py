@@ -9,7 +9,7 @@ from .form import first_odd_shape
 from .known import same
 from .sites import Line
 from .trial import Fault, Trial
-from .watch import Event, Key, Patch, Run, as_array
+from .watch import Event, Key, Pass, Patch, Run, as_array
 
 
 def truncation(trial: Trial, run: Run, part: int) -> tuple[Key, Patch, Fault] | None:
@@ -153,11 +153,23 @@ def wrong_value(trial: Trial, run: Run, part: int) -> tuple[Key, Patch, Fault | 
     if origin and trial.known.is_odd(event.array):
         return key, patch, Fault(origin.statement, "shape", is_sure=False)
     wrong = [trial.part(run, each) for each in trial.wrong_parts(run)]
-    inputs = list(_inputs(trial, run, event))
-    passes_one_on = any(x.given is y for x in inputs for y in (event.given, *wrong))
+    inputs = [each for each in trial.inputs(run, event.during) if each.time < event.time]
+    passed_on = [event.given, *wrong] if trial.role(event) == "value" else []
+    passes_one_on = any(x.given is y for x in inputs for y in passed_on)
     if not passes_one_on and all(_looks_right(trial, each) for each in inputs):
-        return key, patch, Fault(event.during.statement, "value", is_sure=False)
+        return key, patch, Fault(_behind_a_step(trial, run, event.during), "value", is_sure=False)
     return key, patch, None
+
+
+def _behind_a_step(trial: Trial, run: Run, during: Pass) -> int:
+    """A statement that only subtracts a rate times a gradient is right, so the gradient is not."""
+    reads = trial.reads(during)
+    is_a_step = trial.lines[during.statement].steps == "-" and len(reads) == 3
+    if is_a_step and any(each.given in trial.known.rates for each in reads if not each.array.ndim):
+        gradients = [each for each in reads[1:] if each.array.ndim]
+        if maker := gradients and trial.maker(run, gradients[0]):
+            return maker.during.statement
+    return during.statement
 
 
 def _looks_right(trial: Trial, event: Event) -> bool:
@@ -187,15 +199,6 @@ def _wrong_read(
             best = (other, own, last) if trial.serves(other, own) else best
     key, patch, event = best
     return key, patch, Fault(event.during.statement, "stale" if is_stale else "value", False)
-
-
-def _inputs(trial: Trial, run: Run, event: Event) -> Iterator[Event]:
-    """The variables that a statement reads, and what the student's helpers return to it."""
-    for each in event.during.events:
-        is_data = each.array is not None or isinstance(each.given, dict)
-        maker = trial.maker(run, each) if is_data or hasattr(each.given, "iloc") else None
-        if maker and maker.during.statement != event.during.statement:
-            yield each
 
 
 def _stand_ins(trial: Trial, events: list[Event], is_read: bool) -> Iterator[tuple[Event, Patch]]:

@@ -64,10 +64,12 @@ def _of_a_result(trial: Trial, run: Run, last: Pass) -> Iterator[Fault]:
         for _ in range(_MAX_FAULTS):
             if part not in trial.wrong_parts(run):
                 break
+            if misshapen := of_an_odd_shape(trial, run, part):
+                yield misshapen
+                return
             trial.goal = {part} | set(range(len(trial.order))) - trial.wrong_parts(run)
             steps = (truncation, wrong_time, wrong_scale, wrong_value)
             if not (mend := next(filter(None, (step(trial, run, part) for step in steps)), None)):
-                yield from of_an_odd_shape(trial, run, part)
                 return
             key, trial.patches[key], fault = mend
             yield from filter(None, [fault])

@@ -93,6 +93,18 @@ class Trial:
         first = next(x for x in run.events if x.given is event.given)
         return None if self.role(first) == "read" else first
 
+    def inputs(self, run: Run, during: Pass) -> list[Event]:
+        """The data that a statement takes from others: by a variable, or from a helper."""
+        events = (
+            each
+            for each in during.events
+            if each.array is not None or isinstance(each.given, dict) or hasattr(each.given, "iloc")
+        )
+        makers = {each: self.maker(run, each) for each in events}
+        return [
+            x for x, made in makers.items() if made and made.during.statement != during.statement
+        ]
+
     def changes(self, before: Run, after: Run, part: int) -> bool:
         one, other = (as_array(self.part(each, part)) for each in (before, after))
         return (one is None) != (other is None) or one is not None and not same(one, other)
