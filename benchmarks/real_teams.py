@@ -3,6 +3,7 @@
 KIT has the assignment `implementations`, a folder `teams/tNNcMMM/` for each state of each team's
 code, and `labels.json`, which says of each state's new answers whether they are right. None of that
 code is in this project. The faulty lines are in `real_teams.json`, and are model-labelled.
+NN is the position of the team in `real_teams.txt`, from 0, and MMM counts its commits.
 """
 
 import argparse

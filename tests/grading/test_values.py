@@ -114,6 +114,14 @@ def test_a_loss_from_the_step_before(grade):
     assert "result 1 is right, but not result 2 of 2" in " ".join(answer["messages"])
 
 
+def test_a_step_is_not_blamed_for_the_scale_of_the_helper_that_it_calls(grade):
+    main = MAIN.replace("        gradient = slope(y, X, w)\n", "").replace(
+        "gradient", "slope(y, X, w)"
+    )
+    answer = grade(f"from tools import *\n{main}", HELPERS.replace("total / len(y)", "total"))
+    assert [*lines(answer)] == ["total = X.T.dot(residuals)"]
+
+
 def test_a_sum_for_a_mean_in_two_places(grade):
     helpers = HELPERS.replace(" / (2 * len(y))", " / 2").replace("total / len(y)", "total")
     found = lines(grade(f"from tools import *\n{MAIN}", helpers))

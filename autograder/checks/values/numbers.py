@@ -76,11 +76,12 @@ def _where_scale_belongs(trial: Trial, serving: list[Event], constant: float, si
     def sums(event: Event) -> bool:
         return any(x.array.size > event.array.size for x in trial.reads(event.during))
 
-    if constant < 0 and not size:
-        # A residual may have either sign, but a step goes against the gradient.
-        if climbing := [each for each in chain if line(each).steps == "+"]:
-            return climbing[0]
-        chain = [each for each in chain if not line(each).steps] or chain
+    # A residual may have either sign, but a step goes against the gradient, times only a rate.
+    is_a_sign = constant < 0 and not size
+    if is_a_sign and (climbing := [each for each in chain if line(each).steps == "+"]):
+        return climbing[0]
+    chain = [each for each in chain if not line(each).steps or line(each).scales] or chain
+    if is_a_sign:
         signed = [each for each in chain if line(each).has_minus]
         flipped = [x for x in signed if trial.known.has(-x.array) and not trial.known.has(x.array)]
         return flipped[0] if flipped else (signed or chain)[-1]

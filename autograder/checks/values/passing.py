@@ -16,12 +16,14 @@ _Mend = tuple[dict[Key, Patch], Fault]
 def wrongly_passed(trial: Trial, run: Run) -> Fault | None:
     """The fault, if undoing a transposition or an exchange makes a wrong result right.
 
-    It is then undone for the rest of the search.
+    For arguments whose names are exchanged, it is enough that a crash goes. The fault is then
+    undone for the rest of the search.
     """
     wrong = trial.wrong_parts(run)
     for patches, fault in (*_transposed(trial, run), *_exchanged(trial, run)):
         tried = trial.run(patches)
-        if not tried.error and trial.wrong_parts(tried) < wrong:
+        ends_a_crash = run.error and fault.kind == "arguments"
+        if not tried.error and (ends_a_crash or trial.wrong_parts(tried) < wrong):
             trial.patches |= patches
             return fault
     return None
