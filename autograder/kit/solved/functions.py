@@ -92,7 +92,7 @@ class FunctionChecks:
         for number, ((example, is_public), other) in enumerate(
             zip(examples, cycle(unseen[::-1])), 1
         ):
-            if not is_by_chance:
+            if not is_by_chance or number == 1:
                 label = f"the notebook's example {number}, and one like it"
                 checks.hidden += self._checks(label, [[example, other]], is_public=False)
             if is_public and number <= _PUBLIC - is_by_chance:
