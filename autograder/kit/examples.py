@@ -8,7 +8,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,6 @@ import numpy as np
 from ..checks.explain.evidence import Evidence, Examples
 from ..checks.explain.smaller import nudged, shifted, smaller
 from ..checks.manifest import ExerciseSpec
-from ..checks.notebook.cells import read_text
 from ..checks.suite.fixtures import EXAMPLES
 from ..checks.suite.forms import BrokenChecks
 from ..checks.suite.run import CheckRun, Suite
@@ -44,6 +42,8 @@ class ExampleMaker:
     """The reference's runs of the checks."""
     is_public: bool
     """In a self-check, only the inputs that are fixed may give marks too."""
+    source: str
+    """The reference's code, as it was when it was loaded."""
 
     def examples(self) -> Examples:
         rounded = self._rounded
@@ -139,7 +139,7 @@ class ExampleMaker:
             return not any((x % 1).any() for x in arrays), abs(len(call) - _TELLING_LENGTH)
 
         watcher, found = Watcher(), list[Known]()
-        function = _watched(self.reference.names, watcher).get(self.exercise.name)
+        function = _watched(self.reference.names, self.source, watcher).get(self.exercise.name)
         with quietly():
             for call in chain(sorted(calls, key=rank), sorted(spare, key=rank)):
                 if len(found) < _MAX_KNOWN and len(call) < _MAX_CHARS:
@@ -150,10 +150,9 @@ class ExampleMaker:
         return found
 
 
-def _watched(reference: dict[str, Any], watcher: Watcher) -> dict[str, Any]:
+def _watched(reference: dict[str, Any], source: str, watcher: Watcher) -> dict[str, Any]:
     """A copy of the reference's names, in which its plain functions report to the watcher."""
     names = reference | watcher.hooks
-    source = read_text(Path(reference["__file__"]).read_bytes())
     for node in ast.parse(source).body:
         if isinstance(node, ast.FunctionDef) and not node.decorator_list:
             with suppress(Exception):  # such as a default that no longer has its value

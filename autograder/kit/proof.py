@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import cache, partial
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -13,6 +14,7 @@ from ..checks.kinds.key import Key
 from ..checks.kinds.registry import describe_kinds
 from ..checks.kinds.typed import as_given, is_guessable, make_key, needs_checks
 from ..checks.manifest import Manifest
+from ..checks.notebook.cells import read_text
 from ..checks.suite.forms import BrokenChecks
 from ..checks.suite.run import CheckRun, Suite
 from ..checks.wire.compare import WrongForm
@@ -103,13 +105,14 @@ def build_checker(
                 proofs[name] = runs
     object_to(list(dict.fromkeys(problems)), objections)
     manifest = manifest.without(set(manifest.automatic) - proofs.keys())
+    source = read_text(Path(answers.names["__file__"]).read_bytes())
 
     @cache
     def evidence(name: str) -> Evidence:
         objects = sorted({label for run in proofs[name] for label in run.found})
 
         def examples() -> Examples:
-            details = suite, answers, evidence(name), proofs[name], not secret
+            details = suite, answers, evidence(name), proofs[name], not secret, source
             return ExampleMaker(manifest.exercises[name], *details).examples()
 
         if name in keys and not needs_checks(keys[name]):

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ..checks.verdict import Repair
+from ..checks.verdict import Repair, Slip
 from ..errors import printable
 from ..pages import number
 from ..records import Mark
@@ -39,7 +39,7 @@ def as_json(assignment: str, marks: list[Mark], warnings: list[str]) -> dict[str
                     "max_score": answer.max_score,
                     "mistakes": [each.id for each in answer.diagnoses],
                     "messages": answer.messages,
-                    "slips": list(map(asdict, answer.slips)),
+                    "slips": list(map(_slip, answer.slips)),
                     "repair": _repair(answer.repair),
                 }
                 for name, answer in mark.exercises.items()
@@ -62,6 +62,11 @@ def moves(marks: list[Mark]) -> list[str]:
             students["; ".join(move.reasons)].append(f"{mark.student} {before} to {after}")
     lines = [printable(f"  {', '.join(moved)}: {why}.") for why, moved in students.items()]
     return ["Marks that moved:", *lines] if lines else []
+
+
+def _slip(slip: Slip) -> dict[str, Any]:
+    place = {"file": slip.file, "cell": slip.cell, "line": slip.line}
+    return place | {"source": slip.text, "question": slip.question}
 
 
 def _repair(repair: Repair | None) -> dict[str, Any] | None:

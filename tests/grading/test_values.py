@@ -71,7 +71,7 @@ def grade(lab):
 
 
 def lines(answer):
-    return {each["text"].strip(): each["question"] for each in answer["slips"]}
+    return {each["source"].strip(): each["question"] for each in answer["slips"]}
 
 
 @pytest.mark.parametrize("is_in_a_module", [False, True])

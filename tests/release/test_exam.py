@@ -214,7 +214,9 @@ def test_the_handout_reveals_and_confirms_nothing(sitting, tmp_path):
     data = json.loads((mine / "selfcheck_exam/assignment.json").read_text())
     parts = [part for key in data["keys"].values() for part in key["entries"].values() or [key]]
     assert not any(p["right"] or p["mistakes"] or re.search(r"\d", p["form"]) for p in parts)
-    assert not any(any(each.values()) for each in data["evidence"].values())
+    for each in data["evidence"].values():
+        cases, _, _, values = each.pop("examples")  # the others are positions of checks
+        assert not any([cases, values, *each.values()])
     assert not any(data["practice"].values())
     weight = f"{SOLUTIONS.answer('best_weights', draw(kit, 's000'))[0]:.2f}".rstrip("0")
     assert weight in json.dumps(key(kit, "s000"))
