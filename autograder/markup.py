@@ -3,8 +3,11 @@
 The text may be a student's. No tag of theirs gets through, and nothing links or loads.
 """
 
+import base64
 import html
 import re
+from collections.abc import Mapping
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 from xml.etree.ElementTree import Element
@@ -29,17 +32,84 @@ _ATTRIBUTES = {
     *("linethickness", "mathvariant", "movablelimits", "separator", "stretchy"),
 }
 _LENGTH = re.compile(r"[0-2](\.\d+)?em")
+_IMAGE_TAG = re.compile(r"""(?i)<img\b[^<>]{0,300}?\bsrc *= *["']([^"'<>\n]+)["'][^<>]{0,300}>""")
+_PICTURE_KINDS = {
+    b"\x89PNG": "image/png",
+    b"\xff\xd8\xff": "image/jpeg",
+    b"GIF8": "image/gif",
+    b"RIFF": "image/webp",
+    b"BM": "image/bmp",
+    b"<svg": "image/svg+xml",
+    b"<?xml": "image/svg+xml",
+}
+"""A browser runs no script of an SVG that it shows in an `img`."""
+_OUTPUT_TAGS = """
+    b blockquote br caption code div em h1 h2 h3 h4 h5 h6 hr i img li ol p pre span strong sub sup
+    table tbody td tfoot th thead tr u ul
+"""
 
 
-def markdown(text: str, pictures: str = "") -> Markup:
-    """What somebody typed, with its line breaks. A picture is at `pictures` + its checksum."""
-    page = _render(text, is_trusted=False)
+def picture_kind(content: bytes) -> str:
+    """Return a picture's media type, or "" if a browser cannot show it."""
+    start = content[:200].lstrip()
+    return next((kind for x, kind in _PICTURE_KINDS.items() if start.startswith(x)), "")
+
+
+def picture_address(encoded: str) -> str:
+    """Return a `data:` address for a picture in base64, or "" if it is not a picture."""
+    with suppress(ValueError):
+        if kind := picture_kind(content := base64.b64decode(encoded)):
+            return f"data:{kind};base64,{base64.b64encode(content).decode()}"
+    return ""
+
+
+def with_images_as_markdown(text: str) -> str:
+    """Rewrite each `<img>` in Markdown's own syntax, since no HTML tag is let through."""
+    return _IMAGE_TAG.sub(lambda found: f"![]({found[1].replace(' ', '%20')})", text)
+
+
+def output_as_html(forms: Mapping[str, Any]) -> Markup:
+    """Return a cell's SVG figure or HTML output in a form that runs and loads nothing, or ""."""
+    figure, page = (_joined(forms.get(form)) for form in ("image/svg+xml", "text/html"))
+    if address := picture_address(base64.b64encode(figure.encode(errors="replace")).decode()):
+        return Markup('<img src="{}" alt="What the code drew">').format(address)
+    if not page:
+        return Markup()
+    import nh3
+
+    page = nh3.clean(
+        page.encode(errors="replace").decode(),
+        tags=set(_OUTPUT_TAGS.split()),
+        attributes={"img": {"src"}, "td": {"colspan", "rowspan"}, "th": {"colspan", "rowspan"}},
+        attribute_filter=lambda tag, name, x: (
+            x if name != "src" or x[:11] == "data:image/" else None
+        ),
+        url_schemes={"data"},
+    )
+    return Markup(page if "<img src" in page or Markup(page).striptags() else "")
+
+
+def _joined(content: Any) -> str:
+    """A notebook stores text either whole or as a list of lines."""
+    lines = content if isinstance(content, list) else [content]
+    return "".join(line for line in lines if isinstance(line, str))
+
+
+def markdown(text: str, pictures: str | Mapping[str, str] = "") -> Markup:
+    """What somebody typed, with its line breaks.
+
+    `pictures` has each picture's address by its checksum, or is how all those addresses start.
+    """
+    page = _render(with_images_as_markdown(text), is_trusted=False)
     for checksum in dict.fromkeys(CHECKSUM.findall(text)):
         shown = Markup('<span class="faint">[picture]</span>')
-        if pictures:
-            shown = Markup('<img src="{}" alt="A pasted picture that cannot be shown">').format(
-                pictures + checksum
-            )
+        address = (
+            pictures and pictures + checksum
+            if isinstance(pictures, str)
+            else pictures.get(checksum)
+        )
+        if address:
+            shown = Markup('<img src="{}" alt="A picture that cannot be shown">').format(address)
         place = Markup("<!--{}-->").format(checksum)
         page = page.replace(place, shown) if place in page else page + shown
     return page
@@ -105,6 +175,8 @@ def _other_maths(parser: Any) -> None:
 
 
 class _Lesson(mistune.HTMLRenderer):
+    GOOD_DATA_PROTOCOLS = tuple(f"data:{kind};" for kind in _PICTURE_KINDS.values())
+
     def inline_math(self, text: str) -> str:
         return _maths(text, "inline")
 

@@ -93,7 +93,8 @@ def source():
 def write(folder, files):
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(content if isinstance(content, str) else json.dumps(content))
+        text = json.dumps(content) if isinstance(content, dict) else content
+        (folder / name).write_bytes(text.encode() if isinstance(text, str) else text)
     return folder
 
 
@@ -149,3 +150,21 @@ def grades(gradebook):
         ):
             found[who][f"penalty on {name}"] = round(penalty or 0, 6)
     return found
+
+
+def small_course(root, cells, settings="", files=None, name="ps1"):
+    """A course whose one assignment is the notebook `p.ipynb` with these cells, and other files."""
+    write(root, {"nbgrader_config.py": settings})
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
+    notebook = {"p.ipynb": new_notebook(cells=copy.deepcopy(cells), metadata=kernel)}
+    write(root / "source" / name, notebook | (files or {}))
+    return notebook
+
+
+def with_cells(notebook, **sources):
+    """A copy of a notebook's files, with other text in the cells of these names."""
+    files = copy.deepcopy(notebook)
+    for name, text in sources.items():
+        cells, index = cell(files, name)
+        cells[index].source = text
+    return files

@@ -8,6 +8,8 @@ from .globs import take_literally
 COURSE_ID = "course"
 STUB = "autograder_stub"
 """The key under which an answer cell of a source notebook holds its stub."""
+KIT_SANITISE = "autograder.commands.stock_autograde.RunChecks"
+KIT_AUTOGRADE = "autograder.bridge.stock.Autograde"
 _RELEASE_STEPS = """
     IncludeHeaderFooter InstantiateTests LockCells ClearSolutions ClearOutput CheckCellMetadata
     ComputeChecksums SaveCells ClearHiddenTests ClearMarkScheme ComputeChecksums CheckCellMetadata
@@ -32,8 +34,8 @@ def configure(c: Any, config_file: str) -> None:
     )
     c.GenerateAssignment.preprocessors = steps
     # Stock sanitising stops at a duplicated cell, and stock scoring gives silence full marks.
-    c.Autograde.sanitize_preprocessors = ["autograder.commands.stock_autograde.RunChecks"]
-    c.Autograde.autograde_preprocessors = ["autograder.bridge.stock.Autograde"]
+    c.Autograde.sanitize_preprocessors = [KIT_SANITISE]
+    c.Autograde.autograde_preprocessors = [KIT_AUTOGRADE]
 
 
 def is_nbgrader_assignment(source: Path) -> bool:

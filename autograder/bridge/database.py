@@ -87,6 +87,23 @@ def align_cells(path: Path, assignment: str, name: str, cells: list[dict[str, An
     return warnings
 
 
+def remove_notebooks(path: Path, assignment: str, names: list[str]) -> list[str]:
+    """Remove notebooks and their marks, after making a backup. Return a warning of that."""
+    if not names:
+        return []
+    backup = _back_up(path)
+    with _transaction(path) as connection, Session(connection) as session:
+        notebooks = session.query(api.Notebook).filter(api.Notebook.name.in_(names))
+        for notebook in notebooks.join(api.Assignment).filter_by(name=assignment).all():
+            cells = [*notebook.grade_cells, *notebook.solution_cells, *notebook.task_cells]
+            entries = [entry for cell in cells for entry in _entries(cell)]
+            for row in [*entries, *notebook.submissions, *cells, *notebook.source_cells, notebook]:
+                session.delete(row)
+        session.flush()
+    files = ", ".join(f"{name}.ipynb" for name in names)
+    return [f"{files} is no longer in the source, so it left the gradebook. Backup: {backup}."]
+
+
 _ROLES = {
     api.GradeCell: "grade",
     api.SolutionCell: "solution",

@@ -30,17 +30,23 @@ def generate_release(root: Path, assignment: str) -> None:
 
 
 def generate(config: Config, assignment: str, elsewhere: Path | None = None) -> None:
-    """Into `release/`, or `elsewhere`."""
+    """From `source/` into `release/`: the course's own, or those in the folder `elsewhere`."""
 
     class Generate(GenerateAssignment):
-        def _format_dest(self, *args: Any, **kwargs: Any) -> str:
-            return str(elsewhere or super()._format_dest(*args, **kwargs))
+        """The course's root stays as it is, since headers and `autotests.yml` are found there."""
+
+        def _format_source(self, assignment_id: str, student_id: str, escape: bool = False) -> str:
+            return places.format_path("source", student_id, assignment_id, escape)
+
+        def _format_dest(self, assignment_id: str, student_id: str, escape: bool = False) -> str:
+            return places.format_path("release", student_id, assignment_id, escape)
 
     config.CourseDirectory.assignment_id = assignment
     complaints = io.StringIO()
     log = logging.Logger(__name__, logging.ERROR)
     log.addHandler(logging.StreamHandler(complaints))
     folders = CourseDirectory(config=config, log=log)
+    places = CourseDirectory(root=str(elsewhere or folders.root), log=log)
     try:
         Generate(coursedir=folders, config=config, log=log, force=True).start()
     except (NbGraderException, TraitError) as error:

@@ -82,13 +82,16 @@ def transaction(path: Path, writes: bool = True) -> Iterator[sqlite3.Connection]
 
 
 def has_assignment(path: Path, assignment: str) -> bool:
+    return bool(notebooks_of(path, assignment))
+
+
+def notebooks_of(path: Path, assignment: str) -> list[str]:
+    """Return the names of the notebooks that the gradebook has for an assignment."""
     if not path.is_file() or not path.stat().st_size:
-        return False
+        return []
     with transaction(path, writes=False) as connection:
-        query = (
-            "SELECT 1 FROM notebook n JOIN assignment a ON a.id = n.assignment_id AND a.name = ?"
-        )
-        return connection.execute(query, [assignment]).fetchone() is not None
+        query = "SELECT n.name FROM notebook n JOIN assignment a ON a.id = n.assignment_id"
+        return [name for (name,) in connection.execute(f"{query} AND a.name = ?", [assignment])]
 
 
 def due_date(path: Path, assignment: str) -> datetime | None:
@@ -184,6 +187,10 @@ class Gradebook:
                 "INSERT OR IGNORE INTO comment (id, cell_id, notebook_id) VALUES (?, ?, ?)",
                 [_new_id(), cell, theirs[notebook]["id"]],
             )
+
+    def has_student(self, student: str) -> bool:
+        """Return whether the gradebook lists a student, with or without work."""
+        return self._find("student", id=student) is not None
 
     def has(self, student: str) -> bool:
         return bool(self._notebooks_of(student))

@@ -1,15 +1,13 @@
-"""A course's `nbgrader_config.py`, read as nbgrader reads it, without importing nbgrader."""
+"""Where an nbgrader course keeps its files, and the settings of ours that it can have."""
 
 import glob
-import re
-from contextlib import chdir, redirect_stdout
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
-from ..config import Config
+from ..config import Assignment, Config
 from ..errors import UserError
 
 SETTINGS = "nbgrader_config.py"
@@ -17,7 +15,7 @@ NBGRADER_STEPS = ("source", "release", "submitted", "autograded", "feedback")
 _USUAL = "{nbgrader_step}/{student_id}/{assignment_id}"
 _ROOMY = {"submission_seconds": 3600, "memory_mb": 4096, "processes": 8, "disk_mb": 500}
 """These notebooks were written with no limits in mind."""
-_OURS = ("timezone", "sandbox")
+_OURS = ("assignments", "mail", "sandbox", "timezone")
 
 
 @dataclass(frozen=True)
@@ -31,6 +29,8 @@ class Layout:
     """The folders of the steps that have been renamed."""
     left_out: tuple[str, ...] = ()
     """Students whose work is not to be graded."""
+    exchange_zone: str = "UTC"
+    """The time zone in which the exchange writes when work was handed in."""
 
     def folder(self, step: str, student: str, assignment: str) -> Path:
         step = self.names.get(step, step)
@@ -61,71 +61,27 @@ def _fillings(path: Path) -> list[str]:
     )
 
 
-def read_settings(folder: Path) -> Any:
-    """The folder's settings, over the user's and the machine's."""
-    from jupyter_core.paths import jupyter_config_path
-    from traitlets.config import Config as Settings
-    from traitlets.config import JSONFileConfigLoader, PyFileConfigLoader
-
-    config = Settings()
-    for place in [*map(Path, reversed(jupyter_config_path())), folder]:
-        for loader, ending in (PyFileConfigLoader, ".py"), (JSONFileConfigLoader, ".json"):
-            if (path := (place / SETTINGS).with_suffix(ending)).is_file():
-                try:
-                    # Its paths start from its folder, and what it prints would spoil `--json`.
-                    with chdir(folder), redirect_stdout(None):
-                        config.merge(loader(str(path)).load_config())
-                except Exception as error:
-                    raise UserError(f"{path}: {type(error).__name__}: {error}") from None
-    # The older spellings that nbgrader still accepts.
-    for name in ("course_id", "directory_structure", "db_url", "ignore", "course_directory"):
-        _move(config.NbGrader, name, config.CourseDirectory)
-    for step in NBGRADER_STEPS:
-        _move(config.NbGrader, f"{step}_directory", config.CourseDirectory)
-    _move(config.Exchange, "course_id", config.CourseDirectory)
-    directory = config.CourseDirectory
-    directory.root = str(folder / directory.pop("course_directory", directory.get("root", "")))
-    return config
-
-
-def _move(old: Any, name: str, new: Any) -> None:
-    if name in old:
-        new[name] = old.pop(name)
-
-
-def setting(config: Any, sections: str, name: str, default: Any) -> Any:
-    """From the first of these sections that has it. `c.A.b.append(...)` adds to the default."""
-    for section in sections.split():
-        if name in config[section]:
-            value = config[section][name]
-            return value.get_value(default) if hasattr(value, "get_value") else value
-    return default
-
-
-def read_layout(config: Any, folder: Path) -> Layout:
-    directory = config.CourseDirectory
-    root = Path(directory.root).resolve()
-    address = directory.get("db_url") or f"sqlite:///{root / 'gradebook.db'}"
-    if not (file := re.fullmatch("sqlite:///([^?]+)", address)):
-        kind = address.partition(":")[0]
-        raise UserError(f"{SETTINGS} keeps the gradebook in {kind}. Only a SQLite file works.")
-    names = {step: directory.get(f"{step}_directory", step) for step in NBGRADER_STEPS}
-    structure, left_out = (
-        directory.get("directory_structure", _USUAL),
-        directory.get("student_id_exclude", ""),
-    )
-    return Layout(root, folder / file[1], structure, names, tuple(left_out.split(",")))
-
-
-def read_config(config: Any) -> Config:
-    """Those of our settings that an nbgrader course has."""
-    if others := set(config.Config) - {*_OURS, "require_sandbox"}:
-        raise UserError(f"{SETTINGS}: c.Config has {' and '.join(_OURS)}, and no {min(others)}.")
+def read_config(settings: Any) -> tuple[Config, dict[str, Assignment]]:
+    """Return those of our settings that an nbgrader course has, and those of its assignments."""
+    ours = dict(settings.Config)
+    if others := set(ours) - {*_OURS, "require_sandbox"}:
+        raise UserError(f"{SETTINGS}: c.Config has {', '.join(_OURS)}, and no {min(others)}.")
     try:
-        limits = _ROOMY | dict(config.Limits)
-        return Config.model_validate({"assignments": {}, "limits": limits, **config.Config})
+        listed = _Assignments.model_validate({"assignments": ours.pop("assignments", {})})
+        limits = _ROOMY | dict(settings.Limits)
+        config = Config.model_validate({"assignments": {}, "limits": limits, **ours})
     except ValidationError as error:
         problem = error.errors()[0]
-        *section, name = problem["loc"] or ["sandbox"]
-        where = f"{SETTINGS}: c.{'Limits' if section else 'Config'}.{name}"
-        raise UserError(f"{where}: {problem['msg'].removeprefix('Value error, ')}.") from None
+        name = ".".join(map(str, problem["loc"] or ["sandbox"]))
+        where = (
+            name.replace("limits", "Limits", 1) if name.startswith("limits") else f"Config.{name}"
+        )
+        cause = problem["msg"].removeprefix("Value error, ")
+        raise UserError(f"{SETTINGS}: c.{where}: {cause}.") from None
+    return config, listed.assignments
+
+
+class _Assignments(BaseModel):
+    """Unlike a kit's, an nbgrader assignment may have any name."""
+
+    assignments: dict[str, Assignment]

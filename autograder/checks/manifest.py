@@ -38,6 +38,8 @@ class ExerciseSpec:
     """Whether the reference returns a tuple, of which the task asks only for the first part."""
     must_use: dict[str, float] = field(default_factory=dict)
     """The exercises that the answer must call, each with the share of the marks that is for it."""
+    title: str = ""
+    """This names the exercise to students, if its `name` means nothing to them."""
 
     @property
     def is_function(self) -> bool:

@@ -4,12 +4,14 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+from ..bridge.settings import SETTINGS
 from ..config import Mail
-from ..course.folder import find_course
+from ..course.folder import Course, find_course
 from ..errors import UserError, printable
 from ..formats.current import current_release
 from ..formats.registry import format_of
-from ..output.mail.letters import Letter, Outbox
+from ..kit.folder import CONFIG
+from ..output.mail.letters import Letter, Outbox, addressees
 from ..output.mail.post import compose, connect, deliver, subject
 from ..release.record import Release
 from .arguments import Assignment, Provisional
@@ -28,14 +30,14 @@ def run(
     with find_course() as course:
         mail = course.kit.config.mail
         course.kit.assignments(assignment)
-        if not course.roster():
+        if not addressees(course):
             raise UserError("Addresses come from the roster. Run: autograder roster FILE")
         if kind == "papers" and (
             reason := format_of(course, assignment).why_no_handout(assignment)
         ):
             raise UserError(reason)
         if yes and mail is None:
-            raise UserError(_NO_SERVER)
+            raise UserError(_no_server(course))
         if kind == "feedback":
             batch = grade_first(course, assignment)
             release, outbox = batch.release, Outbox(course, batch.release)
@@ -57,10 +59,13 @@ def run(
             title = subject(letter, release.manifest, len(outbox.history(letter)))
             print(printable(f'{letter.student.email}: "{title}", with {short(letter.file)}'))
         print(f"Would send {len(due)}. {rest} Nothing was sent: add --yes.")
-        warn([] if mail else [_NO_SERVER])
+        warn([] if mail else [_no_server(course)])
 
 
-_NO_SERVER = 'To send, set mail=Mail(host="...", sender="...") in grading_config.py.'
+def _no_server(course: Course) -> str:
+    if (course.kit.root / CONFIG).is_file():
+        return f'To send, set mail=Mail(host="...", sender="...") in {CONFIG}.'
+    return f'To send, set c.Config.mail = {{"host": "...", "sender": "..."}} in {SETTINGS}.'
 
 
 def _send(mail: Mail, release: Release, outbox: Outbox, letters: list[Letter]) -> int:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from .. import files
-from ..bridge.settings import SETTINGS, read_layout, read_settings
+from ..bridge.settings import SETTINGS
 from ..errors import UserError
 from ..kit.edit import ABOUT_STUDENTS, without_students
 from ..kit.folder import CONFIG, open_kit
@@ -16,7 +16,7 @@ from .rename import remove
 _OF_THE_TERM = """
     originals receipts results marks history reviews doubts upgraded sent papers keys handouts pages
     manifests reports exchange roster.json groups.jsonl names.json simulated.txt marking-key.json
-    unclaimed set?aside marking.html gradebook-*.db *-marks.csv
+    given listings unclaimed set?aside marking.html gradebook-*.db *-marks.csv
 """
 """What we store about a term's students, or work out from its secret."""
 
@@ -83,7 +83,9 @@ def _check_whole(course: Course, copy: Path) -> None:
     root = copy / course.root.relative_to(course.kit.root)
     places = [root]
     if root == copy:
-        layout = read_layout(read_settings(copy), copy)
+        from ..bridge.app import read_layout  # which takes seconds to import
+
+        layout = read_layout(copy)
         places = [layout.root, layout.gradebook, layout.folder("submitted", ".", ".")]
     places += [x for x in places[0].iterdir() if x.is_symlink() and x.is_dir()]
     if outside := [x.resolve() for x in places if not x.resolve().is_relative_to(copy)]:

@@ -17,14 +17,8 @@ from pydantic import BaseModel, RootModel, TypeAdapter, ValidationError
 from .. import files
 from ..bridge import is_nbgrader_assignment
 from ..bridge.gradebook import due_date
-from ..bridge.settings import (
-    NBGRADER_STEPS,
-    SETTINGS,
-    Layout,
-    read_config,
-    read_layout,
-    read_settings,
-)
+from ..bridge.settings import NBGRADER_STEPS, SETTINGS, Layout, read_config
+from ..config import Assignment
 from ..errors import UserError, printable
 from ..kit.folder import CONFIG, Kit, open_kit
 from ..lms.plain import TIMESTAMP
@@ -69,7 +63,7 @@ class Course:
     store: Path
     """Where we keep what nbgrader does not know of."""
     unlisted: tuple[str, ...]
-    """The assignments that were found in nbgrader's `source/`, and not in the kit's settings."""
+    """The assignments that are written for nbgrader, in its `source/`, and not in the kit."""
     began: datetime | None = None
     """When `next-term` started it."""
 
@@ -91,6 +85,10 @@ class Course:
         """All that it has been called. The first is its lasting id, and the last its name."""
         names = load(Names, self.store / NAMES) or Names({})
         return [*names.root.get(assignment, []), assignment]
+
+    def keeps_hidden_files(self, assignment: str) -> bool:
+        """Whether files such as `.env` are part of the work. An nbgrader test may read any file."""
+        return assignment in self.unlisted
 
     def handed_in(self, assignment: str) -> set[str]:
         """Who has any work here, graded or not."""
@@ -211,9 +209,14 @@ def find_course(folder: Path = Path(), finishing: str = "") -> AbstractContextMa
         return open_course(open_kit(folder.parent), finishing)
     if (folder / CONFIG).exists() or not (folder / SETTINGS).is_file():
         return open_course(open_kit(folder), finishing)
-    settings = read_settings(folder)
-    layout = read_layout(settings, folder)
-    kit = Kit(folder, read_config(settings))
+    from ..bridge.app import application, read_layout  # which takes seconds to import
+
+    layout, (config, listed) = read_layout(folder), read_config(application(folder).config)
+    if unknown := sorted(listed.keys() - set(layout.assignments())):
+        raise UserError(
+            f"{SETTINGS}: c.Config.assignments has {unknown[0]!r}, and the course has not."
+        )
+    kit = Kit(folder, config.model_copy(update={"assignments": listed}))
     return _held(kit, folder, layout, layout.root / "autograder_data", finishing)
 
 
@@ -244,9 +247,9 @@ def _held(kit: Kit, root: Path, layout: Layout, store: Path, finishing: str) -> 
         if news := undo_restore(store):
             print(printable(news), file=sys.stderr)
         unlisted = {
-            name: config.settings(name).model_copy(update={"due": due_date(layout.gradebook, name)})
+            name: _of_nbgraders(name, config.settings(name), layout)
             for name in layout.assignments()
-            if name not in config.assignments
+            if not (name in config.assignments and kit.has_files_of(name))
             and is_nbgrader_assignment(layout.folder("source", ".", name))
         }
         config = config.model_copy(update={"assignments": config.assignments | unlisted})
@@ -254,6 +257,17 @@ def _held(kit: Kit, root: Path, layout: Layout, store: Path, finishing: str) -> 
         yield Course(kit, root, identity.secret, layout, store, tuple(unlisted), identity.began)
     finally:
         lock.release()
+
+
+def _of_nbgraders(name: str, settings: Assignment, layout: Layout) -> Assignment:
+    """Return the settings of an nbgrader assignment, whose due time is the gradebook's."""
+    for setting in ("exercises", "due", "extensions"):
+        if getattr(settings, setting):
+            raise UserError(
+                f"{name} is an nbgrader assignment, so its `{setting}` comes from nbgrader. "
+                "Remove that setting."
+            )
+    return settings.model_copy(update={"due": due_date(layout.gradebook, name)})
 
 
 def _identify(root: Path) -> _Identity:

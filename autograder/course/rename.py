@@ -8,7 +8,7 @@ from .. import files
 from ..bridge.gradebook import rename_assignment, transaction
 from ..errors import UserError
 from ..kit.edit import with_new_name
-from ..kit.folder import CONFIG
+from ..kit.folder import CONFIG, open_kit
 from ..kit.new import check_name
 from ..lms.shared.students import safe_id, squash
 from .folder import NAMES, UNFINISHED, Course, Names, load, store
@@ -20,7 +20,7 @@ _KEPT = """
     marks/{}.jsonl history/{}.jsonl reviews/{}.jsonl sent/{}.jsonl papers/{} upgraded/{} results/{}
     unclaimed/{}.json
 """
-_MADE_AGAIN = "manifests/{}.json receipts/{} doubts/{}.json reports/{}.html"
+_MADE_AGAIN = "manifests/{}.json receipts/{} doubts/{}.json reports/{}.html listings/{}"
 _MADE_AGAIN_FOR_A_KIT = """
     source/{0}/{0}.ipynb source/{0}/selfcheck_{0} release/{0}/{0}.ipynb release/{0}/selfcheck_{0}
     handouts/{0}.zip handouts/{0}.ipynb
@@ -36,7 +36,12 @@ def rename(course: Course, old: str, new: str, command: str) -> None:
     is_kits = not {old, new} & set(course.unlisted)
     if not (course.store / UNFINISHED).exists():
         _check(course, old, new, is_kits)
-    is_listed = is_kits and old in course.kit.config.assignments
+    is_a_kit = (course.kit.root / CONFIG).is_file()
+    if not is_a_kit and course.kit.config.settings(old).model_fields_set - {"due"}:
+        raise UserError(
+            f"Take {old} out of c.Config.assignments first, and put {new} in afterwards."
+        )
+    is_listed = is_a_kit and old in open_kit(course.kit.root).config.assignments
     settings = with_new_name(course.kit, old, new) if is_listed else None
     files.write(course.store / UNFINISHED, command)
     if settings:

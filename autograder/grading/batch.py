@@ -25,6 +25,7 @@ from ..formats.registry import format_of
 from ..formats.tasks import Task
 from ..intake.counting import Damaged
 from ..intake.originals import open_originals
+from ..intake.pictures import with_named_pictures
 from ..intake.receipts import Intake
 from ..intake.receive import receive_download, receive_submitted
 from ..output.feedback import feedback_page, write_feedback
@@ -179,6 +180,9 @@ def keep(course: Course, release: Release, task: Task | None, result: Result) ->
         receipt, noted = course.receipt(task.student, name), course.store / "upgraded" / name
         result = with_earlier_digests(result, receipt, noted / f"{task.student}.json")
         result = _with_libraries(task, result)
+        if receipt:
+            before = course.result(task.student, name)
+            result = with_named_pictures(course, receipt.files, result, before)
         if release.manifest.personal and (
             paper := other_paper(course, release, task.student, task.cells)
         ):

@@ -10,7 +10,7 @@ from ..config import Limits
 from ..lms.shared.archive import Entry, list_students_zip
 
 _HANDOUT_FILES = ("conftest.py", "test_public.py")
-_NAMED_AS_WORK = re.compile(r".*\.(ipynb|py)(\.txt|\.json)?", re.IGNORECASE)
+_NAMED_AS_WORK = re.compile(r".*\.(ipynb|py)(\.txt|\.json|\.html?)?", re.IGNORECASE)
 
 
 def is_handout_code(path: PurePosixPath) -> bool:

@@ -74,6 +74,7 @@ def which_counts(
         number if is_staff_copy else min([parts[-1], *same], key=lambda n: _earliness(attempts[n]))
     )
     notes = _notes(attempts, number, parts, timed_by, picked is not None)
+    passed_over = [Doubt(text=text) for text in work.doubts]
     rivals = {n: each for n, each in alone.items() if n not in [*parts, *same, *owners]}
     if chosen and picked is not None:
         doubts = [
@@ -84,14 +85,14 @@ def which_counts(
             for n in rivals
             if attempts[n].received_at > chosen.at and not order.precedes(n, number)
         ]
-        return Counted(number, timed_by, files, work, notes + work.notes, doubts)
+        return Counted(number, timed_by, files, work, notes + work.notes, passed_over + doubts)
     lost = {
         n: each
         for n, each in rivals.items()
         if isinstance(each, Unreadable) and not order.is_behind(n, number)
     }
     notes += [f"A later attempt could not be read: {cause}." for cause in lost.values()]
-    doubts = _doubts(number, lost, rivals, [n for n in latest if n in rivals])
+    doubts = passed_over + _doubts(number, lost, rivals, [n for n in latest if n in rivals])
     doubts += [
         Doubt(
             reason="A later script answers less than the earlier work, which counts.",

@@ -7,21 +7,28 @@ from typing import IO
 
 from .. import files
 from ..checks.notebook.cells import Unreadable
-from ..config import Limits
 from ..course.folder import Course
 from ..lms.shared.archive import Entry
 from ..lms.shared.students import safe_id
 from ..records import Original
 from .candidates import is_handout_code
 from .counting import Damaged
+from .given import keep_given
 
 
 def keep_originals(
-    course: Course, folder: Path, entries: tuple[Entry, ...], limits: Limits
+    course: Course, assignment: str, student: str, entries: tuple[Entry, ...]
 ) -> list[Original]:
     """One file over the limit on their number is kept, so that reading them finds too many."""
-    kept = []
-    for entry in [e for e in entries if not is_handout_code(e.path)][: limits.zip_entries + 1]:
+    folder, limits = course.folder("originals", student, assignment), course.kit.config.limits
+    work = [entry for entry in entries if not is_handout_code(entry.path)]
+    given = keep_given(course, assignment, work)
+    own = sorted((x for x in work if x not in given), key=lambda entry: len(entry.path.parts))
+    kept, too_many = [], set(own[limits.zip_entries + 1 :])
+    for entry in (each for each in work if each not in too_many):
+        if entry in given:
+            kept.append(given[entry])
+            continue
         try:
             data = entry.read(limits)
         except Unreadable as error:
@@ -41,9 +48,8 @@ def damage(course: Course, originals: list[Original]) -> str:
     for each in originals:
         if each.file:
             try:
-                with (course.store / each.file).open("rb") as file:
-                    if hashlib.file_digest(file, "sha256").hexdigest() != each.sha256:
-                        return f"the original {each.file} does not match its checksum"
+                if files.checksum_of(course.store / each.file) != each.sha256:
+                    return f"the original {each.file} does not match its checksum"
             except OSError as error:
                 return f"the original {each.file} is missing or cannot be read ({error.strerror})"
     return ""
@@ -57,6 +63,7 @@ def open_originals(course: Course, originals: list[Original]) -> tuple[Entry, ..
             PurePosixPath(each.name),
             (course.store / each.file).stat().st_size if each.file else 0,
             partial(_open, course.store / each.file, each.refusal),
+            each.is_given,
         )
         for each in originals
     )

@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import cached_property
 
 from .. import files
@@ -17,7 +18,7 @@ from .counting import Counted, Damaged, which_counts
 from .group_names import GroupNames
 from .originals import damage, open_originals
 from .receive import after
-from .submitted import is_as_left, show
+from .submitted import is_as_left, read_timestamp, show
 from .work import Reader
 from .worksheets import Worksheets
 
@@ -66,7 +67,8 @@ class Intake:
                 show(course, assignment, student, Origin(), None)
             return None
         facts = [each.model_dump_json() + damage(course, each.files) for each in attempts]
-        group, zone = self._groups.get(student), course.kit.config.timezone
+        group = self._groups.get(student)
+        zone = course.kit.config.timezone, course.layout.exchange_zone
         present = group and list(filter(self._takes_part, group.members))
         times = self.origins(attempts)
         doubts = self._worksheets.doubts(attempts) + self._group_names.doubts(student)
@@ -118,7 +120,8 @@ class Intake:
             attempts[counted.number],
             self._worksheets.timed(attempts, counted.timed_by),
         )
-        when = {"submitted_at": timing.submitted_at, "marked_late": timing.marked_late}
+        stamped = self._stamped(attempts[counted.timed_by])
+        when = {"submitted_at": stamped or timing.submitted_at, "marked_late": timing.marked_late}
         see = {"command": shlex.join(["autograder", "attempts", self.assignment, student])}
         fault = f"Not graded, because {counted.work}. Grade its download again, or restore it."
         return Receipt(
@@ -132,6 +135,13 @@ class Intake:
             doubts=[each.model_copy(update=see) for each in counted.doubts],
             stored_by=stored_by(counted.files, attempts),
         )
+
+    def _stamped(self, attempt: Attempt) -> datetime | None:
+        """Read the time of the attempt in `submitted/` again, since the settings give its zone."""
+        course, student = self.course, attempt.student
+        if course.log(student, self.assignment).submitted.attempt != attempt.id:
+            return None
+        return read_timestamp(course, course.folder("submitted", student, self.assignment))
 
     def _keep(self, receipt: Receipt, attempts: list[Attempt]) -> Receipt:
         if group := self._groups.get(receipt.student):

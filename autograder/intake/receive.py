@@ -15,12 +15,20 @@ from ..lms.shared.students import safe_id
 from ..records import STAFF_COPY, Attempt, Delivery, Log, Submitted
 from .group_names import GroupNames
 from .originals import keep_originals
-from .submitted import OURS, checksums, digests_had, folder_digest, read_timestamp
+from .submitted import (
+    OURS,
+    checksums,
+    current_digest,
+    digests_had,
+    folder_digest,
+    is_as_left,
+    read_timestamp,
+)
 
 
 def receive_download(course: Course, assignment: str, path: Path) -> list[str]:
     """Take in a folder or zip, and say which files belong to nobody."""
-    with open_download(path) as entries:
+    with open_download(path, course.keeps_hidden_files(assignment)) as entries:
         download = sort_download(entries, assignment, course.everyone(), course.kit.config)
         if not download.attempts:
             cause = f" {download.unmatched[0]}" if download.unmatched else ""
@@ -69,7 +77,7 @@ def receive_download(course: Course, assignment: str, path: Path) -> list[str]:
 
 def download_id(entries: list[Entry], limits: Limits) -> str:
     """From what it holds, since an LMS gives every download the same name."""
-    return folder_digest(entries, limits)[:8]
+    return folder_digest([each for each in entries if not each.is_hidden], limits)[:8]
 
 
 def _with_delivery(log: Log, delivery: Delivery) -> Log:
@@ -89,13 +97,15 @@ def receive_submitted(course: Course, assignment: str, student: str) -> list[str
         log = course.log(student, assignment)
     except UserError:  # the student's receipt says so
         return []
-    entries = list_folder(folder)
-    limits, state = course.kit.config.limits, log.submitted
-    digest = folder_digest(entries, limits)
+    if is_as_left(course, assignment, student):
+        return []
+    hidden = course.keeps_hidden_files(assignment)
+    entries, limits, state = list_folder(folder, hidden), course.kit.config.limits, log.submitted
+    digest = current_digest(course, assignment, student, hidden)
     work = tuple(entry for entry in entries if str(entry.path) not in OURS)
     if state.writing is not None and set(checksums(work, limits).values()) <= set(state.writing):
         return []  # we were stopped while laying it out, and nobody has added to it
-    if not work or digest == state.digest:
+    if not work:
         return []
     if digest in state.earlier:
         listing = shlex.join(["autograder", "attempts", assignment, student])
@@ -103,7 +113,7 @@ def receive_submitted(course: Course, assignment: str, student: str) -> list[str
             f"{folder} held an old copy of itself, which changes nothing. "
             f"To make an earlier attempt count, see: {listing}"
         ]
-    shown, time = state.origin, read_timestamp(folder)
+    shown, time = state.origin, read_timestamp(course, folder)
     origin = shown.model_copy(update={"submitted_at": time or shown.submitted_at})
     attempt = _attempt(
         course, assignment, student, log, HandIn(work, origin), "submitted", digest[:8]
@@ -114,7 +124,13 @@ def receive_submitted(course: Course, assignment: str, student: str) -> list[str
         time and times and time > max(times)
     ):
         attempt = attempt.model_copy(update={"kind": STAFF_COPY})
-    seen = Submitted(digest=digest, origin=origin, attempt=attempt.id, earlier=digests_had(state))
+    seen = Submitted(
+        digest=digest,
+        origin=origin,
+        attempt=attempt.id,
+        earlier=digests_had(state),
+        has_hidden=hidden,
+    )
     delivery = Delivery(
         download=digest[:8], source="submitted", at=after(log), attempts=[attempt.id]
     )
@@ -140,8 +156,7 @@ def _attempt(
     source: str,
     download: str,
 ) -> Attempt:
-    folder = course.folder("originals", student, assignment)
-    kept = keep_originals(course, folder, hand_in.files, course.kit.config.limits)
+    kept = keep_originals(course, assignment, student, hand_in.files)
     return Attempt(
         student=student,
         received_at=after(log),

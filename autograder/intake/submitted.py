@@ -1,6 +1,7 @@
 """`submitted/`, where nbgrader finds the attempt that counts, and staff put corrected copies."""
 
 import hashlib
+import os
 import shutil
 import unicodedata
 from collections.abc import Iterable
@@ -8,22 +9,22 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from dateutil.parser import parse
-
 from .. import files
 from ..checks.notebook.cells import Unreadable
 from ..config import Limits
-from ..course.folder import STAMPS, Course
+from ..course.folder import STAMPS, Course, cached, store
 from ..course.journal import new_id
 from ..course.set_aside import SET_ASIDE
 from ..lms.plain import TIMESTAMP
 from ..lms.shared.archive import Entry, list_folder
-from ..records import Origin, Submitted
+from ..lms.shared.timestamp import parse_timestamp
+from ..records import Origin, Record, Submitted
 from .originals import damage
 from .work import ChosenWork
 
 REFUSAL = "unreadable.txt"
 OURS = (REFUSAL, *STAMPS)
+_MANY_FILES, _MANY_BYTES = 200, 20 << 20
 
 
 def show(
@@ -42,12 +43,15 @@ def show(
         time = origin.submitted_at.astimezone(UTC)
         content[TIMESTAMP] = f"{time:%Y-%m-%d %H:%M:%S.%f} UTC".encode()
     log = course.log(student, assignment)
-    held = checksums(list_folder(folder), limits)
+    hidden = course.keeps_hidden_files(assignment)
+    held = checksums(list_folder(folder, hidden), limits)
     wanted = {name: hashlib.sha256(data).hexdigest() for name, data in content.items()}
 
     def note(digest: str, writing: list[str] | None) -> None:
         earlier = [each for each in digests_had(log.submitted) if each != digest]
-        state = Submitted(digest=digest, origin=origin, earlier=earlier, writing=writing)
+        state = Submitted(
+            digest=digest, origin=origin, earlier=earlier, has_hidden=hidden, writing=writing
+        )
         course.keep_log(student, assignment, log.model_copy(update={"submitted": state}))
 
     if held != wanted:
@@ -55,7 +59,7 @@ def show(
         _make_way(course, assignment, student, held, wanted)
         for name, data in content.items():
             files.write(folder / name, data)
-    note(folder_digest(list_folder(folder), limits), writing=None)
+    note(current_digest(course, assignment, student, hidden), writing=None)
 
 
 def _make_way(
@@ -93,9 +97,32 @@ def _make_way(
 
 def is_as_left(course: Course, assignment: str, student: str) -> bool:
     """Whether the folder holds what we last laid out or took in."""
-    entries = list_folder(course.folder("submitted", student, assignment))
-    digest = folder_digest(entries, course.kit.config.limits)
-    return digest == course.log(student, assignment).submitted.digest
+    state = course.log(student, assignment).submitted
+    return bool(state.digest) and state.digest == current_digest(
+        course, assignment, student, state.has_hidden
+    )
+
+
+class _Listing(Record):
+    """Holds a large folder's digest, with a `stamp` made from its files' sizes and times."""
+
+    stamp: str
+    digest: str
+
+
+def current_digest(course: Course, assignment: str, student: str, hidden: bool) -> str:
+    """Return the digest of a student's folder. A large one is read again only if it has changed."""
+    folder, limits = course.folder("submitted", student, assignment), course.kit.config.limits
+    paths = sorted(f"{place}/{name}" for place, _, names in os.walk(folder) for name in names)
+    sizes = [(x.st_size, x.st_mtime_ns, x.st_ctime_ns) for x in map(os.lstat, paths)]
+    if len(paths) < _MANY_FILES and sum(size for size, _, _ in sizes) < _MANY_BYTES:
+        return folder_digest(list_folder(folder, hidden), limits)
+    path = course.store / "listings" / assignment / f"{student}.json"
+    stamp = files.digest(str([hidden, limits.file_mb, paths, sizes]))
+    if not (listing := cached(_Listing, path)) or listing.stamp != stamp:
+        listing = _Listing(stamp=stamp, digest=folder_digest(list_folder(folder, hidden), limits))
+        store(listing, path)
+    return listing.digest
 
 
 def digests_had(state: Submitted) -> list[str]:
@@ -111,10 +138,10 @@ def checksums(entries: Iterable[Entry], limits: Limits) -> dict[str, str]:
     return found
 
 
-def read_timestamp(folder: Path) -> datetime | None:
-    with suppress(OSError, ValueError, OverflowError):
-        time = parse((folder / TIMESTAMP).read_text(encoding="utf-8-sig"))
-        return time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC)
+def read_timestamp(course: Course, folder: Path) -> datetime | None:
+    with suppress(OSError, ValueError):
+        text = (folder / TIMESTAMP).read_text(encoding="utf-8-sig")
+        return parse_timestamp(text, [course.layout.exchange_zone, course.kit.config.timezone])
     return None
 
 

@@ -21,6 +21,8 @@ class ChosenWork:
     cells: list[Cell] = field(default_factory=list)
     to_run: dict[str, bytes] = field(default_factory=dict)
     """The files that its grader is given, with the `cells`."""
+    doubts: list[str] = field(default_factory=list)
+    """Why its marks may be too low, whatever the grader finds."""
 
     @property
     def digest(self) -> str:

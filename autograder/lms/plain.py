@@ -4,15 +4,15 @@ Each file or folder is named after its student, and the class list has a column 
 """
 
 import re
-from datetime import timezone
 from pathlib import PurePosixPath
 
 from .base import Lms
 from .registry import every_lms
-from .shared.items import Claim, Context, Item, list_items, parse_time
+from .shared.items import Claim, Context, Item, list_items
 from .shared.sheet import Sheet
 from .shared.students import squash, words
 from .shared.tables import Row
+from .shared.timestamp import parse_timestamp
 
 # This matches the names of files that students hand in, even those we cannot read. Group 1 is the
 # name without extensions. A browser may add .txt or .json to a notebook's name.
@@ -59,7 +59,7 @@ class Plain(Lms):
         others -= {context.assignment}
         stamps = [files.pop(at, None) for at in [(context.assignment, TIMESTAMP), (TIMESTAMP,)]]
         stamp = next(filter(None, stamps), None)
-        time = parse_time(context.text(stamp), timezone.utc) if stamp else None
+        time = parse_timestamp(context.text(stamp), [context.config.timezone]) if stamp else None
         kept = tuple(entry for path, entry in files.items() if path[0] not in others)
         return Claim(item.name, person, kept, time) if kept or not others else None
 

@@ -163,7 +163,8 @@ def create_app(course: Course, only: str | None, markers: dict[str, str]) -> Fla
     def picture() -> Response:
         found = desk()
         shown = handed_in.picture(found, student(found), request.args.get("p", "")) or abort(404)
-        return Response(shown[0], mimetype=shown[1])
+        # An SVG that is opened by itself could run a script, so a browser only saves it.
+        return Response(shown[0], mimetype=shown[1], headers={"Content-Disposition": "attachment"})
 
     for each in all_desks():  # so that the first marker does not wait
         for name in each.release.manifest.exercises:

@@ -6,21 +6,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from ..checks.analysis.steps import Cell
-from ..checks.notebook.cells import Unreadable, pictures_in, read_cells
+from ..checks.notebook.cells import Unreadable, read_cells
 from ..intake.candidates import candidates
 from ..intake.counting import Damaged
 from ..intake.originals import open_originals
+from ..intake.pictures import pictures_of
+from ..markup import output_as_html, picture_address, picture_kind
 from ..records import Original
 from .desk import Desk
 
-_KINDS = {
-    b"\x89PNG": "image/png",
-    b"\xff\xd8\xff": "image/jpeg",
-    b"GIF8": "image/gif",
-    b"RIFF": "image/webp",
-    b"BM": "image/bmp",
-}
-"""SVG is not among them, since it can hold a script."""
 _MAX_SAVED_OUTPUTS = 20
 
 
@@ -30,7 +24,7 @@ def notebooks(desk: Desk, student: str) -> list[tuple[str, list[Cell]]]:
 
 
 def outputs(desk: Desk, student: str, source: str) -> Iterator[dict[str, str]]:
-    """What code that is marked by hand gave when it was graded: a `text`, or a `png` in base64."""
+    """What code that is marked by hand gave when it was graded: a `picture`, `html` or `text`."""
     for path in sorted(desk.course.folder("autograded", student, desk.name).glob("*.ipynb")):
         yield from _outputs_in(path.read_bytes(), source)
 
@@ -55,10 +49,11 @@ def _outputs_in(
             forms = output.get("data", {})
             error = f"{output.get('ename')}: {output.get('evalue')}"
             text = "".join(output.get("text", forms.get("text/plain", error)))
-            png = base64.b64encode(base64.b64decode("".join(forms.get("image/png", "")))).decode()
+            bitmap = "".join(forms.get("image/png") or forms.get("image/jpeg", ""))
             yield {
                 "text": text.encode(errors="replace").decode(),
-                "png": png,
+                "picture": picture_address(bitmap),
+                "html": output_as_html(forms),
                 "error": output.get("ename", ""),
             }
 
@@ -68,14 +63,10 @@ def picture(desk: Desk, student: str, checksum: str) -> tuple[bytes, str] | None
     receipt = desk.receipts[student]
     logs = (desk.course.log(each, desk.name) for each in [student, *receipt.members])
     for originals in [receipt.files, *(each.files for log in logs for each in log.attempts)]:
-        for _, data, _ in _files(desk, originals):
-            if encoded := pictures_in(data).get(checksum):
-                with suppress(ValueError):
-                    content = base64.b64decode(encoded)
-                    for start, kind in _KINDS.items():
-                        if content.startswith(start):
-                            return content, kind
-                return None
+        if encoded := pictures_of(desk.course, originals).get(checksum):
+            with suppress(ValueError):
+                content = base64.b64decode(encoded)
+                return (content, kind) if (kind := picture_kind(content)) else None
     return None
 
 

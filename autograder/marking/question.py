@@ -189,7 +189,7 @@ class Question:
         like = first if pile.answer.waits == "changed" else next((p.first for p in twins), None)
         offer = like.mark if like and pile.waits else None
         values |= {
-            "question": question(desk.release, self.name, numbers),
+            "question": question(desk.course, desk.release, self.name, numbers),
             "outputs": {
                 "Output": ran,
                 "Output that the student saved, which may be of other code": saved,

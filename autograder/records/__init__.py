@@ -4,6 +4,7 @@ A `Log` is never rewritten, only added to. `Receipt`, `Result` and `Mark` are wo
 """
 
 from .attempts import (
+    GIVEN,
     STAFF_COPY,
     Attempt,
     Chosen,
@@ -24,6 +25,7 @@ __all__ = [
     "Chosen",
     "Delivery",
     "Doubt",
+    "GIVEN",
     "Log",
     "Mark",
     "MarkedAnswer",

@@ -10,6 +10,8 @@ from .doubts import Doubt
 
 STAFF_COPY = "repair"
 """The kind of an attempt that staff put in `submitted/`, in place of what was handed in."""
+GIVEN = "given"
+"""The folder that keeps, once for all students, the course's own files that they handed back."""
 
 
 class Origin(Record):
@@ -37,6 +39,11 @@ class Original(Record):
     """Where it is kept, from `Course.store`. Empty when `refusal` says why it was not."""
     sha256: str = ""
     refusal: str = ""
+
+    @property
+    def is_given(self) -> bool:
+        """Whether it is an exact copy of one of the course's files."""
+        return self.file.startswith(f"{GIVEN}/")
 
 
 class Attempt(Record):
@@ -106,6 +113,8 @@ class Submitted(Record):
     """The id that its content has in the log, unless we laid it out."""
     earlier: list[str] = []
     """The digests that it has had before, by which a restored copy is known."""
+    has_hidden: bool = False
+    """Whether `digest` covers the files whose names start with a dot."""
     writing: list[str] | None = None
     """While we lay it out: the checksums of the files that it had, and of those it will have."""
 

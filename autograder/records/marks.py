@@ -44,6 +44,8 @@ class Answer(Record):
     """The rest of the student's code that this code depends on."""
     output: str = ""
     """A digest of what it showed when it ran, if a person marks it."""
+    names_pictures: bool = False
+    """Whether the files that its text shows as pictures were looked for, and have checksums."""
     known_as: str = ""
     """The digest that an earlier format gave this very answer, if that differs from today's."""
 

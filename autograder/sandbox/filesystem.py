@@ -8,6 +8,7 @@ import py_landlock as landlock
 from py_landlock import AccessFs, abi
 from py_landlock.prctl import set_no_new_privs
 
+from ..checks.worker.processes import SHARED
 from .paths import copies_of_the_package, readable
 
 _READ_FILE = AccessFs.READ_FILE | AccessFs.EXECUTE
@@ -25,12 +26,17 @@ def version() -> int:
     return int(landlock.get_abi_version())
 
 
-def prepare(secrets: list[Path], scratches: str) -> Callable[[str], None]:
+def prepare(secrets: list[Path], scratches: str, starts_programs: bool) -> Callable[[str], None]:
     """A worker may do only what two sets of rules both allow.
 
     Keeping it from the secrets takes hundreds of rules, so that set is made once. A short one of
     its own keeps it from the other workers' folders in `scratches`, and from the rest of `/proc`.
+
+    If a worker `starts_programs`, it may start those in its own folder. That gives it no new power:
+    it could pass the same file to `sh` or to the loader, and the same rules bind what it starts.
     """
+    in_scratch = _OWN | AccessFs.EXECUTE if starts_programs else _OWN
+    common = Path(scratches, SHARED)
     roots = readable(_SYSTEM.split())
     hidden = {path.resolve() for path in secrets if path.exists()} | {*copies_of_the_package(roots)}
     outer = [
@@ -43,12 +49,13 @@ def prepare(secrets: list[Path], scratches: str) -> Callable[[str], None]:
         + [(os.devnull, AccessFs.READ_FILE | AccessFs.WRITE_FILE)]
         for left_out in (hidden, set())
     )
-    shared = _ruleset([*fine, (scratches, _OWN), ("/proc", AccessFs.READ_FILE)])
+    shared = _ruleset([*fine, (scratches, in_scratch), ("/proc", AccessFs.READ_FILE)])
 
     def confine(scratch: str) -> None:
         set_no_new_privs()
         # scikit-learn reads the list of the libraries that its own process has loaded.
-        own = [(scratch, _OWN), ("/proc/self/maps", AccessFs.READ_FILE)]
+        own = [(scratch, in_scratch), ("/proc/self/maps", AccessFs.READ_FILE)]
+        own += [(str(common), _READ_FILE)] if common.exists() else []
         for rules in (shared, _ruleset([*coarse, *own])):
             landlock.restrict_self(rules, None)
             os.close(rules)

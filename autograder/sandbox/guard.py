@@ -20,7 +20,8 @@ class Guard:
             from . import filesystem
 
             version = filesystem.version()
-            self._add(filesystem.prepare([*map(Path, settings["secrets"])], self._root))
+            secrets = [*map(Path, settings["secrets"])]
+            self._add(filesystem.prepare(secrets, self._root, settings["limits"]["processes"] > 1))
         except Exception as error:
             version, why = 0, f"Landlock cannot be used ({error})"
             self.gaps |= {FILES: why, PROCESSES: why}  # a process's memory is a file under /proc

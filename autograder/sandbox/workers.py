@@ -33,7 +33,7 @@ class ConfinedWorkers(Workers):
         is_required: bool,
         guard: str = GUARD,
         libraries: Sequence[str] = (),
-        program: str = "",
+        program: dict[str, Any] | None = None,
     ) -> None:
         """Unless a sandbox `is_required`, they are confined only as far as Linux's layers work."""
         environment = {name: os.environ[name] for name in _NEEDED if name in os.environ}

@@ -12,6 +12,8 @@ import pytest
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
+from tests.kits import Kit, run
+from tests.nbgrader_course import marked, small_course, write
 from tests.small import Small, work
 
 pytestmark = pytest.mark.filterwarnings("ignore:Session.login_data|Requiring AUTH")
@@ -196,3 +198,25 @@ def test_nothing_goes_to_a_server_that_is_not_safe(kit, certificate, tls, enviro
     with serving(kit, certificate, tls) as server:
         done = kit.run("send", "quiz", "papers", "--yes", ok=False, **environment)
     assert cause in done.stderr and not server.inbox and not (kit.course / "sent").exists()
+
+
+def test_an_nbgrader_course_sends_to_the_addresses_in_its_gradebook(tmp_path, certificate):
+    cells = [marked("k", "k = 1", solution=True), marked("test_k", "assert k == 1", points=1)]
+    write(tmp_path / "submitted/ada/ps1", small_course(tmp_path, cells))
+    course, server = Kit(tmp_path), Server()
+    run("nbgrader", "db", "student", "add", "ada", "--email=ada@example.edu", cwd=tmp_path)
+    assert "c.Config.mail" in course.refuses("send", "ps1", "feedback", "--yes")
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    mail = {"host": "127.0.0.1", "port": port, "sender": "staff@example.edu"}
+    write(tmp_path, {"nbgrader_config.py": f"c.Config.mail = {mail}"})
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    context.load_cert_chain(certificate, certificate.with_name("key.pem"))
+    controller = Controller(server, "127.0.0.1", port, ready_timeout=60, tls_context=context)
+    controller.start()
+    try:
+        course.run("send", "ps1", "feedback", "--yes", SSL_CERT_FILE=str(certificate))
+    finally:
+        controller.stop()
+    (page,) = server.take()["ada"].iter_attachments()
+    assert "1 / 1" in str(page.get_content())

@@ -1,5 +1,6 @@
 """What runs in Jupyter runs here, with a real kernel as the oracle, and leaves one answer."""
 
+import html
 import json
 import os
 import re
@@ -10,6 +11,7 @@ from jupyter_client import KernelManager
 
 from autograder import notebooks
 from tests.kits import grader, lost
+from tests.machine import needs_linux_sandbox
 from tests.mishaps import GRADIENT, HEADER, A
 
 NOTEBOOKS = {
@@ -42,6 +44,15 @@ NOTEBOOKS = {
         "import multiprocessing\nfrom concurrent.futures import ProcessPoolExecutor",
         "with multiprocessing.Pool(2) as pool, ProcessPoolExecutor(2) as other:\n"
         "    seen = pool.map(abs, [-1]) + list(other.map(abs, [-2]))",
+    ],
+    "store": ["k = 3\n%store k\ndel k\n%store -r k\n%store -d k\nseen = k"],
+    "kernel_magics": ["%autosave 60\n%clear\nseen = type(get_ipython().kernel).__name__"],
+    "shell": ["seen = type(get_ipython()).__name__, 'IPKernelApp' in get_ipython().config"],
+    "loop": ["import asyncio\nseen = type(asyncio.create_task(asyncio.sleep(0))).__name__"],
+    "encoding": ["import sys\nseen = sys.stdout.encoding.lower(), sys.stderr.writable()"],
+    "prompts": [
+        "In [1]: k = 2\nIn [2]: def twice(x):\n   ...:     return k * x",
+        "seen = twice(4)",
     ],
     "display": ["from IPython.display import Markdown, display\nseen = display(Markdown('a'))"],
     "pickle": ["import pickle\nclass P: x = 1", "seen = pickle.loads(pickle.dumps(P())).x"],
@@ -232,3 +243,45 @@ def test_a_spawned_worker_imports_only_what_the_notebook_needs(released, monkeyp
         assert not lost(
             grade(released.model_with(A, children_mse="x = %time 9 / 118\nchildren_mse = x"))
         )
+
+
+@pytest.mark.parametrize(
+    "drawing",
+    [
+        "<svg xmlns='http://www.w3.org/2000/svg'>" + "<path d='M 0 0 L 1 1'/>" * 55_000 + "</svg>",
+        "![](data:image/svg+xml;utf8," + "%3Cpath%2F%3E" * 100_000 + ")",
+    ],
+    ids=["svg", "address"],
+)
+def test_a_large_drawing_in_a_text_cell_costs_nothing(released, patient, drawing):
+    work = released.model(A)
+    work["cells"].append(notebooks.cell("drawing", False, f"My sketch: {drawing}"))
+    assert not lost(patient(work))
+
+
+@pytest.mark.parametrize(
+    "saved",
+    ["{}", "<html><head></head><body><pre style='white-space: pre-wrap'>{}</pre></body></html>"],
+    ids=["plain", "page"],
+)
+def test_a_script_that_a_browser_saved_as_html_is_graded(kit, saved):
+    script = "import numpy as np\n\ndef predict(X, w):\n    return X @ w if 1 < 2 else 0\n"
+    text = saved.format(html.escape(script) if "<pre" in saved else script)
+    ada = kit.grade(A, kit.submit({"ada/work.py.html": text, "bo/work.py": script}))["ada"]
+    assert ada["exercises"]["predict"]["score"] > 0
+
+
+@needs_linux_sandbox
+@pytest.mark.parametrize(
+    "above, body, is_flagged",
+    [
+        ("", "try: __import__('socket').socket()\n    except OSError: return 0 * w", True),
+        ("import os", "if os.system('true'): return 0 * w", True),
+        ("!curl -O n.txt", "open('n.txt')", True),
+        ("!ls\nimport sklearn.cluster", "return 0 * w", False),
+    ],
+)
+def test_a_mark_lost_to_the_sandbox_is_flagged(released, patient, above, body, is_flagged):
+    source = f"{above}\n{GRADIENT.replace(HEADER, f'{HEADER}    {body}{chr(10)}')}"
+    student = patient(released.model_with(A, mse_gradient=source))
+    assert lost(student) and ("not allowed here" in str(student["attention"])) == is_flagged

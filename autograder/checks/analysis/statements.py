@@ -20,6 +20,8 @@ _WRAPPER_MAGIC = re.compile(
     r"(?m)^(?:%%(?:time\b.*|prun\b.*|capture(?: +--\S+)* *)$|([ \t]*)%time +)"
 )
 """These magics only time code or hide its output, so the code can run without them."""
+_IPYTHON_PROMPT = re.compile(r"(?m)^ {0,9}(In ?\[[\d ]*\]|\.{3,9}): ?")
+"""These prompts start the lines of code that was pasted from IPython, which ignores them."""
 _LOOKS_LIKE_BINDING = re.compile(r"(?m)^[ \t]?def +(\w+)|^(\w+) *=")
 """This guesses which names a block defines when it cannot be parsed."""
 _MAX_REPARSE_FACTOR = 20
@@ -63,10 +65,13 @@ def made_idle(code: str) -> str:
 
 def _split(source: str) -> tuple[Statement, ...]:
     source = made_idle(source)
+    if any(map(_IPYTHON_PROMPT.match, source.lstrip().split("\n", 2)[:2])):
+        source = _IPYTHON_PROMPT.sub("", source)  # or `In [1]: x = 2` would parse, as an annotation
     try:
         return tuple(_parse(source, 0, ends_cell=True))
     except _PARSE_ERRORS:
         source = _WRAPPER_MAGIC.sub(lambda found: found[1] or "", textwrap.dedent(source))
+    source = _IPYTHON_PROMPT.sub("", source)
     if re.search("(?m)^>>> ", source):  # pasted from a terminal
         source = re.sub(r"(?m)^(>>>|\.\.\.)( |$)", "", source)
     if source.lstrip().startswith("%%"):

@@ -22,6 +22,7 @@ class Cell:
     """Whether it was the set-up cell of a handout in one file, and the student had added to it."""
     script: str = ""
     """The name of its file, if that is a script which has modules beside it."""
+    tags: tuple[str, ...] = ()
 
     @cached_property
     def statements(self) -> tuple[Statement, ...]:

@@ -23,6 +23,7 @@ from .forbidden import forbidden_use
 from .leftover import with_leftover_stub
 from .uses import exercises_used, names_behind, with_required_uses
 
+_FILE_ERRORS = ("FileNotFoundError", "OSError")
 _MAX_NOTES = 20
 """A badly broken notebook could get a note for every statement, which nobody would read."""
 
@@ -162,6 +163,16 @@ class Submission:
             if step.binds & reads or name in step.statement.names.writes
         ]
         return self.answers.errors.get(name, []) + needed
+
+    def denied(self, name: str) -> str:
+        """Return something that the sandbox denied, and that this answer may have needed."""
+        reads, denied = self._names_needed(name) | {name}, self.answers.denied
+        # A download or a shell command may have been meant to make the file that is missing.
+        lacks_a_file = any(each.family in _FILE_ERRORS for each in self.errors(name))
+        for key, what in denied.items():
+            if key == name or (isinstance(key, Step) and (lacks_a_file or key.binds & reads)):
+                return what
+        return next((str(x) for x in self.errors(name) if x.family == "PermissionError"), "")
 
     def definition(self, name: str) -> Step | None:
         """Return the step that counts as an exercise's answer, or None if no step defined it."""

@@ -3,15 +3,17 @@
 This runs in the trusted process, so limits on size keep a huge file from stalling it.
 """
 
+import html
 import json
 import re
 from contextlib import suppress
+from dataclasses import replace
 from importlib.util import decode_source
 from typing import Any
 
 from ..analysis.steps import Cell
 from .outputs import without_outputs
-from .pictures import name_pictures
+from .pictures import name_drawings, name_pictures, shortened
 from .setup import NAMED, script_without_content, without_content
 
 MAX_CELLS = 5000
@@ -22,6 +24,8 @@ _LINES_PER_KB, _WORDS_PER_KB = 5, 100
 _WORD = re.compile(r"\w+|\S")
 _WRONG_FILE_TYPES = {b"%PDF": "a PDF", b"PK\x03\x04": "a zip file", b"<": "a web page"}
 """These are the first bytes of files that students hand in by mistake, with their descriptions."""
+_PLAIN_TEXT_PAGE = re.compile(r"(?is)\s*<.{0,1000}?<body>\s*<pre[^>]{0,200}>")
+"""A browser that shows a script or notebook as plain text may save it in a page that starts so."""
 _CELL_MARK = re.compile(r"^# ?(?:%%(?: .*)?|In ?\[[ \d]*\]:?)$", re.MULTILINE)
 _NOTEBOOK_START = re.compile(r'\s*\{\s*"(cells|nbformat|nbformat_minor|metadata|worksheets)"')
 _PYTHON_LINE = re.compile(r"(?m)^(def \w+\(|class \w+[(:]|import \w|from [\w.]+ import |\w+ = )")
@@ -64,13 +68,15 @@ def read_cells(name: str, data: bytes, code_kb: int) -> list[Cell]:
     size of its code and text.
     """
     text = _decoded(name, data)
+    if name.lower().endswith((".html", ".htm")) and (page := _PLAIN_TEXT_PAGE.match(text)):
+        text = html.unescape(text[page.end() :].partition("</pre>")[0])
     start = text[:2000].lstrip()
     if not text.strip():
         raise Unreadable(f"{name} is empty")
     for magic, kind in _WRONG_FILE_TYPES.items():
         if start.encode().startswith(magic):
             raise Unreadable(f"{name} is {kind}, not a notebook")
-    is_named_script = name.lower().endswith(".py")
+    is_named_script = name.lower().endswith((".py", ".py.html", ".py.htm"))
     is_script = not _NOTEBOOK_START.match(start) and (
         is_named_script or start[:1] not in ("{", "[")
     )
@@ -86,6 +92,8 @@ def read_cells(name: str, data: bytes, code_kb: int) -> list[Cell]:
     cells = script_cells(text) if is_script else _notebook_cells(name, text)
     if len(cells) > MAX_CELLS:
         raise Unreadable(f"{name} has more than {MAX_CELLS} cells")
+    if sum(len(cell.source) for cell in cells) > code_kb * 1024:
+        cells = [x if x.is_code else replace(x, source=shortened(x.source)) for x in cells]
     if sum(len(cell.source) for cell in cells) > code_kb * 1024:
         raise too_much
     require_small(name, cells, code_kb)
@@ -111,11 +119,12 @@ def require_small(name: str, cells: list[Cell], code_kb: int) -> None:
 def pictures_in(notebook: bytes) -> dict[str, str]:
     """Return the base64 of each picture pasted into a saved notebook's cells, by its checksum."""
     pictures: dict[str, str] = {}
-    if b"data:image" in notebook or b"attachment:" in notebook:
+    if any(word in notebook for word in (b"data:image", b"attachment:", b"<svg")):
         with suppress(Unreadable, KeyError, TypeError, AttributeError):
             for cell in _parse_json("it", _decoded("it", notebook))["cells"]:
                 source = "".join(cell.get("source") or "")
-                pictures |= name_pictures(source, cell.get("attachments"))[1]
+                source, pasted = name_pictures(source, cell.get("attachments"))
+                pictures |= pasted | name_drawings(_tidy(source))[1]
     return pictures
 
 
@@ -168,7 +177,10 @@ def _cell(name: str, cell: Any, number: int) -> Cell:
         source = name_pictures(source, cell.get("attachments"))[0]
     identity = _get(cell, "metadata", "nbgrader", "grade_id") or cell.get("id")
     source, had_more = without_content(_tidy(source))
-    return Cell(is_code, source, number, identity if isinstance(identity, str) else "", 1, had_more)
+    identity = identity if isinstance(identity, str) else ""
+    tags = _get(cell, "metadata", "tags")
+    tags = tuple(x for x in tags[:50] if isinstance(x, str)) if isinstance(tags, list) else ()
+    return Cell(is_code, source, number, identity, 1, had_more, tags=tags)
 
 
 def script_cells(text: str) -> list[Cell]:

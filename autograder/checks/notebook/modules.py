@@ -16,7 +16,7 @@ from .program import build_program
 _WRITES = re.compile(r"\s*%%(?:write)?file +(-a |--append )? *['\"]?(.*?\.py)['\"]? *\n(.*)", re.S)
 _THE_MAIN_SCRIPT = b"import sys\n\nsys.modules[__name__] = sys.modules['__main__']\n"
 """This module stands for the script that is running, as if that had been imported."""
-_COPY = re.compile(r"(?:-\d+| ?\(\d+\))(?=\.py$)|(?<=\.py)\.txt$")
+_COPY = re.compile(r"(?:-\d+| ?\(\d+\))(?=\.py$)|(?<=\.py)\.(?:txt|html?)$")
 """What a browser or an LMS adds to a file's name."""
 
 

@@ -207,7 +207,12 @@ def attempt(
 
 
 class _Output(io.TextIOBase):
-    """Keeps the start of what is printed, and lets the rest go."""
+    """Keeps the start of what is printed, and lets the rest go.
+
+    It has what code may expect of `sys.stdout`, whether in Jupyter or in a terminal.
+    """
+
+    encoding, errors, name = "utf-8", "strict", "<stdout>"
 
     def __init__(self, limit: int) -> None:
         self.limit, self.text = limit, ""
@@ -216,6 +221,19 @@ class _Output(io.TextIOBase):
         if len(self.text) < self.limit:
             self.text += text[: self.limit - len(self.text)]
         return len(text)
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 1
+
+    def reconfigure(self, **settings: Any) -> None:
+        return None
+
+    @property
+    def buffer(self) -> io.BytesIO:
+        return io.BytesIO()
 
 
 def _changed(before: Any, after: Any) -> bool:

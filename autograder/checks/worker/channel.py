@@ -14,6 +14,7 @@ import time
 from collections.abc import Callable
 from typing import Any, NamedTuple, NoReturn
 
+from ..wire.values import text
 from . import scratch
 from .clock import Clock
 from .processes import Process, Workers
@@ -70,7 +71,9 @@ class Channel:
         """Start a worker. `files` go into its folder, beside those that every worker has."""
         self._limits, self._reply_to, self._faults = workers.limits, answer, workers.faults
         given = workers.files | (files or {})
-        self._disk_bytes, self._disk_entries = scratch.allowance(given, self._limits["disk_mb"])
+        self._disk_bytes, self._disk_entries = scratch.allowance(
+            given, workers.shared, self._limits["disk_mb"]
+        )
         self._process: Process = workers.start(files or {})
         self._process.socket.settimeout(_POLL_SECONDS)
         self._may_fork = self._limits["processes"] > 1 or not workers.is_guarded
@@ -79,6 +82,8 @@ class Channel:
         """The worker is ended if the `weight` of a message from it is more than this."""
         self.weight = 0
         """This is the `weight` of the latest message from the worker."""
+        self.denied = ""
+        """This is what the worker says that the sandbox denied it during the latest request."""
         self._buffer = bytearray()
         self._request_count, self._may_interrupt, self.was_interrupted = 0, False, False
         self._status: int | None = None
@@ -108,7 +113,7 @@ class Channel:
         first gets a Ctrl-C and a short time to reply.
         """
         self._request_count += 1
-        number, self.weight = self._request_count, 0
+        number, self.weight, self.denied = self._request_count, 0, ""
         self._may_interrupt, self.was_interrupted = interrupt and os.name == "posix", False
         self._start_time_limit(seconds, too_slow)
         sent = time.monotonic()
@@ -121,6 +126,9 @@ class Channel:
         if time.monotonic() - sent > 0.002:
             self._check_disk_and_processes()
         self._clock.read()
+        match reply.pop("denied", None):
+            case [str(what)]:
+                self.denied = text(what)[:200]
         return reply
 
     def reject(self) -> NoReturn:

@@ -21,6 +21,8 @@ _BOOT = (
     "import sys, json; sys.path[:] = json.loads(sys.argv[1]); "
     f"from {__package__}.template import main; main()"
 )
+SHARED = "shared"
+"""This folder, beside the workers' own, has the files that they can all read and none can write."""
 _ALWAYS = {
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
@@ -71,14 +73,17 @@ class Workers:
         files: dict[str, bytes],
         how: Confinement,
         libraries: Sequence[str] = (),
-        program: str = "",
+        program: dict[str, Any] | None = None,
     ) -> None:
         """Each worker's folder starts with `files`. The template imports `libraries`.
 
-        `program` names a module whose `warm_up` and `Worker` take the place of the usual ones.
+        `program` names a "module" whose `warm_up` and `Worker` take the place of the usual ones,
+        and has their other settings.
         """
-        self._program = program
+        self._program = program or {}
         self.limits, self.files, self._how = limits, files, how
+        self.shared: dict[str, Path] = {}
+        """Each worker's folder has links to one copy of these files, which a guard protects."""
         self._root = tempfile.mkdtemp(prefix="autograder-")
         self._gaps: dict[str, str] | None = None
         self.faults: list[str] = []
@@ -119,9 +124,16 @@ class Workers:
     def is_guarded(self) -> bool:
         return bool(self._template and self._how.guard) and not self.gaps
 
+    def _links(self) -> dict[str, Path]:
+        """Copy the `shared` files to where workers can read them, and return those places."""
+        folder = Path(self._root, SHARED)
+        if self.shared and not folder.exists():
+            scratch.copy_files(self.shared, folder)
+        return {name: folder / name for name in self.shared}
+
     def start(self, more_files: dict[str, bytes]) -> Process:
         try:
-            folder = scratch.create(self._root, self.files | more_files)
+            folder = scratch.create(self._root, self.files | more_files, self._links())
             ours, theirs = socket.socketpair()
             pid, end = self._fork(folder, theirs) if self._template else self._spawn(folder, theirs)
         except OSError as error:
@@ -193,7 +205,7 @@ class Workers:
         path = [*(os.path.abspath(entry) for entry in sys.path), _HOME]  # noqa: PTH100
         folder = settings.get("scratch", self._root)
         launcher = self._how.launcher(folder) if self._how.launcher else []
-        common = {"limits": self.limits, "program": self._program}
+        common = {"limits": self.limits, "program": self._program, "is_confined": bool(launcher)}
         arguments = [json.dumps(path), json.dumps(settings | common)]
         return subprocess.Popen(
             [*launcher, sys.executable, "-c", _BOOT, *arguments],

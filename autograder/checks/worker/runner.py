@@ -37,7 +37,9 @@ def run_statement(source: str, file: str, line: int, count: int = 0, in_loop: bo
     else:
         value = eval(code, vars(MAIN))
     if value is not None:
-        get_ipython().remember(value, count)
+        from .shell import remember
+
+        remember(value, count)
     if f"{__package__}.shell" in sys.modules and (error := get_ipython().shown_error):
         get_ipython().shown_error = None
         raise error

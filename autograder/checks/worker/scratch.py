@@ -5,13 +5,14 @@ import os
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Collection
 from pathlib import Path
 
 _LEAST_ENTRIES, _ENTRIES_PER_MB = 1000, 20
 
 
-def create(root: str, files: dict[str, bytes]) -> str:
-    """A new folder that holds these files, each under its relative path."""
+def create(root: str, files: dict[str, bytes], links: dict[str, Path]) -> str:
+    """A new folder that holds these files and links, each under its relative path."""
     folder = Path(tempfile.mkdtemp(dir=root))
     try:
         for name, content in files.items():
@@ -19,16 +20,32 @@ def create(root: str, files: dict[str, bytes]) -> str:
                 raise ValueError(f"{name} is not a path inside a folder")
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(content)
+        for parent in {name.rpartition("/")[0] for name in links}:
+            (folder / parent).mkdir(parents=True, exist_ok=True)
+        for name, target in links.items():
+            os.symlink(target, f"{folder}/{name}")  # noqa: PTH211
     except BaseException:
         remove(str(folder))
         raise
     return str(folder)
 
 
-def allowance(given: dict[str, bytes], mb: int) -> tuple[int, int]:
+def copy_files(files: dict[str, Path], folder: Path) -> None:
+    """Make a folder, whole or not at all, that holds a copy of each file under its name."""
+    try:
+        for name, path in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(path, folder / name)
+    except BaseException:
+        remove(str(folder))
+        raise
+
+
+def allowance(given: dict[str, bytes], links: Collection[str], mb: int) -> tuple[int, int]:
     """The bytes and the entries that it may hold. What it was given costs the student nothing."""
-    folders = {parent for name in given for parent in Path(name).parents}
-    entries = len(given) + len(folders) + max(_LEAST_ENTRIES, _ENTRIES_PER_MB * mb)
+    inside = {name.rpartition("/")[0] for name in (*given, *links)}
+    folders = {parent for name in inside for parent in Path(name, "file").parents}
+    entries = len(given) + len(links) + len(folders) + max(_LEAST_ENTRIES, _ENTRIES_PER_MB * mb)
     return sum(map(len, given.values())) + (mb << 20), entries
 
 
@@ -42,7 +59,7 @@ def exceeds(folder: str, limit: int, most_entries: int) -> bool:
                     count += 1
                     if entry.is_dir(follow_symlinks=False):
                         pending.append(entry.path)
-                    else:
+                    elif not entry.is_symlink():
                         size += entry.stat(follow_symlinks=False).st_size
                     if size > limit or count > most_entries:
                         return True

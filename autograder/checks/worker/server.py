@@ -19,6 +19,7 @@ from ..values.watch import WATCHER
 from ..wire.outcome import OWN_FOLDER, attempt, invoke, look_up
 from ..wire.remote import Call, Kept
 from ..wire.values import decode
+from . import denials
 from .runner import run_statement
 from .state import MAIN, MOVED, SKIPPED
 from .surroundings import furnish, get_ipython, pool_threads, reseed
@@ -31,15 +32,18 @@ _HANDOUT = _PACKAGE.parent if is_self_check(_PACKAGE.name) else None
 _MISSING = object()
 
 
-def warm_up(libraries: list[str], program: str) -> None:
+def warm_up(libraries: list[str], program: dict[str, Any]) -> None:
     """Do once, in the template, what most notebooks would each have to do."""
     common = "matplotlib.pyplot matplotlib.backends.backend_agg numpy.polynomial pandas resource"
     warnings.simplefilter("ignore")
+    if program:  # which is first, since pandas and others look for a kernel as they are imported
+        importlib.import_module(program["module"]).warm_up(program)
     late = ["torch._dynamo"] * ("torch" in libraries)  # which the first optimiser would import
     for name in common.split() + libraries + late:
         with suppress(Exception):  # a notebook that needs it will say so
             importlib.import_module(name)
-    (importlib.import_module(program).warm_up if program else get_ipython)()
+    if not program:
+        get_ipython()
     pool_threads()
     if "matplotlib.pyplot" in libraries:  # the first figure costs several times the next
         pyplot = sys.modules["matplotlib.pyplot"]
@@ -90,25 +94,31 @@ def enter(scratch: str, limits: dict[str, Any]) -> None:
         resource.setrlimit(kind, (cap, cap) if hard < 0 else (min(cap, hard),) * 2)
 
 
-def serve(
-    requests: IO[bytes], replies: IO[bytes], limits: dict[str, Any], program: str
-) -> NoReturn:
+def serve(requests: IO[bytes], replies: IO[bytes], settings: dict[str, Any]) -> NoReturn:
     leave, pid, own_pid = os._exit, os.getpid, os.getpid()
+    limits, program = settings["limits"], settings["program"]
     try:
         worker = _Worker(requests, replies, limits)
         if program:
-            handle = importlib.import_module(program).Worker(limits).handle
+            try:
+                handle = importlib.import_module(program["module"]).Worker(limits, program).handle
+            except (Exception, SystemExit) as error:
+                worker.send({"fault": repr(error.__context__ or error)})
+                raise
         else:
             furnish()
             WATCHER.install()
             handle = worker.handle
+        if settings["is_confined"]:
+            denials.watch(OWN_FOLDER[0], limits["processes"] > 1)
         worker.send({"ready": True})
         while line := requests.readline():
             request = loads(line)
             reply = _try_to_escape(**request["escape"]) if "escape" in request else handle(request)
             if pid() != own_pid:  # the student's code forked, and this is the copy
                 break
-            worker.send({**reply, "id": request["id"]})
+            worker.send({**reply, "id": request["id"], "denied": denials.DENIED})
+            denials.DENIED.clear()
     except MemoryError:  # what filled the memory may still be there, so start afresh
         leave(OUT_OF_MEMORY)
     finally:

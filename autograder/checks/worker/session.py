@@ -29,6 +29,7 @@ _MAX_CRASHES = 20
 """Each crash means running the notebook again, so after this many its time counts as used up."""
 _MAX_WEIGHT_KEPT = 1 << 18
 """An exercise's cached results are dropped with their worker if their `weight` is above this."""
+_USES_THE_LOOP = re.compile(r"\b(create_task|get_running_loop)\(")
 _PLOTTING_WORDS = re.compile("matplotlib|pylab|seaborn|plot")
 """A notebook that has one of these words may draw, so its worker imports pyplot first."""
 
@@ -83,7 +84,9 @@ class Session:
         self.room: dict[str, int] = {}
         """An exercise's results may have this total `weight`, if it is more than `result_mb`."""
         self.errors: dict[str, list[Failure]] = {}
-        self._has_run, self._awaits = False, any(step.statement.names.awaits for step in steps)
+        self.denied: dict[str | Step, str] = {}
+        """For each exercise and step, this has something that the sandbox denied while it ran."""
+        self._has_run, self._needs_a_loop = False, any(map(_needs_a_loop, steps))
 
     @property
     def history(self) -> History:
@@ -215,6 +218,8 @@ class Session:
             if channel.weight > max(_MAX_WEIGHT_KEPT, self.room.get(name, 0)):
                 self._has_large_results.add(name)
         self._weights[name] += channel.weight if is_kept else 0
+        if channel.denied:
+            self.denied[name] = channel.denied
         if outcome.error:
             cause = self.first_cause(outcome.error)
             # Keep the first 20 errors and the latest one.
@@ -274,7 +279,7 @@ class Session:
             return fatal[step][self._stand_ins_used(step)]
         start = step.cell.first_line - 1 + statement.line
         place = {"file": step.file, "line": start, "count": step.count}
-        request = {"run": {"source": statement.source, "in_loop": self._awaits, **place}}
+        request = {"run": {"source": statement.source, "in_loop": self._needs_a_loop, **place}}
         limit = self._manifest.limits["result_mb"] << 20
         here = {"where": step.where(), "line": statement.source.split("\n")[0][:120]}
         try:
@@ -297,8 +302,11 @@ class Session:
     def _record(self, step: Step, reply: dict[str, Any]) -> None:
         """Add a step's notes to the history, and record which exercises it defined."""
         history = self.history
+        if self._channel and self._channel.denied:
+            self.denied[step] = self._channel.denied
         match reply:
             case {"skipped": [str(command)]}:
+                self.denied[step] = f"`{text(command[:60])}`"
                 history.notes.append(f"Skipped `{text(command[:60])}` in {step.where()}.")
             case {"moved": [str(path)]}:
                 history.notes.append(f"Read the handout's own file for `{text(path[-80:])}`.")
@@ -312,6 +320,14 @@ class Session:
             redefines = (is_value or bound[name]) and step.statement.kind != "import"
             if name not in history.definitions or (redefines and not _deletes(step)):
                 history.definitions[name] = step
+
+
+def _needs_a_loop(step: Step) -> bool:
+    """Return whether a step needs a running event loop, as a kernel always has."""
+    statement = step.statement
+    return statement.names.awaits or (
+        statement.kind == "other" and bool(_USES_THE_LOOP.search(statement.source))
+    )
 
 
 def _deletes(step: Step) -> bool:

@@ -1,102 +1,70 @@
-"""Provides a worker's IPython shell, without what needs a person, a terminal or a network.
+"""Provides the kernel's shell for a kit's assignment, with the commands that grading leaves out.
 
 Importing this module takes half a second, so a forked worker inherits the shell from the template,
 and a spawned one makes it only if the notebook needs it.
 """
 
-import atexit
 import re
 import sys
-import tempfile
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
-from IPython.core.interactiveshell import InteractiveShell
-from traitlets.config import Config
+from ..wire.outcome import OWN_FOLDER
+from .kernel import App, keep_stored_values, start
+from .state import SKIPPED
 
-from .state import MAIN, SKIPPED
-
+_IGNORED = "autoreload aimport clear config load_ext matplotlib reload_ext pdb pinfo pinfo2"
+"""These magics change only how Jupyter looks or reloads, so they do nothing here."""
+_SKIPPED = """
+    pip uv conda mamba micromamba sx system ! debug edit load
+    script sh bash cmd perl ruby python python2 python3 pypy
+"""
+"""These magics are not run, and are recorded in `SKIPPED` so that the student can be told."""
 _TIMING_OPTION = re.compile(r"^\s*((?:-[oqtc]+\s+)*)-[nr]\s*\d+")
 """This matches an `-n` or `-r` option of `%timeit`. Group 1 has the flags that come before it."""
 
 
-class Shell(InteractiveShell):
-    """Runs magics as IPython does, but skips shell commands and the magics listed here."""
-
-    shown_error: BaseException | None = None
-    """This is an error that a magic such as `%run` caught, and that IPython would have printed."""
-    idle = "autoreload aimport config load_ext reload_ext pdb pinfo pinfo2"
-    """These magics are ignored silently."""
-    skipped = """
-        pip uv conda mamba micromamba sx system ! debug edit load store
-        script sh bash cmd perl ruby python python2 python3 pypy
-    """
-    """These magics are not run, and are recorded in `SKIPPED` so that the student can be told."""
-
-    def system(self, cmd: str) -> list[str]:
-        SKIPPED.append(f"!{cmd}")
-        return []
-
-    def getoutput(self, cmd: str, *args: Any, **kwargs: Any) -> list[str]:
-        return self.system(cmd)
-
-    def run_line_magic(self, magic_name: str, line: str, _stack_depth: int = 1) -> Any:
-        if self._skip_magic(magic_name, f"%{magic_name} {line}".strip()):
-            return None
-        return super().run_line_magic(magic_name, _timed_once(magic_name, line), _stack_depth + 1)
-
-    def run_cell_magic(self, magic_name: str, line: str, cell: str) -> Any:
-        if self._skip_magic(magic_name, f"%%{magic_name}"):
-            return None
-        return super().run_cell_magic(magic_name, _timed_once(magic_name, line), cell)
-
-    def _skip_magic(self, name: str, command: str) -> bool:
-        """Return whether a magic must not run, and record it if the student is to be told."""
-        if name in self.skipped.split():
-            SKIPPED.append(command)
-            return True
-        return name in self.idle.split()
-
-    def remember(self, value: Any, count: int) -> None:
-        """Keep the value that ends a cell as `_` and `Out[count]`, without formatting it."""
-        self.execution_count += count - self.displayhook.prompt_count
-        self.displayhook.update_user_ns(value)
-
-    def showtraceback(self, exc_tuple: Any = None, *args: Any, **kwargs: Any) -> None:
-        self.shown_error = (exc_tuple or sys.exc_info())[1]
-
-    def enable_matplotlib(self, gui: str | None = None) -> tuple[str, str]:
-        return "inline", "agg"
-
-    def enable_gui(self, gui: str | None = None) -> None:
-        return None
-
-    def ask_exit(self) -> None:
-        raise SystemExit
-
-    def init_virtualenv(self) -> None:
-        return None
-
-
 @cache
-def shell() -> Shell:
+def shell() -> Any:
     """Return this worker's one shell, making it on first use."""
-    return make_shell(Shell, Config())
-
-
-def make_shell(kind: type[Shell], config: Config) -> Any:
-    """Make a shell of this class that keeps no history file and uses the notebook's globals."""
-    config.HistoryManager.update(enabled=False, hist_file=":memory:")
-    with tempfile.TemporaryDirectory() as profile:
-        made = kind.instance(config=config, ipython_dir=profile, user_module=MAIN)
-    made.db = {}
-    # IPython colours a traceback for its history, which takes longer than most notebooks.
-    made.InteractiveTB.structured_traceback = lambda *args, **kwargs: []  # type: ignore[method-assign]
-    atexit.unregister(made.atexit_operations)  # it would look for folders that are gone
-    for name in ("run", "cd", "pylab"):  # IPython loads each group of magics on first use
-        made.find_magic(name)
+    made = start(App, lambda kind, content: None).shell
     made.user_ns.pop("open", None)  # IPython's `open` would not find a data file that has moved
+    made.system = made.getoutput = _skip_command
+    made.ask_exit = sys.exit
+    made.enable_matplotlib = lambda gui=None: ("inline", "agg")  # for `%pylab`
+    made.shown_error = None  # an error that a magic such as `%run` caught, and would have printed
+    made.showtraceback = partial(_keep_error, made)
+    for method, prefix in ("run_line_magic", "%"), ("run_cell_magic", "%%"):
+        setattr(made, method, partial(_run_magic, made, getattr(made, method), prefix))
     return made
+
+
+def remember(value: Any, count: int) -> None:
+    """Keep the value that ends a cell as `_` and `Out[count]`, without formatting it."""
+    made = shell()
+    made.execution_count += count - made.displayhook.prompt_count
+    made.displayhook.update_user_ns(value)
+
+
+def _keep_error(made: Any, exc_tuple: Any = None, *args: Any, **kwargs: Any) -> None:
+    made.shown_error = (exc_tuple or sys.exc_info())[1]
+
+
+def _skip_command(cmd: str, *args: Any, **kwargs: Any) -> list[str]:
+    SKIPPED.append(f"!{cmd}")
+    return []
+
+
+def _run_magic(
+    made: Any, run: Any, prefix: str, name: str, line: str, *cell: str, _stack_depth: int = 1
+) -> Any:
+    if name in _SKIPPED.split():
+        SKIPPED.append(f"{prefix}{name} {line}".strip())
+    elif name not in _IGNORED.split():
+        keep_stored_values(made, OWN_FOLDER[0])
+        depth = {} if cell else {"_stack_depth": _stack_depth + 1}
+        return run(name, _timed_once(name, line), *cell, **depth)
+    return None
 
 
 def _timed_once(name: str, line: str) -> str:

@@ -56,7 +56,7 @@ def furnish() -> None:
 
 
 def pool_threads() -> None:
-    """Make process pools use threads: the sandbox has no semaphores for processes to share."""
+    """Make pools of processes use threads, so that one of any size fits the limit on processes."""
     import concurrent.futures
     import multiprocessing.pool
     import threading

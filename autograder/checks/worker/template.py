@@ -24,6 +24,7 @@ def fork_workers(settings: dict[str, Any]) -> None:
         guard = None
         if settings["guard"]:
             guard = importlib.import_module(settings["guard"]).Guard(settings)
+        settings["is_confined"] = bool(guard and not guard.gaps)
         gc.freeze()  # a collection in a worker would otherwise copy every page
         gc.enable()
         control.send(json.dumps(guard.gaps if guard else {}).encode())
@@ -52,7 +53,7 @@ def be_one_worker(settings: dict[str, Any]) -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     server.enter(settings["scratch"], settings["limits"])
-    server.serve(requests, replies, settings["limits"], settings["program"])
+    server.serve(requests, replies, settings)
 
 
 def _start(control: socket.socket, channel: int, folder: str, settings: Any, guard: Any) -> int:
@@ -69,7 +70,7 @@ def _start(control: socket.socket, channel: int, folder: str, settings: Any, gua
             except Exception:
                 os.write(channel, json.dumps({"fault": traceback.format_exc()}).encode() + b"\n")
             else:
-                server.serve(requests, replies, settings["limits"], settings["program"])
+                server.serve(requests, replies, settings)
         finally:
             os._exit(1)
     os.close(channel)

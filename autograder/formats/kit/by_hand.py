@@ -14,7 +14,6 @@ from ..nbgrader.align import Placed
 from ..nbgrader.rebuild import safe_outputs
 from ..nbgrader.run import Runner
 
-KERNEL = f"{__package__.rpartition('.')[0]}.nbgrader.kernel"
 OUTPUTS = "outputs.json"
 """Among a result's files until the notebook is rebuilt: the outputs of each such answer."""
 
@@ -118,13 +117,7 @@ def outputs_of(
         )
         batches += [(Placed(True, source), owners) for source in sources]
     limits = manifest.limits
-    runner = Runner(
-        workers,
-        2 * limits["statement_seconds"],
-        modules,
-        list(modules),
-        limits["submission_seconds"],
-    )
+    runner = Runner(workers, 2 * limits["statement_seconds"], modules, limits["submission_seconds"])
     ran = runner.run([placed for placed, _ in batches])
     return {
         name: [

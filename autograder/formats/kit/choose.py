@@ -31,7 +31,7 @@ class ChosenFile:
 
 def choose(files: tuple[Entry, ...], manifest: Manifest, limits: Limits) -> ChosenFile:
     """The readable notebook or script that ranks highest, looking inside zips."""
-    if len(files) > limits.zip_entries:
+    if sum(not entry.is_given for entry in files) > limits.zip_entries:
         raise Unreadable(f"it holds more than {limits.zip_entries} files (zip_entries)")
     problems: list[str] = []
     readable: dict[str, File] = {}

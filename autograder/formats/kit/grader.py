@@ -32,8 +32,9 @@ from ...release.placeholders import fill_manifest
 from ...sandbox.workers import GUARD, ConfinedWorkers, refusal
 from .. import versions
 from ..behind import code_behind
+from ..nbgrader.run import program
 from ..tasks import OUT_OF_TIME, Job, Task, tried
-from .by_hand import KERNEL, OUTPUTS, find_code, outputs_of, text_of
+from .by_hand import OUTPUTS, find_code, outputs_of, text_of
 from .carry import Carrier
 
 
@@ -74,7 +75,7 @@ class KitGrader:
                 job.needs_sandbox,
                 guard,
                 libraries,
-                KERNEL,
+                program(),
             )
             self._is_public = public
             self._finder = Finder(self._checker, self._model)
@@ -186,6 +187,8 @@ def _doubts(submission: Submission, verdicts: dict[str, Verdict]) -> Iterator[st
     for name in (name for name, verdict in verdicts.items() if verdict.state != "passed"):
         if name in submission.doubts:
             yield submission.doubts[name]
+        if what := submission.denied(name):
+            yield f"`{name}` may have lost marks to what is not allowed here: {what}"
         for error in islice(filter(versions.may_be_the_version, submission.errors(name)), 1):
             yield versions.concern(name, error)
 

@@ -5,7 +5,9 @@ The student may have moved, copied, edited or deleted cells, and their metadata 
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import partial
 
+from ...checks.analysis.statements import Statement, split_statements
 from ...checks.analysis.steps import Cell
 from .master import Master, MasterCell
 
@@ -22,6 +24,22 @@ class Placed:
     master: MasterCell | None = None
     """This is the master's cell that it matches, or None if it counts as the student's own."""
     is_edited: bool = True
+    number: int = 0
+    """This counts the cells of the student's file from 1. It is 0 for one that was put back."""
+    tags: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.master.name if self.master else ""
+
+    @property
+    def is_students(self) -> bool:
+        """Return whether the cell is meant for the student's code, and not the course's."""
+        return self.role in ("answer", "written", "own")
+
+    @property
+    def statements(self) -> tuple[Statement, ...]:
+        return split_statements(self.source)
 
     @property
     def role(self) -> str:
@@ -70,22 +88,24 @@ def align(cells: list[Cell], master: Master) -> tuple[list[Placed], list[str]]:
         copies[place].append(cell)
     placed: list[Placed] = []
     for index, (cell, place) in enumerate(zip(cells, places)):
+        own = partial(Placed, cell.is_code, cell.source, number=cell.number, tags=cell.tags)
         if place is None:
-            placed.append(Placed(cell.is_code, cell.source))
+            placed.append(own())
             continue
         known = master.cells[place]
+        kept = partial(Placed, known.is_code, master=known, number=cell.number, tags=known.tags)
         is_edited = not known.is_untouched(cell.source)
         if cell is not _copy_that_counts(copies[place], known):
             if known.role != "plain":
                 notes.append(f"The cell `{known.name}` is there more than once.")
             if is_edited or known.role == "plain" or _may_be_needed(known, places[index:]):
-                placed.append(Placed(cell.is_code, cell.source))
+                placed.append(own())
         elif known.role == "plain":
-            placed.append(Placed(cell.is_code, cell.source, known, is_edited))
+            placed.append(own(known, is_edited, tags=cell.tags + known.tags))
         elif is_edited and known.role in _EDITABLE_ROLES:
-            placed.append(Placed(known.is_code, cell.source, known))
+            placed.append(kept(cell.source, tags=cell.tags + known.tags))
         else:
-            placed.append(Placed(known.is_code, known.text, known, is_edited=False))
+            placed.append(kept(known.text, is_edited=False))
     following = None
     for place, known in reversed(list(enumerate(master.cells))):
         if place not in copies and known.role != "plain":
@@ -94,7 +114,7 @@ def align(cells: list[Cell], master: Master) -> tuple[list[Placed], list[str]]:
             source = "" if known.role in _EDITABLE_ROLES else known.text
             at = next((n for n, each in enumerate(placed) if each.master is following), None)
             at = len(placed) if following is None or at is None else at
-            placed.insert(at, Placed(known.is_code, source, known, is_edited=False))
+            placed.insert(at, Placed(known.is_code, source, known, False, tags=known.tags))
         if place in copies or known.role != "plain":
             following = known
     return placed, list(dict.fromkeys(notes))

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import PurePosixPath
 
 from ...checks.analysis.steps import Cell
 from ...checks.notebook.cells import Unreadable, read_cells
 from ...config import Limits
+from ...intake.work import ChosenWork
 from ...lms.shared.archive import Entry, list_students_zip
 from .align import recognise
+from .contents import is_ignored
 from .master import Source
 
 _MAX_NOTEBOOKS = 100
@@ -25,17 +26,18 @@ class _Copy:
     """This is the number of cells that the student added or edited."""
 
 
-def read_files(
-    entries: tuple[Entry, ...], source: Source, limits: Limits
-) -> tuple[dict[str, bytes], list[str]]:
-    """Return the student's files under the names that nbgrader expects, and notes on the choice."""
+def read_work(entries: tuple[Entry, ...], source: Source, limits: Limits) -> ChosenWork:
+    """Return the student's files under the names that nbgrader expects, without the source's."""
     entries = tuple(_unzipped(entries, source, limits))
-    if sum(entry.size for entry in entries) > limits.zip_mb << 20:
+    own = tuple(entry for entry in entries if not entry.is_given)
+    if len(own) > limits.zip_entries:
+        raise Unreadable(f"it holds more than {limits.zip_entries} files (zip_entries)")
+    if sum(entry.size for entry in own) > limits.zip_mb << 20:
         raise Unreadable(f"it holds more than {limits.zip_mb} MB (zip_mb)")
-    copies, problems = _notebooks(entries, source, limits)
+    copies, problems = _notebooks(tuple(x for x in own if not x.is_hidden), source, limits)
     # A notebook that cannot be read must not be taken for one that was not handed in.
     if (problems and len(copies) < len(source.notebooks)) or not copies:
-        names = ", ".join(entry.path.name for entry in entries[:5]) or "nothing"
+        names = ", ".join(entry.path.name for entry in own[:5]) or "nothing"
         wanted = ", ".join(f"{name}.ipynb" for name in source.notebooks)
         raise Unreadable("; ".join(problems[:5]) or f"it holds {names}, and not {wanted}")
     files, notes, folders = {}, [f"Passed over a file: {each}." for each in problems[:5]], set()
@@ -54,15 +56,18 @@ def read_files(
         elif best.entry.path.name != file:
             notes.append(f"Graded {best.entry.path.name} as {file}.")
     taken = {each.entry.path for found in copies.values() for each in found}
+    unread = []
     for entry in entries:
         inside = [each for each in folders if entry.path.is_relative_to(each)]
         path = entry.path.relative_to(max(inside)) if inside else entry.path
+        if source.is_fixed(str(path)) or is_ignored(str(path), source.ignored):
+            continue
         if entry.path not in taken and not any(str(each) in files for each in path.parents):
             try:
                 files.setdefault(str(path), entry.read(limits))
             except Unreadable as error:
-                notes.append(f"Passed over a file: {error}.")
-    return files, notes
+                unread.append(f"Passed over a file: {error}.")
+    return ChosenWork(files, notes + unread[:5], to_run=files, doubts=unread[:5])
 
 
 def _unzipped(entries: tuple[Entry, ...], source: Source, limits: Limits) -> Iterator[Entry]:
@@ -71,10 +76,10 @@ def _unzipped(entries: tuple[Entry, ...], source: Source, limits: Limits) -> Ite
     A zip beside all the notebooks is the student's data. Otherwise it may hold their work.
     """
     has_all = {f"{name}.ipynb" for name in source.notebooks} <= {e.path.name for e in entries}
+    given = {each.rpartition("/")[2] for each in source.files}
     for entry in entries:
-        is_in_source = any(PurePosixPath(each).name == entry.path.name for each in source.files)
-        if entry.path.suffix.lower() == ".zip" and not has_all and not is_in_source:
-            yield from list_students_zip(entry.read(limits), entry.path.name, limits)
+        if entry.path.suffix.lower() == ".zip" and not has_all and entry.path.name not in given:
+            yield from list_students_zip(entry.read(limits), entry.path.name, limits, hidden=True)
         else:
             yield entry
 

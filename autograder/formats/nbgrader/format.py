@@ -1,19 +1,18 @@
 """The format of an assignment that its lecturer wrote for nbgrader, and keeps in `source/`."""
 
+from functools import partial
 from pathlib import Path
 
 from ...bridge.gradebook import Gradebook
 from ...config import Limits
 from ...course.folder import Course
 from ...course.lateness import LateRules
-from ...intake.work import ChosenWork, Reader
-from ...lms.shared.archive import Entry
+from ...intake.work import Reader
 from ...records import Result
 from ...release.record import Release
 from ..base import Format
 from ..tasks import Grader, Job, Task
-from . import publish
-from .choose import read_files
+from .choose import read_work
 from .late import NbgraderLateRules
 from .master import Source
 
@@ -28,9 +27,13 @@ class NbgraderFormat(Format):
         return assignment in course.unlisted
 
     def fingerprint(self, course: Course, release: Release) -> str:
+        from . import publish  # which takes seconds to import
+
         return publish.fingerprint(course, release.manifest.name)
 
     def release(self, course: Course, assignment: str, reissue: bool) -> tuple[Release, list[str]]:
+        from . import publish
+
         return publish.publish(course, assignment)
 
     def news_of_release(self, assignment: str, is_again: bool) -> str:
@@ -43,13 +46,7 @@ class NbgraderFormat(Format):
         )
 
     def reader(self, release: Release, limits: Limits) -> Reader:
-        source = Source.model_validate(release.details)
-
-        def read(entries: tuple[Entry, ...]) -> ChosenWork:
-            files, notes = read_files(entries, source, limits)
-            return ChosenWork(files, notes, to_run=files)
-
-        return read
+        return partial(read_work, source=Source.model_validate(release.details), limits=limits)
 
     def source_folder(self, course: Course, assignment: str) -> Path:
         return course.folder("source", ".", assignment)
@@ -71,7 +68,9 @@ class NbgraderFormat(Format):
         self, course: Course, release: Release, task: Task, result: Result
     ) -> dict[str, bytes]:
         """The grader has rebuilt the notebooks already, since only it had their outputs."""
-        return self.source_files(course, release) | result.files
+        folder, source = self.source_folder(course, release.manifest.name), release.details
+        copied = set(source["files"]) - {*source["shared"], *source["editable"]}
+        return {name: (folder / name).read_bytes() for name in sorted(copied)} | result.files
 
 
 FORMAT = NbgraderFormat()

@@ -2,44 +2,44 @@
 
 from contextlib import ExitStack
 from functools import cached_property
+from pathlib import PurePosixPath
 
 from ...checks.notebook.cells import pictures_in, read_cells
-from ...checks.wire.outcome import Failure
 from ...course.folder import STAMPS
 from ...notebooks import as_json
 from ...records import Answer, Result
 from ...sandbox.workers import ConfinedWorkers, refusal
-from .. import versions
 from ..tasks import OUT_OF_TIME, Job, Task, tried
 from . import rebuild, score
 from .align import Placed, align
+from .concerns import concerns
 from .master import Source, exercise_name
-from .run import Ran, Runner
-
-_KERNEL = f"{__package__}.kernel"
-_SURROUNDINGS = ("PermissionError", "OSError", "ModuleNotFoundError", "URLError")
-"""Errors that may come of what the sandbox or this machine lacks."""
+from .run import Ran, Runner, program
 
 
 class NbgraderGrader:
     def __init__(self, job: Job) -> None:
         source = Source.model_validate(job.details)
-        self._job, self._source = job, source
-        self._files = {name: (job.root / name).read_bytes() for name in source.files}
-        self._fixed = {n: data for n, data in self._files.items() if n not in source.editable}
-        limits = job.manifest.limits
-        self._workers = ConfinedWorkers(
-            limits,
-            self._fixed,
+        self._job, self._source, self._folder = job, source, job.manifest.name
+        shared = set(source.shared)
+        copied = {n: job.root / n for n in source.files if source.is_fixed(n) and n not in shared}
+        self._workers = workers = ConfinedWorkers(
+            job.manifest.limits,
+            {f"{self._folder}/{name}": path.read_bytes() for name, path in copied.items()},
             [job.root],
             job.needs_sandbox,
             libraries=source.libraries,
-            program=_KERNEL,
+            program=program(self._folder, source.kernel_arguments),
         )
         with ExitStack() as stack:
             stack.callback(self.close)
-            self._workers.prove()
-            if self._workers.uses_seatbelt:
+            workers.prove()
+            paths = {f"{self._folder}/{name}": job.root / name for name in source.shared}
+            if workers.is_guarded:
+                workers.shared = paths
+            else:  # nothing would keep one student's code from changing what the next one reads
+                workers.files |= {name: path.read_bytes() for name, path in paths.items()}
+            if workers.uses_seatbelt:
                 self._rehearse()
             stack.pop_all()
 
@@ -56,44 +56,47 @@ class NbgraderGrader:
         return tried(self._grade, task, self._workers)
 
     def _grade(self, task: Task) -> Result:
-        theirs = {name: data for name, data in task.files.items() if not self._is_fixed(name)}
-        runner, made = self._runner(theirs), {}
+        theirs, made = task.files, {}
+        runner = self._runner(theirs)
         answers: dict[str, Answer] = {}
-        notes, concerns, unanswered, lacked_a_library = [], [], [], False
+        notes, doubts, unanswered, lacked_a_library = [], [], [], False
+        everything: dict[Placed, Ran] = {}
         for name, master in self._source.notebooks.items():
             file = f"{name}.ipynb"
             if file not in theirs:
                 notes.append(f"{file} was not handed in.")
-                concerns.append(notes[-1])
+                doubts.append(notes[-1])
                 answers |= {exercise_name(name, c): x for c, x in score.not_handed_in(master)}
                 continue
             cells = read_cells(file, theirs[file], self._job.manifest.limits["code_kb"])
             placed, restored = align(cells, master)
-            ran = runner.run(placed)
+            ran, lost = runner.run(placed), []
+            everything |= ran
             notes += [f"{file}: {note}" for note in restored + _stops(ran)]
             for cell, answer, doubt in score.answers(
                 placed, ran, self._source.ignored_stderr, theirs
             ):
-                answers[exercise_name(name, cell)] = answer
-                concerns += [f"The test `{cell}` of {file} {doubt}"] * bool(doubt)
+                answers[exercise_name(name, cell.name)] = answer
+                doubts += [f"The test `{cell.name}` of {file} {doubt}"] * bool(doubt)
+                lost += [cell] * (answer.state == "failed")
             unanswered += [exercise_name(name, cell) for cell in score.unanswered(placed)]
+            doubts += concerns(file, everything, lost)
             if any(ran[each].error for each in placed if each.role == "test"):
-                concerns += _not_theirs(ran) + _of_the_version(file, ran)
                 lacked_a_library |= any(
                     x.error[:1] == ("ModuleNotFoundError",) for x in ran.values()
                 )
             notebook = rebuild.rebuild(master, placed, ran, pictures_in(theirs[file]))
             made[file] = as_json(notebook).encode()
-        concerns += self._failed_by_the_source(answers)
+        doubts += self._failed_by_the_source(answers)
         if runner.seconds <= 0 and any(each.state != "passed" for each in answers.values()):
-            concerns.append(OUT_OF_TIME)
+            doubts.append(OUT_OF_TIME)
         left = {name: data for name, data in (theirs | runner.written).items() if _is_inert(name)}
         return Result(
             student=task.student,
             status="graded",
             fingerprint=task.fingerprint,
             notes=notes[:20],
-            attention=list(dict.fromkeys(concerns)),
+            attention=list(dict.fromkeys(doubts)),
             unprotected=self._workers.unprotected,
             exercises={name: answers[name] for name in self._job.manifest.exercises},
             unanswered=unanswered,
@@ -101,14 +104,11 @@ class NbgraderGrader:
             files=left | made,
         )
 
-    def _is_fixed(self, name: str) -> bool:
-        """The source's file wins, also over a student's file or folder that is in its way."""
-        return any(f"{name}/".startswith(f"{x}/") or x.startswith(f"{name}/") for x in self._fixed)
-
     def _runner(self, files: dict[str, bytes]) -> Runner:
-        modules = [name for name in files if name.endswith(".py")]
-        seconds = self._job.manifest.limits["submission_seconds"]
-        return Runner(self._workers, self._source.cell_seconds, files, modules, seconds)
+        source, seconds = self._source, self._job.manifest.limits["submission_seconds"]
+        return Runner(
+            self._workers, source.cell_seconds, files, seconds, self._folder, source.skip_tag
+        )
 
     def _failed_by_the_source(self, answers: dict[str, Answer]) -> list[str]:
         """Whatever this machine or the sandbox lacks, the lecturer's own solution lacks it too."""
@@ -121,29 +121,21 @@ class NbgraderGrader:
 
     @cached_property
     def _errors_of_the_source(self) -> dict[str, str]:
-        runner, errors = self._runner(self._files), {}
-        for name, master in self._source.notebooks.items():
-            ran = runner.run([Placed(cell.is_code, cell.model, cell) for cell in master.cells])
-            for cell, each in ran.items():
-                if cell.master and each.error and each.error[0] != "NotImplementedError":
-                    errors[exercise_name(name, cell.master.name)] = ": ".join(each.error[:2])[:200]
+        source, root, errors = self._source, self._job.root, {}
+        runner = self._runner(
+            {x: (root / x).read_bytes() for x in source.files if not source.is_fixed(x)}
+        )
+        for name, master in source.notebooks.items():
+            cells = [
+                Placed(x.is_code, x.text if x.role == "test" else x.model, x, tags=x.tags)
+                for x in master.cells
+            ]
+            for cell, each in runner.run(cells).items():
+                said = score.complaint(each, source.ignored_stderr)
+                error = ": ".join(filter(None, each.error[:2])) or (said[1].strip() if said else "")
+                if error and not error.startswith("NotImplementedError"):
+                    errors[exercise_name(name, cell.name)] = error[:200]
         return errors
-
-
-def _not_theirs(ran: dict[Placed, Ran]) -> list[str]:
-    errors = dict.fromkeys(each.error[:2] for each in ran.values() if each.error)
-    named = [f"{kind}: {message[:200]}" for kind, message in errors if kind in _SURROUNDINGS]
-    cause = "It may have lost marks to something that is missing or not allowed here"
-    return [f"{cause}: {'; '.join(named[:3])}"] if named else []
-
-
-def _of_the_version(file: str, ran: dict[Placed, Ran]) -> list[str]:
-    for cell, each in ran.items():
-        kind, text, *_ = each.error or ("", "")
-        for line in cell.source.split("\n") if kind == "SyntaxError" else [""]:
-            if versions.may_be_the_version(error := Failure(kind, text[:200], line=line[:200])):
-                return [versions.concern(file, error)]
-    return []
 
 
 def _stops(ran: dict[Placed, Ran]) -> list[str]:
@@ -155,5 +147,10 @@ def _stops(ran: dict[Placed, Ran]) -> list[str]:
 
 
 def _is_inert(name: str) -> bool:
-    """nbgrader would take a notebook for a graded one, and a timestamp for the submission's."""
-    return not name.endswith(".ipynb") and name not in STAMPS
+    """Return whether a file can be left in `autograded/`.
+
+    nbgrader would take a notebook for a graded one, and a timestamp for the submission's. Git and
+    editors may run what they find in hidden files.
+    """
+    is_hidden = any(part.startswith(".") for part in PurePosixPath(name).parts)
+    return not (name.endswith(".ipynb") or name in STAMPS or is_hidden)

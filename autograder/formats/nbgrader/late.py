@@ -8,9 +8,9 @@ from functools import cached_property
 from typing import Any
 
 from ...bridge.gradebook import Gradebook, locate
-from ...bridge.settings import read_settings
 from ...course.folder import Course
 from ...course.lateness import Charge, Lateness, due_time, of_unknown_time
+from ...errors import UserError
 from ...records import Answer, Mark, Receipt
 
 
@@ -23,12 +23,21 @@ class NbgraderLateRules:
     book: Gradebook
 
     def record(self, mark: Mark, receipt: Receipt) -> None:
+        from ...bridge.app import read_rules  # which takes seconds to import
+
+        if not (read_rules(self.course.root).creates_students or self._is_enrolled(receipt)):
+            raise UserError(
+                f"c.Autograde.create_student is False, and there is no student {mark.student}. "
+                "Add them to the gradebook, or to c.CourseDirectory.student_id_exclude."
+            )
         name, at, extension = self.book.known(mark.student)
         person = ("", "") if name else (mark.name, mark.email)
         self.book.submit(mark.student, *person, mark.origin.submitted_at or at, extension)
 
     def charge(self, receipt: Receipt, answers: Mapping[str, Answer]) -> Charge:
-        _, at, extension = self.book.known(receipt.student)
+        at = self.book.known(receipt.student)[1]
+        extensions = (self.book.known(each)[2] for each in [receipt.student, *receipt.members])
+        extension = max(filter(None, extensions), default=None)
         due = due_time(self.course.kit.config, self.assignment)
         due = max(due, due + extension) if due and extension else due
         if due and not at and self._can_cost(receipt.student):
@@ -46,6 +55,10 @@ class NbgraderLateRules:
         note = f"Handed in at {at:%Y-%m-%d %H:%M} UTC, and due at {due:%Y-%m-%d %H:%M} UTC."
         return penalties, Lateness(note=note)
 
+    def _is_enrolled(self, receipt: Receipt) -> bool:
+        known = bool(receipt.members) or self.book.has_student(receipt.student)
+        return known or any(each.id == receipt.student for each in self.course.everyone())
+
     def _can_cost(self, student: str) -> bool:
         """Whether the plugin would take anything from full marks that came a month late."""
         return bool(self._plugin(student, 100, timedelta(days=30).total_seconds()))
@@ -54,4 +67,4 @@ class NbgraderLateRules:
     def _plugin(self) -> Any:
         from ...bridge.late import late_plugin  # which takes a second to import
 
-        return late_plugin(read_settings(self.course.root), self.course.root)
+        return late_plugin(self.course.root)

@@ -3,6 +3,7 @@
 A "master" is the instructor's copy of one notebook, from which tests and locked cells are taken.
 """
 
+from functools import cached_property
 from typing import Any, Literal
 
 from ...records import Record
@@ -33,6 +34,10 @@ class MasterCell(Record):
     @property
     def name(self) -> str:
         return str(self.marks.get("grade_id", ""))
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return tuple(self.cell["metadata"].get("tags", ()))
 
     @property
     def is_code(self) -> bool:
@@ -68,11 +73,28 @@ class Source(Record):
     """These are the paths of the folder's files, other than notebooks."""
     editable: list[str]
     """For these files, a student's own version is used instead of the instructor's."""
+    shared: list[str] = []
+    """Workers share one copy of these files, which would take too long to copy for each."""
+    ignored: list[str] = []
+    """A student's files are left out if their names match these patterns."""
+    kernel_arguments: list[str] = []
+    skip_tag: str = ""
     libraries: list[str]
     """These are the installed modules that the source imports, which workers load in advance."""
     cell_seconds: float
     ignored_stderr: str
     """A test does not fail for writing to standard error if the text matches this pattern."""
+
+    def is_fixed(self, path: str) -> bool:
+        """Return whether a file of the source replaces a student's, or needs its place."""
+        files, folders = self._fixed
+        parts = path.split("/")
+        return path in folders or any("/".join(parts[: n + 1]) in files for n in range(len(parts)))
+
+    @cached_property
+    def _fixed(self) -> tuple[set[str], set[str]]:
+        files = set(self.files) - set(self.editable)
+        return files, {name[:n] for name in files for n, x in enumerate(name) if x == "/"}
 
 
 def exercise_name(notebook: str, cell: str) -> str:

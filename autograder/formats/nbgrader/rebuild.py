@@ -9,6 +9,7 @@ from typing import Any
 
 from ... import notebooks
 from ...checks.wire.values import text
+from ...markup import output_as_html, picture_address, with_images_as_markdown
 from .align import Placed
 from .master import Master
 from .run import Ran
@@ -51,10 +52,11 @@ def safe_outputs(ran: Ran, is_test: bool, count: int) -> Any:
         match output:
             case {"name": "stdout" | "stderr" as name, "text": str(printed)}:
                 # nbgrader would read a test's standard error as a failure.
-                name = "stdout" if is_test and not ran.complaint else name
+                name = "stdout" if is_test and not ran.complaints else name
                 yield {"output_type": "stream", "name": name, "text": text(printed)}
             case {"output_type": "execute_result" | "display_data" as kind, "data": dict(forms)}:
                 data = {form: safe for form, x in forms.items() if (safe := _safe_content(form, x))}
+                data |= {"text/html": page} if (page := output_as_html(forms)) else {}
                 counted = {"execution_count": count} if kind == "execute_result" else {}
                 data.setdefault("text/plain", "...")
                 yield {"output_type": kind, "data": data, "metadata": {}, **counted}
@@ -87,7 +89,5 @@ def _safe_markdown(source: str, pictures: dict[str, str]) -> str:
 
     An invisible word joiner after `<` stops it from starting a tag, and spoils no formula or code.
     """
-    source = _UNSAFE_TAG.sub("<\u2060", source)
-    return _PICTURE.sub(
-        lambda found: f"data:image/png;base64,{_clean_base64(pictures.get(found[1], ''))}", source
-    )
+    source = _UNSAFE_TAG.sub("<\u2060", with_images_as_markdown(source))
+    return _PICTURE.sub(lambda found: picture_address(pictures.get(found[1], "")), source)

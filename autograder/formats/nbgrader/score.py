@@ -5,10 +5,12 @@ from collections.abc import Iterator
 
 from ...checks.analysis.steps import Cell, steps_of
 from ...checks.notebook.modules import graph_of
+from ...checks.verdict import Slip
 from ...files import digest
 from ...records import Answer
 from ..behind import code_behind
 from .align import Placed, written_answer
+from .explain import Explainer
 from .master import Master
 from .run import Ran
 
@@ -18,19 +20,19 @@ _MISSING = "The notebook was not handed in."
 
 def answers(
     placed: list[Placed], ran: dict[Placed, Ran], ignored_stderr: str, files: dict[str, bytes]
-) -> Iterator[tuple[str, Answer, str]]:
-    """Each graded cell's name and answer, and any reason for a person to look at it."""
+) -> Iterator[tuple[Placed, Answer, str]]:
+    """Each graded cell and its answer, and any reason for a person to look at it."""
     work: list[Placed] = []
     is_tested = False
     for index, cell in enumerate(placed):
-        if cell.role in ("answer", "written", "own") and cell.is_code:
+        if cell.is_students and cell.is_code:
             work, is_tested = [*([] if is_tested else work), cell], False
         if cell.master is None:
             continue
-        points, name, doubt = cell.master.points, cell.master.name, ""
+        points, doubt = cell.master.points, ""
         if cell.role == "test":
             is_tested = True
-            answer, doubt = _test(points, ran[cell], work, ignored_stderr)
+            answer, doubt = _test(cell, points, Explainer(ran, files), work, ignored_stderr)
         elif cell.role == "written":
             answer = _by_hand(points, written_answer(placed, index), cell.is_code)
             if cell.is_code:
@@ -47,7 +49,7 @@ def answers(
         if answer.source and not answer.is_prose:
             above = placed if cell.role == "task" else placed[: index + 1]
             answer = answer.model_copy(update={"uses": _uses(answer.source, above, files)})
-        yield name, answer, doubt
+        yield cell, answer, doubt
 
 
 def _uses(source: str, placed: list[Placed], files: dict[str, bytes]) -> str:
@@ -72,23 +74,32 @@ def _by_hand(points: float, source: str, is_code: bool = True) -> Answer:
     return Answer(state="written", score=None, max_score=points, source=source, is_code=is_code)
 
 
-def _test(points: float, ran: Ran, work: list[Placed], ignored: str) -> tuple[Answer, str]:
-    complaint = "" if ignored and re.search(ignored, ran.complaint) else ran.complaint
+def complaint(ran: Ran, ignored: str) -> tuple[int, str] | None:
+    """Return the first line and text on standard error that `IgnorePattern` does not remove."""
+    return next((x for x in ran.complaints if not (ignored and re.search(ignored, x[1]))), None)
+
+
+def _test(
+    test: Placed, points: float, explain: Explainer, work: list[Placed], ignored: str
+) -> tuple[Answer, str]:
+    ran, score, doubt = explain.ran[test], 0.0, ""
+    slips: list[Slip] = []
     if ran.error:
-        score, doubt, message = 0.0, "", ": ".join(filter(None, ran.error[:2]))
-    elif complaint:
-        score, doubt, message = 0.0, "", f"The test reported: {complaint.strip()}"
+        messages, slips = explain.error(test, work)
+    elif said := complaint(ran, ignored):
+        messages = [explain.complaint(test, *said)]
     else:
         score, doubt = _credit(ran.value, points)
-        message = f"The test gave {score:g} of its {points:g} points." * (score < points)
-    is_blank = bool(work) and not any(each.is_edited for each in work)
+        messages = [f"The test gave {score:g} of its {points:g} points."] * (score < points)
+    is_blank = bool(work and messages) and not score and not any(x.is_edited for x in work)
     answer = Answer(
-        state="passed" if not message else "not_attempted" if is_blank and not score else "failed",
+        state="not_attempted" if is_blank else "failed" if messages else "passed",
         score=score,
         max_score=points,
-        messages=["Not attempted." if is_blank and not score else message[:400]] * bool(message),
+        messages=["Not attempted."] if is_blank else messages,
+        slips=[] if is_blank else slips,
         source="\n\n".join(each.source for each in work if each.is_edited),
-        behaviour=message[:100],
+        behaviour=(": ".join(filter(None, ran.error[:2])) or "".join(messages))[:100],
     )
     return answer, doubt
 

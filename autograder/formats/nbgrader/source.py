@@ -1,67 +1,88 @@
 """Reads the source of an nbgrader assignment, following the course's nbgrader settings."""
 
-import fnmatch
 import json
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ...bridge.settings import Layout, read_config, setting
+from ...bridge.app import read_rules
+from ...bridge.database import remove_notebooks
+from ...bridge.masters import read_masters
 from ...checks.notebook.cells import Unreadable, read_cells, read_text
+from ...course.folder import Course
 from ...errors import UserError
 from ...kit.beside import installed_modules
+from .contents import Contents
 from .master import Master, MasterCell, Source
 
-_IGNORED = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback"]
 _UNLIMITED_KB = 1 << 20
 """The instructor's own notebooks are read with this `code_kb`, which is in effect no limit."""
-
-
-def source_files(config: Any, folder: Path) -> dict[str, bytes]:
-    """Return the files in a source folder by their paths, except those that nbgrader ignores."""
-    ignored = setting(config, "CourseDirectory", "ignore", _IGNORED)
-    return {
-        name.as_posix(): (folder / name).read_bytes()
-        for name in sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-        if not any(fnmatch.filter(name.parts, pattern) for pattern in ignored)
-    }
+_MAX_COPIED_FILES, _MAX_COPIED_BYTES = 200, 10 << 20
+"""Each submission gets its own copy of this much of the source's files. The rest is shared."""
 
 
 def read_source(
-    config: Any, layout: Layout, assignment: str, files: dict[str, bytes]
+    course: Course, assignment: str, contents: Contents, submission_seconds: float
 ) -> tuple[Source, list[str]]:
-    """Return what grading needs from an assignment's source `files`, and any warnings."""
-    from ...bridge.masters import read_masters  # imported late, because it takes seconds
-
+    """Return what grading needs from an assignment's source, and any warnings."""
+    rules, folder, others = read_rules(course.root), contents.folder, contents.others
     sources = {
-        name.removesuffix(".ipynb"): _model_sources(f"{assignment}/{name}", data)
-        for name, data in files.items()
-        if name.endswith(".ipynb") and "/" not in name
+        name: _model_sources(f"{assignment}/{name}.ipynb", (folder / f"{name}.ipynb").read_bytes())
+        for name in contents.notebooks
     }
-    kept, released, warnings = read_masters(config, layout, assignment)
-    handed_out = layout.folder("release", ".", assignment)
+    warnings = remove_notebooks(course.gradebook, assignment, contents.gone)
+    kept, released, more = read_masters(
+        course.root, course.layout, assignment, contents.notebooks, others
+    )
+    handed_out = course.folder("release", ".", assignment)
     masters = {
         name: _master(
             notebook, sources[name], [released[name], *_read_if_present(handed_out, name)]
         )
         for name, notebook in kept.items()
     }
-    others = [name for name in files if not name.endswith(".ipynb")]
-    code = [c.model for master in masters.values() for c in master.cells if c.is_code]
-    code += [read_text(files[name]) for name in others if name.endswith(".py")]
-    seconds = setting(config, "Execute ExecutePreprocessor NotebookClient", "timeout", 30)
-    ignores = setting(config, "IgnorePattern", "enabled", False)
-    limits = read_config(config).limits
+    cells = [cell for master in masters.values() for cell in master.cells]
+    code = [cell.model for cell in cells if cell.is_code]
+    code += [read_text((folder / name).read_bytes()) for name in others if name.endswith(".py")]
+    editable = [Path(name).as_posix() for name in rules.editable.get(assignment, [])]
+    fixed = [name for name in others if name not in editable]
     source = Source(
         notebooks=masters,
         files=others,
-        editable=setting(config, "Autograde", "exclude_overwriting", {}).get(assignment, []),
+        editable=editable,
+        shared=_to_share(folder, fixed, " ".join(cell.model for cell in cells)),
+        ignored=rules.ignored_files,
+        kernel_arguments=rules.kernel_arguments,
+        skip_tag=rules.skip_tag,
         libraries=installed_modules(code, others),
-        cell_seconds=seconds if seconds and seconds > 0 else limits.submission_seconds,
-        ignored_stderr=setting(config, "IgnorePattern", "pattern", "") if ignores else "",
+        cell_seconds=rules.cell_seconds or submission_seconds,
+        ignored_stderr=rules.ignored_stderr,
     )
-    return source, warnings
+    return source, warnings + more
+
+
+def _to_share(folder: Path, names: list[str], text: str) -> list[str]:
+    """Return the files for which there is no room among those that are copied.
+
+    Modules come first for a copy, then the files that the notebooks' `text` names.
+    """
+    sizes, words = (
+        {x: (folder / x).stat().st_size for x in names},
+        set(re.findall(r"[\w.-]+", text)),
+    )
+
+    def rank(name: str) -> tuple[bool, bool, int, int]:
+        return not name.endswith(".py"), Path(name).name not in words, name.count("/"), sizes[name]
+
+    shared, count, size = [], 0, 0
+    for name in sorted(names, key=rank):
+        if count < _MAX_COPIED_FILES and size + sizes[name] <= _MAX_COPIED_BYTES:
+            count, size = count + 1, size + sizes[name]
+        else:
+            shared.append(name)
+    return sorted(shared)
 
 
 def _model_sources(name: str, data: bytes) -> dict[str, str]:

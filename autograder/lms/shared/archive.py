@@ -1,6 +1,7 @@
 """Lists the files of a folder or zip without extracting them, and reads them within limits."""
 
 import io
+import re
 import unicodedata
 import zipfile
 from collections.abc import Callable, Iterator
@@ -16,6 +17,11 @@ from ...errors import UserError
 
 MB = 1 << 20
 JUNK = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
+_HIDDEN_JUNK = re.compile(
+    r"\.(_.*|~.*|DS_Store|Trash.*|git|gitkeep|hg|svn|idea|vscode|venv|conda|local|cache|\w+_cache"
+    r"|ipynb_checkpoints|ipython|jupyter|virtual_documents|.*\.swp|\d+\.partial)"
+)
+"""Tools make these. Any other name that starts with a dot may be a file that a test reads."""
 _NOT_WORK_SUFFIXES = (
     ".md",
     ".rst",
@@ -39,6 +45,12 @@ class Entry:
     path: PurePosixPath
     size: int
     open: Callable[[], IO[bytes]]
+    is_given: bool = False
+    """Whether it is a copy of one of the course's files, which counts against no limit."""
+
+    @property
+    def is_hidden(self) -> bool:
+        return any(part.startswith(".") for part in self.path.parts)
 
     def start(self) -> bytes:
         """Return the file's first bytes, or no bytes if it cannot be read."""
@@ -64,10 +76,10 @@ class Entry:
 
 
 @contextmanager
-def open_download(path: Path) -> Iterator[list[Entry]]:
+def open_download(path: Path, hidden: bool = False) -> Iterator[list[Entry]]:
     """List the files of a class's folder or zip, or a single file, to be read inside the block."""
     if path.is_dir():
-        yield list_folder(path)
+        yield list_folder(path, hidden)
     elif not path.is_file():
         raise UserError(f"There is no folder or zip called {path}.")
     elif path.suffix.lower() in (".ipynb", ".py"):
@@ -78,15 +90,18 @@ def open_download(path: Path) -> Iterator[list[Entry]]:
         except (zipfile.BadZipFile, ValueError, NotImplementedError):
             raise UserError(f"{path} is not a whole zip file. Download it again.") from None
         with archive:
-            yield _list_zip(archive)
+            yield _list_zip(archive, hidden)
 
 
-def list_folder(folder: Path) -> list[Entry]:
-    """List the files under a folder, except hidden and junk ones. Links are listed but not read."""
+def list_folder(folder: Path, hidden: bool = False) -> list[Entry]:
+    """List the files under a folder, except junk, and with `hidden` also the hidden ones.
+
+    Links are listed but not read.
+    """
     entries = []
     for path in sorted(folder.rglob("*")):
         name = _clean(path.relative_to(folder).as_posix())
-        if _is_junk(name):
+        if _is_junk(name, hidden):
             continue
         if path.is_symlink():  # it could lead to the solutions
             entries.append(Entry(name, 0, _refuse_link))
@@ -95,7 +110,7 @@ def list_folder(folder: Path) -> list[Entry]:
     return entries
 
 
-def list_students_zip(data: bytes, name: str, limits: Limits) -> list[Entry]:
+def list_students_zip(data: bytes, name: str, limits: Limits, hidden: bool = False) -> list[Entry]:
     """List the files of a zip that one student handed in, or raise `Unreadable`."""
     too_many = Unreadable(f"{name} holds more than {limits.zip_entries} files (zip_entries)")
     # Count the files by their headers first, since zipfile takes seconds to list a million.
@@ -109,17 +124,17 @@ def list_students_zip(data: bytes, name: str, limits: Limits) -> list[Entry]:
         raise too_many
     if sum(info.file_size for info in archive.infolist()) > limits.zip_mb * MB:
         raise Unreadable(f"{name} expands to more than {limits.zip_mb} MB (zip_mb)")
-    return _list_zip(archive)
+    return _list_zip(archive, hidden)
 
 
-def _list_zip(archive: zipfile.ZipFile) -> list[Entry]:
+def _list_zip(archive: zipfile.ZipFile, hidden: bool) -> list[Entry]:
     entries = []
     for info in archive.infolist():
         name = info.filename.replace("\\", "/")
         if not info.flag_bits & 0x800:  # macOS writes UTF-8 names without saying so
             with suppress(UnicodeError):
                 name = name.encode("cp437").decode()
-        if name and not name.endswith("/") and not _is_junk(path := _clean(name)):
+        if name and not name.endswith("/") and not _is_junk(path := _clean(name), hidden):
             entries.append(Entry(path, info.file_size, partial(_open_member, archive, info)))
     return sorted(entries, key=lambda entry: entry.path)
 
@@ -146,5 +161,8 @@ def _clean(name: str) -> PurePosixPath:
     return PurePosixPath(*(part for part in text.split("/") if part not in ("", ".", "..")))
 
 
-def _is_junk(path: PurePosixPath) -> bool:
-    return not path.parts or any(part in JUNK or part.startswith(".") for part in path.parts)
+def _is_junk(path: PurePosixPath, keeps_hidden: bool) -> bool:
+    return not path.parts or any(
+        part in JUNK or (part[0] == "." and (not keeps_hidden or _HIDDEN_JUNK.fullmatch(part)))
+        for part in path.parts
+    )

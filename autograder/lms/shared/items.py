@@ -75,7 +75,7 @@ def list_items(entries: tuple[Entry, ...] | list[Entry]) -> list[Item]:
     groups = defaultdict(list)
     for entry in entries:
         groups[entry.path.parts[0], len(entry.path.parts) > 1].append(entry)
-    return [Item(name, tuple(files)) for (name, _), files in groups.items()]
+    return [Item(name, tuple(files)) for (name, _), files in groups.items() if name[0] != "."]
 
 
 def first_match(patterns: list[re.Pattern[str]], name: str) -> re.Match[str] | None:

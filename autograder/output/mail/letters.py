@@ -9,6 +9,7 @@ from typing import Any, Literal
 from pydantic import AwareDatetime
 
 from ... import files
+from ...bridge.gradebook import emails
 from ...course.folder import Course
 from ...course.journal import Journal, now
 from ...lms.shared.students import Student
@@ -42,11 +43,18 @@ class Sent(Record):
     digest: str
 
 
+def addressees(course: Course, assignment: str = "") -> list[Student]:
+    """Return the roster. An nbgrader course that has none has its addresses in the gradebook."""
+    if course.everyone() or not course.unlisted:
+        return course.roster(assignment)
+    return [Student(id=key, email=email) for key, email in emails(course.gradebook).items()]
+
+
 class Outbox:
     def __init__(self, course: Course, release: Release) -> None:
         self._course, self._release, self._name = course, release, release.manifest.name
-        self._roster = {student.id: student for student in course.roster(self._name)}
-        self._holders = Counter(student.email.casefold() for student in course.roster())
+        self._roster = {student.id: student for student in addressees(course, self._name)}
+        self._holders = Counter(student.email.casefold() for student in addressees(course))
         self._journal = Journal(Sent, course.store / "sent" / f"{self._name}.jsonl")
         self._sent: dict[tuple[str, str], list[Sent]] = {}
         self._read()

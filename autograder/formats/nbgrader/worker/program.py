@@ -1,254 +1,194 @@
-"""Runs whole cells with IPython inside a worker, and keeps their outputs as Jupyter would."""
+"""Runs whole cells on the kernel, and answers the requests of `run.py`."""
 
-import base64
-import io
+import asyncio
+import contextvars
 import os
 import signal
 import subprocess
 import sys
+import threading
 import traceback
 import warnings
-from logging import ERROR
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
-from types import FrameType
+from types import SimpleNamespace
 from typing import Any
 
-from IPython.core.displayhook import DisplayHook
-from IPython.core.displaypub import DisplayPublisher
-from IPython.core.error import StdinNotImplementedError
-from IPython.core.interactiveshell import InteractiveShell
-from IPython.utils.text import SList
-from traitlets import Type
-from traitlets.config import Config
+from ipykernel import zmqshell
+from tornado.ioloop import IOLoop
 
-from ...checks.worker.shell import Shell, make_shell
-from ...checks.worker.surroundings import replace_entropy
+from ....checks.worker.kernel import App, keep_stored_values, start
+from ....checks.worker.surroundings import replace_entropy
+from . import semaphores
+from .asserts import NoteValues
+from .folder import Folder
+from .outputs import OUTPUTS, Streams
 
-_MAX_TEXT_CHARS, _MAX_PICTURE_CHARS = 100_000, 4_000_000
-"""A cell may show this many characters of text and of pictures, so that replies stay small."""
-
-
-class _Stream(io.TextIOBase):
-    """Takes the place of standard output or error, and passes what is written to the kernel."""
-
-    encoding = "utf-8"
-
-    def __init__(self, kernel: "Kernel", name: str) -> None:
-        self._kernel, self.name = kernel, name
-
-    def write(self, text: str) -> int:
-        if not isinstance(text, str):
-            raise TypeError(f"write() argument must be str, not {type(text)}")
-        self._kernel.printed(self.name, text)
-        return len(text)
-
-    def writable(self) -> bool:
-        return True
-
-    def fileno(self) -> int:
-        return 1 if self.name == "stdout" else 2
-
-    def close(self) -> None:
-        return None
+_LOOP_TURNS_BETWEEN_CELLS = 10
+"""After a cell, tasks that it started get this many turns, as they would while Jupyter replies."""
 
 
-class _Result(DisplayHook):
-    """Passes the value that ends a cell to the kernel, instead of printing it."""
+class _CellsApp(App):
+    """Has the kernel's own standard streams, and shows figures as outputs."""
 
-    shell: Any
+    def init_io(self) -> None:
+        self.streams = Streams(self.session, self.iopub_thread)
+        self.patch_io()
 
-    def write_output_prompt(self) -> None:
-        return None
+    def init_code(self) -> None:
+        """Leave the course's start-up code to the worker, in whose folder it must run."""
 
-    def write_format_data(self, format_dict: Any, md_dict: Any = None) -> None:
-        self.shell.shown("execute_result", format_dict)
-
-    def finish_displayhook(self) -> None:
-        self._is_active = False
-
-
-class _Display(DisplayPublisher):
-    """Passes what `display` shows to the kernel."""
-
-    def publish(self, data: Any, *args: Any, **kwargs: Any) -> None:
-        self.shell.shown("display_data", data)
-
-    def clear_output(self, wait: bool = False) -> None:
-        self.shell.outputs.clear()
+    def init_gui_pylab(self) -> None:
+        super().init_gui_pylab()
+        if self.shell and not (self.matplotlib or self.pylab):
+            self.shell.enable_matplotlib("inline")
 
 
-class Kernel(Shell):
-    """Collects the outputs of one cell at a time. Unlike `Shell`, it runs shell commands."""
-
-    idle, skipped = "autoreload aimport config pdb pinfo pinfo2", "pip uv conda mamba micromamba"
-    displayhook_class, display_pub_class = Type(_Result), Type(_Display)
-    students_code: set[str]
-    """These are the file names under which the student's cells and modules were compiled."""
-
-    def begin(self) -> None:
-        """Clear what was collected from the last cell, before the next one runs."""
-        self.outputs: list[dict[str, Any]] = []
-        self.value: str | None = None
-        self.shown_error, self.complaint = None, ""
-        self.room = {"text": _MAX_TEXT_CHARS, "pictures": _MAX_PICTURE_CHARS}
-
-    def printed(self, stream: str, text: str) -> None:
-        """Record text that was written to "stdout" or "stderr", up to the limit on text."""
-        if (
-            stream == "stderr"
-            and len(self.complaint) < _MAX_TEXT_CHARS
-            and self._is_written_by_test()
-        ):
-            self.complaint += text[:_MAX_TEXT_CHARS]
-        if self.room["text"] <= 0 or not text:
-            return
-        self.room["text"] -= len(text)
-        if self.room["text"] <= 0:
-            text = f"{text[: self.room['text'] or None]}\n... Output truncated ...\n"
-        if self.outputs and self.outputs[-1].get("name") == stream:
-            self.outputs[-1]["text"] += text
-        else:
-            self.outputs.append({"output_type": "stream", "name": stream, "text": text})
-
-    def shown(self, kind: str, forms: dict[str, Any]) -> None:
-        """Record a result or a display in each of its MIME types for which there is room."""
-        if kind == "execute_result" and self.value is None:
-            self.value = str(forms.get("text/plain", ""))[:200]
-        data = {}
-        for form, content in forms.items():
-            text = base64.b64encode(content).decode() if isinstance(content, bytes) else content
-            room = "pictures" if form.startswith("image/") else "text"
-            if isinstance(text, str) and len(text) <= self.room[room]:
-                self.room[room] -= len(text)
-                data[form] = text
-        if data:
-            self.outputs.append({"output_type": kind, "data": data})
-
-    def _is_written_by_test(self) -> bool:
-        """Return whether the text being written to standard error comes from a test itself.
-
-        Some tests report a failure in that way. A warning or the student's own text is not a
-        failure.
-        """
-        return not any(
-            frame.f_code.co_filename in self.students_code or _is_warning(frame)
-            for frame, _ in traceback.walk_stack(None)
-        )
-
-    def system(self, cmd: str) -> Any:
-        self.printed("stdout", "".join(f"{line}\n" for line in self.getoutput(cmd, depth=1)))
-
-    def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> Any:
-        done = subprocess.run(
-            self.var_expand(cmd, depth=depth + 1),
-            shell=True,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            errors="replace",
-        )
-        self.user_ns["_exit_code"] = done.returncode
-        return SList(done.stdout.splitlines()) if split else done.stdout
-
-    def showsyntaxerror(self, *args: Any, **kwargs: Any) -> None:
-        self.showtraceback()
-
-    def run_line_magic(self, magic_name: str, line: str, _stack_depth: int = 1) -> Any:
-        if (magic_name, line.strip()) == ("load_ext", "autoreload"):
-            return None
-        return super().run_line_magic(magic_name, line, _stack_depth + 1)
-
-
-def _is_warning(frame: FrameType) -> bool:
-    """Return whether a frame is issuing a warning, or logging below the level ERROR."""
-    module = frame.f_globals.get("__name__")
-    if module == "logging":
-        return bool(getattr(frame.f_locals.get("record"), "levelno", ERROR) < ERROR)
-    return module in ("warnings", "_py_warnings")
-
-
-def warm_up() -> Any:
-    """Make the kernel and run an empty cell, so that workers forked later need not do it."""
-    kernel = make_shell(Kernel, Config())
-    forms = ["text/plain", "text/markdown", "text/latex", "image/png", "image/jpeg"]
-    kernel.display_formatter.active_types = forms
-    kernel.begin()
-    InteractiveShell.enable_matplotlib(kernel, "inline")
-    kernel.run_cell("pass", silent=True)
-    return kernel
+def warm_up(settings: dict[str, Any]) -> None:
+    """Start the kernel, so that workers forked later need not do it."""
+    shell = start(_CellsApp, OUTPUTS.take, settings["arguments"]).shell
+    shell.builtin_trap.__enter__()  # so that libraries find `get_ipython` as they are preloaded
+    shell.run_cell("assert len([1]) == 2", silent=True)  # the first traceback is the slowest
+    shell.display_formatter.format(1.0)
+    for name in [name for name in vars(sys) if name.startswith("last_")]:
+        delattr(sys, name)
 
 
 class Worker:
-    """Answers the requests of `run.py`: to run a cell, or to send the files that were written."""
+    """Runs a cell, or sends the files that the notebook wrote."""
 
-    def __init__(self, limits: dict[str, Any]) -> None:
-        self._kernel = kernel = Kernel.instance() if Kernel.initialized() else warm_up()
+    def __init__(self, limits: dict[str, Any], settings: dict[str, Any]) -> None:
         # Files may fill half of `result_mb`, which leaves room for them to grow in base64.
-        self._max_file_bytes = limits["result_mb"] << 19
-        self._modified_at_start = {path: path.stat().st_mtime_ns for path in _files()}
-        self._folder = Path.cwd()
-        kernel.students_code = set()
-        sys.modules["__main__"] = kernel.user_module
-        sys.stdout, sys.stderr = _Stream(kernel, "stdout"), _Stream(kernel, "stderr")
-        vars(sys.modules["builtins"]).update(input=_no_input, breakpoint=_no_input)
-        libraries = next((n for n, each in enumerate(sys.path) if each.endswith("-packages")), 0)
-        sys.path.insert(libraries, "")
-        path = os.pathsep.join([str(Path(sys.executable).parent), os.defpath])
-        os.environ.update(NBGRADER_EXECUTION="autograde", PATH=path)
-        warnings.resetwarnings()
-        for category in (DeprecationWarning, PendingDeprecationWarning, ResourceWarning):
-            warnings.simplefilter("ignore", category)
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        self._folder = Folder(settings["folder"], limits["result_mb"] << 19)
+        _as_in_a_kernel()
+        self._loop = asyncio.new_event_loop()
+        asyncio.set_event_loop(self._loop)
+        if not _CellsApp.initialized():
+            warm_up(settings)
+        self._app: Any = _CellsApp.instance()
+        self._kernel = kernel = self._app.kernel
+        shell: Any = kernel.shell
+        self._app.streams.connect()
+        kernel.io_loop, kernel._execute_sleep = IOLoop.current(), 0
+        kernel.shell_channel_thread = SimpleNamespace(parent_thread=threading.current_thread())
+        shell.unobserve_all("exit_now")  # so that `exit()` costs no marks
+        keep_stored_values(shell, str(self._folder.path))
+        # NumPy and `decimal` keep their settings in the context, so all cells share one.
+        self._context = contextvars.copy_context()
+        self._number = 0
+        self._cells: dict[str, int] = {}
+        """This maps the name under which each cell was compiled to the cell's number."""
+        self._compile_as_ipython, shell.compile.cache = shell.compile.cache, self._name_cell
+        self._values = NoteValues()
+        shell.ast_transformers.append(self._values)
         replace_entropy()
+        if settings["arguments"]:
+            self._context.run(App.init_code, self._app)
+            self._app.streams.flush()
 
     def handle(self, request: dict[str, Any]) -> dict[str, Any]:
         if "cell" not in request:
-            return {"files": self._written_files()}
-        kernel, source = self._kernel, request["cell"]
-        kernel.begin()
-        kernel.students_code |= {str(self._folder / name) for name in request["modules"]}
-        known = set(kernel.compile._filename_map)
-        signal.signal(signal.SIGINT, signal.default_int_handler)  # sent when time is up
-        try:
-            result = kernel.run_cell(source, store_history=True)
-            error = result.error_before_exec or result.error_in_exec or kernel.shown_error
-        except KeyboardInterrupt as interrupt:
-            error = interrupt
-        finally:
-            signal.signal(signal.SIGINT, signal.SIG_IGN)
-        if request["is_students"]:
-            kernel.students_code |= kernel.compile._filename_map.keys() - known
+            return {"files": self._folder.written()}
+        self._number, self._values.is_on = request["number"], request["is_test"]
+        OUTPUTS.begin(lambda: self._whose_line(request))
+        earlier = getattr(sys, "last_value", None)
+        self._execute(request["cell"])
+        self._app.streams.flush()
+        latest = getattr(sys, "last_value", None)
+        error = latest if OUTPUTS.error and latest is not earlier else None
+        places: list[list[Any]] = list(self._places(error)) if error else []
         return {
-            "outputs": kernel.outputs,
-            "error": error and [type(error).__name__, *_message_and_traceback(error)],
-            "value": kernel.value,
-            "complaint": kernel.complaint,
+            "outputs": OUTPUTS.outputs,
+            "error": OUTPUTS.error,
+            "places": places[:1] + places[1:][-20:],
+            "values": self._values.of(error),
+            "value": OUTPUTS.value,
+            "complaints": OUTPUTS.complaints,
         }
 
-    def _written_files(self) -> dict[str, str]:
-        """Return the files that the notebook wrote or changed, in base64, as far as they fit."""
-        os.chdir(self._folder)
-        found, room = {}, self._max_file_bytes
-        for path in _files():
-            if (
-                self._modified_at_start.get(path) != path.stat().st_mtime_ns
-                and path.stat().st_size < room
-            ):
-                room -= path.stat().st_size + 1000
-                found[path.as_posix()] = base64.b64encode(path.read_bytes()).decode()
-        return found
+    def _execute(self, source: str) -> None:
+        """Send the kernel the request that nbgrader would, and wait until it has finished."""
+        kernel, loop = self._kernel, self._loop
+        content = {"code": source, "silent": False, "allow_stdin": False, "stop_on_error": False}
+        message = kernel.session.msg("execute_request", content)
+
+        async def execute() -> None:
+            kernel.set_parent(b"", message)
+            await kernel.execute_request(None, b"", message)
+            for _ in range(_LOOP_TURNS_BETWEEN_CELLS):
+                await asyncio.sleep(0)
+
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # sent when time is up
+        try:
+            loop.run_until_complete(loop.create_task(execute(), context=self._context))
+        except (Exception, KeyboardInterrupt, SystemExit) as error:
+            OUTPUTS.fail(type(error).__name__, str(error), [])
+        finally:
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def _name_cell(self, *args: Any, **kwargs: Any) -> str:
+        name: str = self._compile_as_ipython(*args, **kwargs)
+        self._cells[name] = self._number
+        return name
+
+    def _origin(self, file: str) -> int | str | None:
+        """Return the number of the cell that code came from, or the path of its module."""
+        return self._cells[file] if file in self._cells else self._folder.name_of(file)
+
+    def _places(self, error: BaseException) -> Iterator[list[Any]]:
+        """Yield the origin and line of each call in the notebook that led to an error."""
+        calls = [(f.f_code.co_filename, n) for f, n in traceback.walk_tb(error.__traceback__)]
+        if isinstance(error, SyntaxError):
+            calls.append((error.filename or "", error.lineno or 1))
+        places = [[self._origin(file), line] for file, line in calls]
+        yield from (place for place in places if place[0] is not None)
+        if isinstance(error, SyntaxError) and not any(x is not None for x, _ in places):
+            yield [self._number, error.lineno or 1]
+
+    def _whose_line(self, request: dict[str, Any]) -> int | None:
+        """Return the line of the running cell that is writing to standard error, or 0 if unknown.
+
+        Return None if the text is no complaint of a test: it comes from the student's own code, or
+        it only says that something is deprecated.
+        """
+        calls = []
+        for frame, line in traceback.walk_stack(sys._getframe()):
+            if frame.f_globals.get("__name__") in ("warnings", "_py_warnings"):
+                category = getattr(frame.f_locals.get("msg"), "category", Warning)
+                if issubclass(category, DeprecationWarning | FutureWarning):
+                    return None
+            if (origin := self._origin(frame.f_code.co_filename)) is not None:
+                calls.append((origin, line))
+        if calls and calls[0][0] in request["students"]:
+            return None
+        return calls[-1][1] if calls and calls[-1][0] == self._number else 0
 
 
-def _files() -> list[Path]:
-    return sorted(p for p in Path().rglob("*") if p.is_file() and not p.parts[0].startswith("."))
+def _as_in_a_kernel() -> None:
+    """Undo what a worker does differently from a kernel that Jupyter has started."""
+    sys.argv = ["ipykernel_launcher.py", "-f", "kernel.json"]
+    os.environ.update(
+        NBGRADER_EXECUTION="autograde",
+        MPLBACKEND="module://matplotlib_inline.backend_inline",
+        PATH=os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
+        PIP_NO_INDEX="1",  # or pip would wait for the network
+        SHLVL="1",  # or bash would think that it is a remote shell, and read files in /etc
+    )
+    with suppress(ValueError):
+        warnings.filters.remove(("ignore", None, Warning, None, 0))  # type: ignore[attr-defined]
+    warnings.filterwarnings("default", category=DeprecationWarning, module="__main__")
+    vars(zmqshell)["system"] = _run_command
+    semaphores.install()
+    for name in [name for name in sys.modules if name.split(".")[0] == __name__.split(".")[0]]:
+        del sys.modules[name]  # or `%autoreload` would try to read this package, which is hidden
 
 
-def _message_and_traceback(error: BaseException) -> list[str]:
-    """Return an error's message, and its traceback without IPython's own frames."""
-    details = traceback.TracebackException.from_exception(error, limit=-20)
-    details.stack[:] = [each for each in details.stack if "/IPython/" not in each.filename]
-    message = "".join(details.format_exception_only()).partition(f"{type(error).__name__}: ")[2]
-    return [message.strip()[:1000], "".join(details.format())[-10_000:]]
-
-
-def _no_input(*args: Any, **kwargs: Any) -> None:
-    raise StdinNotImplementedError("there is nobody to answer while a notebook is graded")
+def _run_command(command: str) -> int:
+    """Run a `!command`. IPython would give it a terminal, which the sandbox does not have."""
+    shell = "/bin/bash" if Path("/bin/bash").exists() else None
+    done = subprocess.run(
+        command, shell=True, executable=shell, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+    )
+    sys.stdout.write(done.stdout.decode(errors="replace"))
+    return done.returncode

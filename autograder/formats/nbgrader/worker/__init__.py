@@ -1,0 +1,1 @@
+"""What runs inside a worker that executes whole cells, as Jupyter does."""
