@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
+from ..bridge import is_nbgrader_assignment
 from ..errors import UserError, printable
 from ..kit.folder import open_kit
 from ..verify.assignment import verify
@@ -18,6 +19,9 @@ def run(
 ) -> None:
     kit, problems = open_kit(Path.cwd()), 0
     for name in kit.assignments(assignment):
+        if not kit.has_files_of(name) and is_nbgrader_assignment(kit.root / "course/source" / name):
+            print(f"{name}: not verified, since it is an nbgrader assignment")
+            continue
         with progress_bar(f"Verifying {name}") as progress:
             found = verify(kit, name, secrets, progress)
         print(

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from .. import files
 from ..bridge.settings import SETTINGS
+from ..config import Assignment
 from ..errors import UserError
 from ..kit.edit import ABOUT_STUDENTS, without_students
 from ..kit.folder import CONFIG, open_kit
@@ -44,7 +45,12 @@ def next_term(course: Course, archive: Path, command: str) -> list[str]:
         files.write(course.kit.root / CONFIG, without_students(course.kit))
     start_afresh(course.store, began=now())
     (course.store / UNFINISHED).unlink()
-    return _left_over(course.kit.root) if is_a_kit else []
+    if is_a_kit:
+        return _left_over(open_kit(course.kit.root).config.assignments, CONFIG)
+    undated = {
+        k: x.model_copy(update={"due": None}) for k, x in course.kit.config.assignments.items()
+    }
+    return _left_over(undated, SETTINGS)  # its due times went with the gradebook
 
 
 def _copy(course: Course, archive: Path) -> None:
@@ -95,14 +101,13 @@ def _check_whole(course: Course, copy: Path) -> None:
         )
 
 
-def _left_over(root: Path) -> list[str]:
-    assignments = open_kit(root).config.assignments
+def _left_over(assignments: dict[str, Assignment], file: str) -> list[str]:
     warnings = [
-        f"{name} still has last term's `{setting}`. Empty it in {CONFIG}."
+        f"{name} still has last term's `{setting}`. Empty it in {file}."
         for name, each in assignments.items()
         for setting in ABOUT_STUDENTS
         if getattr(each, setting)
     ]
     if dated := [name for name, each in assignments.items() if each.due]:
-        warnings.append(f"Set this term's `due` for {', '.join(dated)} in {CONFIG}.")
+        warnings.append(f"Set this term's `due` for {', '.join(dated)} in {file}.")
     return warnings

@@ -184,3 +184,4 @@ def test_a_kits_settings_can_name_an_nbgrader_assignment(tmp_path):
     settings = "config = Config(assignments={'ps1': Assignment(adjustments={'ada': -0.25})})"
     write(kit.root, {"grading_config.py": f"from autograder.config import *\n{settings}"})
     assert scores(kit) == {"ada": 0.75}
+    assert "ps1: not verified" in kit.run("verify").stdout
