@@ -2,11 +2,14 @@
 
 import json
 import re
+import shutil
+import sys
 
 import numpy as np
 import pytest
 
 from tests.kits import grader, lost, run, scores
+from tests.machine import needs_linux_sandbox
 from tests.solved import filled_in, released_lab, run_in_a_kernel
 
 LAB = '''
@@ -319,3 +322,25 @@ def test_verify_passes_and_the_solutions_can_be_handed_out(lab, tmp_path):
     kit.run("release", "lab", "--solutions")
     solved = (kit.course / "handouts/lab-solutions.ipynb").read_text()
     assert "secret_rate" in solved and '"output_type": "error"' not in solved
+
+
+@needs_linux_sandbox
+def test_the_lab_is_graded_on_dask_and_in_gradescope(lab, tmp_path):
+    from distributed import LocalCluster
+
+    kit = lab.copy(tmp_path / "kit")
+    work = filled_in(kit.blank("lab"), RIGHT | dict([WRONG["mse"]]))
+    folder = kit.submit({"ada/lab.ipynb": work})
+    quiet = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "local_directory": tmp_path}
+    with LocalCluster(n_workers=1, threads_per_worker=1, **quiet) as cluster:
+        ada = kit.grade("lab", folder, "--scheduler", cluster.scheduler_address)["ada"]
+    assert lost(ada) == {"mse"}
+    kit.run("export", "lab", "--format", "gradescope", "--output", tmp_path / "upload.zip")
+    root = tmp_path / "container"
+    shutil.unpack_archive(tmp_path / "upload.zip", root / "source")
+    shutil.copytree(folder / "ada", root / "submission")
+    metadata = {"created_at": "2031-03-04T09:00:00Z", "users": []}
+    (root / "submission_metadata.json").write_text(json.dumps(metadata))
+    run(sys.executable, "-m", "autograder.gradescope.run", root, cwd=root / "source")
+    tests = json.loads((root / "results/results.json").read_text())["tests"]
+    assert sum(each.get("score", 0) for each in tests) == ada["score"] > 0
