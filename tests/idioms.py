@@ -99,6 +99,11 @@ ABOVE_AN_ANSWER = [
     "import multiprocessing as mp\nv = mp.Value('i', 1)\n"
     "def add():\n    with v.get_lock(): v.value += 1\n"
     "p = mp.Process(target=add); p.start(); p.join()\nassert v.value == 2",
+    "import multiprocessing as mp\ndef draw(seed):\n    np.random.seed(seed)\n"
+    "    return sum(np.random.rand() for _ in range(50_000))\n"
+    "with mp.Pool(16) as p: assert p.map(draw, range(4)) == list(map(draw, range(4)))",
+    "from concurrent.futures import ProcessPoolExecutor\n"
+    "with ProcessPoolExecutor() as p: assert p.submit(abs, -1).result() == 1",
     "import signal\nsignal.signal(signal.SIGALRM, signal.SIG_DFL); signal.alarm(0)",
     # Showing things
     "from IPython.display import HTML, Markdown\ndisplay(HTML('<b>'), Markdown('a'))",
@@ -113,6 +118,8 @@ ABOVE_AN_ANSWER = [
     "assert open('.mine').read() == 'a dot file' and open('.settings/a').read() == 'b'",
     "assert open('.given').read() == 'from the source'",
     "import tempfile, shutil\nwith tempfile.TemporaryDirectory() as d: shutil.copy('tools.py', d)",
+    "import shutil\nshutil.copy2('run.sh', 'c'); shutil.copytree('data', 'b'); shutil.rmtree('b')",
+    "np.memmap('m', mode='w+', shape=9).flush()",
     "import sqlite3\nsqlite3.connect('t.db').execute('CREATE TABLE IF NOT EXISTS t (a)')",
     "open('data/n.csv', 'a').close(); open('data/out.txt', 'w').write('a')",
     "open('C:/Users/ada/n.csv')",
@@ -191,6 +198,10 @@ TESTS = [
     "import inspect\nassert '+ 1' not in inspect.getsource(F)",
     "import multiprocessing as mp\nq = mp.Queue()\np = mp.Process(target=lambda: q.put(F(2)))\n"
     "p.start(); p.join(5)\nassert q.get(timeout=1) == 4",
+    "import multiprocessing as mp\n"
+    "p = mp.Process(target=lambda: F(2) == 4 or print('no', file=sys.stderr, flush=True))\n"
+    "p.start(); p.join(); time.sleep(0.5)",
+    "import ipywidgets\nwith ipywidgets.Output(): 1 / 0\nassert F(2) == 4",
     "from concurrent.futures import ThreadPoolExecutor\n"
     "assert ThreadPoolExecutor().submit(F, 2).result() == 4",
 ]

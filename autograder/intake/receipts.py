@@ -139,7 +139,8 @@ class Intake:
     def _stamped(self, attempt: Attempt) -> datetime | None:
         """Read the time of the attempt in `submitted/` again, since the settings give its zone."""
         course, student = self.course, attempt.student
-        if course.log(student, self.assignment).submitted.attempt != attempt.id:
+        is_there = course.log(student, self.assignment).submitted.attempt == attempt.id
+        if not (is_there and is_as_left(course, self.assignment, student)):
             return None
         return read_timestamp(course, course.folder("submitted", student, self.assignment))
 

@@ -1,5 +1,6 @@
 """A student's feedback page."""
 
+import re
 from pathlib import Path
 
 from .. import files
@@ -30,6 +31,8 @@ def write_feedback(course: Course, release: Release, mark: Mark) -> None:
         for name, answer in mark.exercises.items()
         if _needs_explaining(answer)
     }
+    for name in questions.keys() & {key for key, each in manifest.exercises.items() if each.title}:
+        questions[name] = re.sub(r"\A#+ .*\n*", "", questions[name])  # which the title repeats
     page = feedback_page(course, mark.student, assignment)
     values = {"title": manifest.title, "exercises": manifest.exercises, "questions": questions}
     pictures = _pictures(course, assignment, mark)

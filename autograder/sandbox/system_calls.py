@@ -29,11 +29,13 @@ _ALLOWED = """
     recvfrom sendto getsockname shutdown execve wait4 waitid exit exit_group
 """
 _REFUSED = "socket truncate link linkat ptrace setsid setpgid setrlimit"
-_IGNORED = "chmod fchmod fchmodat utimensat flock"
+_IGNORED = "chmod fchmod fchmodat utimensat flock msync"
 """These do nothing but report success, so that copying files and SQLite still work.
 
 A real lock is not allowed, because two workers could use it to signal to each other.
 """
+_UNSUPPORTED = "listxattr llistxattr flistxattr getxattr lgetxattr fgetxattr"
+"""These fail as on a file system without extended attributes, which `shutil.copy2` accepts."""
 _FCNTL_LOCKS = (5, 6, 7)
 """These are F_GETLK, F_SETLK and F_SETLKW, which are ignored as `flock` is."""
 _CLONE_THREAD, _CLONE_NAMESPACES_OR_PARENT = 0x10000, 0x7E028000
@@ -81,6 +83,7 @@ def prepare(processes: int, signals_are_scoped: bool) -> Callable[[str], None]:
                 (flags, seccomp.MASKED_EQ, os.O_TRUNC | os.O_ACCMODE, os.O_TRUNC | mode),
             )
     add(seccomp.ERRNO(0), _IGNORED)
+    add(seccomp.ERRNO(errno.ENOTSUP), _UNSUPPORTED)
     add(allow if signals_are_scoped else refuse, "kill tgkill")
     # A worker may read its own resource limits, but not change them.
     add(allow, "prlimit64", (0, seccomp.EQ, 0), (2, seccomp.EQ, 0))

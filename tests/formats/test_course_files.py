@@ -15,7 +15,7 @@ LIMITS = "c.Limits.zip_entries = 20\nc.Limits.zip_mb = 2\nc.Limits.file_mb = 5\n
 READS = """\
 import glob, os
 assert len(glob.glob('data/*.txt')) == 300 and open('data/299.txt').read() == '299'
-assert os.path.getsize('big.bin') == 12 << 20 and open('zzz/own.txt').read() == 'mine'"""
+assert os.path.getsize('big.bin') == 65 << 20 and open('zzz/own.txt').read() == 'mine'"""
 CELLS = [marked("k", "k = 1", solution=True), marked("test_k", "assert k == 1", points=1)]
 
 
@@ -27,7 +27,7 @@ def size_of(folder):
 def course(tmp_path):
     """A course with more data than any limit allows, and a student's copy of all of it."""
     data = {f"data/{n}.txt": str(n) for n in range(300)}
-    data["big.bin"] = random.Random(0).randbytes(12 << 20)
+    data["big.bin"] = random.Random(0).randbytes(1 << 20) * 65
     cells = [CELLS[0], marked("test_data", READS, points=1)]
     notebook = small_course(tmp_path, cells, LIMITS, data)
     return Kit(tmp_path), notebook | data | {"zzz/own.txt": "mine"}
@@ -45,14 +45,14 @@ def test_the_courses_files_count_against_no_limit_and_are_kept_once(course):
     students = kit.grade("ps1", "download.zip")
     assert [each["score"] for each in students.values()] == [0, 1, 1]
     assert "AssertionError" not in str(students["bo"]) and students["cy"]["final"]
-    assert size_of(kit.root / "autograder_data") < 13 << 20 > size_of(kit.root / "autograded") * 10
+    assert size_of(kit.root / "autograder_data") < 66 << 20 > size_of(kit.root / "autograded") * 60
     assert (kit.root / "source/ps1/data/299.txt").read_text() == "299"
 
     # Those copies are still the course's after it has corrected its data.
-    write(kit.root / "source/ps1", {"big.bin": bytes(12 << 20)})
+    write(kit.root / "source/ps1", {"big.bin": bytes(65 << 20)})
     shutil.copytree(kit.root / "submitted/bo", kit.root / "submitted/di")
     assert kit.grade("ps1")["di"]["score"] == 1
-    assert size_of(kit.root / "autograder_data") < 13 << 20
+    assert size_of(kit.root / "autograder_data") < 66 << 20
     write(kit.root / "submitted/di/ps1", {"zzz/own.txt": "ours"})
     assert kit.grade("ps1")["di"]["score"] == 0
 
@@ -92,7 +92,9 @@ def test_hidden_files_in_a_download_and_in_a_students_zip(tmp_path):
 def test_a_mark_lost_after_the_sandbox_denied_something_is_flagged(tmp_path):
     outside = write(tmp_path / "elsewhere", {"k.txt": "1"}) / "k.txt"
     root = tmp_path / "course"
-    notebook = small_course(root, [new_code_cell("import socket"), *CELLS])
+    notebook = small_course(
+        root, [new_code_cell("import socket"), *CELLS], "import os; os.environ['COURSE_K'] = '1'"
+    )
 
     def caught(code):
         return f"try:\n    {code}\n    k = 1\nexcept Exception:\n    k = 0"
@@ -102,10 +104,15 @@ def test_a_mark_lost_after_the_sandbox_denied_something_is_flagged(tmp_path):
         "writes": caught(f"open({str(outside.with_name('new'))!r}, 'w')"),
         "climbs": caught("open('../../../elsewhere/k.txt')"),
         "socket": caught("socket.socket()"),
+        "manager": "import multiprocessing\nmultiprocessing.Manager()\nk = 1",
+        "memory": "import psutil\npsutil.Process().memory_info()\nk = 1",
+        "times": "import os\nos.utime('p.ipynb', (1, 1))\nk = os.stat('p.ipynb').st_mtime",
+        "variable": "import os\nk = int(os.getenv('COURSE_K', 0))",
         "shell": f"said = !cat {outside} 2>&1\nprint(said)\nk = 0",
     }
     others = {
-        "wrong": "import sklearn.cluster, urllib3, pandas\n!ls missing\nk = 2",
+        "wrong": "import sklearn.cluster, urllib3, shutil\n"
+        "shutil.copy2('p.ipynb', 'q')\n!ls missing\nk = 2",
         "own_path": caught("open('/Users/ada/k.txt')"),
         "no_loss": caught("socket.socket()") + "\nk = 1",
     }

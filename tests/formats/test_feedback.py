@@ -39,12 +39,15 @@ CELLS = [
     ),
     marked("double", "def double(x):\n    return 2 * x", solution=True),
     marked("both", f"\nx = 1\nassert np.isclose(\n    double(x), 2\n)\n{hidden(SECRET)}", points=1),
-    marked("timed", f"%%time\nassert double(0) is not 0.5\n{hidden(SECRET)}", points=1),
+    marked("timed", f"%%time\nassert double(0) != 0.5\n{hidden(SECRET)}", points=1),
     marked("said", hidden("if double(7171) != 14342: print(14342, file=sys.stderr)"), points=1),
     marked("after", f"{hidden('x = 7171')}\nassert double(x) == 2 * x", points=1),
     new_markdown_cell("Explain."),
     marked("why", "Because.", new_markdown_cell, 1, solution=True),
     marked("shows", "1", points=1, solution=True),
+    new_markdown_cell("## Last"),
+    marked("last", "last = 1", solution=True),
+    marked("test_last", "assert last == 1", points=1),
 ]
 SHOWS = """\
 import pandas as pd, matplotlib.pyplot as plt
@@ -107,6 +110,10 @@ def test_a_hidden_failure_still_gives_the_students_line(graded):
     assert "A hidden test failed with KeyError" in said
 
 
+def test_a_stub_below_code_that_is_marked_by_hand_is_not_attempted(graded):
+    assert "Last Not attempted" in words(graded, "near")
+
+
 def test_pictures_are_shown_and_tell_answers_apart(graded):
     assert all(encoded(colour) in page(graded, "near") for colour in ("green", "red"))
     assert encoded("blue") in page(graded, "wrong") and encoded("black") in page(graded, "twin")
@@ -115,6 +122,6 @@ def test_pictures_are_shown_and_tell_answers_apart(graded):
 
 def test_a_marker_gets_the_whole_table_and_the_svg_figure(graded):
     notebook = nbformat.read(graded[0].root / "autograded/near/ps1/p.ipynb", 4)
-    table, figure = (output.data["text/html"] for output in notebook.cells[-1].outputs)
+    table, figure = (output.data["text/html"] for output in notebook.cells[-4].outputs)
     assert all(f"<td>{n}</td>" in table for n in range(100, 114)) and "<style" not in table
     assert figure.startswith('<img src="data:image/svg+xml;base64,')

@@ -45,6 +45,11 @@ NOTEBOOKS = {
         "with multiprocessing.Pool(2) as pool, ProcessPoolExecutor(2) as other:\n"
         "    seen = pool.map(abs, [-1]) + list(other.map(abs, [-2]))",
     ],
+    "seeded_pool": [
+        "import multiprocessing, random\ndef draw(seed):\n    random.seed(seed)\n"
+        "    return sum(random.random() for _ in range(300_000))",
+        "with multiprocessing.Pool(2) as pool:\n    seen = pool.map(draw, [1, 2])",
+    ],
     "store": ["k = 3\n%store k\ndel k\n%store -r k\n%store -d k\nseen = k"],
     "kernel_magics": ["%autosave 60\n%clear\nseen = type(get_ipython().kernel).__name__"],
     "shell": ["seen = type(get_ipython()).__name__, 'IPKernelApp' in get_ipython().config"],

@@ -217,7 +217,8 @@ def test_pictures_and_formulas_are_shown_and_nothing_runs(server, tab):
 
     page = tab("Ann", PROOF, "dee")
     assert page.locator("#text mfrac").count() == 1 and "{{ 7 * 7 }}" in shown(page)
-    assert page.request.get(page.locator("#text img").evaluate("img => img.src")).status == 404
+    drawing = page.request.get(page.locator("#text img").evaluate("img => img.src"))
+    assert drawing.headers["content-disposition"] == "attachment"  # so it never opens as a page
     press(page, "n")
     expect(page.locator("#names")).to_have_text("Dee <i>Testwell (dee)")
     addresses = [page.url, *page.eval_on_selector_all("a", "all => all.map(a => a.href)")]

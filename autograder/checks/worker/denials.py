@@ -46,7 +46,15 @@ def watch(folder: str, may_start_programs: bool) -> None:
         # Merely importing urllib3 makes an IPv6 socket, so those do not count.
         return "the network" if event in _NETWORK_EVENTS or details[1] == socket.AF_INET else ""
 
+    def on_attribute(event: str, path: Any, wanted: Any, *details: Any) -> str:
+        is_a_copy = sys._getframe(2).f_globals.get("__name__") == "shutil"
+        is_to_run = event == "os.chmod" and wanted & 0o111  # a script can run anyway
+        if is_a_copy or is_to_run or _is_called_by_a_library():
+            return ""
+        return "changing a file's permissions or times"
+
     handlers: dict[str, Any] = dict.fromkeys(_FILE_EVENTS, on_file)
+    handlers |= dict.fromkeys(["os.chmod", "os.utime"], on_attribute)
     handlers |= dict.fromkeys(_PROCESS_EVENTS, on_process)
     handlers |= dict.fromkeys([*_NETWORK_EVENTS, "socket.__new__"], on_socket)
 

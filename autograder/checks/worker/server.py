@@ -20,9 +20,10 @@ from ..wire.outcome import OWN_FOLDER, attempt, invoke, look_up
 from ..wire.remote import Call, Kept
 from ..wire.values import decode
 from . import denials
+from .pools import fit_pools
 from .runner import run_statement
 from .state import MAIN, MOVED, SKIPPED
-from .surroundings import furnish, get_ipython, pool_threads, reseed
+from .surroundings import furnish, get_ipython, reseed
 from .trials import in_place, run_trials
 
 OUT_OF_MEMORY, TOO_LARGE = 77, 78
@@ -44,7 +45,7 @@ def warm_up(libraries: list[str], program: dict[str, Any]) -> None:
             importlib.import_module(name)
     if not program:
         get_ipython()
-    pool_threads()
+        fit_pools(1)
     if "matplotlib.pyplot" in libraries:  # the first figure costs several times the next
         pyplot = sys.modules["matplotlib.pyplot"]
         pyplot.legend(pyplot.plot([0]), ["a"])

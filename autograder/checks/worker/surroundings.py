@@ -55,25 +55,6 @@ def furnish() -> None:
     replace_entropy()
 
 
-def pool_threads() -> None:
-    """Make pools of processes use threads, so that one of any size fits the limit on processes."""
-    import concurrent.futures
-    import multiprocessing.pool
-    import threading
-
-    def executor(max_workers: int | None = None, mp_context: Any = None, **more: Any) -> Any:
-        return concurrent.futures.ThreadPoolExecutor(max_workers, **more)
-
-    def pool(self: Any, processes: int | None = None, *args: Any, **more: Any) -> Any:
-        more.pop("maxtasksperchild", None)
-        return multiprocessing.pool.ThreadPool(processes, *args, **more)
-
-    context: Any = multiprocessing.context.BaseContext
-    context.Lock, context.Pool = lambda self: threading.Lock(), pool
-    vars(multiprocessing).update(Pool=multiprocessing.get_context().Pool, Lock=threading.Lock)
-    vars(concurrent.futures)["ProcessPoolExecutor"] = executor
-
-
 def _redirect_moved_files(files: dict[str, str]) -> None:
     """Redirect a path that cannot be opened to the worker's own file of the same name.
 

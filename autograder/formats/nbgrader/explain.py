@@ -34,7 +34,8 @@ class Explainer:
         kind, text, _ = ran.error
         lines = [(cell, line) for cell, line in ran.places if isinstance(cell, Placed)]
         is_public = all(_is_public(cell, line) for cell, line in lines or [(test, 0)])
-        slips = self._errors_above(test, work) + self._slip(ran, with_message=is_public)
+        tells_error = is_public or self._is_known_name(_undefined(ran))
+        slips = self._errors_above(test, work) + self._slip(ran, with_message=tells_error)
         slips = list(dict.fromkeys(slips))[-_MAX_SLIPS:]
         if kind in _STOPPED:
             return [*map(str, slips), f"The test was stopped, because {text}."], slips
@@ -43,8 +44,7 @@ class Explainer:
             start = f"The test failed at `{code}`"
         else:
             start = "The test failed" if is_public else "A hidden test failed"
-        lacks_an_answer = self._is_handed_out(_undefined(ran))
-        error = _error(ran) if is_public or lacks_an_answer else kind
+        error = _error(ran) if tells_error else kind
         messages = [f"{start}." if error == "AssertionError" else f"{start} with {error}"]
         values = ran.values[:4] if is_public else []
         messages += [f"`{part[:200]}` was `{value[:300]}`." for part, value in values]
@@ -88,8 +88,10 @@ class Explainer:
                 return [Slip(number, line, lines[line - 1][:200], cause, file)]
         return []
 
-    def _is_handed_out(self, name: str) -> bool:
-        texts = (text for cell in self.ran if cell.master for text in cell.master.released)
+    def _is_known_name(self, name: str) -> bool:
+        """Return whether a name is in the handout or in the student's own code."""
+        texts = [text for cell in self.ran if cell.master for text in cell.master.released]
+        texts += [cell.source for cell in self.ran if cell.is_edited]
         return bool(name) and any(name in re.findall(r"\w+", text) for text in texts)
 
 

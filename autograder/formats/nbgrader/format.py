@@ -68,9 +68,8 @@ class NbgraderFormat(Format):
         self, course: Course, release: Release, task: Task, result: Result
     ) -> dict[str, bytes]:
         """The grader has rebuilt the notebooks already, since only it had their outputs."""
-        folder, source = self.source_folder(course, release.manifest.name), release.details
-        copied = set(source["files"]) - {*source["shared"], *source["editable"]}
-        return {name: (folder / name).read_bytes() for name in sorted(copied)} | result.files
+        folder, shown = self.source_folder(course, release.manifest.name), release.details["shown"]
+        return {name: (folder / name).read_bytes() for name in shown} | result.files
 
 
 FORMAT = NbgraderFormat()

@@ -113,11 +113,11 @@ class NbgraderGrader:
     def _failed_by_the_source(self, answers: dict[str, Answer]) -> list[str]:
         """Whatever this machine or the sandbox lacks, the lecturer's own solution lacks it too."""
         failed = [name for name, each in answers.items() if each.state == "failed"]
-        return [
-            f"The source's own solution fails `{name}` here too: {self._errors_of_the_source[name]}"
-            for name in failed
-            if name in self._errors_of_the_source
-        ][:3]
+        if not (both := [name for name in failed if name in self._errors_of_the_source]):
+            return []
+        error = self._errors_of_the_source[both[0]].rstrip(".")
+        others = f" It also fails `{'`, `'.join(both[1:])}`." * (len(both) > 1)
+        return [f"The source's own solution fails `{both[0]}` here too: {error}.{others}"]
 
     @cached_property
     def _errors_of_the_source(self) -> dict[str, str]:

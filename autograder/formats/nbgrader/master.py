@@ -75,6 +75,8 @@ class Source(Record):
     """For these files, a student's own version is used instead of the instructor's."""
     shared: list[str] = []
     """Workers share one copy of these files, which would take too long to copy for each."""
+    shown: list[str] = []
+    """These files go into each student's folder in `autograded/`."""
     ignored: list[str] = []
     """A student's files are left out if their names match these patterns."""
     kernel_arguments: list[str] = []

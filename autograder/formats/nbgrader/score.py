@@ -26,6 +26,8 @@ def answers(
     is_tested = False
     for index, cell in enumerate(placed):
         if cell.is_students and cell.is_code:
+            # Code that is marked by hand is no part of the next question's answer.
+            is_tested |= cell.role != "own" and any(each.role == "written" for each in work)
             work, is_tested = [*([] if is_tested else work), cell], False
         if cell.master is None:
             continue

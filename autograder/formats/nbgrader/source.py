@@ -19,8 +19,10 @@ from .master import Master, MasterCell, Source
 
 _UNLIMITED_KB = 1 << 20
 """The instructor's own notebooks are read with this `code_kb`, which is in effect no limit."""
-_MAX_COPIED_FILES, _MAX_COPIED_BYTES = 200, 10 << 20
-"""Each submission gets its own copy of this much of the source's files. The rest is shared."""
+_COPIED = 10_000, 64 << 20
+"""A worker gets its own copy of this many of the source's files and bytes. The rest is shared."""
+_SHOWN = 200, 10 << 20
+"""This many files and bytes go beside each graded notebook, for its pictures and for markers."""
 
 
 def read_source(
@@ -48,11 +50,13 @@ def read_source(
     code += [read_text((folder / name).read_bytes()) for name in others if name.endswith(".py")]
     editable = [Path(name).as_posix() for name in rules.editable.get(assignment, [])]
     fixed = [name for name in others if name not in editable]
+    text = " ".join(cell.model for cell in cells)
     source = Source(
         notebooks=masters,
         files=others,
         editable=editable,
-        shared=_to_share(folder, fixed, " ".join(cell.model for cell in cells)),
+        shared=sorted(set(fixed) - set(_that_fit(folder, fixed, text, *_COPIED))),
+        shown=_that_fit(folder, fixed, text, *_SHOWN),
         ignored=rules.ignored_files,
         kernel_arguments=rules.kernel_arguments,
         skip_tag=rules.skip_tag,
@@ -63,26 +67,22 @@ def read_source(
     return source, warnings + more
 
 
-def _to_share(folder: Path, names: list[str], text: str) -> list[str]:
-    """Return the files for which there is no room among those that are copied.
+def _that_fit(folder: Path, names: list[str], text: str, count: int, room: int) -> list[str]:
+    """Return at most `count` files that hold at most `room` bytes.
 
-    Modules come first for a copy, then the files that the notebooks' `text` names.
+    Modules come first, then the files that the notebooks' `text` names.
     """
-    sizes, words = (
-        {x: (folder / x).stat().st_size for x in names},
-        set(re.findall(r"[\w.-]+", text)),
-    )
+    sizes = {name: (folder / name).stat().st_size for name in names}
+    words, chosen = set(re.findall(r"[\w.-]+", text)), list[str]()
 
-    def rank(name: str) -> tuple[bool, bool, int, int]:
-        return not name.endswith(".py"), Path(name).name not in words, name.count("/"), sizes[name]
+    def rank(name: str) -> tuple[bool, bool, int]:
+        return not name.endswith(".py"), Path(name).name not in words, sizes[name]
 
-    shared, count, size = [], 0, 0
     for name in sorted(names, key=rank):
-        if count < _MAX_COPIED_FILES and size + sizes[name] <= _MAX_COPIED_BYTES:
-            count, size = count + 1, size + sizes[name]
-        else:
-            shared.append(name)
-    return sorted(shared)
+        if len(chosen) < count and sizes[name] <= room:
+            chosen.append(name)
+            room -= sizes[name]
+    return sorted(chosen)
 
 
 def _model_sources(name: str, data: bytes) -> dict[str, str]:

@@ -16,11 +16,12 @@ _BEFORE_A_PROGRAM_RUNS = ("subprocess.Popen", "os.system", "os.exec", "os.posix_
 class Folder:
     """Moves into the assignment's folder, and makes it behave as an ordinary one."""
 
-    def __init__(self, name: str, max_bytes: int) -> None:
-        """`max_bytes` limits the files that `written` returns."""
+    def __init__(self, name: str, max_bytes: int, max_database: int) -> None:
+        """`max_bytes` limits what `written` returns, and `max_database` what SQLite can change."""
         Path(name).mkdir(exist_ok=True)
         os.chdir(name)
         self.path, self._max_bytes = Path.cwd(), max_bytes
+        self._max_database = max_database
         self._make_programs_executable()
         self._modified_at_start = {path: path.stat().st_mtime_ns for path in self._files()}
         sys.addaudithook(self._before)
@@ -54,6 +55,10 @@ class Folder:
         if event == "open":
             if details[2] & (os.O_WRONLY | os.O_RDWR) and isinstance(details[0], str | Path):
                 with suppress(OSError, ValueError):
+                    self._unshare(Path(details[0]))
+        elif event == "sqlite3.connect":  # which does not say whether it will write
+            with suppress(OSError, ValueError, TypeError):
+                if Path(details[0]).stat().st_size <= self._max_database:
                     self._unshare(Path(details[0]))
         elif event in _BEFORE_A_PROGRAM_RUNS:
             with suppress(OSError):

@@ -18,11 +18,14 @@ class Outputs:
     """Holds what the running cell has shown, and what its marks depend on."""
 
     def __init__(self) -> None:
+        self._widgets: set[str] = set()
+        """These `Output` widgets are catching all output, which then does not affect marks."""
         self.begin(lambda: None)
 
     def begin(self, whose_line: Callable[[], int | None]) -> None:
         """Start a cell. `whose_line` says which of its lines is writing to standard error."""
         self._whose_line = whose_line
+        self._widgets.clear()
         self.error: list[str] | None = None
         """This has the name, message and traceback of the cell's first error."""
         self._clear()
@@ -39,7 +42,7 @@ class Outputs:
         if self._clears_next:
             self._clear()
         may_count = stream == "stderr" and text and len(self.complaints) < _MAX_COMPLAINTS
-        if may_count and (line := self._whose_line()) is not None:
+        if may_count and not self._widgets and (line := self._whose_line()) is not None:
             if self._is_flushed:
                 self.complaints.append([line, ""])
             self.complaints[-1][1] = (self.complaints[-1][1] + text[:2000])[:2000]
@@ -52,6 +55,11 @@ class Outputs:
 
     def take(self, kind: str, content: dict[str, Any]) -> None:
         """Take in one of the kernel's messages."""
+        match kind, content:
+            case "comm_msg", {"comm_id": widget, "data": {"state": {"msg_id": catches}}}:
+                (self._widgets.add if catches else self._widgets.discard)(widget)
+        if self._widgets and kind in ("clear_output", "error"):
+            return
         if kind == "clear_output":
             self._clears_next = True
         if self._clears_next and (kind in ("display_data", "execute_result") or _is_now(content)):
@@ -107,7 +115,9 @@ class _Stream(OutStream):
     def write(self, string: str) -> int | None:  # type: ignore[override]
         if not isinstance(string, str):
             return super().write(string)
-        if kept := OUTPUTS.admit(self.name, string):
+        if os.getpid() != self._master_pid:  # a forked process cannot reach `OUTPUTS`
+            os.write(1 if self.name == "stdout" else 2, string.encode(errors="replace"))
+        elif kept := OUTPUTS.admit(self.name, string):
             super().write(kept)
         return len(string)
 

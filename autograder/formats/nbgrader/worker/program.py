@@ -19,8 +19,9 @@ from ipykernel import zmqshell
 from tornado.ioloop import IOLoop
 
 from ....checks.worker.kernel import App, keep_stored_values, start
+from ....checks.worker.pools import fit_pools
 from ....checks.worker.surroundings import replace_entropy
-from . import semaphores
+from . import sharing
 from .asserts import NoteValues
 from .folder import Folder
 from .outputs import OUTPUTS, Streams
@@ -60,7 +61,12 @@ class Worker:
 
     def __init__(self, limits: dict[str, Any], settings: dict[str, Any]) -> None:
         # Files may fill half of `result_mb`, which leaves room for them to grow in base64.
-        self._folder = Folder(settings["folder"], limits["result_mb"] << 19)
+        self._folder = Folder(
+            settings["folder"], limits["result_mb"] << 19, limits["disk_mb"] << 19
+        )
+        if sys.platform == "linux":
+            sharing.install()
+        fit_pools(limits["processes"] if sys.platform == "linux" else 1)
         _as_in_a_kernel()
         self._loop = asyncio.new_event_loop()
         asyncio.set_event_loop(self._loop)
@@ -172,6 +178,7 @@ def _as_in_a_kernel() -> None:
         NBGRADER_EXECUTION="autograde",
         MPLBACKEND="module://matplotlib_inline.backend_inline",
         PATH=os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
+        GIT_CONFIG_NOSYSTEM="1",  # since /etc cannot be read
         PIP_NO_INDEX="1",  # or pip would wait for the network
         SHLVL="1",  # or bash would think that it is a remote shell, and read files in /etc
     )
@@ -179,7 +186,6 @@ def _as_in_a_kernel() -> None:
         warnings.filters.remove(("ignore", None, Warning, None, 0))  # type: ignore[attr-defined]
     warnings.filterwarnings("default", category=DeprecationWarning, module="__main__")
     vars(zmqshell)["system"] = _run_command
-    semaphores.install()
     for name in [name for name in sys.modules if name.split(".")[0] == __name__.split(".")[0]]:
         del sys.modules[name]  # or `%autoreload` would try to read this package, which is hidden
 

@@ -7,7 +7,6 @@ there. These use an `eventfd`, which only the processes forked from one worker h
 import multiprocessing.heap
 import os
 import select
-import sys
 import threading
 import time
 from importlib import import_module
@@ -67,11 +66,5 @@ class _Semaphore:
 
 def install() -> None:
     """Use these semaphores from now on, and keep shared values in the worker's own folder."""
-    if sys.platform == "linux":
-        vars(import_module("_multiprocessing"))["SemLock"] = _Semaphore
-        context: Any = multiprocessing.context.BaseContext
-        context.Lock = lambda self: import_module("multiprocessing.synchronize").Lock(
-            ctx=self.get_context()
-        )
-        vars(multiprocessing)["Lock"] = multiprocessing.get_context().Lock
-        vars(multiprocessing.heap.Arena)["_dir_candidates"].clear()
+    vars(import_module("_multiprocessing"))["SemLock"] = _Semaphore
+    vars(multiprocessing.heap.Arena)["_dir_candidates"].clear()
