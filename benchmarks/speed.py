@@ -74,6 +74,10 @@ class Bench:
         shutil.rmtree(self.folder / "run", ignore_errors=True)
         shutil.copytree(self.kit, self.folder / "run")
         files.write(self.folder / "no_fork" / "sitecustomize.py", "import os\ndel os.fork\n")
+        if not fork:  # and so no sandbox
+            settings = self.folder / "run" / "grading_config.py"
+            waiver = 'config = config.model_copy(update={"sandbox": False})'
+            settings.write_text(f"{settings.read_text()}\n{waiver}\n")
         before = [] if fork else ["env", f"PYTHONPATH={self.folder / 'no_fork'}"]
         cost = self.run(*before, "autograder", "grade", self.name, submissions, "--json", *options)
         if [each["status"] for each in json.loads(cost.output)["students"]] != ["graded"] * size:
