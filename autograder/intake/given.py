@@ -35,9 +35,8 @@ def keep_given(course: Course, assignment: str, entries: Iterable[Entry]) -> dic
         parts = entry.path.parts
         endings = ("/".join(parts[start:]) for start in range(len(parts)))
         if name := next((each for each in endings if each in unclaimed), None):
-            with suppress(
-                Exception
-            ):  # an entry that cannot be read is refused as the student's own
+            # An entry that cannot be read is then refused, as one of the student's own.
+            with suppress(Exception):
                 if original := _keep(course, entry, [Path(folder, name) for folder in folders]):
                     found[entry] = original
                     unclaimed.remove(name)

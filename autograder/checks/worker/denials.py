@@ -63,7 +63,7 @@ def watch(folder: str, may_start_programs: bool) -> None:
             is_looking.append(True)
             try:
                 DENIED.extend(filter(None, [handlers[event](event, *details)]))
-            except (OSError, ValueError):  # the call itself will fail in its own way
+            except Exception:  # watching must never change what the call does
                 return
             finally:
                 is_looking.clear()
