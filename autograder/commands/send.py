@@ -63,7 +63,7 @@ def run(
 
 
 def _no_server(course: Course) -> str:
-    if (course.kit.root / CONFIG).is_file():
+    if course.kit.is_a_kit:
         return f'To send, set mail=Mail(host="...", sender="...") in {CONFIG}.'
     return f'To send, set c.Config.mail = {{"host": "...", "sender": "..."}} in {SETTINGS}.'
 

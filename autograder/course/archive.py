@@ -27,7 +27,6 @@ def next_term(course: Course, archive: Path, command: str) -> list[str]:
     if not (course.store / UNFINISHED).exists():
         _copy(course, archive)
         files.write(course.store / UNFINISHED, command)
-    is_a_kit = (course.kit.root / CONFIG).is_file()
     for pattern in _OF_THE_TERM.split():
         for path in list(course.store.glob(pattern)):
             remove(path)
@@ -41,11 +40,11 @@ def next_term(course: Course, archive: Path, command: str) -> list[str]:
         if name not in course.unlisted:
             remove(course.folder("source", ".", name))
     remove(course.gradebook)
-    if is_a_kit:
+    if course.kit.is_a_kit:
         files.write(course.kit.root / CONFIG, without_students(course.kit))
     start_afresh(course.store, began=now())
     (course.store / UNFINISHED).unlink()
-    if is_a_kit:
+    if course.kit.is_a_kit:
         return _left_over(open_kit(course.kit.root).config.assignments, CONFIG)
     undated = {
         k: x.model_copy(update={"due": None}) for k, x in course.kit.config.assignments.items()

@@ -36,12 +36,11 @@ def rename(course: Course, old: str, new: str, command: str) -> None:
     is_kits = not {old, new} & set(course.unlisted)
     if not (course.store / UNFINISHED).exists():
         _check(course, old, new, is_kits)
-    is_a_kit = (course.kit.root / CONFIG).is_file()
-    if not is_a_kit and course.kit.config.settings(old).model_fields_set - {"due"}:
+    if not course.kit.is_a_kit and course.kit.config.settings(old).model_fields_set - {"due"}:
         raise UserError(
             f"Take {old} out of c.Config.assignments first, and put {new} in afterwards."
         )
-    is_listed = is_a_kit and old in open_kit(course.kit.root).config.assignments
+    is_listed = course.kit.is_a_kit and old in open_kit(course.kit.root).config.assignments
     settings = with_new_name(course.kit, old, new) if is_listed else None
     files.write(course.store / UNFINISHED, command)
     if settings:

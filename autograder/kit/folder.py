@@ -39,10 +39,14 @@ class Kit:
             raise UserError(f"There is no assignment {name!r}. The course has: {', '.join(names)}.")
         return [name] if name else names
 
+    @property
+    def is_a_kit(self) -> bool:
+        """This is false if it only carries the settings of an nbgrader course."""
+        return (self.root / CONFIG).is_file()
+
     def has_files_of(self, assignment: str) -> bool:
         """Return whether the kit holds an assignment's files, and not just its settings."""
-        is_a_kit = (self.root / CONFIG).is_file()
-        return is_a_kit and any((self.root / part / assignment).is_dir() for part in PARTS[:2])
+        return self.is_a_kit and any((self.root / part / assignment).is_dir() for part in PARTS[:2])
 
     def files(self, assignment: str, also_read: Iterable[str] = ()) -> dict[str, bytes]:
         """Everything that an assignment is made from, by its path in the kit.

@@ -1,4 +1,4 @@
-"""Supplies what a notebook expects from Jupyter, in a worker that has no Jupyter kernel."""
+"""Supplies what a notebook expects around it: built-ins, data files and random numbers."""
 
 import builtins
 import io

@@ -34,9 +34,9 @@ def concerns(file: str, ran: dict[Placed, Ran], lost: list[Placed]) -> list[str]
     found = [f"{cause}: {'; '.join(denied[:3])}."] if denied else []
     for cell in lost:
         warned = (_LIBRARYS_WARNING.search(text) for _, text in ran[cell].complaints)
-        if cell.master and not ran[cell].error and (first := next(filter(None, warned), None)):
+        if not ran[cell].error and (first := next(filter(None, warned), None)):
             found.append(
-                f"The test `{cell.master.name}` of {file} has no marks only because a library "
+                f"The test `{cell.name}` of {file} has no marks only because a library "
                 f"gave a {first[1]}, as in nbgrader. Is that meant?"
             )
     return found + _of_the_version(file, before)

@@ -11,8 +11,6 @@ from ...checks.verdict import Slip
 from .align import Placed
 from .run import Ran
 
-_STOPPED = ("Stopped", "CellTimeoutError")
-"""The messages of these errors are our own."""
 _UNDEFINED = re.compile(r"name '(\w+)' is not defined")
 _MAX_SLIPS = 3
 
@@ -37,7 +35,7 @@ class Explainer:
         tells_error = is_public or self._is_known_name(_undefined(ran))
         slips = self._errors_above(test, work) + self._slip(ran, with_message=tells_error)
         slips = list(dict.fromkeys(slips))[-_MAX_SLIPS:]
-        if kind in _STOPPED:
+        if ran.was_stopped:
             return [*map(str, slips), f"The test was stopped, because {text}."], slips
         line = _line_in(test, lines[0][1]) if lines and lines[0][0] is test else 0
         if code := _statement_at(test, line):

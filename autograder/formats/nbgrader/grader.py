@@ -142,7 +142,7 @@ def _stops(ran: dict[Placed, Ran]) -> list[str]:
     return [
         f"Code cell {number} was stopped, because {each.error[1]}."
         for number, each in enumerate(ran.values(), 1)
-        if each.error[:1] in (("Stopped",), ("CellTimeoutError",))
+        if each.was_stopped
     ]
 
 

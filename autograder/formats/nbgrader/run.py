@@ -40,6 +40,11 @@ class Ran:
     denied: str = ""
     """This is something that the sandbox denied the cell."""
 
+    @property
+    def was_stopped(self) -> bool:
+        """Return whether we stopped the cell, in which case the error's message is our own."""
+        return self.error[:1] in (("Stopped",), ("CellTimeoutError",))
+
 
 @dataclass
 class Runner:
