@@ -1,8 +1,10 @@
 """A lab with no catalogue, written in the short forms, and the shipped ones reshaped."""
 
+import json
 import re
 from contextlib import closing
 
+import numpy as np
 import pytest
 
 from autograder.checks.wire.remote import unpack
@@ -113,10 +115,16 @@ def test_the_same_line_is_the_self_check_with_other_inputs_and_no_solution(lab, 
         notebook = lab.model_with("week_1", spread=f"def spread(x): return np.ptp(x) {flaw}")
         Kit(folder).submit({"week_1.ipynb": notebook}, ".")
         output = run("pytest", cwd=folder, ok=is_right).stdout
-    public = re.search(r"spread\((.*?)\)", output)[1]
+    assert "spread(" in output
+    stored = json.loads(next(folder.rglob("assignment.json")).read_text())["evidence"]["spread"]
+    public = [x for (x,), _ in map(unpack, stored["calls"]) if len(x)]
+    table = {tuple(x.tolist()): float(np.ptp(x)) for x in public}
+    answer = f"def spread(x): return {table}.get(tuple(x), 0) if len(x) else max(x)"
+    notebook = lab.model_with("week_1", spread=answer)
+    Kit(folder).submit({"week_1.ipynb": notebook}, ".")
+    run("pytest", "-k", "spread", cwd=folder)
     with grader(lab, "week_1") as grade:
-        hidden = str(grade(notebook)["exercises"]["spread"]["messages"])
-    assert "spread(" in hidden and public not in hidden
+        assert scores(grade(notebook))["spread"] < 2
 
 
 def test_verify_lists_every_objection_with_its_place(lab, tmp_path):
