@@ -22,6 +22,8 @@ COMMANDS = {
     "roster": "Load students from a list with an `id` column, or from an LMS gradebook export.",
     "release": "Write the model notebook, the release and the handout.",
     "grade": "Grade submissions, and write each student's feedback.",
+    "pull": "Take students, work and due times from Canvas or Moodle, and grade.",
+    "push": "Give marks and feedback back to Canvas or Moodle.",
     "attempts": "List all that a student has handed in, or choose which attempt counts.",
     "withdraw": "Take back what a download added to an assignment.",
     "mark": "Mark answers by hand in the browser: question by question, with a rubric.",

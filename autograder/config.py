@@ -1,7 +1,10 @@
 """The settings that `grading_config.py` is written with. This module is public."""
 
+from contextlib import suppress
 from datetime import datetime
+from ipaddress import ip_address
 from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 from pydantic import (
@@ -18,7 +21,17 @@ from pydantic import (
     model_validator,
 )
 
-__all__ = ["Assignment", "Category", "Config", "Exercise", "LatePolicy", "Limits", "Mail"]
+__all__ = [
+    "Assignment",
+    "Canvas",
+    "Category",
+    "Config",
+    "Exercise",
+    "LatePolicy",
+    "Limits",
+    "Mail",
+    "Moodle",
+]
 
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][A-Za-z0-9_]*$", max_length=50)]
 Percent = Annotated[float, Field(ge=0, le=100)]
@@ -77,9 +90,15 @@ class Assignment(Settings):
     """In the term, its percentage takes that assignment's place if it is higher."""
     cap: Percent | None = None
     """The most that it can give in the other's place."""
+    lms_name: Annotated[str, StringConstraints(min_length=1)] | None = None
+    """Its name in the LMS, where the two do not match by themselves."""
 
     def is_set_for(self, student: str) -> bool:
         return self.only is None or student in self.only
+
+    def due_for(self, student: str) -> datetime | None:
+        """Return a student's due time before any extension. Only an LMS can make that differ."""
+        return self.due
 
     @model_validator(mode="after")
     def _caps_a_resit(self) -> "Assignment":
@@ -151,6 +170,43 @@ class Mail(Settings):
         return self.tls == "starttls" if self.tls else self.port != 465
 
 
+class _Site(Settings):
+    """A course in an LMS. The token is never a setting."""
+
+    url: str
+    course: PositiveInt
+    """The number in the address of the course's page."""
+
+    @field_validator("url")
+    @classmethod
+    def _keeps_the_token_secret(cls, url: str) -> str:
+        place = urlsplit(url := url.strip().rstrip("/"))
+        if not place.hostname or place.scheme not in ("https", "http"):
+            raise ValueError('give an address such as "https://lms.example.edu"')
+        if place.scheme == "http" and not is_loopback(url):
+            raise ValueError("it must start with https://, or others could read the token")
+        is_a_page = place.query or {"api", "courses", "course"} & set(place.path.split("/"))
+        if is_a_page or place.fragment or place.username or place.path.endswith(".php"):
+            raise ValueError("give the address of the whole site, and not of a page or a user")
+        return url
+
+
+class Canvas(_Site):
+    """The course in Canvas that `pull` and `push` use."""
+
+
+class Moodle(_Site):
+    """The course in Moodle that `pull` and `push` use."""
+
+
+def is_loopback(url: str) -> bool:
+    """Return whether an address is on this very machine."""
+    host = urlsplit(url).hostname or ""
+    with suppress(ValueError):
+        return ip_address(host).is_loopback
+    return host == "localhost"
+
+
 class Config(Settings):
     """A kit's settings."""
 
@@ -165,6 +221,7 @@ class Config(Settings):
     """Whether advice cites slides, or their address with `{slide}` for the number."""
     term: dict[str, Category] = {}
     mail: Mail | None = None
+    lms: Canvas | Moodle | None = None
 
     def settings(self, assignment: str) -> Assignment:
         """The defaults, for one of nbgrader's own that is not listed."""
@@ -179,6 +236,13 @@ class Config(Settings):
             if settings.pop("require_sandbox") and not settings.get("sandbox", True):
                 raise ValueError("require_sandbox=True contradicts sandbox=False. Delete one")
         return settings
+
+    @field_validator("lms", mode="before")
+    @classmethod
+    def _says_which_lms(cls, lms: Any) -> Any:
+        if not isinstance(lms, _Site | None):
+            raise ValueError("give Canvas(url=..., course=...), or Moodle(url=..., course=...)")
+        return lms
 
     @field_validator("term")
     @classmethod

@@ -47,7 +47,9 @@ def test_the_instructors_page(tmp_path):
             lms_samples.write_zip(
                 folder / "download.zip", lms_samples.download("canvas", {ADA: model})
             )
-            (folder / "gradebook.csv").write_bytes(lms_samples.template("canvas"))
+            (folder / "gradebook.csv").write_bytes(
+                lms_samples.template("canvas", title="Lab 1: Linear regression")
+            )
         run(*command, *["--secrets=1"] * ("verify" in command), cwd=folder, afresh=True)
         if "download.zip" in command:
             for name in ("why_global_minimum", "no_inverse"):

@@ -15,7 +15,7 @@ NBGRADER_STEPS = ("source", "release", "submitted", "autograded", "feedback")
 _USUAL = "{nbgrader_step}/{student_id}/{assignment_id}"
 _ROOMY = {"submission_seconds": 3600, "memory_mb": 4096, "processes": 8, "disk_mb": 500}
 """These notebooks were written with no limits in mind."""
-_OURS = ("assignments", "mail", "sandbox", "timezone")
+_OURS = ("assignments", "lms", "mail", "sandbox", "timezone")
 
 
 @dataclass(frozen=True)

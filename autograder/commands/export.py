@@ -9,10 +9,11 @@ from .. import files
 from ..course.enrol import note_times
 from ..course.folder import find_course
 from ..course.roster import read_roster
-from ..errors import UserError
+from ..errors import UserError, printable
 from ..formats.current import current_release
 from ..gradescope.bundle import autograder_zip
 from ..lms.registry import every_lms, lms_named
+from ..lms.upload import Template
 from ..output.export import export_marks
 from ..output.spreadsheet import term_csv
 from .arguments import Encoding, OneOrTerm, Provisional
@@ -30,6 +31,9 @@ def run(
     kind: Annotated[str, Option("--format", metavar="|".join(_FORMATS))] = "csv",
     template: Annotated[Path | None, Option(metavar="FILE", help="The LMS's own export.")] = None,
     column: Annotated[str | None, Option(help="The template's column to fill in.")] = None,
+    individually: Annotated[
+        bool, Option("--individually", help="Canvas grades each member of a group by themselves.")
+    ] = False,
     encoding: Encoding = None,
     provisional: Provisional = False,
 ) -> None:
@@ -42,6 +46,7 @@ def run(
         raise UserError(f"--format {kind} {'needs' if is_lms else 'takes no'} --template.")
     if output.is_dir():
         raise UserError(f"--output must name a file, and {output} is a folder.")
+    filled = ""
     with find_course() as course:
         if assignment is None:
             content, warnings = term_csv(settle_term(course, provisional))
@@ -54,9 +59,12 @@ def run(
                 note_times(course, read_roster(template, encoding))
             batch = grade_first(course, assignment)
             manifest = batch.release.manifest
-            content, warnings = export_marks(
-                course, manifest, batch.marks, kind, template, column, encoding, provisional
+            lms = lms_named(kind)
+            given = Template(lms, template, column, encoding, individually) if template else None
+            content, filled, warnings = export_marks(
+                course, manifest, batch.marks, kind, given, provisional
             )
     files.write(output, content)
     warn(warnings)
-    print(f"Wrote {output}.")
+    where = f', with the marks in its column "{filled}"' * bool(filled)
+    print(printable(f"Wrote {output}{where}."))

@@ -12,7 +12,7 @@ from ..formats.current import current_release
 from ..grading.batch import Batch, grade
 from ..output import summary
 from ..output.feedback import feedback_page
-from .arguments import Assignment
+from .arguments import AsJson, Assignment, Jobs
 from .terminal import progress_bar, short, tell, warn
 
 
@@ -22,8 +22,8 @@ def run(
         Path | None,
         Argument(metavar="[SUBMISSIONS]", help="A folder or zip. By default, course/submitted."),
     ] = None,
-    as_json: Annotated[bool, Option("--json", help="Print the marks as JSON.")] = False,
-    jobs: Annotated[int | None, Option(min=1, help="Lanes. By default, one for each core.")] = None,
+    as_json: AsJson = False,
+    jobs: Jobs = None,
     force: Annotated[bool, Option("--force", help="Also regrade what has not changed.")] = False,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Grade on Dask.")] = None,
 ) -> None:

@@ -1,20 +1,19 @@
 """`autograder send`."""
 
+from contextlib import closing
 from typing import Annotated, Literal
 
-from typer import Argument, Option
+from typer import Argument
 
-from ..bridge.settings import SETTINGS
 from ..config import Mail
 from ..course.folder import Course, find_course
 from ..errors import UserError, printable
 from ..formats.current import current_release
 from ..formats.registry import format_of
-from ..kit.folder import CONFIG
 from ..output.mail.letters import Letter, Outbox, addressees
-from ..output.mail.post import compose, connect, deliver, subject
+from ..output.mail.post import Post, compose, subject
 from ..release.record import Release
-from .arguments import Assignment, Provisional
+from .arguments import Assignment, Provisional, Yes
 from .grade import grade_first
 from .terminal import short, tell, warn
 
@@ -22,9 +21,7 @@ from .terminal import short, tell, warn
 def run(
     assignment: Assignment,
     kind: Annotated[Literal["papers", "feedback"], Argument(metavar="papers|feedback")],
-    yes: Annotated[
-        bool, Option("--yes", help="Send. Without it, only show what would go.")
-    ] = False,
+    yes: Yes = False,
     provisional: Provisional = False,
 ) -> None:
     with find_course() as course:
@@ -63,17 +60,16 @@ def run(
 
 
 def _no_server(course: Course) -> str:
-    if course.kit.is_a_kit:
-        return f'To send, set mail=Mail(host="...", sender="...") in {CONFIG}.'
-    return f'To send, set c.Config.mail = {{"host": "...", "sender": "..."}} in {SETTINGS}.'
+    example = 'Mail(host="...", sender="...")'
+    return f"To send, {course.how_to_set('mail', example)}."
 
 
 def _send(mail: Mail, release: Release, outbox: Outbox, letters: list[Letter]) -> int:
     sent = 0
-    with connect(mail) as server:
+    with closing(Post(mail)) as post:
         for letter in letters:
             message = compose(letter, release.manifest, mail, len(outbox.history(letter)))
-            if refusal := deliver(server, mail, letter, message):
+            if refusal := post.deliver(letter, message):
                 warn([f"{letter.student.email} ({letter.student.id}) was refused: {refusal}."])
             else:
                 outbox.record(letter)

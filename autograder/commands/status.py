@@ -8,6 +8,7 @@ from ..course.term import strays
 from ..formats.current import stored_release
 from ..grading.batch import survey
 from ..output.mail.letters import Outbox
+from ..output.push.log import count_unpushed
 from ..output.status import Progress, print_status
 from ..release.record import paper_path, release_path
 from .terminal import warn
@@ -41,6 +42,7 @@ def _progress(course: Course, name: str) -> Progress:
         doubts=Counter(x.reason or x.text for mark in marks for x in mark.doubts),
         papers=outbox.tally(outbox.papers()),
         feedback=outbox.tally(outbox.feedback(marks)),
+        to_push=count_unpushed(course, name, marks),
         is_personal=release.manifest.personal,
         lacks_papers=release.manifest.personal
         and any(not paper_path(course, name, s.id).exists() for s in course.roster(name)),

@@ -24,10 +24,10 @@ def run(
         course.kit.assignments(assignment)
         warn(take_in(course, assignment))
         students, warnings = withdraw(course, assignment, download)
-        grade_first(course, assignment)
+        grade_first(course.with_pulled(), assignment)
     warn(warnings)
     if students:
         print(printable(f"Withdrew the work that {download} added for {', '.join(students)}."))
-        print("Its files are kept. Grading it again would bring it back.")
+        print("Its files are kept. Grading or pulling it again would bring it back.")
     else:
         print(printable(f"{download} is withdrawn. No work that counted came from it alone."))

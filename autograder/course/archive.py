@@ -17,7 +17,8 @@ from .rename import remove
 _OF_THE_TERM = """
     originals receipts results marks history reviews doubts upgraded sent papers keys handouts pages
     manifests reports exchange roster.json groups.jsonl names.json simulated.txt marking-key.json
-    given listings unclaimed set?aside marking.html gradebook-*.db *-marks.csv
+    given listings unclaimed set?aside marking.html gradebook-*.db *-marks.csv pulled pushed
+    templates.txt
 """
 """What we store about a term's students, or work out from its secret."""
 
@@ -44,12 +45,12 @@ def next_term(course: Course, archive: Path, command: str) -> list[str]:
         files.write(course.kit.root / CONFIG, without_students(course.kit))
     start_afresh(course.store, began=now())
     (course.store / UNFINISHED).unlink()
+    config = course.own_config
+    warnings = ["Set this term's `course` in `lms`, before you pull."] * bool(config.lms)
     if course.kit.is_a_kit:
-        return _left_over(open_kit(course.kit.root).config.assignments, CONFIG)
-    undated = {
-        k: x.model_copy(update={"due": None}) for k, x in course.kit.config.assignments.items()
-    }
-    return _left_over(undated, SETTINGS)  # its due times went with the gradebook
+        return _left_over(open_kit(course.kit.root).config.assignments, CONFIG) + warnings
+    undated = {k: x.model_copy(update={"due": None}) for k, x in config.assignments.items()}
+    return _left_over(undated, SETTINGS) + warnings  # its due times went with the gradebook
 
 
 def _copy(course: Course, archive: Path) -> None:

@@ -18,14 +18,16 @@ from .. import files
 from ..bridge import is_nbgrader_assignment
 from ..bridge.gradebook import due_date
 from ..bridge.settings import NBGRADER_STEPS, SETTINGS, Layout, read_config
-from ..config import Assignment
+from ..config import Assignment, Config
 from ..errors import UserError, printable
 from ..kit.folder import CONFIG, Kit, open_kit
 from ..lms.plain import TIMESTAMP
 from ..lms.shared.students import Student
 from ..records import Log, Receipt, Result
+from .lateness import due_time
 from .latest_roster import ROSTER, undo_restore, write_roster
 from .migrate import LOG, STEPS
+from .pulled import PULLED, Pulled, joined
 
 FORMAT = 3
 """Of everything stored in a course. A change to any stored file needs a migration from this."""
@@ -64,8 +66,39 @@ class Course:
     """Where we keep what nbgrader does not know of."""
     unlisted: tuple[str, ...]
     """The assignments that are written for nbgrader, in its `source/`, and not in the kit."""
+    own_config: Config
+    """The settings as they are written. Those of `kit` also have what was pulled from an LMS."""
     began: datetime | None = None
     """When `next-term` started it."""
+
+    def with_pulled(self) -> "Course":
+        """Return the course with the due times, excuses and groups that were last pulled."""
+        config = self.own_config
+        assignments = {
+            name: joined(own, pulled, due_time(config, name))
+            if (pulled := self.pulled(name))
+            else own
+            for name, own in config.assignments.items()
+        }
+        config = config.model_copy(update={"assignments": assignments})
+        return replace(self, kit=replace(self.kit, config=config))
+
+    def pulled(self, assignment: str) -> Pulled | None:
+        return load(Pulled, self.store / PULLED.format(assignment))
+
+    def keep_pulled(self, assignment: str, pulled: Pulled | None) -> None:
+        if pulled:
+            store(pulled, self.store / PULLED.format(assignment))
+        else:
+            (self.store / PULLED.format(assignment)).unlink()
+
+    def how_to_set(self, setting: str, value: str) -> str:
+        """Return a clause that says where a setting of the whole course goes."""
+        if self.kit.is_a_kit:
+            return f"set {setting}={value} in {CONFIG}"
+        return (
+            f"set c.Config.{setting} = {value} in {SETTINGS}, importing it from autograder.config"
+        )
 
     @property
     def gradebook(self) -> Path:
@@ -254,7 +287,8 @@ def _held(kit: Kit, root: Path, layout: Layout, store: Path, finishing: str) -> 
         }
         config = config.model_copy(update={"assignments": config.assignments | unlisted})
         kit = replace(kit, config=config)
-        yield Course(kit, root, identity.secret, layout, store, tuple(unlisted), identity.began)
+        secret, began = identity.secret, identity.began
+        yield Course(kit, root, secret, layout, store, tuple(unlisted), config, began).with_pulled()
     finally:
         lock.release()
 

@@ -1,8 +1,10 @@
 """From the marks of what was handed in to the marks of students: groups, and exceptions."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 
-from ..lms.shared.students import Student, groups_of
+from ..errors import UserError
+from ..lms.shared.students import Group, Student, groups_of
 from ..records import Doubt, Mark, Origin, Receipt
 from .folder import Course
 from .journal import now
@@ -23,30 +25,55 @@ def students_marks(
     handed_in = {student for owner, group in members.items() for student in [owner, *group]}
     absent = [student for student in roster.values() if student.id not in handed_in]
     own |= {mark.student: mark for mark in _missing(course, assignment, absent, max_score)}
-    settings = course.kit.config.settings(assignment)
+    settings, pulled = course.kit.config.settings(assignment), course.pulled(assignment)
+    for student, text in pulled.doubts.items() if pulled else []:
+        if mark := own.get(student):
+            doubt = Doubt(text=text).about(student, mark.origin.key)
+            own[student] = mark.model_copy(update={"doubts": [*mark.doubts, doubt]})
     return [
         _adjusted(mark, settings.adjustments.get(student, 0), student in settings.excused)
         for student, mark in sorted(_if_due_last_term(course, assignment, own).items())
     ]
 
 
-def due_this_term(course: Course, assignment: str) -> bool:
+def due_this_term(course: Course, assignment: str, *students: str) -> bool:
     """Whether it has a due time, other than one that is left over from the term before."""
-    due = due_time(course.kit.config, assignment)
+    due = due_time(course.kit.config, assignment, *students)
     return bool(due and not (course.began and due < course.began))
 
 
 def is_overdue(course: Course, assignment: str) -> Callable[[str], bool]:
     """Whether a student's due time has passed. One member's extension is the whole group's."""
-    config, has_one = course.kit.config, due_this_term(course, assignment)
-    groups = groups_of(course.roster(), assignment) if config.settings(assignment).groups else []
+    groups = working_groups(course, assignment, course.roster())
     partners = {member: group.members for group in groups for member in group.members}
 
     def has_passed(student: str) -> bool:
-        due = due_time(config, assignment, *partners.get(student, [student]))
-        return bool(has_one and due and due < now())
+        students = partners.get(student, [student])
+        due = due_time(course.kit.config, assignment, *students)
+        return bool(due and due < now() and due_this_term(course, assignment, *students))
 
     return has_passed
+
+
+def working_groups(course: Course, assignment: str, roster: list[Student]) -> list[Group]:
+    """Return the groups whose members share their work in this assignment.
+
+    In a sheet's column of groups, an LMS may write a sentence for those who have none, in any
+    language. So a name from such a sheet is a group only once work has come under that name.
+    """
+
+    def has_handed_in(group: Group) -> bool:
+        with suppress(UserError):  # a damaged log is reported with its student's mark
+            names = (
+                x.origin.name for m in group.members for x in course.log(m, assignment).standing
+            )
+            return course.folder("originals", group.id, assignment).exists() or any(
+                name.startswith(f"{group.name}-") for name in names
+            )
+        return False
+
+    groups = groups_of(roster, assignment) if course.kit.config.settings(assignment).groups else []
+    return [each for each in groups if not each.may_be_a_remark or has_handed_in(each)]
 
 
 def _missing(
@@ -68,13 +95,11 @@ def _missing(
 
 
 def _if_due_last_term(course: Course, assignment: str, marks: dict[str, Mark]) -> dict[str, Mark]:
-    if due_this_term(course, assignment):
-        return marks
     doubt = Doubt(text="It has a late penalty from a due time before this term began. Set `due`.")
     return marks | {
         student: mark.model_copy(update={"doubts": [*mark.doubts, doubt.about(student)]})
         for student, mark in marks.items()
-        if mark.late_penalty
+        if mark.late_penalty and not due_this_term(course, assignment, student)
     }
 
 
@@ -99,8 +124,18 @@ def strangers(course: Course, assignment: str, marks: list[Mark]) -> list[str]:
     ]
     if unknown := sorted(set(settings.only or []) - known):
         warnings.append(f"{assignment} is set for {', '.join(unknown)}, and no such student.")
-    if settings.groups and not groups_of(course.roster(), assignment):
+    listed = groups_of(course.roster(), assignment) if settings.groups else []
+    if settings.groups and not listed and not course.pulled(assignment):
         warnings.append(f"{assignment} is for groups. Load a roster that has a `group` column.")
+    working = working_groups(course, assignment, course.roster())
+    with_work = {mark.student for mark in marks if mark.status != "missing"}
+    warnings += [
+        f'No work has come under the name "{group.name}", so it is not taken for a group, and the '
+        f"work of {', '.join(alone)} is theirs alone. If it is a group, name that work after it."
+        for group in listed
+        if group not in working and len(group.members) > 1
+        if (alone := sorted(with_work.intersection(group.members)))
+    ]
     return warnings
 
 

@@ -41,10 +41,11 @@ def after_penalty(earned: float, penalty: float) -> float:
 
 
 def due_time(config: Config, assignment: str, *students: str) -> datetime | None:
-    """The latest of the class's own and these students' extensions, if the class has one."""
+    """Return the class's due time, or the latest that any of these students has."""
     settings, zone = config.settings(assignment), ZoneInfo(config.timezone)
     extended = [settings.extensions[each] for each in students if each in settings.extensions]
-    times = [settings.due, *extended] if settings.due else []
+    own = [settings.due_for(each) for each in students] or [settings.due]
+    times = [*filter(None, own), *extended] if all(own) else []
     # In UTC, since times in one zone subtract as if the clocks never changed.
     return max((t.replace(tzinfo=t.tzinfo or zone).astimezone(UTC) for t in times), default=None)
 
@@ -56,10 +57,15 @@ def of_unknown_time(origin: Origin, can_cost: bool) -> Lateness:
     return Lateness(0, note, doubt=note * can_cost)
 
 
-def lateness(
-    config: Config, assignment: str, student: str, origin: Origin, *members: str
-) -> Lateness:
-    due, policy = due_time(config, assignment, student, *members), config.late
+def due_time_of(config: Config, assignment: str, origin: Origin, *students: str) -> datetime | None:
+    """Return when some work was due, with any extension that came with the work."""
+    due = due_time(config, assignment, *students)
+    return max(due, origin.due_at.astimezone(UTC)) if due and origin.due_at else due
+
+
+def lateness(config: Config, assignment: str, origin: Origin, *students: str) -> Lateness:
+    """The `students` are one, or the members of a group."""
+    due, policy = due_time_of(config, assignment, origin, *students), config.late
     can_cost = bool(policy.percent_per_day and policy.max_percent)
     if origin.submitted_at is None:
         return of_unknown_time(origin, can_cost) if due or origin.marked_late else Lateness()

@@ -6,6 +6,7 @@ from ..errors import UserError
 from ..lms.shared.students import Group, Student, fold, groups_of, id_for_group
 from ..records import Record
 from .folder import Course
+from .groups import working_groups
 from .journal import Journal
 
 _LOG = "groups.jsonl"
@@ -23,15 +24,11 @@ def with_group_ids(course: Course, roster: list[Student]) -> tuple[list[Student]
     """The roster with its groups' lasting ids, and warnings."""
     journal, old = Journal(KnownGroup, course.store / _LOG), course.everyone()
     known = journal.read_new()
-    current = [
-        KnownGroup(id=group.id, name=group.name, members=group.members)
-        for column in _columns(old)
-        for group in groups_of(old, column)
-    ]
+    current = [group for column in _columns(old) for group in _known(old, column)]
     journal.append([each for each in current if each not in known])
     ids: dict[str, dict[str, str]] = {student.id: {} for student in roster}
     for column in _columns(roster):
-        before = [KnownGroup(**vars(each)) for each in groups_of(old, column)]
+        before = _known(old, column)
         for group, key in _recognised(groups_of(roster, column), before, known + current):
             for member in group.members:
                 ids[member][column] = key
@@ -46,6 +43,10 @@ def group_ids(course: Course) -> set[str]:
     roster, known = course.everyone(), Journal(KnownGroup, course.store / _LOG).read_new()
     current = (group for column in _columns(roster) for group in groups_of(roster, column))
     return {each.id for each in known} | {each.id for each in current}
+
+
+def _known(roster: list[Student], column: str) -> list[KnownGroup]:
+    return [KnownGroup(id=x.id, name=x.name, members=x.members) for x in groups_of(roster, column)]
 
 
 def _columns(roster: list[Student]) -> list[str]:
@@ -92,7 +93,7 @@ def _changes(course: Course, assignment: str, roster: list[Student]) -> list[str
         return []
     handed_in, advice = course.handed_in(assignment), f"a column headed `group {assignment}`"
     after, changed = {each.id: each for each in groups_of(roster, assignment)}, []
-    for group in groups_of(course.everyone(), assignment):
+    for group in working_groups(course, assignment, course.everyone()):
         members = set(after[group.id].members) if group.id in after else set()
         if group.id in handed_in and members.isdisjoint(group.members):
             raise UserError(

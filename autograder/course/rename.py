@@ -18,7 +18,7 @@ _STEPS = ("submitted", "originals", "autograded", "feedback", "pages")
 """The folders that hold one for each student and assignment."""
 _KEPT = """
     marks/{}.jsonl history/{}.jsonl reviews/{}.jsonl sent/{}.jsonl papers/{} upgraded/{} results/{}
-    unclaimed/{}.json
+    unclaimed/{}.json pulled/{}.json pushed/{}.jsonl
 """
 _MADE_AGAIN = "manifests/{}.json receipts/{} doubts/{}.json reports/{}.html listings/{}"
 _MADE_AGAIN_FOR_A_KIT = """
@@ -36,7 +36,7 @@ def rename(course: Course, old: str, new: str, command: str) -> None:
     is_kits = not {old, new} & set(course.unlisted)
     if not (course.store / UNFINISHED).exists():
         _check(course, old, new, is_kits)
-    if not course.kit.is_a_kit and course.kit.config.settings(old).model_fields_set - {"due"}:
+    if not course.kit.is_a_kit and course.own_config.settings(old).model_fields_set - {"due"}:
         raise UserError(
             f"Take {old} out of c.Config.assignments first, and put {new} in afterwards."
         )

@@ -35,8 +35,12 @@ def read_roster(
         times, doubts = lms.hand_in_times(sheet, row, person.id)
         times = [each.model_copy(update={"loaded_at": datetime.now(UTC)}) for each in times]
         warnings += doubts
-        student = _student(person, sheet.email(row))
-        student = student.model_copy(update={"groups": sheet.groups(row), "times": times})
+        details = {
+            "groups": (groups := lms.groups(sheet, row)),
+            "group_may_be_a_remark": lms.writes_remarks_as_groups and bool(groups),
+            "times": times,
+        }
+        student = as_student(person, sheet.email(row)).model_copy(update=details)
         line, written, first = students.get(fold(student.id), (row.line, person.id, student))
         if written != person.id or _contradict(first, student):
             raise UserError(
@@ -129,7 +133,7 @@ def _described(student: Student) -> str:
     return f"{student.id} ({details})" if details else student.id
 
 
-def _student(person: Person, email: str) -> Student:
+def as_student(person: Person, email: str) -> Student:
     own = safe_id(person.id)
     tag = [f"{person.lms}:{person.id}"] if lms_named(person.lms).sheets_have_download_ids else []
     aliases = [key for key in (*tag, person.id, *person.other_ids) if key not in (own, email)]
@@ -151,6 +155,7 @@ def _updated(known: Student, arrival: Student) -> Student:
         email=arrival.email or known.email,
         aliases=[alias for alias in aliases if fold(alias) != fold(known.id)],
         groups=known.groups | arrival.groups,
+        group_may_be_a_remark=(arrival if "" in arrival.groups else known).group_may_be_a_remark,
         times=joined_times(known.times, arrival.times),
     )
 
@@ -182,17 +187,19 @@ def _pairs(
 
 def _is_numbered(student: Student) -> bool:
     """Whether the id is an LMS's own number, which another list may use for somebody else."""
+    systems = [each for each in every_lms() if each.ids_are_serial_numbers]
     return any(
-        student.id in student.ids_in(x.name) for x in every_lms() if x.ids_are_serial_numbers
+        student.id in student.ids_in(x.name) | student.ids_in(x.account_tag) for x in systems
     )
 
 
 def _tags(student: Student) -> set[str]:
     return {
-        f"{lms.name}:{key}"
+        f"{tag}:{key}"
         for lms in every_lms()
         if lms.sheets_have_download_ids
-        for key in student.ids_in(lms.name)
+        for tag in (lms.name, lms.account_tag)
+        for key in student.ids_in(tag)
     }
 
 
@@ -202,7 +209,7 @@ def _other_ids(student: Student) -> set[str]:
 
 
 def _one_account(a: Student, b: Student) -> bool:
-    accounts = [(a.ids_in(lms.name), b.ids_in(lms.name)) for lms in every_lms() if lms.ids_last]
+    accounts = [(a.ids_in(lms.account_tag), b.ids_in(lms.account_tag)) for lms in every_lms()]
     return not any(x and y and x != y for x, y in accounts)
 
 

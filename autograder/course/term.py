@@ -92,7 +92,7 @@ def work_out(course: Course, marks: dict[str, list[Mark]], provisional: bool) ->
                 row[assignment] = TermEntry("excused")
             elif mark and (mark.status != "missing" or mark.doubts):
                 row[assignment] = _entry(mark, provisional)
-            elif has_due:
+            elif has_due or due_this_term(course, assignment, student):
                 row[assignment] = _MISSING if has_passed(student) else TermEntry("not due")
             else:
                 why = (
@@ -112,8 +112,7 @@ def work_out(course: Course, marks: dict[str, list[Mark]], provisional: bool) ->
 
 def _entry(mark: Mark, provisional: bool) -> TermEntry:
     if mark.score is None or not (mark.is_final or provisional):
-        why = "waits for a review" if mark.status == "missing" else mark.why_not_final
-        return TermEntry("waits", reason=why)
+        return TermEntry("waits", reason=mark.why_not_final)
     percent = 100 * mark.score / mark.max_score if mark.max_score else None
     return TermEntry("marked", percent, is_provisional=not mark.is_final)
 

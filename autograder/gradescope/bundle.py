@@ -65,7 +65,7 @@ def _engine() -> dict[str, bytes]:
 
 def _settings(course: Course, assignment: str) -> tuple[Config, list[str]]:
     """This assignment's settings, and those with an extension whose email is unknown."""
-    config, roster = course.kit.config, {each.id: each for each in course.roster()}
+    config, roster = course.own_config, {each.id: each for each in course.roster()}
     settings, strangers = config.assignments[assignment], []
     extensions: dict[str, datetime] = {}
     for student, due in settings.extensions.items():
@@ -75,7 +75,7 @@ def _settings(course: Course, assignment: str) -> tuple[Config, list[str]]:
         if not any("@" in name for name in names):
             strangers.append(student)
     own = {assignment: settings.model_copy(update={"extensions": extensions})}
-    return config.model_copy(update={"assignments": own}), strangers
+    return config.model_copy(update={"assignments": own, "lms": None}), strangers
 
 
 def _advice(manifest: Manifest, config: Config) -> list[str]:

@@ -34,5 +34,5 @@ def read_lateness(plan: Plan, path: Path) -> Lateness:
     for user in metadata.users or [_User()]:
         known = [handle(str(each)) for each in (user.sid, user.email) if each]
         students.append(next((each for each in known if each in settings.extensions), ""))
-    each_own = (lateness(plan.config, name, student, origin) for student in students)
+    each_own = (lateness(plan.config, name, origin, student) for student in students)
     return min(each_own, key=lambda late: late.share)

@@ -10,10 +10,12 @@ from functools import cached_property
 from .. import files
 from ..checks.notebook.cells import Unreadable
 from ..course.folder import Course
+from ..course.groups import working_groups
 from ..course.migrate import stored_by
 from ..errors import UserError
-from ..lms.shared.students import Group, groups_of
-from ..records import Attempt, Chosen, Log, Origin, Receipt
+from ..lms.registry import lms_named
+from ..lms.shared.students import Group
+from ..records import Attempt, Chosen, Doubt, Log, Origin, Receipt
 from .counting import Counted, Damaged, which_counts
 from .group_names import GroupNames
 from .originals import damage, open_originals
@@ -21,6 +23,8 @@ from .receive import after
 from .submitted import is_as_left, read_timestamp, show
 from .work import Reader
 from .worksheets import Worksheets
+
+_DRAFT = "The LMS holds this work as a draft, which was never submitted."
 
 
 @dataclass(frozen=True)
@@ -70,7 +74,7 @@ class Intake:
         group = self._groups.get(student)
         zone = course.kit.config.timezone, course.layout.exchange_zone
         present = group and list(filter(self._takes_part, group.members))
-        times = self.origins(attempts)
+        times = self.origins(attempts), self._worksheets.due_time(attempts)
         doubts = self._worksheets.doubts(attempts) + self._group_names.doubts(student)
         basis = files.digest(
             self.fingerprint, *map(str, (chosen, group, present, times, doubts, zone)), *facts
@@ -121,7 +125,16 @@ class Intake:
             self._worksheets.timed(attempts, counted.timed_by),
         )
         stamped = self._stamped(attempts[counted.timed_by])
-        when = {"submitted_at": stamped or timing.submitted_at, "marked_late": timing.marked_late}
+        latest = self._worksheets.timed(attempts, counted.number)
+        when = {
+            "submitted_at": stamped or timing.submitted_at,
+            "marked_late": timing.marked_late,
+            "due_at": self._worksheets.due_time(attempts),
+        }
+        doubts = counted.doubts + [Doubt(text=_DRAFT)] * latest.is_draft
+        members = self._groups[student].members if student in self._groups else []
+        if len(members) > 1 and (text := lms_named(attempt.origin.lms).doubt_of(attempt.origin)):
+            doubts.append(Doubt(text=text))
         see = {"command": shlex.join(["autograder", "attempts", self.assignment, student])}
         fault = f"Not graded, because {counted.work}. Grade its download again, or restore it."
         return Receipt(
@@ -132,7 +145,7 @@ class Intake:
             refusal=str(counted.work) if isinstance(counted.work, Unreadable) else "",
             fault=fault if isinstance(counted.work, Damaged) else "",
             notes=counted.notes,
-            doubts=[each.model_copy(update=see) for each in counted.doubts],
+            doubts=[each.model_copy(update=see) for each in doubts],
             stored_by=stored_by(counted.files, attempts),
         )
 
@@ -171,7 +184,5 @@ class Intake:
     @cached_property
     def _groups(self) -> dict[str, Group]:
         """By the group's own id, and by each member's."""
-        if not self.course.kit.config.settings(self.assignment).groups:
-            return {}
-        groups = groups_of(self.course.everyone(), self.assignment)
+        groups = working_groups(self.course, self.assignment, self.course.everyone())
         return {key: group for group in groups for key in [group.id, *group.members]}

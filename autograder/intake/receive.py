@@ -64,15 +64,22 @@ def receive_download(course: Course, assignment: str, path: Path) -> list[str]:
             if not takes_part(student) and not settings.groups:
                 why = "has left" if settings.is_set_for(student) else "is not among those in `only`"
                 warnings.append(f"{student} {why}, so their work is kept and not graded.")
-            ids = []
-            for hand_in in hand_ins:
-                attempt = _attempt(course, assignment, student, log, hand_in, source, key)
-                ids.append(attempt.id)
-                if all(attempt.id != known.id for known in log.attempts):
-                    log = log.model_copy(update={"attempts": [*log.attempts, attempt]})
-            delivery = Delivery(download=key, source=source, at=after(log), attempts=ids)
-            course.keep_log(student, assignment, _with_delivery(log, delivery))
+            deliver(course, assignment, student, hand_ins, source, key)
     return warnings
+
+
+def deliver(
+    course: Course, assignment: str, student: str, hand_ins: list[HandIn], source: str, key: str
+) -> None:
+    """Log one student's attempts from the download with the name `source` and the id `key`."""
+    log, ids = course.log(student, assignment), []
+    for hand_in in hand_ins:
+        attempt = _attempt(course, assignment, student, log, hand_in, source, key)
+        ids.append(attempt.id)
+        if all(attempt.id != known.id for known in log.attempts):
+            log = log.model_copy(update={"attempts": [*log.attempts, attempt]})
+    delivery = Delivery(download=key, source=source, at=after(log), attempts=ids)
+    course.keep_log(student, assignment, _with_delivery(log, delivery))
 
 
 def download_id(entries: list[Entry], limits: Limits) -> str:
@@ -114,7 +121,7 @@ def receive_submitted(course: Course, assignment: str, student: str) -> list[str
             f"To make an earlier attempt count, see: {listing}"
         ]
     shown, time = state.origin, read_timestamp(course, folder)
-    origin = shown.model_copy(update={"submitted_at": time or shown.submitted_at})
+    origin = shown.model_copy(update={"submitted_at": time or shown.submitted_at, "key": ""})
     attempt = _attempt(
         course, assignment, student, log, HandIn(work, origin), "submitted", digest[:8]
     )

@@ -29,6 +29,8 @@ def withdraw(course: Course, assignment: str, download: Path) -> tuple[list[str]
             if any(x.is_staff_copy and x.received_at > gone[0].received_at for x in now.standing):
                 warnings.append(f"A staff copy still counts for {student}. Is it of this work?")
         course.keep_log(student, assignment, now)
+    if (pulled := course.pulled(assignment)) and pulled.download == key:
+        course.keep_pulled(assignment, None)
     namesakes = [x for x in known.values() if x.source == known[key].source and x.download != key]
     if standing := [each for each in namesakes if not each.is_withdrawn]:
         warnings.append(f"Other downloads of that name still count: {_listed(standing)}.")

@@ -5,7 +5,7 @@ downloads, write `names_work` and `read_download`. To read its class lists, set 
 write `recognises_sheet`. To write its uploads too, set `takes_uploads` and write `grade_column`.
 """
 
-from ..records import Mark
+from ..records import Mark, Origin
 from .shared.columns import Column
 from .shared.items import Claim, Context, Item
 from .shared.matching import Person
@@ -33,6 +33,11 @@ class Lms:
     """Whether another list may, by chance, use the same id for somebody else."""
     numbers_groups_too = False
     """Whether a group's work is named like a student's, with a number that a student may have."""
+
+    @property
+    def account_tag(self) -> str:
+        """How the roster labels a student's lasting id in this LMS, as in `canvas:4101`."""
+        return self.name if self.ids_last else f"{self.name}-user"
 
     def person(self, key: str, name: str = "", other_ids: tuple[str, ...] = ()) -> Person:
         """Somebody whom a download or a sheet of this LMS names by the id `key`."""
@@ -69,6 +74,10 @@ class Lms:
         """If no roster could ever match this person, a clause that says why."""
         return ""
 
+    def doubt_of(self, origin: Origin) -> str:
+        """If work from here may not be the whole group's, a sentence that says why."""
+        return ""
+
     # Its sheets: class lists, and exports of marks
 
     id_headings: tuple[str, ...] = ()
@@ -76,6 +85,8 @@ class Lms:
     sheet has gives the id, and the rest give aliases."""
     sheets_have_times = False
     """Whether it is the sheets, and not the downloads, that say when work was handed in."""
+    writes_remarks_as_groups = False
+    """Whether its column of groups has a remark for a student who is in none."""
 
     def recognises_sheet(self, sheet: Sheet) -> bool:
         """Whether a table is this LMS's gradebook or class list."""
@@ -92,6 +103,10 @@ class Lms:
     def is_student(self, sheet: Sheet, row: Row) -> bool:
         """False for the rows that it adds to every export, such as one of maximum points."""
         return True
+
+    def groups(self, sheet: Sheet, row: Row) -> dict[str, str]:
+        """As `Student.groups`."""
+        return sheet.groups(row)
 
     def hand_in_times(self, sheet: Sheet, row: Row, key: str) -> tuple[list[HandInTime], list[str]]:
         """If its `sheets_have_times`: what the row says of a hand-in, and warnings."""
@@ -110,9 +125,14 @@ class Lms:
     # Its uploads, which are its own export with the marks filled in
 
     takes_uploads = False
+    has_a_template_for_each_assignment = False
     template_name = "the gradebook"
     """What the instructor must export, to have a column for the marks."""
     skips_marks_over_the_maximum = False
+    shares_group_marks = False
+    """Whether it may give one member's mark to the whole group."""
+    advice_on_reuse = ""
+    """If an export goes out of date once marks are uploaded, a sentence that says what to do."""
 
     def grade_column(self, sheet: Sheet, index: int, heading: str) -> Column | None:
         """The column under this heading, if it holds an assignment's marks."""

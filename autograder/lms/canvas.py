@@ -33,7 +33,7 @@ class Canvas(Lms):
     title = "Canvas"
     sheets_have_download_ids = ids_last = ids_are_serial_numbers = True
     id_headings = ("id", "sisuserid", "sisloginid", "integrationid")
-    takes_uploads = True
+    takes_uploads = shares_group_marks = True
 
     def names_work(self, name: str) -> bool:
         return first_match(_FILE_NAMES, name) is not None

@@ -168,6 +168,10 @@ def _why_unmatched(person: Person, doubts: dict[Person, str], context: Context) 
     if reason := lms_named(person.lms).why_unmatched(person):
         return reason
     who = f"{person.id} ({person.name})" if person.name else person.id
+    if person.may_be_a_group and not context.directory.groups:
+        return (
+            f"is from {who}, who is not on the roster. {_ADVICE_TO_LOAD_ROSTER} {_ADVICE_ON_GROUPS}"
+        )
     return f"is from {who}, who is not on the roster. {_ADVICE_TO_LOAD_ROSTER}"
 
 

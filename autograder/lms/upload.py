@@ -1,7 +1,9 @@
 """Filling marks into an LMS's own export, to be uploaded again."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection
+from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import UserError
@@ -19,21 +21,32 @@ EXCUSED = ("ex", "excused", "exempt", "na")
 WAITING = ("", "needsgrading", "needsmarking", "inprogress")
 
 
+@dataclass(frozen=True)
+class Template:
+    """An LMS's own export, and what the instructor has said about it."""
+
+    lms: Lms
+    path: Path
+    column: str | None = None
+    encoding: str | None = None
+    grades_individually: bool = False
+    """Whether the LMS is known to give each member of a group a mark of their own."""
+
+
 def fill_template(
-    lms: Lms,
-    template: Path,
-    assignment: str,
+    given: Template,
+    names: list[str],
     marks: list[Mark],
     roster: list[Student],
-    column: str | None = None,
-    encoding: str | None = None,
     left_out: Collection[str] = (),
-) -> tuple[bytes, list[str]]:
-    """The file to upload, and warnings. Only graded students' cells in one column change.
+) -> tuple[bytes, str, list[str]]:
+    """Return the file to upload, the heading of the column that was filled in, and warnings.
 
+    Only graded students' cells change, in the column that has one of the assignment's `names`.
     The students who are `left_out` still have their rows found, so that nobody else is given one.
     """
-    lms, sheet = read_sheet(template, lms, encoding)
+    template = given.path
+    lms, sheet = read_sheet(template, given.lms, given.encoding)
     if not sheet.table.text:
         raise UserError(f"{template} is a workbook, which {lms.title} cannot import. Use CSV.")
     headings = enumerate(sheet.table.header)
@@ -43,13 +56,15 @@ def fill_template(
             f"{template} has no column for marks. "
             f"Create the assignment in {lms.title}, then export {lms.template_name}."
         )
-    target = choose_column(sheet, columns, assignment, column)
+    if lms.has_a_template_for_each_assignment:
+        names = [columns[0].title]
+    target = choose_column(sheet, columns, [given.column] if given.column else names)
     maximum = read_maximum(sheet, target)
     rows, warnings = _find_rows(lms, sheet, marks, roster)
     warnings += sheet.table.warnings
     if maximum is None:
         warnings.append(f"{template.name} gives no maximum for {target.title}: nothing is scaled.")
-    decimal_mark, changes = _decimal_mark(sheet, target, columns), []
+    decimal_mark, changes = _decimal_mark(sheet, target, columns), {}
     for row, mark in rows:
         old = row[target.index]
         if mark.excused:
@@ -72,14 +87,39 @@ def fill_template(
         elif lms.is_locked(sheet, row):
             warnings.append(f"{mark.student} scored {new}, but {lms.title} has locked the grade.")
         else:
-            changes.append((row, new))
-            if squash(old) not in WAITING:
-                warnings.append(f"{mark.student} had {old}, which is replaced by {new}.")
+            changes[row.line] = new
             if lms.skips_marks_over_the_maximum and maximum and value > maximum:
                 warnings.append(
                     f"{mark.student} has {new}, over the maximum: {lms.title} will skip it."
                 )
-    return sheet.table.with_cells(target.index, changes), warnings
+    if lms.shares_group_marks and not given.grades_individually:
+        warnings += _spare_team_mates(lms, rows, target, changes)
+    warnings += [
+        f"{mark.student} had {row[target.index]}, which is replaced by {changes[row.line]}."
+        for row, mark in rows
+        if row.line in changes and squash(row[target.index]) not in WAITING
+    ]
+    cells = [(row, changes[row.line]) for row, _ in rows if row.line in changes]
+    return sheet.table.with_cells(target.index, cells), sheet.table.header[target.index], warnings
+
+
+def _spare_team_mates(
+    lms: Lms, rows: list[tuple[Row, Mark]], target: Column, changes: dict[int, str]
+) -> list[str]:
+    """Take out of `changes` each group whose cells would differ, and return a warning for each."""
+    groups, warnings = defaultdict(list), []
+    for row, mark in rows:
+        if mark.group and squash(row[target.index]) not in EXCUSED:
+            groups[mark.group].append((row, mark.student))
+    for members in groups.values():
+        values = {parse_number(changes.get(row.line, row[target.index])) for row, _ in members}
+        if len(values) > 1 and [changes.pop(row.line) for row, _ in members if row.line in changes]:
+            warnings.append(
+                f"The marks of {', '.join(student for _, student in members)} differ, and "
+                f"{lms.title} may give one to the whole group, so their cells are as they were. "
+                "Have it grade each student individually, and then add --individually."
+            )
+    return warnings
 
 
 def _find_rows(

@@ -1,13 +1,12 @@
 """A class's marks, in the form that is asked for."""
 
 from collections import defaultdict
-from pathlib import Path
 
+from .. import files
 from ..checks.manifest import Manifest
 from ..course.folder import Course
 from ..course.groups import count_unmarked
-from ..lms.registry import lms_named
-from ..lms.upload import fill_template
+from ..lms.upload import Template, fill_template
 from ..records import Mark
 from .feedback import feedback_page
 from .feedback_zip import feedback_zip
@@ -19,12 +18,13 @@ def export_marks(
     manifest: Manifest,
     marks: list[Mark],
     kind: str,
-    template: Path | None,
-    column: str | None,
-    encoding: str | None,
+    template: Template | None,
     provisional: bool,
-) -> tuple[bytes, list[str]]:
-    """What goes to an LMS, and so to students, has only final marks unless `provisional`."""
+) -> tuple[bytes, str, list[str]]:
+    """Return the file, the heading of the template's column that was filled in, and warnings.
+
+    What goes to an LMS, and so to students, has only final marks unless `provisional`.
+    """
     doubted = defaultdict(list)
     for mark in marks:
         for reason in mark.attention:
@@ -47,17 +47,12 @@ def export_marks(
             * bool(template)
             + "Settle them with: autograder mark"
         )
+    column = ""
     if template:
-        content, more = fill_template(
-            lms_named(kind),
-            template,
-            manifest.name,
-            marks,
-            course.everyone(),
-            column,
-            encoding,
-            left_out,
-        )
+        wanted = course.kit.config.settings(manifest.name).lms_name
+        names = [wanted] if wanted else [manifest.name, manifest.title]
+        content, column, more = fill_template(template, names, marks, course.everyone(), left_out)
+        more += _if_used_before(course, template, content)
     elif kind == "feedback":
         submitted = [mark for mark in marks if mark.status != "missing"]
         owners = {owner for mark in submitted for owner in (mark.student, mark.group) if owner}
@@ -65,4 +60,15 @@ def export_marks(
         content, more = feedback_zip(submitted, pages, left_out)
     else:
         content, more = own_csv(marks, list(manifest.exercises)), []
-    return content, warnings + more
+    return content, column, warnings + more
+
+
+def _if_used_before(course: Course, template: Template, filled: bytes) -> list[str]:
+    """Warn of a template that was filled in before, or that is itself a file that we wrote."""
+    if not template.lms.advice_on_reuse:
+        return []
+    path, digest = course.store / "templates.txt", files.digest(template.path.read_bytes())
+    known = set(path.read_text().split()) if path.exists() else set()
+    files.write(path, "\n".join(sorted(known | {digest, files.digest(filled)})))
+    warning = f"{template.path.name} has been used before. {template.lms.advice_on_reuse}"
+    return [warning] if digest in known else []

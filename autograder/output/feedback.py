@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 from .. import files
 from ..checks.notebook.pictures import CHECKSUM
@@ -16,6 +17,17 @@ from ..release.record import Release, load_numbers
 
 _MAX_PICTURE_CHARS = 6_000_000
 """A page holds this much of a student's pictures, so that it can still be sent by mail."""
+_TOLD: Any = {
+    "score": True,
+    "max_score": True,
+    "late_penalty": True,
+    "exercises": {"__all__": {"score", "source", "comment", "items", "diagnoses"}},
+}
+
+
+def what_it_tells(mark: Mark) -> str:
+    """Return a digest of all that a student would want to hear of again, if it changed."""
+    return files.digest(mark.model_dump_json(include=_TOLD) + "provisional" * (not mark.is_final))
 
 
 def feedback_page(course: Course, student: str, assignment: str) -> Path:

@@ -30,6 +30,8 @@ class Progress:
     papers: tuple[int, int] = (0, 0)
     """How many were sent, and how many could go now."""
     feedback: tuple[int, int] = (0, 0)
+    to_push: int = 0
+    """How many final marks the LMS has not been given, as they now stand."""
     is_personal: bool = False
     lacks_papers: bool = False
 
@@ -70,7 +72,8 @@ def print_status(assignments: list[Progress], course: Course) -> None:
 
 def _next(assignments: list[Progress], course: Course) -> list[str]:
     steps, can_send = [], course.kit.config.mail is not None
-    if not course.roster():
+    has_lms = course.kit.config.lms is not None
+    if not (course.roster() or has_lms):
         steps.append("roster FILE")
     for each in assignments:
         name = shlex.quote(each.name)
@@ -82,8 +85,10 @@ def _next(assignments: list[Progress], course: Course) -> list[str]:
             and each.is_personal
             and each.papers[1]
             and not each.handed_in,
-            f"grade {name} DOWNLOAD": each.released == "yes" and not each.handed_in,
+            f"pull {name}" if has_lms else f"grade {name} DOWNLOAD": each.released == "yes"
+            and not each.handed_in,
             f"mark {name}": each.to_mark or each.to_look_at,
+            f"push {name}": has_lms and each.to_push,
             f"send {name} feedback": can_send and each.feedback[1],
         }
         steps += [step for step, holds in wanted.items() if holds]

@@ -28,6 +28,12 @@ class Origin(Record):
     marked_late: bool = False
     upload: int = 0
     """The file's number, from an LMS that gives no time but numbers files as they arrive."""
+    due_at: AwareDatetime | None = None
+    """The student's own due time, from a sheet of the LMS."""
+    is_draft: bool = False
+    """Whether the LMS holds it as not yet submitted."""
+    key: str = ""
+    """If it was pulled: what it is known by, so that it is fetched only once."""
 
 
 class Original(Record):
@@ -70,7 +76,7 @@ class Attempt(Record):
         time = origin.submitted_at and origin.submitted_at.timestamp()
         facts = (self.kind, own, time, origin.marked_late, origin.upload, origin.lms_id)
         names = sorted(f"{each.name} {each.sha256}" for each in self.files)
-        return digest(self.student, *map(str, facts), *names)[:16]
+        return digest(self.student, *map(str, facts), *names, *filter(None, [origin.key]))[:16]
 
     @property
     def is_staff_copy(self) -> bool:
@@ -167,3 +173,7 @@ class Receipt(Record):
     """If `student` is a group's id: its students, and how the LMS knows each."""
     basis: str = ""
     """A digest of all that this was worked out from."""
+
+    @property
+    def students(self) -> list[str]:
+        return list(self.members) or [self.student]

@@ -179,7 +179,9 @@ class Mark(Record):
 
     @property
     def why_not_final(self) -> str:
-        """A clause to follow the name of the assignment. Only for work that was handed in."""
+        """A clause to follow the name of the assignment. Only for a mark that waits."""
+        if self.status == "missing":
+            return "waits for a review"
         if self.status != "graded":
             return "is unreadable" if self.status == "unreadable" else "could not be graded"
         waits = {self.exercises[name].waits for name in self.unmarked}

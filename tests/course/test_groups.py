@@ -111,7 +111,7 @@ def test_new_groups_are_announced_and_can_be_kept_apart(kit):
     ],
 )
 def test_from_an_lmss_group_download_to_its_upload(small, lms, name):
-    small.configure(lab={"groups": True})
+    small.configure(lab={"groups": True, "lms_name": "HW 1"})
     small.roster(lms_samples.template(lms))
     rows = [f"{each.roster_id(lms)},{each.name},Team Red" for each in (ADA, BO)]
     small.roster("\n".join(["id,name,group", *rows]))

@@ -12,6 +12,7 @@ import pytest
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
+from autograder.output.mail import post
 from tests.kits import Kit, run
 from tests.nbgrader_course import marked, small_course, write
 from tests.small import Small, work
@@ -32,6 +33,14 @@ ROSTER = "id,name,email\n" + "".join(
 class Server:
     def __init__(self):
         self.inbox, self.refused, self.hang_up_after = [], set(), None
+        self.replies_to_mail, self.senders = [], set()
+
+    async def handle_MAIL(self, server, session, envelope, address, options):
+        if self.replies_to_mail and (reply := self.replies_to_mail.pop(0)):
+            return reply
+        self.senders.add(address)
+        envelope.mail_from = address
+        return "250 OK"
 
     async def handle_RCPT(self, server, session, envelope, address, options):
         if len(self.inbox) == self.hang_up_after:
@@ -143,6 +152,31 @@ def test_it_resumes_after_a_failure_without_repeats(kit, server):
     server.hang_up_after = None
     kit.run("send", "quiz", "papers", "--yes")
     assert list(server.take()) == list(NAMES)
+
+
+@pytest.mark.parametrize("reply", ["552 Message size exceeds the limit", "550 Too big"])
+def test_a_message_that_is_refused_with_its_sender_stops_no_other(kit, server, reply):
+    server.replies_to_mail = [reply]
+    assert reply in kit.run("send", "quiz", "papers", "--yes").stderr
+    assert list(server.take()) == ["bo", "cy"]
+    server.replies_to_mail = ["550 You may not send as that"] * 2
+    assert "You may not" in kit.refuses("send", "quiz", "papers", "--yes")
+
+
+def test_it_waits_when_the_server_says_later(kit, server, monkeypatch):
+    monkeypatch.setattr(post, "WAITS", (0, 0))
+    server.replies_to_mail = ["", "451 Slow down", "421 Too many messages", "", *["452 Full"] * 3]
+    assert "452 Full" in kit.run("send", "quiz", "papers", "--yes").stderr
+    assert list(server.take()) == ["ada", "bo"]
+
+
+@pytest.mark.parametrize("name", ["Dr Lee, Stats 101", '"Lee, Dr"', "Zoë (Stats: 101)", ""])
+def test_the_senders_name_is_only_a_name(kit, server, name):
+    kit.edit("grading_config.py", "Staff <", f"{name} <")
+    kit.run("send", "quiz", "papers", "--yes")
+    (sender,) = server.take()["ada"]["From"].addresses
+    assert server.senders == {sender.addr_spec} == {"staff@example.edu"}
+    assert sender.display_name == name.strip('"')
 
 
 def test_a_bad_address_is_reported_and_the_rest_go(kit, server):

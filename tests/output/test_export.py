@@ -11,7 +11,7 @@ from autograder.errors import UserError
 from autograder.lms.download import sort_download
 from autograder.lms.registry import lms_named
 from autograder.lms.shared.students import Student
-from autograder.lms.upload import fill_template
+from autograder.lms.upload import Template, fill_template
 from autograder.output.feedback_zip import feedback_zip
 from autograder.output.spreadsheet import own_csv
 from autograder.records import Mark, MarkedAnswer, Origin
@@ -44,10 +44,12 @@ def marks_from(lms, scores):
 
 @pytest.fixture
 def fill(tmp_path):
-    def fill(lms, content, marks, roster=(), assignment="hw1", column=None):
+    def fill(lms, content, marks, roster=(), assignment="hw1", column=None, individually=False):
         path = tmp_path / "template.csv"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return fill_template(lms_named(lms), path, assignment, marks, list(roster), column)
+        template = Template(lms_named(lms), path, column, grades_individually=individually)
+        data, _, warnings = fill_template(template, [assignment], marks, list(roster))
+        return data, warnings
 
     return fill
 
@@ -129,10 +131,32 @@ def test_the_column_is_chosen_by_name(fill, assignment, column, row):
     assert data.decode().endswith(f"Ada,4101,A,{row}\n")
 
 
-@pytest.mark.parametrize("lms", TEMPLATES)
-def test_the_only_column_needs_no_name(fill, lms):
-    data, _ = fill(lms, lms_samples.template(lms, title="Week 3"), marks_from(lms, {ADA: 17}))
+@pytest.mark.parametrize("lms", ["canvas", "blackboard", "brightspace"])
+def test_even_the_only_column_must_be_the_assignments(fill, lms):
+    template, marks = lms_samples.template(lms, title="Midterm exam"), marks_from(lms, {ADA: 17})
+    with pytest.raises(UserError, match="--column: .Midterm exam"):
+        fill(lms, template, marks)
+    data, _ = fill(lms, template, marks, column="Midterm exam")
     assert float(lms_samples.read_grades(lms, data)[ADA]) == 8.5
+
+
+@pytest.mark.parametrize(
+    ("scores", "before", "individually", "after"),
+    [
+        ((17, 17, 17), ("", "1.00", "EX"), False, ("8.50", "8.50", "EX")),
+        ((17, 17, 13), ("", "", ""), False, ("", "", "")),
+        ((17, 17, 13), ("8.50", "8.50", "8.50"), False, ("8.50", "8.50", "8.50")),
+        ((17, 17, 13), ("", "", ""), True, ("8.50", "8.50", "6.50")),
+    ],
+)
+def test_canvas_is_given_no_mark_that_could_reach_a_team_mate(
+    fill, scores, before, individually, after
+):
+    marks = [mark(p.file_id("canvas"), x, group="red") for p, x in zip(CLASS, scores)]
+    template = lms_samples.template("canvas", grades=dict(zip(CLASS, before)))
+    data, warnings = fill("canvas", template, marks, individually=individually)
+    assert tuple(lms_samples.read_grades("canvas", data).values()) == after
+    assert ("--individually" in str(warnings)) == (before == after)
 
 
 @pytest.mark.parametrize(
@@ -147,7 +171,7 @@ def test_the_only_column_needs_no_name(fill, lms):
         ("blackboard", "Username,HW 1 [Total Pts: 9 Letter] |1\na,\n", None, "shown as Letter"),
         ("moodle", "Identifier,Grade,Scale\nParticipant 1,,x\n", None, "uses a scale"),
         ("moodle", "Identifier,Grade,Maximum grade\nParticipant 1,,ten\n", None, "out of ten"),
-        ("blackboard", "Username\tHW [Total Pts: 1,000] |1\na\t\n", None, "thousands or"),
+        ("blackboard", "Username\tHW 1 [Total Pts: 1,000] |1\na\t\n", None, "thousands or"),
         ("gradescope", CANVAS, None, "from Canvas, not from Gradescope"),
     ],
 )

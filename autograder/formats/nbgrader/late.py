@@ -9,7 +9,7 @@ from typing import Any
 
 from ...bridge.gradebook import Gradebook, locate
 from ...course.folder import Course
-from ...course.lateness import Charge, Lateness, due_time, of_unknown_time
+from ...course.lateness import Charge, Lateness, due_time, due_time_of, of_unknown_time
 from ...errors import UserError
 from ...records import Answer, Mark, Receipt
 
@@ -38,8 +38,10 @@ class NbgraderLateRules:
         at = self.book.known(receipt.student)[1]
         extensions = (self.book.known(each)[2] for each in [receipt.student, *receipt.members])
         extension = max(filter(None, extensions), default=None)
-        due = due_time(self.course.kit.config, self.assignment)
-        due = max(due, due + extension) if due and extension else due
+        config = self.course.kit.config
+        usual = due_time(config, self.assignment)
+        due = due_time_of(config, self.assignment, receipt.origin, *receipt.students)
+        due = max(due, usual + extension) if due and usual and extension else due
         if due and not at and self._can_cost(receipt.student):
             return {}, of_unknown_time(receipt.origin, can_cost=True)
         if not (at and due and at > due):

@@ -110,6 +110,12 @@ def list_folder(folder: Path, hidden: bool = False) -> list[Entry]:
     return entries
 
 
+def list_fetched(files: list[tuple[str, int, bytes]], hidden: bool) -> list[Entry]:
+    """List files that are given by their name, size and content, except junk."""
+    entries = (Entry(_clean(name), size, partial(io.BytesIO, data)) for name, size, data in files)
+    return [each for each in entries if not _is_junk(each.path, hidden)]
+
+
 def list_students_zip(data: bytes, name: str, limits: Limits, hidden: bool = False) -> list[Entry]:
     """List the files of a zip that one student handed in, or raise `Unreadable`."""
     too_many = Unreadable(f"{name} holds more than {limits.zip_entries} files (zip_entries)")

@@ -1,11 +1,16 @@
 """Finds the column of an LMS's export that takes an assignment's marks, and its maximum."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from operator import eq
+from typing import TypeVar
 
 from ...errors import UserError
 from .sheet import Sheet
 from .students import squash, words
+
+Named = TypeVar("Named")
 
 
 @dataclass(frozen=True)
@@ -22,15 +27,14 @@ class Column:
     """If the column cannot take marks, this says why, in a clause that follows its title."""
 
 
-def choose_column(sheet: Sheet, every: list[Column], assignment: str, wanted: str | None) -> Column:
-    """Return the column `wanted`, else the one named like the assignment, else the only one."""
+def choose_column(sheet: Sheet, every: list[Column], names: list[str]) -> Column:
+    """Return the column that is named like the first of these names that any column is like."""
     not_calculated = [column for column in every if not column.calculated]
-    header, name = sheet.table.header, wanted or assignment
+    header, name = sheet.table.header, names[0]
     choices = [
-        [column for column in every if wanted and squash(header[column.index]) == squash(name)],
+        [column for column in every if squash(header[column.index]) == squash(name)],
         [column for column in every if squash(column.title) == squash(name)],
-        [column for column in not_calculated if _mentions(column.title, name)],
-        [] if wanted else not_calculated,
+        named_like(not_calculated, lambda column: column.title, names),
     ]
     found = next(filter(None, choices), [])
     if len(found) != 1:
@@ -43,6 +47,17 @@ def choose_column(sheet: Sheet, every: list[Column], assignment: str, wanted: st
     if found[0].refusal:
         raise UserError(f"{sheet.path}: {found[0].title} {found[0].refusal}.")
     return found[0]
+
+
+def named_like(things: list[Named], title: Callable[[Named], str], names: list[str]) -> list[Named]:
+    """Return the things whose titles are one of the names, or else have one in whole words."""
+    tests = (eq, lambda text, name: squash(text) == squash(name), _mentions)
+    fits = (
+        [each for each in things if test(title(each), name)]
+        for test in tests
+        for name in filter(squash, names)
+    )
+    return next(filter(None, fits), [])
 
 
 def read_maximum(sheet: Sheet, column: Column) -> float | None:

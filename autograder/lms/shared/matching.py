@@ -127,7 +127,11 @@ class Directory:
         fits = [
             [group for group in self.groups if fold(name) in (fold(group.name), group.id)],
             [group for group in self.groups if squash(name) == squash(group.name)],
-            [group for group in self.groups if several and several <= set(group.members)],
+            [
+                g
+                for g in self.groups
+                if several and several <= {*g.members} and not g.may_be_a_remark
+            ],
             [g for g in self.groups if person.may_be_a_group and self._ends_in_member(name, g)],
             [g for g in self.groups if person.may_be_a_group and name.startswith(f"{g.name}-")],
             [group for group in self.groups if id_for_group(name) == group.id],  # its first name

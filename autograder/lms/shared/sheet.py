@@ -48,7 +48,7 @@ class Sheet:
     def email(self, row: Row) -> str:
         return self.cell(row, *EMAILS)
 
-    def groups(self, row: Row) -> dict[str, str]:
+    def groups(self, row: Row, blanks: tuple[str, ...] = NO_GROUP) -> dict[str, str]:
         """As `Student.groups`. A column `group project2` is for that assignment alone."""
         groups: dict[str, str] = {}
         for heading, index in sorted(
@@ -57,7 +57,7 @@ class Sheet:
             own = OWN_GROUP.fullmatch(self.table.header[index])
             if own or GROUP.fullmatch(heading):
                 name = re.sub(r"^(\d+)[.,]0+$", r"\1", unicodedata.normalize("NFKC", row[index]))
-                name = "" if squash(name) in NO_GROUP else name
+                name = "" if squash(name) in blanks else name
                 groups.setdefault(squash(own[1]) if own else "", name)
         return groups
 

@@ -21,6 +21,10 @@ class HandInTime(Record):
     """By the course's clocks."""
     late: bool
     is_groups: bool = False
+    due: datetime | None = None
+    """The student's own due time, if the sheet has one."""
+    has_unclear_due: bool = False
+    is_draft: bool = False
     loaded_at: datetime | None = None
     """When a sheet last gave it. Formats 1 and 2 did not record that."""
 
@@ -37,6 +41,8 @@ class Student(Record):
     """By the squashed name of an assignment, or by "" for all the others."""
     group_ids: dict[str, str] = {}
     """Their ids, likewise. A group that is not here has the id that its name gives."""
+    group_may_be_a_remark: bool = False
+    """Whether the group under "" is from a sheet that has remarks, too, in that column."""
     times: list[HandInTime] = []
     has_left: bool = False
 
@@ -51,6 +57,7 @@ class Group:
     """Stands for a student's id wherever the group's work is kept. It outlasts the name."""
     name: str
     members: list[str]
+    may_be_a_remark: bool = False
 
 
 def groups_of(roster: Iterable[Student], assignment: str) -> list[Group]:
@@ -60,7 +67,8 @@ def groups_of(roster: Iterable[Student], assignment: str) -> list[Group]:
         if name := student.groups.get(column):
             first_id = id_for_group(name)
             ids = student.group_ids
-            group = Group(ids.get(squash(assignment)) or ids.get(column, first_id), name, [])
+            key = ids.get(squash(assignment)) or ids.get(column, first_id)
+            group = Group(key, name, [], student.group_may_be_a_remark and not column)
             groups.setdefault(first_id, group).members.append(student.id)
     return list(groups.values())
 

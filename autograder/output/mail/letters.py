@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import AwareDatetime
 
@@ -15,7 +15,7 @@ from ...course.journal import Journal, now
 from ...lms.shared.students import Student
 from ...records import Mark, Record
 from ...release.record import Release, paper_path
-from ..feedback import feedback_page
+from ..feedback import feedback_page, what_it_tells
 
 Kind = Literal["papers", "feedback"]
 _ADDRESS = re.compile(
@@ -80,8 +80,7 @@ class Outbox:
             student = self._roster.get(mark.student) or Student(id=mark.student)
             page = feedback_page(self._course, mark.student, self._name)
             if mark.is_final or (provisional and mark.status == "graded"):
-                told = mark.model_dump_json(include=_TOLD) + "provisional" * (not mark.is_final)
-                letter = self._letter("feedback", student, page, files.digest(told))
+                letter = self._letter("feedback", student, page, what_it_tells(mark))
                 letters.append(replace(letter, is_provisional=not mark.is_final))
             else:
                 letters.append(Letter("feedback", student, page, held=f"it {mark.why_not_final}"))
@@ -127,12 +126,3 @@ class Outbox:
         return Letter(
             kind, student, file, digest, next((why for why, holds in problems.items() if holds), "")
         )
-
-
-# What a student would want to hear of again. A new look to the page is not among it.
-_TOLD: Any = {
-    "score": True,
-    "max_score": True,
-    "late_penalty": True,
-    "exercises": {"__all__": {"score", "source", "comment", "items", "diagnoses"}},
-}

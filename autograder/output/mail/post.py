@@ -3,11 +3,12 @@
 import os
 import smtplib
 import ssl
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+import time
+from contextlib import ExitStack, closing, suppress
+from email.errors import MessageError
 from email.headerregistry import Address
 from email.message import EmailMessage
-from email.utils import localtime, parseaddr
+from email.utils import localtime, unquote
 
 from ... import files
 from ...checks.manifest import Manifest
@@ -18,6 +19,16 @@ from .letters import Letter
 
 PASSWORD = "AUTOGRADER_SMTP_PASSWORD"
 _SECONDS = 60
+WAITS = (1, 2, 4, 8, 16, 32)
+"""Seconds before each new try. They add up to over a minute, by which servers count messages."""
+_MAX_PUT_OFF = 3
+"""If waiting does not help so many messages in a row, the fault is the server's."""
+_REFUSALS = (
+    smtplib.SMTPSenderRefused,
+    smtplib.SMTPRecipientsRefused,
+    smtplib.SMTPDataError,
+    smtplib.SMTPNotSupportedError,
+)
 
 
 def subject(letter: Letter, manifest: Manifest, earlier: int) -> str:
@@ -31,10 +42,10 @@ def compose(letter: Letter, manifest: Manifest, mail: Mail, earlier: int) -> Ema
     student, message = letter.student, EmailMessage()
     identity = files.digest(manifest.name, letter.kind, student.email, letter.digest, str(earlier))
     user, _, domain = student.email.rpartition("@")
-    message["From"], message["Date"] = mail.sender, localtime()
+    message["From"], message["Date"] = _sender(mail), localtime()
     message["To"] = Address(_as_text(student.name)[:60], user, domain)
     message["Subject"] = subject(letter, manifest, earlier)
-    message["Message-ID"] = f"<{identity[:32]}@{_sender(mail).rpartition('@')[2]}>"
+    message["Message-ID"] = f"<{identity[:32]}@{_sender(mail).domain}>"
     name = manifest.name + letter.file.suffix
     text = render("letter.txt", letter=letter, manifest=manifest, file=name, earlier=earlier)
     message.set_content(text, cte="quoted-printable")
@@ -43,52 +54,100 @@ def compose(letter: Letter, manifest: Manifest, mail: Mail, earlier: int) -> Ema
     return message
 
 
-@contextmanager
-def connect(mail: Mail) -> Iterator[smtplib.SMTP]:
-    """Nothing is said, least of all the password, until the server has proved who it is."""
-    password = os.environ.get(PASSWORD, "")
-    if mail.username and not password:
-        raise UserError(
-            f"Put the password of {mail.username} in the environment variable {PASSWORD}."
-        )
-    context = ssl.create_default_context()
-    try:
-        with closing(
-            smtplib.SMTP(mail.host, mail.port, timeout=_SECONDS)
-            if mail.starts_plain
-            else smtplib.SMTP_SSL(mail.host, mail.port, timeout=_SECONDS, context=context)
-        ) as server:
+class Post:
+    """The instructor's server, to which this connects again whenever the server asks for that."""
+
+    def __init__(self, mail: Mail) -> None:
+        self._mail, self._password = mail, os.environ.get(PASSWORD, "")
+        if mail.username and not self._password:
+            raise UserError(
+                f"Put the password of {mail.username} in the environment variable {PASSWORD}."
+            )
+        self._sender = _sender(mail).addr_spec
+        self._server: smtplib.SMTP | None = None
+        self._put_off_in_a_row = 0
+
+    def deliver(self, letter: Letter, message: EmailMessage) -> str:
+        """Return the server's refusal of this one message, if it gives one."""
+        try:
+            for wait in (*WAITS, None):
+                try:
+                    refusal = self._try(letter, message)
+                except smtplib.SMTPException as error:
+                    if _reply(error)[0] // 100 != 4:
+                        raise
+                    if wait is None:
+                        self._put_off_in_a_row += 1
+                        if self._put_off_in_a_row == _MAX_PUT_OFF or not self._is_open:
+                            raise
+                        return _cause(error)
+                    time.sleep(wait)
+                else:
+                    self._put_off_in_a_row = 0
+                    break
+        except (OSError, UnicodeError) as error:  # smtplib's errors are among them
+            raise UserError(
+                f"Sending through {self._mail.host}:{self._mail.port} stopped: {_cause(error)}. "
+                "What was sent is recorded, so run the command again for the rest."
+            ) from None
+        return refusal
+
+    def close(self) -> None:
+        if self._server:
+            with closing(self._server), suppress(OSError):
+                self._server.quit()
+
+    @property
+    def _is_open(self) -> bool:
+        return bool(self._server and self._server.sock)
+
+    def _try(self, letter: Letter, message: EmailMessage) -> str:
+        """No header decides who gets it. A reply of 4xx, which means "later", is raised."""
+        server = self._connected()
+        try:
+            server.send_message(message, self._sender, [letter.student.email])
+        except _REFUSALS as error:
+            if _reply(error)[0] // 100 == 4:
+                raise
+            # A message's size is declared with its sender, so a refusal there may be of either.
+            if isinstance(error, smtplib.SMTPSenderRefused):
+                server = self._connected()
+                if server.mail(self._sender)[0] != 250:
+                    raise
+                server.rset()
+            return _cause(error)
+        return ""
+
+    def _connected(self) -> smtplib.SMTP:
+        """Nothing is said, least of all the password, until the server has proved who it is."""
+        if self._server and self._is_open:
+            return self._server
+        mail, context = self._mail, ssl.create_default_context()
+        with ExitStack() as unless_ready:
+            if mail.starts_plain:
+                server = smtplib.SMTP(mail.host, mail.port, timeout=_SECONDS)
+            else:
+                server = smtplib.SMTP_SSL(mail.host, mail.port, timeout=_SECONDS, context=context)
+            unless_ready.callback(server.close)
             if mail.starts_plain:
                 server.starttls(context=context)
-            if password:
-                server.login(mail.username or _sender(mail), password)
-            yield server
-            with suppress(OSError):
-                server.quit()
-    except (OSError, UnicodeError) as error:  # smtplib's errors are among them
-        raise UserError(
-            f"Sending through {mail.host}:{mail.port} stopped: {_cause(error)}. "
-            "What was sent is recorded, so run the command again for the rest."
-        ) from None
+            if self._password:
+                server.login(mail.username or self._sender, self._password)
+            server.ehlo_or_helo_if_needed()
+            unless_ready.pop_all()
+        self._server = server
+        return server
 
 
-def deliver(server: smtplib.SMTP, mail: Mail, letter: Letter, message: EmailMessage) -> str:
-    """The server's refusal of this one message, if it gives one. No header decides who gets it."""
+def _sender(mail: Mail) -> Address:
+    """All that comes before `<address>` is the name, even if it has a comma and no quotes."""
+    name, _, address = mail.sender.strip().removesuffix(">").rpartition("<")
     try:
-        server.send_message(message, _sender(mail), [letter.student.email])
-    except (
-        smtplib.SMTPRecipientsRefused,
-        smtplib.SMTPDataError,
-        smtplib.SMTPNotSupportedError,
-    ) as error:
-        if server.sock is None:
-            raise
-        return _cause(error)
-    return ""
-
-
-def _sender(mail: Mail) -> str:
-    return parseaddr(mail.sender)[1]
+        return Address(_as_text(unquote(name.strip())), addr_spec=address)
+    except (ValueError, IndexError, MessageError):
+        raise UserError(
+            f'The sender {mail.sender!r} is not an address, or a name and then "<address>".'
+        ) from None
 
 
 def _as_text(text: str) -> str:
@@ -96,11 +155,16 @@ def _as_text(text: str) -> str:
     return printable(text).replace("=?", "= ?")
 
 
-def _cause(error: Exception) -> str:
+def _reply(error: Exception) -> tuple[int, str]:
+    """Return the server's code and words, or 0 and the error if the server said nothing."""
     if isinstance(error, smtplib.SMTPRecipientsRefused):
         error = smtplib.SMTPResponseException(*next(iter(error.recipients.values())))
-    if isinstance(error, smtplib.SMTPResponseException):
-        said = error.smtp_error
-        text = said.decode(errors="replace") if isinstance(said, bytes) else said
-        return f"{error.smtp_code} {text}"
-    return str(error).rstrip(".")
+    if not isinstance(error, smtplib.SMTPResponseException):
+        return 0, str(error).rstrip(".")
+    said = error.smtp_error
+    return error.smtp_code, said.decode(errors="replace") if isinstance(said, bytes) else said
+
+
+def _cause(error: Exception) -> str:
+    code, text = _reply(error)
+    return f"{code} {text}" if code else text

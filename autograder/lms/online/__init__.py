@@ -1,0 +1,1 @@
+"""Talking to an LMS over the web, for `pull` and `push`."""

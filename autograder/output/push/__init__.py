@@ -1,0 +1,1 @@
+"""Giving marks and feedback back to the LMS."""
