@@ -27,6 +27,7 @@ _OTHER_MATHS = (
     r"\\\[(?P<square>[^$]{1,3000}?)\\\]|"
     r"(?P<environment>\\begin\{(?P<kind>[a-z]{1,12}\*?)\}[^$]{0,3000}?\\end\{(?P=kind)\})"
 )
+_NOT_EMPHASIS = r"(?<=[\w)\]}'’|^$%.])\*+(?=[\w(\[{|√\\]|[-+.][\w(])|\b__\w+__\b"
 _ATTRIBUTES = {
     *("accent", "columnalign", "display", "displaystyle", "fence", "form", "largeop"),
     *("linethickness", "mathvariant", "movablelimits", "separator", "stretchy"),
@@ -174,6 +175,16 @@ def _other_maths(parser: Any) -> None:
     parser.inline.register("other_maths", _OTHER_MATHS, parse, before="escape")
 
 
+def _stars_of_arithmetic(parser: Any) -> None:
+    """In `2*x*y`, `x**2` and `__init__`, the signs are the writer's own, and not emphasis."""
+
+    def parse(inline: Any, found: re.Match[str], state: Any) -> int:
+        state.append_token({"type": "as_typed", "raw": found[0]})
+        return found.end()
+
+    parser.inline.register("as_typed", _NOT_EMPHASIS, parse, before="emphasis")
+
+
 class _Lesson(mistune.HTMLRenderer):
     GOOD_DATA_PROTOCOLS = tuple(f"data:{kind};" for kind in _PICTURE_KINDS.values())
 
@@ -185,6 +196,9 @@ class _Lesson(mistune.HTMLRenderer):
 
 
 class _Typed(_Lesson):
+    def as_typed(self, text: str) -> str:
+        return text
+
     def link(self, text: str, url: str, title: str | None = None) -> str:
         return text if text == url else f"{text} (<code>{escape(url)}</code>)"
 
@@ -198,5 +212,8 @@ class _Typed(_Lesson):
 
 
 _PLUGINS: list[Any] = ["table", "math", _other_maths]
+_TYPED_PLUGINS: list[Any] = [*_PLUGINS, _stars_of_arithmetic]
 _LESSON = mistune.create_markdown(renderer=_Lesson(escape=True), plugins=_PLUGINS)
-_TYPED = mistune.create_markdown(renderer=_Typed(escape=True), hard_wrap=True, plugins=_PLUGINS)
+_TYPED = mistune.create_markdown(
+    renderer=_Typed(escape=True), hard_wrap=True, plugins=_TYPED_PLUGINS
+)

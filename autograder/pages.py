@@ -14,6 +14,10 @@ def number(value: float | None) -> str:
     return "–" if value is None else f"{round(value, 2):g}"
 
 
+def percent(value: float | None) -> str:
+    return "–" if value is None else f"{value:.1f}"
+
+
 def signed(value: float) -> str:
     return f"{round(value, 2):+g}".replace("-", "−") if value else "0"
 
@@ -61,7 +65,19 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_FILTERS = advice, excerpt, identifier, inline, lesson, markdown, number, prose, signed, slide_links
+_FILTERS = (
+    advice,
+    excerpt,
+    identifier,
+    inline,
+    lesson,
+    markdown,
+    number,
+    percent,
+    prose,
+    signed,
+    slide_links,
+)
 _TEMPLATES.filters.update({each.__name__: each for each in _FILTERS})
 
 

@@ -16,8 +16,10 @@ from autograder.checks.kinds.written import WRITTEN_STUB
 from autograder.course.folder import find_course
 from autograder.formats.kit.grader import KitGrader
 from autograder.marking import decisions, review
+from autograder.marking.access import Marker
 from autograder.marking.desk import Desk
 from autograder.marking.piles import Pile
+from autograder.marking.seen import Seen
 from tests import lms_samples
 from tests.kits import REPOSITORY, Kit
 
@@ -123,9 +125,10 @@ class Small(Kit):
         with find_course(self.root) as course:
             desk = Desk(course, assignment)
         pile, typed = Pile([desk.sheet(student, exercise)]), "" if score is None else str(score)
-        decisions.save(
-            desk, marker, exercise, pile, pile.seal, decisions.Draft(mark=typed, **draft)
-        )
+        if score is not None and float(score) < pile.answer.max_score:
+            draft = {"comment": "Say more."} | draft
+        seen, draft = Seen.now(desk, exercise, pile), decisions.Draft(mark=typed, **draft)
+        decisions.save(desk, Marker(marker, is_instructor=True), exercise, pile, seen, draft)
         return desk
 
     def mark_by_hand(self, assignment, student, score, exercise="why_offset"):

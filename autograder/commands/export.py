@@ -49,7 +49,7 @@ def run(
     filled = ""
     with find_course() as course:
         if assignment is None:
-            content, warnings = term_csv(settle_term(course, provisional))
+            content, warnings = term_csv(settle_term(course, provisional)[0])
         elif kind == "gradescope":
             release, warnings = current_release(course, assignment, tell)
             warn(warnings)

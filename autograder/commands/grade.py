@@ -6,8 +6,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ..course.figures import Figures
 from ..course.folder import Course, find_course
-from ..course.groups import count_unmarked
 from ..formats.current import current_release
 from ..grading.batch import Batch, grade
 from ..output import summary
@@ -69,8 +69,9 @@ def summarise(course: Course, batch: Batch) -> None:
         - batch.regraded
     ):
         print(f"{reused} had not changed, and were not run again.")
-    if waiting := count_unmarked(batch.marks):
-        print(f"Answers to mark by hand: {waiting}. Run: autograder mark")
-    if doubted := sum(any(each.key for each in mark.doubts) for mark in batch.marks):
-        print(f"Marks that are not final until they are reviewed: {doubted}. Run: autograder mark")
+    figures = Figures(batch.marks)
+    if figures.to_mark:
+        print(f"Answers to mark by hand: {figures.to_mark}. Run: autograder mark")
+    if figures.needs_a_person:
+        print(f"Needs a person: {len(figures.needs_a_person)}. Run: autograder mark")
     print(f"Feedback: {short(feedback_page(course, '<student>', batch.release.manifest.name))}")

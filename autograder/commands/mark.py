@@ -6,45 +6,55 @@ from typing import Annotated
 from typer import Option
 
 from ..course.folder import find_course
-from ..errors import UserError, printable
+from ..errors import UserError
+from ..formats.current import current_release
 from ..marking import server
+from ..marking.access import check_questions, read_markers
 from ..marking.app import create_app
 from ..pages import render
 from .arguments import OneOrAll
 from .grade import grade_first
-from .terminal import warn
+from .terminal import tell, warn
 
 
 def run(
     assignment: OneOrAll = None,
     markers: Annotated[
         list[str] | None,
-        Option("--marker", metavar="NAME", help="Gets a secret link. Repeat it for each."),
+        Option(
+            "--marker",
+            metavar="NAME[=QUESTION,...]",
+            help="Gets a secret link. Repeat it for each.",
+        ),
     ] = None,
+    instructor: Annotated[
+        str, Option(metavar="NAME", help="Your own name, as students see it.")
+    ] = "Instructor",
     host: Annotated[str, Option(metavar="ADDRESS", help="Where to listen.")] = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535, help="By default, any that is free.")] = 0,
     browser: Annotated[bool, Option(help="Open a browser.")] = True,
 ) -> None:
-    names = [" ".join(printable(each).split()) for each in markers or ["Instructor"]]
-    if len(set(names) - {""}) < len(names):
-        raise UserError("Each --marker needs a name of their own.")
+    people = read_markers(markers or [], instructor)
     with find_course() as course:
         handed_in = [name for name in course.kit.assignments(assignment) if course.handed_in(name)]
         if not handed_in:
             raise UserError("There is nothing to mark yet. Run `autograder grade` first.")
-        listener, tokens = server.listen(course, host, port, names)
+        releases = (current_release(course, name, tell) for name in handed_in)
+        if any(each.only for each in people):
+            check_questions(people, {x.manifest.name: x.manifest.exercises for x, _ in releases})
+        listener, tokens, warnings = server.listen(course, host, port, people)
         for name in handed_in:
             grade_first(course, name)
     # The course is unlocked from here on, so that grading can go on.
     app = create_app(course, assignment, tokens)
-    warn(server.exposure(listener))
-    links = {name: f"{server.address(listener)}/{token}/" for token, name in tokens.items()}
+    warn(warnings)
+    links = {each.name: f"{server.address(listener)}/{token}/" for token, each in tokens.items()}
     for name, link in links.items():
         print(f"{name}: {link}")
     print("Keep each link secret. Press Ctrl-C when done: every mark is saved as it is given.")
     print("The next grade, report or export writes them into the feedback.", flush=True)
     if browser:  # through a file, since other users of this machine can read a command line
         page = course.store / "marking.html"
-        server.write_private(page, render("marking/open.html", link=links[names[0]]))
+        server.write_private(page, render("marking/open.html", link=links[people[-1].name]))
         webbrowser.open(page.resolve().as_uri())
     server.serve(app, listener)

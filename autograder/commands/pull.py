@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 from zoneinfo import ZoneInfo
 
 from ..course.folder import Course, find_course
@@ -55,7 +56,7 @@ def pulled_course(name: str) -> Iterator[tuple[Course, Site, Pull]]:
 def _two_due_times(course: Course, name: str, site: Site, pulled: Pull) -> list[str]:
     config = course.own_config
     ours, theirs = due_time(config, name), pulled.assignment.due
-    if not (ours and theirs) or ours == theirs:
+    if not (ours and theirs) or abs(ours - theirs) < timedelta(minutes=1):
         return []
     here, there = (
         f"{each.astimezone(ZoneInfo(config.timezone)):%Y-%m-%d %H:%M %Z}" for each in (ours, theirs)

@@ -21,7 +21,7 @@ def run(assignment: Assignment, yes: Yes = False, provisional: Provisional = Fal
         if refusal := site.why_no_marks(target):
             raise UserError(f'In {title}, "{target.name}" {refusal}.')
         marks, outcomes = grade_first(course, assignment).marks, list[Outcome]()
-        courier = Courier(site, target, PushLog(course, assignment, target.id), sends=yes)
+        courier = Courier(site, target, PushLog(course, assignment, target), sends=yes)
         for together in parcels(course, assignment, pulled, marks, provisional):
             for outcome in courier.deliver(together):
                 outcomes.append(outcome)

@@ -12,7 +12,14 @@ from .terminal import short
 def run(assignment: OneOrTerm = None) -> None:
     with find_course() as course:
         if assignment is None:
-            page = write_term_report(course, settle_term(course))
+            term, batches = settle_term(course)
+            reports = {
+                each.release.manifest.name: write_report(
+                    course, each.release, each.marks, each.warnings
+                )
+                for each in batches
+            }
+            page = write_term_report(course, term, reports)
         else:
             batch = grade_first(course, assignment)
             page = write_report(course, batch.release, batch.marks, batch.warnings)

@@ -2,13 +2,13 @@
 
 from collections import Counter
 
+from ..course.figures import Figures
 from ..course.folder import Course, find_course
-from ..course.groups import count_unmarked
 from ..course.term import strays
 from ..formats.current import stored_release
 from ..grading.batch import survey
 from ..output.mail.letters import Outbox
-from ..output.push.log import count_unpushed
+from ..output.push.log import has_been_pushed
 from ..output.status import Progress, print_status
 from ..release.record import paper_path, release_path
 from .terminal import warn
@@ -30,19 +30,21 @@ def _progress(course: Course, name: str) -> Progress:
     marks, stale, warnings = survey(course, release)
     warn(warnings)
     outbox, waiting = Outbox(course, release), sum(len(each.members) or 1 for each in stale)
-    handed_in = [mark for mark in marks if mark.status != "missing"]
+    figures, pushed = Figures(marks), has_been_pushed(course, name, marks)
+    unpushed = [each for each in marks if not pushed.get(each.student)]
+    mailed, to_mail = outbox.tally(outbox.feedback(unpushed))
     return Progress(
         name,
         "yes",
-        handed_in=len(handed_in) + waiting,
+        handed_in=figures.handed_in + waiting,
         to_grade=waiting,
-        graded=sum(mark.status == "graded" for mark in marks),
-        to_mark=count_unmarked(marks),
-        to_look_at=sum(bool(mark.doubts) for mark in marks),
-        doubts=Counter(x.reason or x.text for mark in marks for x in mark.doubts),
+        graded=len(figures.graded),
+        to_mark=figures.to_mark,
+        to_look_at=len(figures.needs_a_person),
+        doubts=Counter(x.reason or x.text for mark in figures.needs_a_person for x in mark.doubts),
         papers=outbox.tally(outbox.papers()),
-        feedback=outbox.tally(outbox.feedback(marks)),
-        to_push=count_unpushed(course, name, marks),
+        feedback=(mailed + sum(pushed.values()), to_mail),
+        to_push=list(pushed.values()).count(False),
         is_personal=release.manifest.personal,
         lacks_papers=release.manifest.personal
         and any(not paper_path(course, name, s.id).exists() for s in course.roster(name)),

@@ -8,6 +8,7 @@ from ..lms.shared.matching import Person
 from ..lms.shared.students import Student, fold, id_for_group, spellings, squash
 from .enrol import enrol
 from .folder import Course
+from .regroup import LmsGroups
 from .roster import as_student
 
 
@@ -29,7 +30,10 @@ def enrol_accounts(
             "groups": {squash(assignment): group} if sets_groups else {},
         }
         listed.append(student.model_copy(update=details))
-    return enrol(course, listed, is_whole=False)
+    pinned = before.group_ids if before else {}
+    ids = {name: pinned[group.id] for group, name in groups.items() if group.id in pinned}
+    of_lms = LmsGroups(assignment, ids, set(pinned.values())) if sets_groups else None
+    return enrol(course, listed, is_whole=False, of_lms=of_lms)
 
 
 def _free_id(account: Account, holder: Student | None, tag: str) -> str:

@@ -4,11 +4,13 @@ from ..bridge.gradebook import emails
 from ..lms.registry import every_lms
 from ..lms.shared.students import Student, fold
 from .folder import Course
-from .regroup import group_ids, with_group_ids
+from .regroup import LmsGroups, group_ids, with_group_ids
 from .roster import Contradiction, joined_times, merge
 
 
-def enrol(course: Course, listed: list[Student], is_whole: bool) -> tuple[list[str], list[str]]:
+def enrol(
+    course: Course, listed: list[Student], is_whole: bool, of_lms: LmsGroups | None = None
+) -> tuple[list[str], list[str]]:
     """Gives what has changed, and warnings. If the list `is_whole`, all who are not on it leave."""
     old = course.everyone()
     with_work = {each for name in course.kit.assignments() for each in course.handed_in(name)}
@@ -28,7 +30,7 @@ def enrol(course: Course, listed: list[Student], is_whole: bool) -> tuple[list[s
     if is_whole:
         unlisted = with_work - {each.id for each in roster} - group_ids(course)
         roster = roster + [Student(id=each, has_left=True) for each in sorted(unlisted)]
-    roster, warnings = with_group_ids(course, roster)
+    roster, warnings = with_group_ids(course, roster, of_lms)
     course.keep_roster(roster)
     return _news(before, roster), warnings
 

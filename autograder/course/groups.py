@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from datetime import datetime
 
 from ..errors import UserError
 from ..lms.shared.students import Group, Student, groups_of
@@ -24,11 +25,11 @@ def students_marks(
     }
     handed_in = {student for owner, group in members.items() for student in [owner, *group]}
     absent = [student for student in roster.values() if student.id not in handed_in]
-    own |= {mark.student: mark for mark in _missing(course, assignment, absent, max_score)}
+    own |= {mark.student: mark for mark in missing_marks(course, assignment, absent, max_score)}
     settings, pulled = course.kit.config.settings(assignment), course.pulled(assignment)
     for student, text in pulled.doubts.items() if pulled else []:
         if mark := own.get(student):
-            doubt = Doubt(text=text).about(student, mark.origin.key)
+            doubt = Doubt(text=text).about(student, *(x.digest for x in mark.exercises.values()))
             own[student] = mark.model_copy(update={"doubts": [*mark.doubts, doubt]})
     return [
         _adjusted(mark, settings.adjustments.get(student, 0), student in settings.excused)
@@ -42,17 +43,20 @@ def due_this_term(course: Course, assignment: str, *students: str) -> bool:
     return bool(due and not (course.began and due < course.began))
 
 
-def is_overdue(course: Course, assignment: str) -> Callable[[str], bool]:
-    """Whether a student's due time has passed. One member's extension is the whole group's."""
+def due_times(course: Course, assignment: str) -> Callable[[str], datetime | None]:
+    """Return a function for a student's due time, if they have one this term.
+
+    One member's extension is the whole group's.
+    """
     groups = working_groups(course, assignment, course.roster())
     partners = {member: group.members for group in groups for member in group.members}
 
-    def has_passed(student: str) -> bool:
+    def due_time_of(student: str) -> datetime | None:
         students = partners.get(student, [student])
         due = due_time(course.kit.config, assignment, *students)
-        return bool(due and due < now() and due_this_term(course, assignment, *students))
+        return due if due_this_term(course, assignment, *students) else None
 
-    return has_passed
+    return due_time_of
 
 
 def working_groups(course: Course, assignment: str, roster: list[Student]) -> list[Group]:
@@ -76,20 +80,25 @@ def working_groups(course: Course, assignment: str, roster: list[Student]) -> li
     return [each for each in groups if not each.may_be_a_remark or has_handed_in(each)]
 
 
-def _missing(
+def missing_marks(
     course: Course, assignment: str, students: list[Student], max_score: float
 ) -> Iterator[Mark]:
-    has_passed, unclaimed = is_overdue(course, assignment), course.unclaimed(assignment)
+    """Yield the marks of students who have handed nothing in."""
+    excused = course.kit.config.settings(assignment).excused
+    due_time_of, unclaimed = due_times(course, assignment), course.unclaimed(assignment)
     files = sorted({name for names in unclaimed.values() for name in names})
     text = f"No work of theirs is in, and these files fit no student: {', '.join(files[:10])}."
     for each in students:
+        due = due_time_of(each.id)
         yield Mark(
             student=each.id,
             name=each.name,
             email=each.email,
             status="missing",
             max_score=max_score,
-            is_overdue=has_passed(each.id),
+            excused=each.id in excused,
+            is_overdue=bool(due and due < now()),
+            is_awaited=bool(due and due >= now()),
             doubts=[Doubt(text=text).about(each.id)] if files else [],
         )
 
@@ -101,11 +110,6 @@ def _if_due_last_term(course: Course, assignment: str, marks: dict[str, Mark]) -
         for student, mark in marks.items()
         if mark.late_penalty and not due_this_term(course, assignment, student)
     }
-
-
-def count_unmarked(marks: list[Mark]) -> int:
-    """A group's answers are marked once."""
-    return sum({mark.group or mark.student: len(mark.unmarked) for mark in marks}.values())
 
 
 def strangers(course: Course, assignment: str, marks: list[Mark]) -> list[str]:

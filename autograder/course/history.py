@@ -46,7 +46,7 @@ def journal(root: Path, assignment: str) -> Journal[Standing]:
 
 def _part(answer: MarkedAnswer) -> AnswerStanding:
     return AnswerStanding(
-        score=answer.score,
+        score=answer.score_if_given,
         automatic=answer.automatic,
         text=answer.digest[:12],
         marker=answer.marker,

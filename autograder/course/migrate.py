@@ -77,13 +77,18 @@ def stored_by(counted: list[Original], attempts: list[Attempt]) -> int | None:
 
 
 class NumberedEntries:
-    """In format 2's log of hand marks, an entry was known by its place. That becomes its id."""
+    """In format 2's log of hand marks, an entry was known by its place. That becomes its id.
+
+    An entry also had one rubric item at most.
+    """
 
     def __init__(self) -> None:
         self._count, self._latest = 0, datetime.min.replace(tzinfo=UTC)
         self._of_answer: dict[tuple[str, str], list[str]] = defaultdict(list)
 
     def upgrade(self, entry: dict[str, Any]) -> dict[str, Any]:
+        if entry.get("item"):
+            entry = entry | {"items": [entry["item"]]}
         if "id" in entry:
             return entry
         # Entries now go in the order of their times, which were whole seconds by any clock.

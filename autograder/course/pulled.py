@@ -20,10 +20,14 @@ class Pulled(Record):
     """The setting by which it was found."""
     due: AwareDatetime | None
     has_groups: bool
+    group_ids: dict[int, str] = {}
+    """Our id for each group that the LMS has had, by the LMS's. Work stays with that id."""
     own_due: dict[str, AwareDatetime | None] = {}
     """Of the students whose due time is not the class's. With None, they are never late."""
     excused: list[str] = []
     not_assigned: list[str] = []
+    not_listed: list[str] = []
+    """Those who have work here, and whom the LMS no longer lists for it."""
     doubts: dict[str, str] = {}
     """By student, why their mark should not be final yet."""
 

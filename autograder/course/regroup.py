@@ -1,9 +1,11 @@
 """Keeping each group's id, and so its work and marks, when a roster changes its name or members."""
 
+import itertools
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from ..errors import UserError
-from ..lms.shared.students import Group, Student, fold, groups_of, id_for_group
+from ..lms.shared.students import Group, Student, fold, groups_of, id_for_group, squash
 from ..records import Record
 from .folder import Course
 from .groups import working_groups
@@ -20,7 +22,20 @@ class KnownGroup(Record):
     members: list[str]
 
 
-def with_group_ids(course: Course, roster: list[Student]) -> tuple[list[Student], list[str]]:
+@dataclass(frozen=True)
+class LmsGroups:
+    """An assignment's groups where an LMS says which is which, whoever their members are."""
+
+    assignment: str
+    ids: dict[str, str]
+    """The id of each that has one already, by its name today."""
+    taken: set[str]
+    """The ids of all that the LMS has had, which no other group may get."""
+
+
+def with_group_ids(
+    course: Course, roster: list[Student], of_lms: LmsGroups | None = None
+) -> tuple[list[Student], list[str]]:
     """The roster with its groups' lasting ids, and warnings."""
     journal, old = Journal(KnownGroup, course.store / _LOG), course.everyone()
     known = journal.read_new()
@@ -29,12 +44,17 @@ def with_group_ids(course: Course, roster: list[Student]) -> tuple[list[Student]
     ids: dict[str, dict[str, str]] = {student.id: {} for student in roster}
     for column in _columns(roster):
         before = _known(old, column)
-        for group, key in _recognised(groups_of(roster, column), before, known + current):
+        given = (
+            of_lms if of_lms and squash(of_lms.assignment) == column else LmsGroups("", {}, set())
+        )
+        for group, key in _recognised(groups_of(roster, column), before, known + current, given):
             for member in group.members:
                 ids[member][column] = key
     roster = [each.model_copy(update={"group_ids": ids[each.id]}) for each in roster]
     return roster, [
-        line for name in course.kit.assignments() for line in _changes(course, name, roster)
+        line
+        for name in course.kit.assignments()
+        for line in _changes(course, name, roster, bool(of_lms and of_lms.assignment == name))
     ]
 
 
@@ -54,7 +74,7 @@ def _columns(roster: list[Student]) -> list[str]:
 
 
 def _recognised(
-    groups: list[Group], before: list[KnownGroup], ever: list[KnownGroup]
+    groups: list[Group], before: list[KnownGroup], ever: list[KnownGroup], given: LmsGroups
 ) -> list[tuple[Group, str]]:
     """Each group with its id. Its members say more than its name, which is only a label."""
 
@@ -75,19 +95,26 @@ def _recognised(
         (before, has_its_name),
         (before, lambda a, b: 2 * shared(a, b) >= len(b.members)),
     ]
-    ids: dict[str, str] = {}
+    ids = dict(given.ids)
+
+    def is_free(key: str) -> bool:
+        return key not in given.taken and key not in ids.values()
+
     for candidates, fits in evidence:
         for group in (each for each in groups if each.name not in ids):
-            free = (x.id for x in candidates if fits(group, x) and x.id not in ids.values())
+            free = (x.id for x in candidates if fits(group, x) and is_free(x.id))
             if key := next(free, None):
                 ids[group.name] = key
     for group in (each for each in groups if each.name not in ids):
-        keys = (id_for_group(f"{group.name}{'-' * count}") for count in range(len(groups) + 1))
-        ids[group.name] = next(key for key in keys if key not in ids.values())
+        keys = (
+            id_for_group(f"{group.name[:80]}{'-' * count}" if count else group.name)
+            for count in itertools.count()
+        )
+        ids[group.name] = next(filter(is_free, keys))
     return [(group, ids[group.name]) for group in groups]
 
 
-def _changes(course: Course, assignment: str, roster: list[Student]) -> list[str]:
+def _changes(course: Course, assignment: str, roster: list[Student], is_pulled: bool) -> list[str]:
     """Warns where work that is in goes to other students, and refuses to leave it with nobody."""
     if not course.kit.config.settings(assignment).groups:
         return []
@@ -95,7 +122,7 @@ def _changes(course: Course, assignment: str, roster: list[Student]) -> list[str
     after, changed = {each.id: each for each in groups_of(roster, assignment)}, []
     for group in working_groups(course, assignment, course.everyone()):
         members = set(after[group.id].members) if group.id in after else set()
-        if group.id in handed_in and members.isdisjoint(group.members):
+        if group.id in handed_in and members.isdisjoint(group.members) and not is_pulled:
             raise UserError(
                 f"{group.name} has handed {assignment} in, and this roster would take that work "
                 f"from all of its members. Keep the old groups in {advice}. If they were wrong, "
@@ -103,8 +130,6 @@ def _changes(course: Course, assignment: str, roster: list[Student]) -> list[str
             )
         if members != set(group.members) and handed_in & {group.id, *group.members, *members}:
             changed.append(group.name)
-    return [
-        f"The groups of {assignment} have changed, and its marks will follow them: "
-        f"{', '.join(changed)}. If the new groups are for other work, load the old ones again in "
-        f"{advice}."
-    ] * bool(changed)
+    warning = f"The groups of {assignment} have changed, and its marks will follow them: "
+    remedy = f" If the new groups are for other work, load the old ones again in {advice}."
+    return [f"{warning}{', '.join(changed)}.{remedy * (not is_pulled)}"] * bool(changed)

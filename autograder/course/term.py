@@ -8,9 +8,11 @@ from typing import Literal
 
 from ..config import Category, Config
 from ..errors import UserError
+from ..lms.shared.students import Student
 from ..records import Mark
+from .figures import Figures
 from .folder import Course
-from .groups import due_this_term, is_overdue
+from .groups import missing_marks
 
 _FIXED_COLUMNS = ("student", "name", "total")
 
@@ -26,9 +28,6 @@ class TermEntry:
     is_provisional: bool = False
 
 
-_MISSING = TermEntry("missing", 0.0)
-
-
 @dataclass(frozen=True)
 class StudentTerm:
     student: str
@@ -39,6 +38,10 @@ class StudentTerm:
     reasons: list[str]
     """Why there is no total."""
     is_provisional: bool
+    dropped: list[str]
+    """The assignments that are among the lowest of their category, and so do not count."""
+    replaced: dict[str, float]
+    """The assignments that a resit has raised, with the percentage that counts for each."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,7 @@ class Term:
     assignments: list[str]
     categories: dict[str, Category]
     rows: list[StudentTerm]
+    figures: dict[str, Figures]
 
 
 def check_categories(config: Config, assignments: list[str]) -> None:
@@ -82,39 +86,34 @@ def work_out(course: Course, marks: dict[str, list[Mark]], provisional: bool) ->
     names |= {student.id: student.name or names.get(student.id, "") for student in course.roster()}
     entries: dict[str, dict[str, TermEntry]] = {student: {} for student in sorted(names)}
     for assignment, own in marks.items():
-        settings, by_student = config.settings(assignment), {mark.student: mark for mark in own}
-        has_due, has_passed = due_this_term(course, assignment), is_overdue(course, assignment)
+        by_student, is_set_for = {x.student: x for x in own}, config.settings(assignment).is_set_for
+        others = [Student(id=x) for x in entries if x not in by_student and is_set_for(x)]
+        by_student |= {x.student: x for x in missing_marks(course, assignment, others, 0)}
         for student, row in entries.items():
-            mark = by_student.get(student)
-            if not settings.is_set_for(student):
-                row[assignment] = TermEntry("not set")
-            elif student in settings.excused:
-                row[assignment] = TermEntry("excused")
-            elif mark and (mark.status != "missing" or mark.doubts):
-                row[assignment] = _entry(mark, provisional)
-            elif has_due or due_this_term(course, assignment, student):
-                row[assignment] = _MISSING if has_passed(student) else TermEntry("not due")
-            else:
-                why = (
-                    ""
-                    if provisional
-                    else "is missing, and has no due time this term. Set its `due`"
-                )
-                row[assignment] = TermEntry("no due time", None, why, provisional)
+            row[assignment] = _entry(by_student.get(student), provisional)
     own_marks = [name for name in marks if name not in resits]
     counted = config.term or {"": Category.model_construct(assignments=own_marks, weight=1)}
     rows = [
         _row(student, names[student], row, _after_resits(config, row), counted)
         for student, row in entries.items()
     ]
-    return Term(list(marks), config.term, rows)
+    figures = {name: Figures(own) for name, own in marks.items()}
+    return Term(list(marks), config.term, rows, figures)
 
 
-def _entry(mark: Mark, provisional: bool) -> TermEntry:
+def _entry(mark: Mark | None, provisional: bool) -> TermEntry:
+    if mark is None:
+        return TermEntry("not set")
+    if mark.excused:
+        return TermEntry("excused")
+    if mark.status == "missing" and not mark.doubts:
+        if mark.is_overdue or mark.is_awaited:
+            return TermEntry("missing", 0.0) if mark.is_overdue else TermEntry("not due")
+        why = "" if provisional else "is missing, and has no due time this term. Set its `due`"
+        return TermEntry("no due time", None, why, provisional)
     if mark.score is None or not (mark.is_final or provisional):
         return TermEntry("waits", reason=mark.why_not_final)
-    percent = 100 * mark.score / mark.max_score if mark.max_score else None
-    return TermEntry("marked", percent, is_provisional=not mark.is_final)
+    return TermEntry("marked", mark.percent, is_provisional=not mark.is_final)
 
 
 def _resits(config: Config) -> dict[str, str]:
@@ -147,8 +146,10 @@ def _row(
     entries: dict[str, TermEntry],
     counted: dict[str, Category],
 ) -> StudentTerm:
+    dropped = [name for each in counted.values() for name in _dropped(entries, each)]
+    replaced = {k: x.percent for k, x in entries.items() if x != shown[k] and x.percent is not None}
     means = {
-        key: _mean([entries[a] for a in each.assignments], each.drop_lowest)
+        key: _mean([entries[a] for a in each.assignments if a not in dropped])
         for key, each in counted.items()
     }
     weighty = {a: entries[a] for each in counted.values() if each.weight for a in each.assignments}
@@ -159,11 +160,20 @@ def _row(
         reasons = ["nothing counts yet"]
     total = None if reasons else sum(mean * each for mean, each in parts) / weight
     is_provisional = total is not None and any(each.is_provisional for each in weighty.values())
-    return StudentTerm(student, name, shown, means, total, reasons, is_provisional)
+    return StudentTerm(
+        student, name, shown, means, total, reasons, is_provisional, dropped, replaced
+    )
 
 
-def _mean(entries: list[TermEntry], drop: int) -> float | None:
-    percents = sorted(each.percent for each in entries if each.percent is not None)
-    if not percents or any(each.reason for each in entries):
-        return None
-    return fmean(percents[min(drop, len(percents) - 1) :])
+def _dropped(entries: dict[str, TermEntry], category: Category) -> list[str]:
+    """Return the assignments that a category leaves out. While one waits, that is not known."""
+    percents = {x: p for x in category.assignments if (p := entries[x].percent) is not None}
+    if any(entries[each].reason for each in category.assignments):
+        return []
+    lowest = sorted(percents, key=percents.__getitem__)[:-1]
+    return lowest[: category.drop_lowest]
+
+
+def _mean(entries: list[TermEntry]) -> float | None:
+    percents = [each.percent for each in entries if each.percent is not None]
+    return fmean(percents) if percents and not any(each.reason for each in entries) else None

@@ -177,10 +177,11 @@ def _supplements(
     return owners
 
 
-def _earliness(attempt: Attempt) -> tuple[float, bool, bool]:
+def _earliness(attempt: Attempt) -> tuple[bool, float, bool, bool]:
+    """A draft's time comes last, or a mark would depend on whether we happened to see the draft."""
     origin = attempt.origin
     time = origin.submitted_at.timestamp() if origin.submitted_at else float("inf")
-    return time, origin.lms is None, origin.marked_late
+    return origin.is_draft, time, origin.lms is None, origin.marked_late
 
 
 def _notes(
@@ -191,6 +192,9 @@ def _notes(
 
     notes = []
     others = [n for n, each in enumerate(attempts) if n not in parts and each.kind != "earlier"]
+    if any(attempts[n].origin.key for n in [*others, number]):
+        # A hand-in that was pulled may also have come in a download, or as a draft.
+        others = [n for n in others if attempts[n].checksums != attempts[number].checksums]
     if attempts[number].is_staff_copy:
         notes.append("Graded a copy that staff put in place of what was handed in.")
     elif is_chosen:
@@ -201,6 +205,7 @@ def _notes(
         )
     if added := names([n for n in parts if n != number]):
         notes.append(f"{added} came separately, and counts as part of the same attempt.")
-    if timed_by != parts[-1] and attempts[timed_by].origin.submitted_at:
+    first, last = (attempts[n].origin for n in (timed_by, parts[-1]))
+    if timed_by != parts[-1] and first.submitted_at and (last.submitted_at or not first.key):
         notes.append("The same work had arrived before, so the earlier time counts.")
     return notes

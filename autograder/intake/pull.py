@@ -17,6 +17,7 @@ from ..lms.shared.students import groups_of
 from .fetch import Fetcher
 
 _NOT_FETCHED = "Work that they handed in could not be fetched from the LMS."
+_ALONE = "One member handed in work before joining this group, and it may count for them all."
 _REMOVED = "The LMS no longer holds any work of theirs, so this mark is for work that was removed."
 
 
@@ -45,10 +46,13 @@ def pull(
     Each student's work is logged as it arrives, so a pull that is stopped loses nothing.
     """
     assignment, download = _find(course, name, title, settings, site)
-    accounts = site.accounts(assignment)
+    accounts, before = site.accounts(assignment), course.pulled(name)
     enrolled = [each for each in accounts if each.is_enrolled]
     if not enrolled:
-        raise UserError(f'{site.lms.title} shows no students for "{assignment.name}".')
+        raise UserError(
+            f'{site.lms.title} shows no students for "{assignment.name}". If it has some, the '
+            "token's owner needs the right to see all groups and sections."
+        )
     news, warnings = enrol_accounts(course, name, site.lms, assignment.has_groups, enrolled)
     roster = course.everyone()
     students = {key: each.id for each in roster for key in each.ids_in(site.lms.account_tag)}
@@ -67,6 +71,8 @@ def pull(
         lms_name=course.kit.config.settings(name).lms_name,
         due=assignment.due,
         has_groups=assignment.has_groups,
+        group_ids=(before.group_ids if before else {})
+        | {each.group.id: groups[student] for student, each in own.items() if each.group},
         own_due={
             student: None if each.is_never_late else each.due
             for student, each in own.items()
@@ -74,12 +80,19 @@ def pull(
         },
         excused=[student for student, each in own.items() if each.is_excused],
         not_assigned=sorted(absent - had_work),
+        not_listed=sorted(absent & had_work),
     )
     fetcher = Fetcher(course, name, site, download)
     doubts = {student: each.doubt for student, each in own.items() if each.doubt}
     for student in (x for x in had_work & own.keys() if groups.get(x, x) not in work):
         if not own[student].submissions and fetcher.has_pulled(student, groups.get(student)):
             doubts[student] = _REMOVED
+    joined_with_work = {groups[each] for each in work.keys() & groups.keys()}
+    doubts |= {
+        each: _ALONE
+        for each, group in groups.items()
+        if group in joined_with_work and pulled.has_groups
+    }
 
     def keep_terms() -> None:
         """Until an owner's work is all in, no mark of theirs may pass for final."""

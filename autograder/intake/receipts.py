@@ -132,8 +132,7 @@ class Intake:
             "due_at": self._worksheets.due_time(attempts),
         }
         doubts = counted.doubts + [Doubt(text=_DRAFT)] * latest.is_draft
-        members = self._groups[student].members if student in self._groups else []
-        if len(members) > 1 and (text := lms_named(attempt.origin.lms).doubt_of(attempt.origin)):
+        if text := lms_named(attempt.origin.lms).doubt_of(attempt.origin):
             doubts.append(Doubt(text=text))
         see = {"command": shlex.join(["autograder", "attempts", self.assignment, student])}
         fault = f"Not graded, because {counted.work}. Grade its download again, or restore it."

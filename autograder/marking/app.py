@@ -13,12 +13,14 @@ from zoneinfo import ZoneInfo
 from flask import Flask, Response, abort, g, redirect, request
 from werkzeug.wrappers import Response as BaseResponse
 
+from ..checks.manifest import ExerciseSpec
 from ..course import history
 from ..course.folder import Course
 from ..errors import UserError
 from ..lms.shared.students import squash
 from ..pages import render
 from . import handed_in, review
+from .access import Marker
 from .desk import Desk
 from .question import Question
 from .turns import Turns
@@ -35,8 +37,8 @@ _HEADERS = {
 _MAX_FOUND = 50
 
 
-def create_app(course: Course, only: str | None, markers: dict[str, str]) -> Flask:
-    """`markers` has each one's name by their token."""
+def create_app(course: Course, only: str | None, markers: dict[str, Marker]) -> Flask:
+    """`markers` has each one by their token."""
     app = Flask(__name__, static_url_path="/<token>/static")
     lock = threading.Lock()
     desks: dict[str, Desk] = {}
@@ -49,9 +51,20 @@ def create_app(course: Course, only: str | None, markers: dict[str, str]) -> Fla
                 desks[path.name] = Desk(course, path.name)
         return [desks[name] for name in course.kit.config.assignments if name in desks]
 
+    def own_desks() -> list[Desk]:
+        """Return, up to date, those that have a question for this marker."""
+        for each in all_desks():
+            each.refresh()
+        return list(filter(own_exercises, all_desks()))
+
+    def own_exercises(desk: Desk) -> list[ExerciseSpec]:
+        exercises = desk.release.manifest.exercises.values()
+        return [each for each in exercises if g.marker.may_mark(desk.name, each.name)]
+
     def desk() -> Desk:
         found = desks.get(request.values.get("a", "")) or abort(404)
         found.refresh()
+        _allow(bool(own_exercises(found)))
         return found
 
     def student(desk: Desk) -> str:
@@ -61,17 +74,21 @@ def create_app(course: Course, only: str | None, markers: dict[str, str]) -> Fla
         found, name = desk(), request.values.get("e", "")
         if name not in found.release.manifest.exercises:
             abort(404)
+        _allow(g.marker.may_mark(found.name, name))
         return Question(found, name, g.marker, turns[found.name, name])
 
     def page(template: str, **values: Any) -> str:
         zone = ZoneInfo(course.kit.config.timezone)
-        return render(f"marking/{template}.html", marker=g.marker, link=_link, zone=zone, **values)
+        values |= {"marker": g.marker, "own_exercises": own_exercises}
+        return render(f"marking/{template}.html", link=_link, zone=zone, **values)
 
     @app.url_value_preprocessor
     def admit(endpoint: str | None, values: dict[str, Any] | None) -> None:
         given = (values or {}).pop("token", "").encode()
         admitted = [
-            name for token, name in markers.items() if hmac.compare_digest(token.encode(), given)
+            marker
+            for token, marker in markers.items()
+            if hmac.compare_digest(token.encode(), given)
         ]
         if not admitted or (request.method == "POST" and _is_cross_site()):
             abort(
@@ -97,10 +114,8 @@ def create_app(course: Course, only: str | None, markers: dict[str, str]) -> Fla
 
     @app.get("/<token>/")
     def overview() -> str:
-        for each in all_desks():
-            each.refresh()
         return page(
-            "overview", desks=all_desks(), queue_of=review.queue, has_reviews=review.accepted
+            "overview", desks=own_desks(), queue_of=review.queue, has_reviews=review.accepted
         )
 
     @app.get("/<token>/question")
@@ -114,14 +129,16 @@ def create_app(course: Course, only: str | None, markers: dict[str, str]) -> Fla
 
     @app.get("/<token>/review")
     def show_queue() -> str:
+        _allow(not g.marker.only)
         found = desk()
         lists = {"queue": review.queue(found), "accepted": review.accepted(found)}
         return page("review", desk=found, names=found.names(), **lists)
 
     @app.post("/<token>/review")
     def decide() -> BaseResponse:
+        _allow(not g.marker.only)
         found, form = desk(), request.form
-        review.decide(found, g.marker, set(form.getlist("doubt")), form.get("reopen", ""))
+        review.decide(found, g.marker.name, set(form.getlist("doubt")), form.get("reopen", ""))
         return redirect(_link("review", a=found.name), 303)
 
     @app.get("/<token>/answers")
@@ -138,8 +155,7 @@ def create_app(course: Course, only: str | None, markers: dict[str, str]) -> Fla
     @app.get("/<token>/search")
     def search() -> str:
         words, found = request.args.get("q", "").split(), []
-        for each in all_desks():
-            each.refresh()
+        for each in own_desks():
             for key, name in sorted(each.names().items()):
                 if words and all(squash(word) in squash(f"{key} {name}") for word in words):
                     found.append((each, key, name))
@@ -170,6 +186,11 @@ def create_app(course: Course, only: str | None, markers: dict[str, str]) -> Fla
         for name in each.release.manifest.exercises:
             each.piles(name)
     return app
+
+
+def _allow(is_allowed: bool) -> None:
+    if not is_allowed:
+        abort(Response("Your link is for other questions.", 403, mimetype="text/plain"))
 
 
 def _link(page: str, **query: Any) -> str:

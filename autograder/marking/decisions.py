@@ -1,20 +1,21 @@
-"""What a marker can do: save a mark, edit the rubric, and undo either."""
+"""Saving a mark: from the boxes of the form to an entry in the log."""
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from ..bridge.gradebook import Gradebook, transaction
 from ..course.hand.log import HandMark, LogEntry
 from ..course.hand.mirror import take_in, write_out
-from ..course.hand.score import by_items
-from ..course.journal import new_id
+from ..course.hand.score import by_items, total
 from ..pages import number
-from ..records import RubricItem
+from ..records import MarkedAnswer, RubricItem
+from .access import Marker
 from .desk import Desk
 from .piles import AnswerSheet, Pile
+from .seen import Seen
 
 _NUMBER = re.compile(r"([+-]?) *(?:(?:(\d+) +)?(\d+) */ *(0*[1-9]\d*)|(\d+\.?\d*|\.\d+))")
 _SPELLINGS = str.maketrans({",": ".", "−": "-", "½": " 1/2", "¼": " 1/4", "¾": " 3/4"})
@@ -28,6 +29,10 @@ class Overtaken(Refused):
     """What the marker had open has changed."""
 
 
+class NeedsReason(Refused):
+    """The mark is in order, but the student would not know why they have it."""
+
+
 @dataclass(frozen=True)
 class Draft:
     """A decision as it stands in the form."""
@@ -39,18 +44,22 @@ class Draft:
     referred: str = ""
 
     @classmethod
-    def on(cls, sheet: AnswerSheet) -> "Draft":
+    def on(cls, sheet: AnswerSheet, rubric: dict[str, RubricItem]) -> "Draft":
         """A changed or disputed answer starts empty, so that no stray Enter confirms a mark."""
         is_disputed = sheet.answer.waits == "disputed"
         if sheet.mark and sheet.mark.text == sheet.answer.digest and not is_disputed:
-            return cls.of(sheet.mark)
+            return cls.of(sheet.mark, rubric)
         return cls(referred=sheet.answer.referred)
 
     @classmethod
-    def of(cls, mark: HandMark) -> "Draft":
-        typed = "" if mark.adjustment is None else f"{mark.adjustment:.10g}"
-        draft = cls(mark.items, comment=mark.comment, referred=mark.referred)
-        return replace(draft, adjustment=typed) if mark.items else replace(draft, mark=typed)
+    def of(cls, mark: HandMark, rubric: dict[str, RubricItem]) -> "Draft":
+        items = tuple(key for key in mark.items if key in rubric and not rubric[key].is_deleted)
+        points = mark.adjustment
+        if mark.items and not items:
+            points = max((mark.automatic or 0) + (points or 0), 0)
+        typed = "" if points is None else f"{points:.10g}"
+        draft = cls(items, comment=mark.comment, referred=mark.referred)
+        return replace(draft, adjustment=typed) if items else replace(draft, mark=typed)
 
 
 def read_number(text: str) -> float | None:
@@ -65,91 +74,29 @@ def read_number(text: str) -> float | None:
     return round(float(-value if sign == "-" else value), 6) + 0
 
 
-def save(desk: Desk, marker: str, exercise: str, pile: Pile, seal: str, draft: Draft) -> bool:
-    """Give a pile a decision, unless it has changed since `seal`. False if it had that already."""
-    with _writing(desk, exercise, pile.students):
+def save(desk: Desk, marker: Marker, exercise: str, pile: Pile, seen: Seen, draft: Draft) -> bool:
+    """Give a pile a decision, unless what the marker saw has changed. False if it is no change."""
+    with writing(desk, exercise, pile.students):
         pile = Pile([s for each in pile.students if (s := desk.sheet(each, exercise))])
-        if pile.seal != seal and not _is_repeat(desk, marker, exercise, pile, draft):
-            raise Overtaken(_what_changed(pile, marker))
+        if _is_repeat(desk, marker.name, exercise, pile, draft, seen):
+            return False
+        if pile.seal != seen.seal:
+            raise Overtaken(seen.what_changed(desk, exercise, pile, marker.name))
+        if change := seen.changed_items(desk, exercise, draft.items):
+            raise Refused(change)
+        if pile.answer.referred and not (draft.referred.strip() or marker.is_instructor):
+            raise Refused("Only the instructor can settle a referral.")
         marks = {each.student: _decide(desk, exercise, each, draft) for each in pile.sheets}
         is_same = all(marks[x.student] == (x.mark or _nothing(x)) for x in pile.sheets)
         if is_same and pile.answer.waits != "disputed":
             return False
-        desk.log.append(LogEntry(by=marker, exercise=exercise, marks=marks))
+        _require_a_reason(desk, exercise, pile.answer, marks[pile.first.student])
+        desk.log.append(LogEntry(by=marker.name, exercise=exercise, marks=marks))
     return True
 
 
-def edit_item(
-    desk: Desk, marker: str, exercise: str, key: str, was: str, points: str, comment: str
-) -> RubricItem | None:
-    """Add an item if there is no `key`, and drop one that has no comment. `was` is its `stamp`."""
-    out_of, comment = desk.release.manifest.exercises[exercise].points, " ".join(comment.split())
-    value = read_number(points) or 0
-    if abs(value) > out_of:
-        raise Refused(f"An item's points must be between −{number(out_of)} and {number(out_of)}.")
-    students = _holders(desk, exercise, key)
-    with _writing(desk, exercise, students):
-        rubric = desk.log.rubric(exercise)
-        old = rubric.get(key)
-        if old is None:
-            if not comment:
-                raise Refused("An item needs a comment.")
-            for each in rubric.values():  # a request may come twice
-                if (each.points, each.comment, each.retired) == (value, comment, False):
-                    return each
-            new = RubricItem(id=new_id(), points=value, comment=comment)
-        elif comment:
-            new = old.model_copy(update={"points": value, "comment": comment})
-        elif students:
-            raise Refused(f"That item is in use ({len(students)} in all). Set its points to 0.")
-        else:
-            new = old.model_copy(update={"retired": True})
-        if old and new != old and stamp(old) != was:
-            raise Refused(f"Somebody has just changed that item. It is now: {stamp(old)}")
-        if new != old:
-            desk.log.append(LogEntry(by=marker, exercise=exercise, item=new))
-    return None if old else new
-
-
-def stamp(item: RubricItem) -> str:
-    return f"{item.points:.10g}, {item.comment}"
-
-
-def last_change(desk: Desk, marker: str, exercise: str) -> str:
-    """The id of what `undo` would take back, if there is anything."""
-    for entry in reversed(desk.log.entries.values()):
-        is_theirs = (entry.by, entry.exercise) == (marker, exercise)
-        if is_theirs and not entry.undoes and entry.id not in desk.log.undone:
-            return entry.id
-    return ""
-
-
-def undo(desk: Desk, marker: str, exercise: str, key: str) -> LogEntry:
-    log = desk.log
-    change = log.entries.get(key)
-    if not change or not (key in log.undone or key == last_change(desk, marker, exercise)):
-        raise Refused("You have nothing to undo on this question.")
-    students = _holders(desk, exercise, change.item.id) if change.item else list(change.marks)
-    with _writing(desk, exercise, students):
-        if key in log.undone:  # a request may come twice
-            return change
-        for other in log.entries.values():
-            is_later = other.at > change.at and other.id not in log.undone
-            if is_later and other.exercise == exercise and _rests_on(other, change):
-                raise Refused(f"That cannot be undone, because {other.by} has built on it since.")
-        log.append(LogEntry(by=marker, exercise=exercise, undoes=key))
-    return change
-
-
-def _rests_on(later: LogEntry, change: LogEntry) -> bool:
-    if item := change.item:
-        is_used = any(item.id in each.items for each in later.marks.values())
-        return is_used or bool(later.item and later.item.id == item.id)
-    return not later.marks.keys().isdisjoint(change.marks)
-
-
 @contextmanager
-def _writing(desk: Desk, exercise: str, students: list[str]) -> Iterator[None]:
+def writing(desk: Desk, exercise: str, students: list[str]) -> Iterator[None]:
     """Alone in the gradebook, with what was entered there taken in before, and written after."""
     refusal = None
     with transaction(desk.course.gradebook) as connection:
@@ -166,11 +113,6 @@ def _writing(desk: Desk, exercise: str, students: list[str]) -> Iterator[None]:
         raise refusal
 
 
-def _holders(desk: Desk, exercise: str, item: str) -> list[str]:
-    sheets = desk.stack(exercise).sheets.values()
-    return [each.student for each in sheets if each.mark and item in each.mark.items]
-
-
 def _nothing(sheet: AnswerSheet) -> HandMark:
     answer = sheet.answer
     return HandMark(
@@ -183,8 +125,6 @@ def _nothing(sheet: AnswerSheet) -> HandMark:
 
 def _decide(desk: Desk, exercise: str, sheet: AnswerSheet, draft: Draft) -> HandMark:
     answer, rubric = sheet.answer, desk.log.rubric(exercise)
-    if set(draft.items) - rubric.keys():
-        raise Refused("One of those items has just been taken out of the rubric.")
     items = tuple(key for key in rubric if key in draft.items)
     start = by_items(items, rubric, answer.automatic, answer.max_score)
     mark, adjustment = read_number(draft.mark), read_number(draft.adjustment)
@@ -196,9 +136,6 @@ def _decide(desk: Desk, exercise: str, sheet: AnswerSheet, draft: Draft) -> Hand
         draft.comment.replace("\r\n", "\n").strip(),
         " ".join(draft.referred.split()),
     )
-    is_override = answer.automatic is not None and mark not in (None, answer.automatic)
-    if is_override and not (items or comment):
-        raise Refused("Give a reason for changing an automatic mark: a comment or a rubric item.")
     decision = {
         "items": items,
         "adjustment": (round((mark or 0) - start, 6) or None) if items else mark,
@@ -209,19 +146,32 @@ def _decide(desk: Desk, exercise: str, sheet: AnswerSheet, draft: Draft) -> Hand
     return _nothing(sheet).model_copy(update=decision)
 
 
-def _is_repeat(desk: Desk, marker: str, exercise: str, pile: Pile, draft: Draft) -> bool:
-    """Of a save that was kept, though the marker never heard so."""
-    return bool(pile.sheets) and all(
-        each.change
-        and each.change.by == marker
-        and each.mark == _decide(desk, exercise, each, draft)
-        for each in pile.sheets
-    )
+def _require_a_reason(desk: Desk, exercise: str, answer: MarkedAnswer, mark: HandMark) -> None:
+    """A student is told why a mark is not full, or is not the automatic one."""
+    unmarked = answer.model_copy(update={"score": answer.automatic})
+    given = total(mark, desk.log.rubric(exercise), unmarked)
+    expected = answer.max_score if answer.automatic is None else answer.automatic
+    if mark.comment or given in (None, expected) or (answer.is_blank and not given):
+        return
+    if not mark.items:
+        what = (
+            "the marks that are lost" if answer.automatic is None else "changing an automatic mark"
+        )
+        raise NeedsReason(f"Give a reason for {what}: a comment or a rubric item.")
+    if (mark.adjustment or 0) < 0:
+        raise NeedsReason("Give a reason for marking below the items: a comment.")
 
 
-def _what_changed(pile: Pile, marker: str) -> str:
-    change = pile.first.change if pile.sheets else None
-    if change and pile.answer.waits != "changed":
-        who = "You, in another tab," if change.by == marker else change.by
-        return f"{who} saved this answer while you had it open."
-    return "This answer, or the set of students who gave it, changed while you had it open."
+def _is_repeat(
+    desk: Desk, marker: str, exercise: str, pile: Pile, draft: Draft, seen: Seen
+) -> bool:
+    """Whether this very save was kept, though the marker never heard so."""
+    with suppress(Refused):
+        return bool(pile.sheets) and all(
+            each.change
+            and each.change.by == marker
+            and each.change.at > seen.at
+            and each.mark == _decide(desk, exercise, each, draft)
+            for each in pile.sheets
+        )
+    return False

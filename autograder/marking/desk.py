@@ -85,7 +85,7 @@ class Desk:
         log = self.log
         for change in islice(log.entries.values(), self._changes_seen, None):
             subject = log.subject(change)
-            if subject.item:
+            if subject.items:
                 self._stacks.pop(change.exercise, None)
             elif change.exercise in self._stacks:
                 self._stacks[change.exercise].update(self._sheets(change.exercise, subject.marks))

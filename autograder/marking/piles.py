@@ -59,7 +59,7 @@ class Pile:
     def seal(self) -> str:
         """Changes with anything that a marker who has this open should see before saving."""
         facts = (f"{s.student} {s.version} {s.answer.digest} {s.likeness}" for s in self.sheets)
-        return digest(*facts)[:16]
+        return digest(*facts, *(str(s.answer.max_score) for s in self.sheets[:1]))[:16]
 
     @property
     def state(self) -> str:

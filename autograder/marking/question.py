@@ -3,17 +3,23 @@
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
+from pydantic import ValidationError
 from werkzeug.datastructures import MultiDict
 
 from ..pages import number
 from ..release.questions import question
 from ..release.record import load_numbers
-from . import decisions
-from .decisions import Draft, Overtaken, Refused
+from . import decisions, rubric
+from .access import Marker
+from .decisions import Draft, NeedsReason, Overtaken, Refused
 from .desk import Desk
+from .differences import differences
 from .handed_in import outputs, saved_outputs
 from .piles import Pile
+from .rubric import Row, Unconfirmed
+from .seen import Seen, stamp
 from .turns import Turns
+from .undo import last_change, undo
 
 Fields = MultiDict[str, str]
 Page = dict[str, Any]
@@ -23,7 +29,7 @@ Page = dict[str, Any]
 class Question:
     desk: Desk
     name: str
-    marker: str
+    marker: Marker
     turns: Turns
 
     @property
@@ -53,52 +59,64 @@ class Question:
         return self._common() | {"piles": piles, "progress": progress, "chosen": (state, by, item)}
 
     def act(self, form: Fields) -> Page:
+        """Only the actions `save`, `rubric` and `undo` change anything."""
         action, pile, alone = form.get("action"), self.find(form), bool(form.get("alone"))
         texts = (form.get(key, "") for key in ("mark", "adjustment", "comment", "referred"))
-        draft = Draft(tuple(form.getlist("item")), *texts)
-        kept = {"draft": draft, "seal": form.get("seal", ""), "alone": alone}
+        draft, seen = Draft(tuple(form.getlist("item")), *texts), _seen_in(form)
+        columns = (form.getlist(f"item_{key}") for key in ("id", "was", "points", "comment"))
+        rows = [Row(*each) for each in zip(*columns)] if action == "rubric" else []
+        kept = {"draft": draft, "seen": seen, "alone": alone}
         try:
             if action == "undo":
                 return self._undo(form.get("undo", ""))
             if pile is None:
                 raise Refused("That answer is no longer among those that count.")
             if action == "rubric":
-                added = self._edit_rubric(form)
-                kept["draft"] = replace(draft, items=draft.items + added)
+                confirmed = form.get("confirmed", "")
+                added = rubric.edit(self.desk, self.marker, self.name, rows, confirmed)
+                kept["draft"] = replace(draft, items=(*draft.items, *added))
                 return self._again(form, news="The rubric is saved.", **kept)
+            if action == "save":
+                return self._save(pile, seen, draft, alone)
             if action == "skip":
                 return self._next(pile, news="Skipped. It comes back at the end.")
-            return self._save(pile, form, draft)
+            return self._neighbour(pile, -1 if action == "previous" else 1)
         except Overtaken as error:
             return self._again(form, refusal=str(error), mine=draft, alone=alone)
+        except Unconfirmed as error:
+            return self._again(form, effect=error.effect, rows=rows, **kept)
         except Refused as error:
-            is_editing = action == "rubric"
-            return self._again(form, refusal=str(error), is_editing=is_editing, **kept)
+            rows = rows if self.marker.is_instructor else []
+            needs_reason = isinstance(error, NeedsReason)
+            return self._again(
+                form, refusal=str(error), rows=rows, needs_reason=needs_reason, **kept
+            )
 
     def _again(self, form: Fields, **more: Any) -> Page:
         if pile := self.find(form):
             return self._page(pile, **more)
         return self._next(None, refusal=more.get("refusal", ""))
 
-    def _save(self, pile: Pile, form: Fields, draft: Draft) -> Page:
-        action, student = form.get("action"), pile.first.student
+    def _save(self, pile: Pile, seen: Seen, draft: Draft, alone: bool) -> Page:
         is_undecided = not (draft.items or draft.mark.strip() or draft.adjustment.strip())
-        waits = pile.answer.waits
-        is_unmarked = waits == "disputed" or (waits and pile.answer.automatic is None)
-        if action == "save" and is_unmarked and is_undecided and not draft.referred.strip():
-            raise Refused("This has no mark yet. Press an item's number, 0 for none, or S to skip.")
-        news = ""
-        is_meant, seal = action == "save" or draft != Draft.on(pile.first), form.get("seal", "")
-        if is_meant and decisions.save(self.desk, self.marker, self.name, pile, seal, draft):
-            news = self._saved(pile)
-        if form.get("alone"):
-            return self._page(self._pile_of(student, alone=True), alone=True, news=news)
-        if action == "save":
-            return self._next(pile, news=news)
+        if (
+            pile.answer.waits
+            and is_undecided
+            and not draft.referred.strip()
+            and seen.seal == pile.seal
+        ):
+            keys = "= to keep the old one" if pile.answer.waits == "changed" else "an item's number"
+            raise Refused(f"This has no mark yet. Press {keys}, M to type one, or S to skip.")
+        is_new = decisions.save(self.desk, self.marker, self.name, pile, seen, draft)
+        news = self._saved(pile) if is_new else ""
+        if alone:
+            return self._page(self._pile_of(pile.first.student, alone=True), alone=True, news=news)
+        return self._next(pile, news=news)
+
+    def _neighbour(self, pile: Pile, step: int) -> Page:
         piles = self._listed()
-        at = next((n for n, each in enumerate(piles) if student in each.students), 0)
-        step = -1 if action == "previous" else 1
-        return self._page(piles[(at + step) % len(piles)] if piles else None, news=news)
+        at = next((n for n, each in enumerate(piles) if pile.first.student in each.students), 0)
+        return self._page(piles[(at + step) % len(piles)] if piles else None)
 
     def _saved(self, pile: Pile) -> str:
         sheet, count = self.desk.sheet(pile.first.student, self.name), len(pile.sheets)
@@ -109,28 +127,16 @@ class Question:
         )
         return what + score + f", for {count} students" * (count > 1) + "."
 
-    def _edit_rubric(self, form: Fields) -> tuple[str, ...]:
-        """Gives the ids of the items that are new."""
-        rows = zip(*(form.getlist(f"item_{key}") for key in ("id", "was", "points", "comment")))
-        added = []
-        for key, was, points, comment in rows:
-            is_touched = f"{points}, {comment}" != was if key else points.strip() or comment.strip()
-            if is_touched:
-                added.append(
-                    decisions.edit_item(
-                        self.desk, self.marker, self.name, key, was, points, comment
-                    )
-                )
-        return tuple(each.id for each in added if each)
-
     def _undo(self, key: str) -> Page:
-        change = decisions.undo(self.desk, self.marker, self.name, key)
-        if change.item:
-            return self._next(None, news="Your edit of the rubric is undone.")
+        _, passed_over = last_change(self.desk, self.marker, self.name)
+        change = undo(self.desk, self.marker, self.name, key)
+        rest = " Your later changes stay, since others rest on them." * bool(passed_over)
+        if change.items:
+            return self._next(None, news=f"Your edit of the rubric is undone.{rest}")
         student, alone = next(iter(change.marks)), False
         if pile := self._pile_of(student):
             alone = len(change.marks) == 1 < len(pile.sheets)
-        return self._page(self._pile_of(student, alone), alone=alone, news="Undone.")
+        return self._page(self._pile_of(student, alone), alone=alone, news=f"Undone.{rest}")
 
     def _pile_of(self, student: str, alone: bool = False) -> Pile | None:
         sheet = self.desk.sheet(student, self.name)
@@ -151,7 +157,7 @@ class Question:
         if not self.is_written:
             later = [each for each in piles[at:] if each.waits or each.state == "failed"]
             wanted = later or wanted
-        return self._page(self.turns.following(self.marker, wanted), **more)
+        return self._page(self.turns.following(self.marker.name, wanted), **more)
 
     def _common(self) -> Page:
         desk = self.desk
@@ -162,21 +168,26 @@ class Question:
         }
 
     def _page(self, pile: Pile | None, **more: Any) -> Page:
-        desk, piles, others = self.desk, self.desk.piles(self.name), self.turns.others(self.marker)
+        desk, piles, others = (
+            self.desk,
+            self.desk.piles(self.name),
+            self.turns.others(self.marker.name),
+        )
         values = self._common() | {
             "pile": pile,
             "left": [each for each in piles if each.waits],
             "waiting": sum(len(each.sheets) for each in piles if each.waits),
             "total": sum(len(each.sheets) for each in piles),
-            "undo": decisions.last_change(desk, self.marker, self.name),
+            "undo": last_change(desk, self.marker, self.name)[0],
             "others": sorted(set(others.values())),
-            "stamp": decisions.stamp,
+            "stamp": stamp,
         }
-        values |= {"news": "", "refusal": "", "mine": None, "alone": False, "is_editing": False}
+        values |= {"news": "", "refusal": "", "mine": None, "alone": False}
+        values |= {"rows": [], "effect": None, "needs_reason": False}
         if pile is None:
-            self.turns.leave(self.marker)
+            self.turns.leave(self.marker.name)
             return values | more
-        self.turns.take(self.marker, pile)
+        self.turns.take(self.marker.name, pile)
         first, is_personal = pile.first, desk.release.manifest.personal
         numbers = load_numbers(desk.course, desk.name, first.student) if is_personal else {}
         code = next((each for each in desk.release.functions if f"def {self.name}(" in each), "")
@@ -187,7 +198,10 @@ class Question:
             saved = saved_outputs(desk, first.student, self.name, source)
         twins = (p for p in desk.stack(self.name).like(first.student) if p.state == "marked")
         like = first if pile.answer.waits == "changed" else next((p.first for p in twins), None)
-        offer = like.mark if like and pile.waits else None
+        offer, items = like.mark if like and pile.waits else None, desk.log.rubric(self.name)
+        seen = Seen.now(desk, self.name, pile)
+        if earlier := more.pop("seen", None):  # the answer is as they saw it, and the rubric is new
+            seen = earlier.model_copy(update={"items": seen.items})
         values |= {
             "question": question(desk.course, desk.release, self.name, numbers),
             "outputs": {
@@ -197,9 +211,19 @@ class Question:
             "disputes": desk.log.disputes(first.student, self.name, pile.answer.digest),
             "model": model,
             "guide": guide,
-            "draft": Draft.on(first),
-            "seal": pile.seal,
-            "twin": like and offer and (like.answer, asdict(Draft.of(offer))),
+            "draft": Draft.on(first, items),
+            "seen": seen,
+            "differences": differences,
+            "in_use": lambda item: bool(rubric.holders(desk, self.name, {item.id})),
+            "twin": like and offer and (like.answer, asdict(Draft.of(offer, items))),
             "holder": next((others[each] for each in pile.students if each in others), ""),
         }
         return values | more
+
+
+def _seen_in(form: Fields) -> Seen:
+    """A page from before an upgrade may send something else. Its save is then refused."""
+    try:
+        return Seen.model_validate_json(form.get("seen", ""))
+    except ValidationError:
+        return Seen()

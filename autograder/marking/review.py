@@ -42,8 +42,9 @@ def decide(desk: Desk, marker: str, keys: set[str], reopened: str) -> None:
 
 
 def _doubts(desk: Desk) -> Iterator[tuple[str, list[Doubt]]]:
+    excused = set(desk.course.kit.config.settings(desk.name).excused)
     yield from kept_doubts(desk.course, desk.name).items()
     for name in desk.release.manifest.exercises:
         for owner, sheet in desk.stack(name).sheets.items():
-            if sheet.change:
+            if sheet.change and not set(desk.receipts[owner].students) <= excused:
                 yield owner, doubts_about(owner, name, sheet.answer)

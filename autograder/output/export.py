@@ -4,8 +4,8 @@ from collections import defaultdict
 
 from .. import files
 from ..checks.manifest import Manifest
+from ..course.figures import Figures
 from ..course.folder import Course
-from ..course.groups import count_unmarked
 from ..lms.upload import Template, fill_template
 from ..records import Mark
 from .feedback import feedback_page
@@ -25,13 +25,13 @@ def export_marks(
 
     What goes to an LMS, and so to students, has only final marks unless `provisional`.
     """
-    doubted = defaultdict(list)
-    for mark in marks:
+    figures, doubted = Figures(marks), defaultdict(list)
+    for mark in figures.needs_a_person:
         for reason in mark.attention:
             doubted[reason].append(mark.student)
     warnings = [f"{', '.join(students)}: {reason}" for reason, students in doubted.items()]
-    if waiting := count_unmarked(marks):
-        warnings.append(f"Some answers are unmarked ({waiting} in all).")
+    if figures.to_mark:
+        warnings.append(f"Some answers are unmarked ({figures.to_mark} in all).")
     unsettled = {each.student for each in marks if each.status == "graded" and not each.is_final}
     is_for_students, left_out = kind != "csv", set()
     if unsettled and is_for_students and not provisional:

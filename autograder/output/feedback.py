@@ -27,7 +27,11 @@ _TOLD: Any = {
 
 def what_it_tells(mark: Mark) -> str:
     """Return a digest of all that a student would want to hear of again, if it changed."""
-    return files.digest(mark.model_dump_json(include=_TOLD) + "provisional" * (not mark.is_final))
+    answers = {
+        k: x.model_copy(update={"score": x.score_if_given}) for k, x in mark.exercises.items()
+    }
+    told = mark.model_copy(update={"exercises": answers}).model_dump_json(include=_TOLD)
+    return files.digest(told + "provisional" * (not mark.is_final))
 
 
 def feedback_page(course: Course, student: str, assignment: str) -> Path:

@@ -12,14 +12,16 @@ COLUMNS = ["student", "name", "status", "score", "max_score", "late_penalty"]
 
 def own_csv(marks: list[Mark], exercises: list[str]) -> bytes:
     """A row for each student. What has no score is blank, never 0."""
-    rows = [[*COLUMNS, *map(_text, exercises)]]
+    is_adjusted = any(mark.adjustment for mark in marks)
+    rows = [[*COLUMNS, *map(_text, exercises), *["adjustment"] * is_adjusted]]
     for mark in marks:
         scores = {name: answer.score for name, answer in mark.exercises.items()}
         numbers = [mark.score, mark.max_score, mark.late_penalty, *map(scores.get, exercises)]
+        numbers += [mark.adjustment] * is_adjusted
         if mark.status != "graded":
-            numbers = [None, mark.max_score, None, *(None for _ in exercises)]
+            numbers = [None, mark.max_score, *(None for _ in numbers[2:])]
         name = mark.name or mark.origin.name
-        rows.append([_text(mark.student), _text(name), mark.status, *map(_number, numbers)])
+        rows.append([_text(mark.student), _text(name), mark.standing, *map(_number, numbers)])
     return _csv(rows)
 
 

@@ -63,6 +63,11 @@ def print_status(assignments: list[Progress], course: Course) -> None:
         for each in assignments
         for reason, count in each.doubts.most_common(_REASONS_SHOWN)
     ]
+    lines += [
+        f"  {each.name} has {more} more, which `autograder mark` lists."
+        for each in assignments
+        if (more := len(each.doubts) - _REASONS_SHOWN) > 0
+    ]
     if lines:
         print("\nNot final:", *map(printable, lines), sep="\n")
     print("\nNext:")

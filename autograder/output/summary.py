@@ -1,6 +1,6 @@
 """A batch's marks, for the terminal and for `--json`."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import asdict
 from typing import Any
 
@@ -9,6 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ..checks.verdict import Repair, Slip
+from ..course.figures import Figures
 from ..errors import printable
 from ..pages import number
 from ..records import Mark
@@ -75,7 +76,7 @@ def _repair(repair: Repair | None) -> dict[str, Any] | None:
 
 def print_summary(marks: list[Mark]) -> None:
     """Everyone in a small class, and in a large one those who need a person."""
-    listed = marks if len(marks) <= _MAX_ROWS else [mark for mark in marks if mark.attention]
+    listed = marks if len(marks) <= _MAX_ROWS else Figures(marks).needs_a_person
     table = Table("Student", "Status", "Mark", "Remarks", box=None, pad_edge=False)
     table.columns[0].overflow = "fold"
     table.columns[2].justify, table.columns[2].no_wrap = "right", True
@@ -85,16 +86,11 @@ def print_summary(marks: list[Mark]) -> None:
         remarks = " ".join(mark.attention) or (f"{count} note{'s' * (count > 1)}" if count else "")
         cells = (
             f"{mark.student} {mark.name}",
-            "excused" if mark.excused else mark.status,
+            mark.standing,
             score,
             remarks,
         )
         table.add_row(*(Text(printable(cell)) for cell in cells))
     if listed:
         Console(highlight=False).print(table)
-    statuses = Counter(mark.status for mark in marks)
-    scores = [mark.score for mark in marks if mark.score is not None]
-    line = ", ".join(f"{count} {status}" for status, count in sorted(statuses.items())) + "."
-    if scores:
-        line += f" Mean {number(sum(scores) / len(scores))} of {number(marks[0].max_score)}."
-    print(f"\n{line}")
+    print(f"\n{Figures(marks)}")

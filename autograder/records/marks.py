@@ -104,6 +104,14 @@ class RubricItem(Record):
     shipped: tuple[float, str] | None = None
     """The points and comment that it has in the kit."""
 
+    def deleted(self) -> "RubricItem":
+        """Return it worth nothing and saying nothing, which takes it off every answer at once."""
+        return self.model_copy(update={"points": 0, "comment": "", "retired": True})
+
+    @property
+    def is_deleted(self) -> bool:
+        return self.retired and not self.comment
+
 
 class MarkedAnswer(Answer):
     """An answer whose `score` includes its hand mark, if that counts."""
@@ -123,6 +131,11 @@ class MarkedAnswer(Answer):
     """A marker's note for the instructor, which the student never sees."""
     doubt: str = ""
     """Why a hand mark that counts deserves another look."""
+
+    @property
+    def score_if_given(self) -> float | None:
+        """Return the score, or None for the 0 that a blank answer has without anybody giving it."""
+        return None if self.is_blank and not (self.by_hand or self.score) else self.score
 
 
 class Move(Record):
@@ -161,6 +174,23 @@ class Mark(Record):
     excused: bool = False
     is_overdue: bool = False
     """Of missing work: its due time has passed, so it counts as 0."""
+    is_awaited: bool = False
+    """Of missing work: its due time is still to come."""
+
+    @property
+    def standing(self) -> str:
+        """Return the word that every page and table uses for this student in this assignment."""
+        return "excused" if self.excused else "not due" if self.is_awaited else self.status
+
+    @property
+    def earned(self) -> float:
+        """Return the sum of the exercises' marks, before any late penalty or adjustment."""
+        return round(sum(each.score or 0 for each in self.exercises.values()), 6)
+
+    @property
+    def percent(self) -> float | None:
+        has_one = self.score is not None and self.max_score
+        return 100 * (self.score or 0) / self.max_score if has_one else None
 
     @property
     def attention(self) -> list[str]:

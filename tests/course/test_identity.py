@@ -5,7 +5,8 @@ import shutil
 
 import pytest
 
-from autograder.marking import decisions
+from autograder.marking import rubric, undo
+from autograder.marking.access import Marker
 from tests.kits import lost, run
 from tests.small import DUE, Small, work
 
@@ -235,14 +236,15 @@ def test_two_markers_logs_are_joined_by_git(small, tmp_path, join):
     other = small.copy(tmp_path / "other")
     for kit, marker, student, points in [(small, "Ann", "ada", "1"), (other, "Bo", "bob", "0")]:
         desk = kit.mark("di", 0.5, marker)
-        item = decisions.edit_item(desk, marker, "why_offset", "", "", points, f"For {student}.")
+        who = Marker(marker, is_instructor=True)
+        items = rubric.edit(
+            desk, who, "why_offset", [rubric.Row("", "", points, f"For {student}.")]
+        )
         kit.mark(student, 0.75, marker)
         desk.refresh()
-        decisions.undo(
-            desk, marker, "why_offset", decisions.last_change(desk, marker, "why_offset")
-        )
-        kit.mark(student, None, marker, items=(item.id,))
-        kit.mark("cy", points, marker)
+        undo.undo(desk, who, "why_offset", undo.last_change(desk, who, "why_offset")[0])
+        kit.mark(student, None, marker, items=tuple(items))
+        kit.mark("cy", int(points), marker)
         git(kit, "commit", "-am", marker)
     ours, theirs = (other, small) if join == "the other way round" else (small, other)
     git(ours, "pull", "--no-rebase", "--no-edit", theirs.course / "marks", ok=None)

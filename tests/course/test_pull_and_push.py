@@ -355,7 +355,9 @@ def test_without_feedback_files_the_page_goes_in_moodles_comment(start, small):
     lms.grades[101].comment = comment.replace("</table>", "</table>Well done")
     small.mark("101", 1)
     push(small)
-    assert "Well done" in lms.grades[101].comment and lms.marks() == {101: 20}
+    parts = ["Your mark is 20 out of 20", "out of date", "Your mark is 15", "Well done"]
+    places = list(map(lms.grades[101].comment.index, parts))
+    assert places == sorted(places) and lms.marks() == {101: 20}
 
 
 def test_moodles_drafts_and_removed_work_wait_for_a_person(start, small):
@@ -363,9 +365,10 @@ def test_moodles_drafts_and_removed_work_wait_for_a_person(start, small):
     lms.hand_in(101, work(3), is_draft=True)
     lms.hand_in(102, work(3))
     assert "draft" in pull(small)["101"]["attention"][0]
-    lms.hand_in(101, work(3), EARLY + HOUR)
+    lms.hand_in(101, work(3), DUE + HOUR)
     lms.pupils[102].attempts = []
     students = pull(small)
+    assert students["101"]["score"] == 2.7
     assert students["101"]["final"] and "was removed" in students["102"]["attention"][0]
 
 
@@ -375,7 +378,47 @@ def test_what_moodle_pools_for_those_with_no_group_waits_for_a_person(start, sma
     lms.hand_in(103, work(3))
     students = pull(small)
     assert not students["103"]["final"] and not students["104"]["final"]
-    assert students["104"]["group"] is None
+    lms.pupils[103].group, lms.pupils[103].attempts = 1, []
+    push(small)
+    assert not lms.writes
+    lms.pupils[104].group, lms.pupils[104].attempts = 1, []
+    push(small, "--provisional")
+    assert not lms.writes
+
+
+@both
+def test_work_stays_with_its_group_when_students_move(kind, start, small):
+    lms = start(kind, 6)
+    lms.form_group("Red", 101, 102, 103)
+    lms.form_group("Blue", 104)
+    lms.hand_in(101, work(3))
+    pull(small)
+    for key in (101, 102):
+        lms.pupils[key].group = 2
+        if kind is Moodle:  # Canvas leaves them their copy of the work
+            lms.pupils[key].attempts = []
+    students = pull(small)
+    assert [each["score"] for each in students.values()] == [None, None, 3, None, None, None]
+    assert not students["101"]["final"]
+
+
+@both
+def test_a_mark_that_the_lms_rescaled_is_still_ours(kind, start, small):
+    lms = start(kind)
+    lms.hand_in(101, work(1))
+    push(small)
+    lms.settings |= {"points_possible": 10} if kind is Canvas else {"grade": 10}
+    lms.pupils[101].mark /= 2
+    lms.hand_in(101, work(3), EARLY + HOUR)
+    push(small)
+    assert lms.marks() == {101: 7.5}
+
+
+def test_anonymous_marks_are_not_given_away_in_moodles_feedback(start, small):
+    lms = start(Moodle)
+    lms.settings["blindmarking"] = 1
+    lms.hand_in(101, work(1))
+    assert "Reveal their identities first" in push(small, ok=False) and not lms.writes
 
 
 def test_a_moodle_assignment_that_reopens_is_graded_once_for_each_attempt(start, small):

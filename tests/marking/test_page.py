@@ -5,11 +5,8 @@ import csv
 import io
 import json
 import re
-import sqlite3
-import subprocess
 import urllib.error
 import urllib.request
-from contextlib import closing
 from datetime import datetime
 
 import psutil
@@ -18,7 +15,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from autograder.course.journal import now
-from tests.kits import BIN, Kit, scores
+from tests.kits import Kit, scores
+from tests.marking_page import Server, address, press, shown
 
 A, Q, PROOF = "linear_regression", "no_inverse", "why_global_minimum"
 MARKUP = (
@@ -28,7 +26,6 @@ MARKUP = (
 )
 SVG = b"<svg xmlns='http://www.w3.org/2000/svg' onload='window.ran = 1'/>"
 HALVED = "def mse(X, y, w):\n    return np.mean(({}) ** 2) / 2"
-expect.set_options(timeout=30_000)
 
 
 def png(width):
@@ -37,36 +34,8 @@ def png(width):
     return base64.b64encode(out.getvalue()).decode()
 
 
-class Server:
-    def __init__(self, kit):
-        self.kit = kit
-        self.start()
-
-    def start(self):
-        command = [BIN / "autograder", "mark", "--no-browser", "--marker", "Ann", "--marker", "Bo"]
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        self.process = subprocess.Popen(command, cwd=self.kit.root, **pipes)
-        lines = [self.process.stdout.readline().strip() for _ in range(2)]
-        assert all(lines), self.process.stderr.read()
-        self.links = dict(line.split(": ") for line in lines)
-        self.origin = re.match("http://[^/]+", self.links["Ann"])[0]
-
-    def kill(self):
-        self.process.kill()
-        assert "Traceback" not in self.process.communicate()[1]
-
-    def stored(self, student, name):
-        with closing(sqlite3.connect(self.kit.course / "gradebook.db")) as book:
-            return book.execute(
-                "SELECT manual_score FROM grade JOIN base_cell c ON c.id = cell_id"
-                " JOIN submitted_notebook n ON n.id = grade.notebook_id"
-                " JOIN submitted_assignment s ON s.id = n.assignment_id"
-                " WHERE student_id = ? AND c.name = ?",
-                [student, name],
-            ).fetchone()[0]
-
-    def feedback(self, student):
-        return (self.kit.course / f"feedback/{student}/{A}/{A}.html").read_text()
+def feedback_of(server, student):
+    return (server.kit.course / f"feedback/{student}/{A}/{A}.html").read_text()
 
 
 @pytest.fixture(scope="module")
@@ -127,21 +96,6 @@ def tab(browser, server):
     assert not problems
 
 
-def press(page, *keys):
-    """A key's name, or text to type."""
-    for key in keys:
-        (page.keyboard.press if re.fullmatch(r"[A-Z]\w+", key) else page.keyboard.type)(key)
-        expect(page.locator("[aria-busy]")).to_have_count(0)
-
-
-def address(page):
-    return page.get_attribute("#marking", "data-address")
-
-
-def shown(page):
-    return page.inner_text("#text").strip()
-
-
 def test_two_markers_share_a_question_by_keyboard(server, tab):
     ann, bo = tab("Ann", Q), tab("Bo", Q)
     for part in ("What is it about the columns", "infinitely many", "More samples do not cure"):
@@ -151,7 +105,7 @@ def test_two_markers_share_a_question_by_keyboard(server, tab):
     for _ in range(2):
         assert shown(ann) != shown(bo)
         for page in (ann, bo):
-            press(page, keys.pop(shown(page), "0"), "Enter")
+            press(page, keys.pop(shown(page), "0cNot an answer."), "Enter")
     expect(bo.locator("h1")).to_have_text("Nothing is left to read")
     students = ("ada", "bo", "cy", "dee", "eli", "flo")
     assert [server.stored(each, Q) for each in students] == [0.5, 0.5, 1, 2, 0, None]
@@ -159,7 +113,7 @@ def test_two_markers_share_a_question_by_keyboard(server, tab):
     page = tab("Ann", Q, "cy")
     press(page, "e")
     page.fill("[aria-label='Points of item 1']", "1")
-    press(page, "Enter")
+    press(page, "Enter", "Enter")
     assert [server.stored(each, Q) for each in students] == [1, 1, 1.5, 2, 0, None]
     press(page, "i", "-1/2", "Tab", "No *reason* is given for $Xv = 0$.", "Enter", "Enter")
     assert server.stored("cy", Q) == 1
@@ -172,7 +126,7 @@ def test_two_markers_share_a_question_by_keyboard(server, tab):
     assert len(means) == 2 and sum(int(n) for _, _, n in means) == 5
     assert sum(float(mean) * int(n) for _, mean, n in means) == pytest.approx(5, abs=0.03)
     assert scores(server.kit.grade(A)["cy"])[Q] == 1
-    feedback = server.feedback("cy")
+    feedback = feedback_of(server, "cy")
     for part in ("What is it about the columns", "A remedy", "<em>reason</em>", "Marked by Ann"):
         assert part in feedback
     assert "Another cause" not in feedback and "More samples do not cure" not in feedback
@@ -180,6 +134,7 @@ def test_two_markers_share_a_question_by_keyboard(server, tab):
 
 def test_typed_marks_are_read_as_meant_and_checked(server, tab):
     page = tab("Ann", PROOF, "flo")
+    press(page, "c", "Say more.", "Escape")
     for typed, mark in (("0,5", 0.5), ("1", 1), ("1/2", 0.5)):
         press(page, "m", typed, "Enter")
         assert server.stored("flo", PROOF) == mark
@@ -202,7 +157,7 @@ def test_a_save_over_a_newer_one_is_refused_and_shown(server, tab):
     press(bo, "y", "Enter")
     assert server.stored("eli", PROOF) == 0.5
     press(ann, "u")
-    expect(ann.locator("#refusal")).to_contain_text("Bo has built on it")
+    expect(ann.locator("#refusal")).to_contain_text("Bo has saved that answer since")
     ann.click("text=This student's whole work")
     history = ann.locator(f"article:has(h2:text-is('{PROOF}')) .change")
     expect(history).to_have_text([re.compile(r"Bo, 20\d\d-.*Why convex", re.S), re.compile("Ann")])
@@ -240,10 +195,10 @@ def test_a_group_of_wrong_code_gets_part_marks_with_a_reason(server, tab):
     press(page, "a", "-1", "Escape", "c", "Copied.", "Escape", "r", "Same as the web.", "Enter")
     graded = server.kit.grade(A)
     assert [scores(graded[each])["mse"] for each in ("ada", "bo", "cy", "dee")] == [2.5, 2.5, 2, 3]
-    assert re.search(r"Bo raised the automatic mark from [\d.]+ to 2.5", server.feedback("ada"))
-    assert "Bo lowered the automatic mark from 3 to 2" in server.feedback("cy")
+    assert re.search(r"Bo raised the automatic mark from [\d.]+ to 2.5", feedback_of(server, "ada"))
+    assert "Bo lowered the automatic mark from 3 to 2" in feedback_of(server, "cy")
     assert "Same as the web." in graded["cy"]["attention"][-1]
-    assert "Same as the web." not in server.feedback("cy")
+    assert "Same as the web." not in feedback_of(server, "cy")
 
 
 def test_a_changed_answer_comes_back_beside_the_old_one(server, tab):
@@ -252,7 +207,7 @@ def test_a_changed_answer_comes_back_beside_the_old_one(server, tab):
     work = kit.model_with(A, **{Q: "Drop a column.", PROOF: "Now typed out."})
     kit.grade(A, kit.submit({"cy.ipynb": work}, "again"), "--jobs", "1")
     press(page, "f", "Enter")
-    expect(page.locator("#refusal")).to_contain_text("changed while you had it open")
+    expect(page.locator("#refusal")).to_contain_text("handed in a new answer")
     expect(page.locator("#text")).to_contain_text("Now typed out.")
     expect(page.locator("#old")).to_contain_text(re.compile("0.5 / 1 from Ann.*Blurred", re.S))
     expect(page.locator("#old img")).to_have_js_property("naturalWidth", 33)

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.marking.test_page import Server
+from tests.marking_page import Server
 from tests.small import Small, work
 
 

@@ -117,3 +117,14 @@ def test_students_text_brings_no_tag_link_or_style(text):
 )
 def test_each_way_to_write_a_formula_is_drawn(text):
     assert "msup" in Tags(inline(text)).found
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["2*x*y", "x**2 + y**2", "(a+b)*c*(d)", "w_1*x + w_2*x", "x.*y.*z", "2*-x*y", "__init__"],
+)
+def test_signs_of_arithmetic_are_not_emphasis(text):
+    assert inline(text) == text
+    assert (
+        inline(f"**So** *it is {text} here*.") == f"<strong>So</strong> <em>it is {text} here</em>."
+    )

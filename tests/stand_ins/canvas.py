@@ -120,7 +120,7 @@ class Canvas(School):
                 "attempt": number,
                 "submitted_at": _time(each.at),
                 "attachments": [self._file(name, file) for name, file in each.files.items()],
-                "group": {"id": pupil.group or None, "name": self.groups.get(pupil.group)},
+                "group": {"id": each.group or None, "name": self.groups.get(each.group)},
             }
             for number, each in enumerate(pupil.attempts, 1)
         ] or [{"attempt": None, "submitted_at": None}]

@@ -21,6 +21,7 @@ class Attempt:
     files: dict[str, int]
     """Each file's id in `School.files`, by its name."""
     is_draft: bool = False
+    group: int = 0
 
 
 @dataclass
@@ -72,7 +73,7 @@ class School:
         return [x for x in self.pupils.values() if x is pupil or 0 != x.group == pupil.group]
 
     def hand_in(self, key, content, at=EARLY, name="lab.ipynb", is_draft=False):
-        attempt = Attempt(at, {name: self.keep(content)}, is_draft)
+        attempt = Attempt(at, {name: self.keep(content)}, is_draft, self.pupils[key].group)
         for each in self.team_of(self.pupils[key]):
             each.attempts.append(attempt)
 

@@ -53,7 +53,8 @@ class LogEntry(Record):
     exercise: str
     marks: dict[str, HandMark] = {}
     """By student."""
-    item: RubricItem | None = None
+    items: tuple[RubricItem, ...] = ()
+    """Those of the rubric that it adds or changes."""
     undoes: str = ""
     """Another entry's id."""
     after: tuple[str, ...] = ()
@@ -72,26 +73,27 @@ class HandLog:
         self._of_answer: dict[tuple[str, str], list[LogEntry]] = defaultdict(list)
         self._of_rubric: dict[str, list[LogEntry]] = defaultdict(list)
         self._rubrics: dict[str, dict[str, RubricItem]] = {}
-        self._latest = datetime.min.replace(tzinfo=UTC)
+        self.latest = datetime.min.replace(tzinfo=UTC)
+        """The time of the latest entry."""
         self.refresh()
 
     def refresh(self) -> None:
         for entry in sorted(self._journal.read_new(), key=lambda each: (each.at, each.id)):
             if self.entries.setdefault(entry.id, entry) is not entry:
                 continue  # both copies of a joined log had it
-            self._latest = max(self._latest, entry.at)
+            self.latest = max(self.latest, entry.at)
             self.undone |= {entry.undoes} - {""}
             subject = self.subject(entry)
             for student in subject.marks:
                 self._of_answer[entry.exercise, student].append(entry)
-            if subject.item:
+            if subject.items:
                 self._of_rubric[entry.exercise].append(entry)
                 edits = self._in_force(self._of_rubric[entry.exercise])
-                self._rubrics[entry.exercise] = {x.item.id: x.item for x in edits if x.item}
+                self._rubrics[entry.exercise] = {item.id: item for x in edits for item in x.items}
 
     def append(self, *entries: LogEntry) -> None:
         self.refresh()
-        placed, at = [], max(datetime.now(UTC), self._latest)
+        placed, at = [], max(datetime.now(UTC), self.latest)
         for entry in entries:
             at += timedelta(microseconds=1)
             known = {x.id for each in entry.marks for x in self.of_answer(each, entry.exercise)}

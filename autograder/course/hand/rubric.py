@@ -33,7 +33,7 @@ def adopt(log: HandLog, exercise: str, shipped: list[tuple[float, str]]) -> None
         each.model_copy(update={"retired": True, "shipped": None}) for each in dropped.values()
     ]
     ids = (_unused(digest(exercise, each.model_dump_json()), log.entries) for each in edits)
-    log.append(*(LogEntry(id=i, by=KIT, exercise=exercise, item=x) for i, x in zip(ids, edits)))
+    log.append(*(LogEntry(id=i, by=KIT, exercise=exercise, items=(x,)) for i, x in zip(ids, edits)))
 
 
 def _unused(seed: str, taken: Container[str]) -> str:

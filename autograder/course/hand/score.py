@@ -35,6 +35,7 @@ def waits(mark: HandMark | None, given: float | None, answer: Answer) -> Waits:
 def marked(log: HandLog, student: str, exercise: str, answer: Answer) -> MarkedAnswer:
     """A hand mark counts only for the text that it was given for, and only within the range."""
     fields: dict[str, Any] = vars(answer) | {"automatic": answer.score}
+    fields["score"] = 0.0 if answer.is_blank else answer.score
     change = log.standing(student, exercise, answer.digest)
     if change is None:
         return MarkedAnswer.model_construct(**fields, waits=waits(None, None, answer))
@@ -47,15 +48,18 @@ def marked(log: HandLog, student: str, exercise: str, answer: Answer) -> MarkedA
     ):
         reason = "disputed"
     fields |= {"waits": reason, "given": given, "referred": mark.referred}
+    fields |= {"score": answer.score} if reason else {}
     if mark.text == answer.digest and reason not in ("out_of_range", "disputed"):
-        score = answer.score if given is None else given
+        score = fields["score"] if given is None else given
         if mark.extra_credit and not reason:
             score = round((score or 0) + mark.extra_credit, 6)
         fields |= {
             "score": score,
             "by_hand": given is not None,
             "marker": "" if change.by == GRADEBOOK else change.by,
-            "items": [item for key, item in rubric.items() if key in mark.items],
+            "items": [
+                item for key, item in rubric.items() if key in mark.items and not item.is_deleted
+            ],
             "adjustment": (mark.adjustment or 0) if mark.items else 0,
             "extra_credit": mark.extra_credit,
             "comment": mark.comment,

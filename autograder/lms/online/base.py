@@ -110,8 +110,14 @@ class Feedback:
     file_name: str
     """The page's name in the LMS. It ends in the reference."""
     note: str
-    """A sentence or two of plain text, to go with the page."""
+    """A sentence or two of plain text, with the mark on the LMS's scale."""
     reference: str
+
+    @property
+    def note_with_file(self) -> str:
+        return (
+            f"{self.note} For your feedback, download the attached file and open it in a browser."
+        )
 
 
 def reference_in(file_name: str) -> str:

@@ -32,6 +32,7 @@ from .web import TOKEN, Web
 
 Json = dict[str, Any]
 _NOT_IN_POINTS = ("pass_fail", "not_graded")
+_MOVED = "They handed in work with a group that they have since left. It does not count for them."
 _WAIVED = ("none", "extended")
 """The late statuses that staff set by hand, to say that work is not to count as late."""
 
@@ -113,7 +114,7 @@ class CanvasSite(Site):
             _, uploaded = Uploader(self._requester, uploads, page).upload(ticket, page)
             if "id" not in uploaded:  # which is then where it points
                 uploaded = self._requester.request("GET", _url=uploaded["location"]).json()
-        comment: Json = {"text_comment": feedback.note, "file_ids": [uploaded["id"]]}
+        comment: Json = {"text_comment": feedback.note_with_file, "file_ids": [uploaded["id"]]}
         comment |= {"attempt": self._attempts[account]} if self._attempts[account] else {}
         grade = {} if mark is None else {"submission": {"posted_grade": f"{mark:.2f}"}}
         with self._web.only_once():
@@ -208,7 +209,9 @@ def _account(
         due = at - timedelta(seconds=found.get("seconds_late") or 0)
     # The history has a version for each new grade too, so an attempt can be in it several times.
     history = [*(found.get("submission_history") or []), found]
-    submissions = {x.key: x for each in history if (x := _submission(each, group))}
+    history = [each for each in history if each.get("submitted_at")]
+    own = [each for each in history if _group_of(each, group) in (None, group and group.id)]
+    submissions = {x.key: x for x in (_submission(each, group) for each in own)}
     other_ids = (person.get(name) for name in ("sis_user_id", "login_id", "integration_id"))
     return Account(
         id=str(key),
@@ -223,21 +226,25 @@ def _account(
         is_excused=bool(found.get("excused")),
         mark=_mark(found),
         submissions=sorted(submissions.values(), key=lambda each: each.at),
+        doubt=_MOVED if len(own) < len(history) else "",
     )
 
 
-def _submission(entry: Json, group: OnlineGroup | None) -> Submission | None:
-    if not (at := _time(entry.get("submitted_at"))):
-        return None
+def _group_of(entry: Json, group: OnlineGroup | None) -> int | None:
+    """Return the id of the group for which a version was handed in. `group` is the present one."""
+    return entry.get("group", {"id": group and group.id})["id"]
+
+
+def _submission(entry: Json, group: OnlineGroup | None) -> Submission:
     attached = entry.get("attachments") or []
     files = tuple(
         File(x.get("display_name") or x["filename"], x["size"], x.get("url") or "", str(x["id"]))
         for x in attached
     )
     return Submission(
-        at,
+        datetime.fromisoformat(entry["submitted_at"]),
         files,
-        is_groups=bool(group and entry.get("group", {"id": group.id})["id"] == group.id),
+        is_groups=_group_of(entry, group) is not None,
         upload=max((each["id"] for each in attached), default=0),
     )
 

@@ -1,7 +1,6 @@
 """Moodle's web services. Feedback is a file if the assignment takes those, or else a comment."""
 
 import html
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -29,6 +28,10 @@ from .web import TOKEN, Web
 Json = dict[str, Any]
 _AS_STORED = {"moodlewssettingraw": 1, "moodlewssettingfileurl": 0, "moodlewssettingfilter": 0}
 """A marker's comment is written back just as it was read, so Moodle must not format it."""
+_REOPENED = (
+    "Moodle has opened a new attempt, and counts no new mark for the old one. Enter the mark in "
+    "Moodle's gradebook, or wait for their next hand-in"
+)
 _PAGE_SIZE = 200
 _HTML = 1
 
@@ -71,8 +74,7 @@ class MoodleSite(Site):
         shared = {each["groupid"]: each for each in rows if not each["userid"]}
         if settings.get("preventsubmissionnotingroup"):
             shared.pop(0, None)
-        sizes, accounts = Counter(each.get("groupid", 0) for each in people), []
-        is_blind = settings.get("blindmarking") and not settings.get("revealidentities")
+        accounts = []
         for person in people:
             key, group = person["id"], person.get("groupid", 0)
             row = shared.get(group) if assignment.has_groups else own.get(key)
@@ -83,20 +85,20 @@ class MoodleSite(Site):
             dates = self._must(
                 "mod_assign_get_participant", assignid=assignment.id, userid=key, embeduser=0
             )
-            name = html.unescape(person.get("groupname", str(group)))
-            is_pooled = assignment.has_groups and not group and sizes[group] > 1
-            submissions = [x for each in history if (x := _submission(each, bool(group)))]
+            name = html.unescape(person.get("groupname", str(group)) if group else "Default group")
+            submissions = [x for each in history if (x := _submission(each, assignment.has_groups))]
+            is_pooled = assignment.has_groups and not group and bool(submissions)
             accounts.append(
                 Account(
                     id=str(key),
-                    name="" if is_blind else person["fullname"],
+                    name="" if _is_blind(settings) else person["fullname"],
                     email=person.get("email", ""),
                     other_ids=tuple(filter(None, map(person.get, ("idnumber", "username")))),
-                    group=OnlineGroup(group, name) if group else None,
+                    group=OnlineGroup(group, name) if group or is_pooled else None,
                     due=_time(flags.get(key, {}).get("extensionduedate") or dates["duedate"]),
                     mark=marks.get(key),
                     submissions=submissions,
-                    doubt=SHARED_BY_THE_UNGROUPED if is_pooled and submissions else "",
+                    doubt=SHARED_BY_THE_UNGROUPED if is_pooled else "",
                 )
             )
         return accounts
@@ -114,6 +116,11 @@ class MoodleSite(Site):
         settings = self._settings[assignment.id]
         if assignment.maximum <= 0:
             return "is not graded in points. Set its grade type to Point"
+        if _is_blind(settings) and not settings.get("markingworkflow"):
+            return (
+                "is anonymous, which hides grades and not feedback, so students would read their "
+                "marks at once. Reveal their identities first, or turn on the marking workflow"
+            )
         if not _feedback_plugins(settings):
             return "takes no feedback. Turn on Feedback files in its settings"
         with suppress(Refused):  # without this right, reading the first mark back shows it
@@ -151,9 +158,7 @@ class MoodleSite(Site):
             mark=_mark(grade),
             attempt=number,
             reference=next(filter(None, references), ""),
-            refusal=self._why_closed(assignment, account)
-            if is_latest
-            else "Moodle has opened a new attempt, which has no work yet",
+            refusal=self._why_closed(assignment, account) if is_latest else _REOPENED,
             unseen=unseen,
         )
 
@@ -281,18 +286,18 @@ def _as_form(value: Any, name: str = "") -> Iterator[tuple[str, Any]]:
 
 
 def _assignment(entry: Json) -> OnlineAssignment:
-    steps = {
-        "release the grades": entry.get("markingworkflow"),
-        "reveal their identities": entry.get("blindmarking") and not entry.get("revealidentities"),
-    }
     return OnlineAssignment(
         id=entry["id"],
         name=html.unescape(entry["name"]),
         maximum=entry["grade"],
         due=_time(entry["duedate"]),
         has_groups=bool(entry["teamsubmission"]),
-        hidden_until=" and ".join(step for step, is_needed in steps.items() if is_needed),
+        hidden_until="release the grades" if entry.get("markingworkflow") else "",
     )
+
+
+def _is_blind(entry: Json) -> bool:
+    return bool(entry.get("blindmarking") and not entry.get("revealidentities"))
 
 
 def _feedback_plugins(entry: Json) -> set[str]:

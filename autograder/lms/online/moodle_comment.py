@@ -9,6 +9,8 @@ from .base import Feedback
 
 _OURS = re.compile(r"autograder-([0-9a-f]{10})-([0-9a-f]{6})")
 """The class of our part has the feedback's reference, and then a digest of the part's text."""
+_EDITED = "autograder-edited"
+_OUT_OF_DATE = "Earlier feedback, with your marker's changes. Any mark in it is out of date:"
 _AS_TEXT = {
     "mfrac": "{}/{}",
     "msub": "{}_{}",
@@ -25,22 +27,30 @@ def reference_of_comment(comment: str) -> str:
 
 
 def with_feedback(comment: str, feedback: Feedback, has_file: bool) -> str:
-    """Return the comment with this feedback in place of our last, unless a marker has edited that.
+    """Return the comment with this feedback in place of our last.
 
-    Where the page cannot go as a file, all of it goes here.
+    If a marker has edited that one, it moves to the end. Where the page cannot go as a file,
+    all of it goes here.
     """
     whole = BeautifulSoup(comment, "html.parser")
-    for earlier in whole.find_all("div", class_=_OURS):
-        if _label(earlier)[2] == _digest(earlier):
-            earlier.decompose()
+    out_of_date = [each.extract() for each in whole.find_all("blockquote", class_=_EDITED)]
+    for earlier in (each.extract() for each in whole.find_all("div", class_=_OURS)):
+        if _label(earlier)[2] != _digest(earlier):
+            earlier.name, earlier["class"] = "blockquote", _EDITED
+            earlier.insert(0, _paragraph(whole, _OUT_OF_DATE))
+            out_of_date.insert(0, earlier)
     part = whole.new_tag("div")
-    if has_file:
-        part.string = feedback.note
-    else:
-        part.extend(list(_body(feedback).children))
+    part.append(_paragraph(whole, feedback.note_with_file if has_file else feedback.note))
+    part.extend([] if has_file else list(_body(feedback).children))
     part["class"] = f"autograder-{feedback.reference}-{_digest(part)}"
-    whole.append(part)
+    whole.extend([part, *out_of_date])
     return str(whole)
+
+
+def _paragraph(page: BeautifulSoup, text: str) -> Tag:
+    paragraph = page.new_tag("p")
+    paragraph.string = text
+    return paragraph
 
 
 def _body(feedback: Feedback) -> Tag:

@@ -4,7 +4,8 @@
 const $ = (selector, within = document) => within.querySelector(selector);
 const $$ = (selector, within = document) => [...within.querySelectorAll(selector)];
 const TEXTS = ["mark", "adjustment", "comment", "referred"];
-const TYPED_AHEAD_MS = 1000; // After a longer wait, such keys would fall on an unread answer.
+const TYPED_AHEAD_MS = 500; // After a longer wait, such keys would fall on an unread answer.
+const NO_SHORTCUT = /^(?![acefimnrstuvyz])\p{L}$/u; // Such a letter shows that words are being typed.
 
 let sending = null; // When the request that is under way began.
 let typedAhead = [];
@@ -27,6 +28,18 @@ function fill(draft) {
   edited();
 }
 
+// A draft is kept for as long as the tab is open, so leaving an answer loses nothing.
+const draftKey = () => $("#marking").dataset.address;
+const seal = () => $("[name=seen]").dataset.seal;
+
+function restoreDraft() {
+  const kept = JSON.parse(sessionStorage.getItem(draftKey()));
+  if (!kept || !$("#panel") || isEdited || $("#refusal")) return;
+  // If the answer or its mark has changed since, only the words come back.
+  fill(kept.seal === seal() ? kept : { ...readDraft(), comment: kept.comment || null });
+  $("#news").textContent = "This is your draft, which is not saved.";
+}
+
 // None, or full. Items that add up to it are used, since they tell the student why.
 function giveExactly(mark) {
   const boxes = $$("#panel [name=item]");
@@ -40,6 +53,7 @@ function giveExactly(mark) {
 
 function edited() {
   isEdited = true;
+  sessionStorage.setItem(draftKey(), JSON.stringify({ ...readDraft(), seal: seal() }));
   $("#marking > #refusal:not(:has(button))")?.remove();
   showTotal();
 }
@@ -99,19 +113,26 @@ async function post(body) {
 async function send(form, button) {
   const body = new URLSearchParams(new FormData(form, button));
   const draft = $("#panel") && readDraft();
-  const editor = $$("#editor :is([name=item_points], [name=item_comment])");
+  resume();
   sending = performance.now();
   form.ariaBusy = "true";
   const { text, isRefused } = await post(body);
-  if (button.value === "save" && !isRefused) lastSaved = { ...draft, referred: null };
+  if (button.value === "save" && !isRefused) {
+    lastSaved = { ...draft, referred: null };
+    sessionStorage.removeItem(draftKey());
+  }
   const page = new DOMParser().parseFromString(text, "text/html");
-  isEdited &&= (isRefused || button.value === "rubric") && !$("#refusal button", page);
+  const stays = (isRefused || button.value === "rubric") && !$("#refusal button", page);
+  const leavesDraft = isEdited && !isRefused && !["save", "rubric"].includes(button.value);
+  isEdited &&= stays;
   show(page);
-  if ($("#editor[data-open]")) reopenEditor(editor);
-  const keys = isRefused || performance.now() - sending > TYPED_AHEAD_MS ? [] : typedAhead;
+  if (leavesDraft && !isEdited) $("#news").append(" Your draft is kept there, and is not saved.");
+  const mustBeRead = isRefused || $("#editor[open]") || performance.now() - sending > TYPED_AHEAD_MS;
+  const keys = typedAhead;
   [sending, typedAhead] = [null, []];
   alarm("");
-  keys.forEach(replay);
+  if (!mustBeRead) keys.forEach(replay);
+  else if (keys.some(({ typed }) => typed.length === 1)) keys.forEach(({ typed }) => pause(typed));
 }
 
 function show(page) {
@@ -139,21 +160,36 @@ function replaceAround(kept, twin) {
   kept.after(...siblings.slice(siblings.indexOf(twin) + 1));
 }
 
-function reopenEditor(old) {
-  const boxes = $$("#editor :is([name=item_points], [name=item_comment])");
-  for (const box of old.filter((each) => each.value !== each.defaultValue)) {
-    const same = boxes.find((each) => each.ariaLabel === box.ariaLabel);
-    if (same) same.value = box.value;
-  }
-  $("#editor").showModal();
-}
-
 function begin() {
   if (!$("#marking")) return;
   $("#answer")?.focus({ preventScroll: true });
-  ($("#refusal") ?? $("#answer"))?.scrollIntoView({ block: "nearest" });
   if ($("#same")) $("#same").disabled = !lastSaved;
+  restoreDraft();
   showTotal();
+  $("[data-wanted]")?.focus({ preventScroll: true });
+  $("#editor[data-open]")?.showModal();
+  ($("#refusal") ?? $("#effect") ?? $("#answer"))?.scrollIntoView({ block: "nearest" });
+}
+
+// However the editor is closed, what was not saved is gone from it.
+function resetEditor() {
+  for (const box of $$("#editor [data-saved]")) box.value = box.dataset.saved;
+  for (const each of $$("#editor .verdict")) each.remove();
+}
+
+// From the first key that cannot be obeyed, none is, since the rest may be the same sentence.
+const isPaused = () => !$("#paused").hidden;
+
+function pause(typed) {
+  $("#paused").hidden = false;
+  $("#paused q").append(typed.length === 1 ? typed : typed === "Enter" ? "⏎" : "");
+  ($("dialog[open]") ?? document.body).prepend($("#paused"));
+}
+
+function resume() {
+  $("#paused").hidden = true;
+  $("#paused q").replaceChildren();
+  document.body.prepend($("#paused"));
 }
 
 // Gives true if the key was one of ours.
@@ -167,6 +203,7 @@ function press(key, target) {
   if (target.id === "search" || (isText(target) && key !== "Enter")) return false;
   if (key === "Enter" && target.matches("a, button, summary")) return false;
   const control = key === "/" ? $("#search") : $(`[data-key="${CSS.escape(key)}"]`, scope);
+  if (!control && $("#marking") && NO_SHORTCUT.test(key)) pause(key);
   if (!control) return false;
   if (isText(control)) {
     control.focus();
@@ -180,6 +217,7 @@ function press(key, target) {
 function replay({ key, typed }) {
   const target = document.activeElement;
   if (sending) typedAhead.push({ key, typed });
+  else if (isPaused() || (!isText(target) && /^[us]$/.test(key))) pause(typed);
   else if (!press(key, target) && isText(target) && typed.length === 1) {
     document.execCommand("insertText", false, typed);
   }
@@ -191,12 +229,19 @@ document.addEventListener("keydown", (event) => {
   // On a French keyboard the digits need Shift, so a letter on a digit's key counts as the digit.
   const digit = /^[&é"'(\-è_çà]$/.test(event.key) && !event.shiftKey && event.code.match(/^Digit(\d)/);
   const key = digit ? digit[1] : event.key.length === 1 ? event.key.toLowerCase() : event.key;
+  if (/^(F\d+|Shift|CapsLock|Dead)$/.test(key)) return;
   if (event.repeat && key === "Enter") event.preventDefault();
-  else if (sending && !/^F\d/.test(key)) {
+  else if (isPaused()) {
+    if (key === "Escape") resume();
+    else pause(event.key);
+    event.preventDefault();
+  } else if (sending) {
     typedAhead.push({ key, typed: event.key });
     event.preventDefault();
   } else if (!event.repeat && press(key, event.target)) event.preventDefault();
 });
+
+document.addEventListener("close", ({ target }) => target.id === "editor" && !target.open && resetEditor(), true);
 
 document.addEventListener("submit", (event) => {
   if (event.target.id !== "marking") return;
@@ -205,6 +250,7 @@ document.addEventListener("submit", (event) => {
 });
 
 document.addEventListener("input", ({ target }) => {
+  if (target.closest("#editor")) $("#effect")?.remove(); // which was that of another edit
   if (!target.closest("#panel")) return;
   // A typed mark is the whole mark, so it and the other ways of giving one take turns.
   if (target.name === "mark") field("adjustment").value = "";
@@ -214,6 +260,7 @@ document.addEventListener("input", ({ target }) => {
 
 document.addEventListener("click", async (event) => {
   const button = event.target.closest("button[type=button]");
+  if (event.detail && !event.target.closest("#paused")) resume();
   if (event.target.matches("#answer img") || button?.id === "zoom") {
     $("#answer").classList.toggle("zoomed");
   }
@@ -223,8 +270,14 @@ document.addEventListener("click", async (event) => {
   if (mark) giveExactly(mark);
   if (button.dataset.fill) fill(JSON.parse(button.dataset.fill));
   if (button.id === "same") fill(lastSaved);
+  if (opens === "editor") resetEditor();
   if (opens) $(`#${opens}`).showModal();
   if (focus) $(`#${focus}`).focus();
+  if ("deletes" in button.dataset) {
+    button.previousElementSibling.value = "";
+    button.previousElementSibling.focus();
+    $("#effect")?.remove();
+  }
   if (closes !== undefined) button.closest("dialog").close();
   if (toggles) for (const each of $$("#text > :is(.prose, #typed)")) each.hidden = !each.hidden;
   if (button.id === "ask-names") {

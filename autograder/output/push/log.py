@@ -6,7 +6,7 @@ from pydantic import AwareDatetime, Field
 
 from ...course.folder import Course
 from ...course.journal import Journal, now
-from ...lms.online.base import Cell
+from ...lms.online.base import Cell, OnlineAssignment
 from ...records import Mark, Record
 from ..feedback import what_it_tells
 from .parcels import Parcel
@@ -23,6 +23,7 @@ class Pushed(Record):
     """Both are the LMS's ids."""
     mark: float | None
     """None where the LMS already had the right mark, from somebody else."""
+    out_of: float
     is_confirmed: bool = False
     student: str = ""
     told: str = ""
@@ -35,18 +36,25 @@ def same_mark(a: float | None, b: float | None) -> bool:
     return a is not None and b is not None and abs(a - b) < 0.005
 
 
-def count_unpushed(course: Course, name: str, marks: list[Mark]) -> int:
-    """Return how many final marks have not gone as they now stand, without asking the LMS."""
-    lines = Journal(Pushed, course.store / _LOG.format(name)).read_new()
+def has_been_pushed(course: Course, name: str, marks: list[Mark]) -> dict[str, bool]:
+    """For each student whose mark `push` could send: whether it has gone as it now stands."""
+    lines, pulled = (
+        Journal(Pushed, course.store / _LOG.format(name)).read_new(),
+        course.pulled(name),
+    )
     told = {each.student: each.told for each in lines if each.is_confirmed}
-    final = (each for each in marks if each.status == "graded" and each.is_final)
-    return sum(not x.excused and told.get(x.student) != what_it_tells(x) for x in final)
+    return {
+        each.student: told.get(each.student) == what_it_tells(each)
+        for each in marks
+        if each.standing == "graded" and each.is_final
+        if not (pulled and each.student in pulled.not_listed)
+    }
 
 
 class PushLog:
-    def __init__(self, course: Course, name: str, assignment: int) -> None:
+    def __init__(self, course: Course, name: str, assignment: OnlineAssignment) -> None:
         self._journal = Journal(Pushed, course.store / _LOG.format(name))
-        self._assignment = assignment
+        self._assignment, self._maximum = assignment.id, assignment.maximum
         self._since_confirmed: dict[str, list[Pushed]] = defaultdict(list)
         self._read()
 
@@ -54,8 +62,15 @@ class PushLog:
         return next((each for each in self._since_confirmed[account] if each.is_confirmed), None)
 
     def is_ours(self, account: str, mark: float | None) -> bool:
-        """Whether we last wrote this mark, or may have done so before we were stopped."""
-        return any(same_mark(each.mark, mark) for each in self._since_confirmed[account])
+        """Whether we last wrote this mark, or may have done so before we were stopped.
+
+        The LMS may have scaled it since, to a new maximum.
+        """
+        return any(
+            same_mark(each.mark, mark) or same_mark(each.mark * self._maximum / each.out_of, mark)
+            for each in self._since_confirmed[account]
+            if each.mark is not None
+        )
 
     def was_stopped_at(self, account: str, mark: float | None) -> bool:
         lines = self._since_confirmed[account]
@@ -63,7 +78,10 @@ class PushLog:
 
     def intend(self, marks: dict[str, float]) -> None:
         self._journal.append(
-            [Pushed(assignment=self._assignment, account=k, mark=mark) for k, mark in marks.items()]
+            [
+                Pushed(assignment=self._assignment, account=k, mark=mark, out_of=self._maximum)
+                for k, mark in marks.items()
+            ]
         )
         self._read()
 
@@ -73,6 +91,7 @@ class PushLog:
             assignment=self._assignment,
             account=account,
             mark=cell.mark if self.is_ours(account, cell.mark) else None,
+            out_of=self._maximum,
             is_confirmed=True,
             attempt=cell.attempt,
             student=parcel.student,

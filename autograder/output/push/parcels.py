@@ -61,15 +61,15 @@ def _parcel(
     value = round(mark.score * maximum / mark.max_score if mark.max_score else 0, 2)
     latest = account.submissions[-1].key if account.submissions else ""
     told = what_it_tells(mark)
-    reference = files.digest(told, str(value), latest)[:10]
     note = f"Your mark is {number(value)} out of {number(maximum)}."
     if not mark.is_final:
         note += " It is provisional: it is not final, and may still change."
+    reference = files.digest(told, note, latest)[:10]
     file_name = f"{safe_id(name)}{'-provisional' * (not mark.is_final)}-feedback-{reference}.html"
     feedback = Feedback(
         page=feedback_page(course, mark.student, name),
         file_name=file_name,
-        note=f"{note} For your feedback, download the attached file and open it in a browser.",
+        note=note,
         reference=reference,
     )
     return Parcel(*who, value, feedback, not mark.is_final, bool(mark.late_penalty), told=told)

@@ -2,10 +2,12 @@
 
 import os
 from collections import Counter, defaultdict
+from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
 from ... import files
+from ...course.figures import Figures
 from ...course.folder import Course
 from ...course.hand.log import HandLog
 from ...pages import render
@@ -20,32 +22,22 @@ LOW_PERCENT = 30
 
 
 def write_report(course: Course, release: Release, marks: list[Mark], warnings: list[str]) -> Path:
-    manifest = release.manifest
-    graded = [mark for mark in marks if mark.status == "graded"]
+    manifest, figures = release.manifest, Figures(marks)
+    graded = figures.graded
     low = sorted(filter(_is_low, graded), key=lambda mark: mark.score or 0)
-
-    def feedback(student: str) -> str:
-        page = feedback_page(course, student, manifest.name)
-        return quote(Path(os.path.relpath(page, course.store / "reports")).as_posix())
 
     page = render(
         "report.html",
         manifest=manifest,
         warnings=warnings,
-        statuses=Counter(mark.status for mark in marks),
+        figures=figures,
         mistakes=mistakes(graded),
         distribution=distribution(graded),
         items=items(graded),
         unexplained=unexplained(graded),
-        concerns=_concerns(marks),
-        concerned=len(
-            {m.student for m in marks if m.attention or m.status == "missing"}
-            | {m.student for m in low}
-        ),
-        missing=[mark for mark in marks if mark.status == "missing"],
+        concerns=_concerns(figures.needs_a_person),
         suspicions=find_copying(course, release, marks),
         students={mark.student: mark for mark in marks},
-        unmarked=sum(len(mark.unmarked) for mark in marks),
         written=release.written,
         rubric=HandLog(course.store, manifest.name).rubric,
         applied=Counter(
@@ -53,11 +45,17 @@ def write_report(course: Course, release: Release, marks: list[Mark], warnings: 
         ),
         low=low,
         low_percent=LOW_PERCENT,
-        feedback=feedback,
+        feedback=partial(link_to_feedback, course, manifest.name),
     )
     path = course.store / "reports" / f"{manifest.name}.html"
     files.write(path, page)
     return path
+
+
+def link_to_feedback(course: Course, assignment: str, student: str) -> str:
+    """Return the address of a student's feedback, from a page in `reports/`."""
+    page = feedback_page(course, student, assignment)
+    return quote(Path(os.path.relpath(page, course.store / "reports")).as_posix())
 
 
 def _is_low(mark: Mark) -> bool:

@@ -10,7 +10,6 @@ BANDS = 10
 
 @dataclass(frozen=True)
 class Distribution:
-    mean: float
     median: float
     deviation: float | None
     """The sample standard deviation, which one mark does not have."""
@@ -41,7 +40,6 @@ def distribution(marks: list[Mark]) -> Distribution | None:
     # Rounded first, so that a mark on a band's edge is not a hair below it.
     bands = [min(int(round(BANDS * score / (out_of or 1), 9)), BANDS - 1) for score in scores]
     return Distribution(
-        mean=statistics.fmean(scores),
         median=statistics.median(scores),
         deviation=statistics.stdev(scores) if len(scores) > 1 else None,
         lowest=min(scores),
@@ -54,7 +52,8 @@ def distribution(marks: list[Mark]) -> Distribution | None:
 def items(marks: list[Mark]) -> list[ExerciseFigures]:
     """A half-marked exercise is left out of every figure: its blanks alone would be scored."""
     names = list(marks[0].exercises) if marks else []
-    unmarked = {name: sum(name in mark.unmarked for mark in marks) for name in names}
+    hand_ins = {mark.group or mark.student: mark for mark in marks}.values()
+    unmarked = {name: sum(name in mark.unmarked for mark in hand_ins) for name in names}
     complete = [name for name in names if not unmarked[name]]
     totals = [sum(mark.exercises[name].score or 0 for name in complete) for mark in marks]
     return [_item(name, marks, totals, unmarked[name]) for name in names]
