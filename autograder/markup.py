@@ -188,6 +188,9 @@ def _stars_of_arithmetic(parser: Any) -> None:
 class _Lesson(mistune.HTMLRenderer):
     GOOD_DATA_PROTOCOLS = tuple(f"data:{kind};" for kind in _PICTURE_KINDS.values())
 
+    def as_typed(self, text: str) -> str:
+        return text
+
     def inline_math(self, text: str) -> str:
         return _maths(text, "inline")
 
@@ -196,9 +199,6 @@ class _Lesson(mistune.HTMLRenderer):
 
 
 class _Typed(_Lesson):
-    def as_typed(self, text: str) -> str:
-        return text
-
     def link(self, text: str, url: str, title: str | None = None) -> str:
         return text if text == url else f"{text} (<code>{escape(url)}</code>)"
 
@@ -211,9 +211,6 @@ class _Typed(_Lesson):
         return f"<p><b>{text}</b></p>\n"
 
 
-_PLUGINS: list[Any] = ["table", "math", _other_maths]
-_TYPED_PLUGINS: list[Any] = [*_PLUGINS, _stars_of_arithmetic]
+_PLUGINS: list[Any] = ["table", "math", _other_maths, _stars_of_arithmetic]
 _LESSON = mistune.create_markdown(renderer=_Lesson(escape=True), plugins=_PLUGINS)
-_TYPED = mistune.create_markdown(
-    renderer=_Typed(escape=True), hard_wrap=True, plugins=_TYPED_PLUGINS
-)
+_TYPED = mistune.create_markdown(renderer=_Typed(escape=True), hard_wrap=True, plugins=_PLUGINS)

@@ -15,7 +15,8 @@ def number(value: float | None) -> str:
 
 
 def percent(value: float | None) -> str:
-    return "–" if value is None else f"{value:.1f}"
+    """A half is rounded up, as a spreadsheet does."""
+    return "–" if value is None else f"{value + 1e-9:.1f}"
 
 
 def signed(value: float) -> str:

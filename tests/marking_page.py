@@ -45,7 +45,7 @@ class Server:
 
 
 def press(page, *keys):
-    """A key's name, or text to type."""
+    """A key's name, or text to type. After each, it waits for any answer from the server."""
     for key in keys:
         (page.keyboard.press if re.fullmatch(r"[A-Z]\w+", key) else page.keyboard.type)(key)
         expect(page.locator("[aria-busy]")).to_have_count(0)

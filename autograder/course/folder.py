@@ -5,7 +5,7 @@ import json
 import secrets
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
@@ -44,6 +44,7 @@ _GIT_ATTRIBUTES = "# Joining two copies of a log keeps the lines of both.\n*.jso
 UNFINISHED = "unfinished.txt"
 """Holds a command that changes many files, from when it starts until it has finished."""
 
+_LOCK = ".lock"
 STAMPS = (TIMESTAMP, "submission_secret.txt")
 
 Stored = TypeVar("Stored", bound=BaseModel)
@@ -91,6 +92,12 @@ class Course:
             store(pulled, self.store / PULLED.format(assignment))
         else:
             (self.store / PULLED.format(assignment)).unlink()
+
+    def is_in_use(self) -> bool:
+        """Return whether a command has the course open at this moment."""
+        with suppress(filelock.Timeout), filelock.FileLock(self.store / _LOCK, timeout=0):
+            return False
+        return True
 
     def how_to_set(self, setting: str, value: str) -> str:
         """Return a clause that says where a setting of the whole course goes."""
@@ -266,7 +273,7 @@ def open_course(kit: Kit, finishing: str = "") -> AbstractContextManager[Course]
 def _held(kit: Kit, root: Path, layout: Layout, store: Path, finishing: str) -> Iterator[Course]:
     """Against other writers."""
     store.mkdir(exist_ok=True)
-    lock = filelock.FileLock(store / ".lock")
+    lock = filelock.FileLock(store / _LOCK)
     try:
         lock.acquire(blocking=False)
     except filelock.Timeout:

@@ -107,6 +107,8 @@ def survey(course: Course, release: Release) -> tuple[list[Mark], list[Receipt],
     stale = _stale(course, release, receipts)
     marks = marks_of(course, release, receipts, {each.student for each in stale})[1]
     marks = with_second_looks(course.store, name, marks, _entries(course, intake))
+    if not stale:
+        keep_doubts(course, name, marks)
     return ReviewLog(course, name).applied_to(marks), stale, warnings
 
 

@@ -34,7 +34,7 @@ def read_markers(given: list[str], instructor: str) -> list[Marker]:
 
 def check_questions(markers: list[Marker], exercises: Mapping[str, Collection[str]]) -> None:
     """`exercises` has the questions of each assignment that is served."""
-    known = [name for assignment, own in exercises.items() for name in (assignment, *own)]
+    known = dict.fromkeys([*exercises, *(name for own in exercises.values() for name in own)])
     for marker in markers:
         if unknown := sorted(marker.only - set(known)):
             raise UserError(

@@ -29,10 +29,6 @@ class Overtaken(Refused):
     """What the marker had open has changed."""
 
 
-class NeedsReason(Refused):
-    """The mark is in order, but the student would not know why they have it."""
-
-
 @dataclass(frozen=True)
 class Draft:
     """A decision as it stands in the form."""
@@ -54,9 +50,7 @@ class Draft:
     @classmethod
     def of(cls, mark: HandMark, rubric: dict[str, RubricItem]) -> "Draft":
         items = tuple(key for key in mark.items if key in rubric and not rubric[key].is_deleted)
-        points = mark.adjustment
-        if mark.items and not items:
-            points = max((mark.automatic or 0) + (points or 0), 0)
+        points = None if mark.items and not items else mark.adjustment
         typed = "" if points is None else f"{points:.10g}"
         draft = cls(items, comment=mark.comment, referred=mark.referred)
         return replace(draft, adjustment=typed) if items else replace(draft, mark=typed)
@@ -157,9 +151,9 @@ def _require_a_reason(desk: Desk, exercise: str, answer: MarkedAnswer, mark: Han
         what = (
             "the marks that are lost" if answer.automatic is None else "changing an automatic mark"
         )
-        raise NeedsReason(f"Give a reason for {what}: a comment or a rubric item.")
+        raise Refused(f"Give a reason for {what}: tick a rubric item, or press C to comment.")
     if (mark.adjustment or 0) < 0:
-        raise NeedsReason("Give a reason for marking below the items: a comment.")
+        raise Refused("Give a reason for marking below the items: press C to comment.")
 
 
 def _is_repeat(

@@ -41,6 +41,8 @@ class Desk:
         self.receipts: dict[str, Receipt] = {}
         self.students: dict[str, str] = {}
         """By handle, in the order of the handles."""
+        self.reviewed_at = self.log.latest
+        """How far the log went when the queue's doubts were last worked out."""
         self._seen: dict[Path, int | None] = {}
         self._stacks: dict[str, Stack] = {}
         self._changes_seen = 0

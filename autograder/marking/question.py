@@ -11,7 +11,7 @@ from ..release.questions import question
 from ..release.record import load_numbers
 from . import decisions, rubric
 from .access import Marker
-from .decisions import Draft, NeedsReason, Overtaken, Refused
+from .decisions import Draft, Overtaken, Refused
 from .desk import Desk
 from .differences import differences
 from .handed_in import outputs, saved_outputs
@@ -87,10 +87,7 @@ class Question:
             return self._again(form, effect=error.effect, rows=rows, **kept)
         except Refused as error:
             rows = rows if self.marker.is_instructor else []
-            needs_reason = isinstance(error, NeedsReason)
-            return self._again(
-                form, refusal=str(error), rows=rows, needs_reason=needs_reason, **kept
-            )
+            return self._again(form, refusal=str(error), rows=rows, **kept)
 
     def _again(self, form: Fields, **more: Any) -> Page:
         if pile := self.find(form):
@@ -183,7 +180,7 @@ class Question:
             "stamp": stamp,
         }
         values |= {"news": "", "refusal": "", "mine": None, "alone": False}
-        values |= {"rows": [], "effect": None, "needs_reason": False}
+        values |= {"rows": [], "effect": None}
         if pile is None:
             self.turns.leave(self.marker.name)
             return values | more

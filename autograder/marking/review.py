@@ -4,8 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ..bridge.gradebook import transaction
+from ..course.folder import find_course
 from ..course.hand.score import doubts_about
 from ..course.review import Review, ReviewLog, kept_doubts
+from ..formats.current import stored_release
+from ..grading.batch import survey
 from ..records import Doubt
 from .desk import Desk
 
@@ -13,8 +16,22 @@ Cases = list[tuple[str, Doubt]]
 """Doubts, each with the student or group whom it is about."""
 
 
+def _bring_up_to_date(desk: Desk) -> None:
+    """Work the kept doubts out again if hand marks may have changed them.
+
+    Whether an adjustment is too large depends on the whole mark. A running command sees to it too.
+    """
+    has_adjustments = desk.course.kit.config.settings(desk.name).adjustments
+    if has_adjustments and desk.reviewed_at != desk.log.latest and not desk.course.is_in_use():
+        with find_course(desk.course.kit.root) as course:
+            if release := stored_release(course, desk.name):
+                survey(course, release)
+        desk.reviewed_at = desk.log.latest
+
+
 def queue(desk: Desk) -> list[tuple[str, Cases]]:
     """Each reason with its cases. Those that can be accepted come first, the commonest first."""
+    _bring_up_to_date(desk)
     log, cases = ReviewLog(desk.course, desk.name), defaultdict(list)
     for owner, doubts in _doubts(desk):
         for doubt in log.still_open(doubts):
@@ -32,11 +49,12 @@ def decide(desk: Desk, marker: str, keys: set[str], reopened: str) -> None:
 
     The keys are those that the marker saw, so a doubt that has arrived since stays open.
     """
+    reasons = queue(desk)
     with transaction(desk.course.gradebook):  # which admits one writer
         log = ReviewLog(desk.course, desk.name)
         if any(each.id == reopened for each in log.standing):
             log.append(Review(by=marker, undoes=reopened))
-        for reason, cases in queue(desk):
+        for reason, cases in reasons:
             if accepts := {doubt.key: owner for owner, doubt in cases if doubt.key in keys - {""}}:
                 log.append(Review(by=marker, reason=reason, accepts=accepts))
 

@@ -33,6 +33,8 @@ class Effect:
     up: int
     down: int
     largest: float
+    unmarked: int
+    """How many would have no item left, and wait to be marked again."""
     taken_off: list[tuple[str, int]]
     """The comment of each deleted item that is in use, and how many have it."""
     seal: str
@@ -96,18 +98,21 @@ def _item(row: Row, rubric: dict[str, RubricItem], out_of: float) -> RubricItem 
 
 
 def _effect(desk: Desk, exercise: str, changes: dict[str, RubricItem]) -> Effect:
-    before, moves = desk.log.rubric(exercise), list[float]()
+    before, moves, unmarked = desk.log.rubric(exercise), list[float](), 0
     answers = desk.answers(exercise, holders(desk, exercise, set(changes)))
     for owner, answer in answers.items():
         sheet = desk.stack(exercise).sheets[owner]
         if sheet.mark and not sheet.answer.waits:
-            old, new = (total(sheet.mark, x, answer) or 0 for x in (before, before | changes))
-            moves += [new - old] * len(desk.receipts[owner].students) * (new != old)
+            hand_marks = (total(sheet.mark, each, answer) for each in (before, before | changes))
+            old, new = (answer.score if each is None else each for each in hand_marks)
+            count, move = len(desk.receipts[owner].students), (new or 0) - (old or 0)
+            moves += [move] * count * bool(move)
+            unmarked += count * (new is None)
     taken_off = [
         (before[key].comment, sum(len(desk.receipts[each].students) for each in owners))
         for key, item in changes.items()
         if item.is_deleted and (owners := holders(desk, exercise, {key}))
     ]
-    facts = (sorted(map(stamp, changes.values())), sorted(moves), taken_off)
+    facts = (sorted(map(stamp, changes.values())), sorted(moves), unmarked, taken_off)
     up, largest = sum(each > 0 for each in moves), max(map(abs, moves), default=0)
-    return Effect(up, len(moves) - up, largest, taken_off, digest(str(facts))[:16])
+    return Effect(up, len(moves) - up, largest, unmarked, taken_off, digest(str(facts))[:16])

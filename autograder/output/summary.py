@@ -36,7 +36,7 @@ def as_json(assignment: str, marks: list[Mark], warnings: list[str]) -> dict[str
             "unprotected": mark.unprotected,
             "exercises": {
                 name: {
-                    "score": answer.score,
+                    "score": answer.score_if_given,
                     "max_score": answer.max_score,
                     "mistakes": [each.id for each in answer.diagnoses],
                     "messages": answer.messages,

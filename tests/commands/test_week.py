@@ -19,7 +19,9 @@ from tests.mishaps import A
 @pytest.mark.parametrize("lms", ["canvas", "moodle", "blackboard", "brightspace"])
 def test_from_download_to_upload(kit, lms):
     template = kit.root / "gradebook.csv"
-    template.write_bytes(lms_samples.template(lms, maximum=10, grades={BO: "4"}))
+    template.write_bytes(
+        lms_samples.template(lms, title="Linear regression", maximum=10, grades={BO: "4"})
+    )
     files = lms_samples.download(lms, {ADA: json.dumps(kit.model(A)), BO: "%PDF-1.4"})
     kit.run("roster", template)
     students = kit.grade(A, lms_samples.write_zip(kit.root / "download.zip", files))
@@ -48,7 +50,7 @@ def test_late_penalties_are_recomputed_and_agree_with_nbgrader(kit):
     students = kit.grade(A, folder)
     ada, bo = sorted(students)
     assert [students[each]["score"] for each in (ada, bo)] == [13.6, 13.6]
-    assert "late penalty of 3.4" in (kit.course / f"feedback/{ada}/{A}/{A}.html").read_text()
+    assert "−3.4" in (kit.course / f"feedback/{ada}/{A}/{A}.html").read_text()
 
     kit.edit("grading_config.py", "extensions={},", f'extensions={{"{bo}": "2031-03-09 12:00"}},')
     kit.run("export", A, "--output", "ours.csv")

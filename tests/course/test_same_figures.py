@@ -135,7 +135,6 @@ def test_feedback_shows_the_whole_sum_and_a_blank_as_0(kit):
         "Your mark 2.9 / 4",
     ]
     assert kit.table(A)[0]["7"]["why_offset"] == "0"
-    assert kit.grade(A)["7"]["exercises"]["why_offset"]["score"] == 0
 
 
 def test_the_term_goes_by_due_times_and_shows_what_is_dropped(kit):

@@ -159,6 +159,8 @@ def total(folder, cells, drop=0, provisional=False, **settings):
         name: [] if cell is None else [cell if isinstance(cell, Mark) else graded(cell)]
         for name, cell in zip(names, cells)
     }
+    for name in (name for name in names if config.settings(name).excused):
+        marks[name] = [each.model_copy(update={"excused": True}) for each in marks[name]]
     with open_course(Kit(folder, config)) as course:
         course.keep_roster([Student(id="s")])
         return work_out(course, marks, provisional).rows[0].total

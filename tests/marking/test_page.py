@@ -105,7 +105,7 @@ def test_two_markers_share_a_question_by_keyboard(server, tab):
     for _ in range(2):
         assert shown(ann) != shown(bo)
         for page in (ann, bo):
-            press(page, keys.pop(shown(page), "0cNot an answer."), "Enter")
+            press(page, keys.pop(shown(page), "0cNot an answer."), "Escape", "Enter")
     expect(bo.locator("h1")).to_have_text("Nothing is left to read")
     students = ("ada", "bo", "cy", "dee", "eli", "flo")
     assert [server.stored(each, Q) for each in students] == [0.5, 0.5, 1, 2, 0, None]

@@ -84,13 +84,15 @@ def resubmit(server, student, score, essay, note=""):
     server.kit.download({f"{student}.ipynb": work(score, essay, note)})
 
 
-@pytest.mark.parametrize("cancel", ["key", "button", "after the warning"])
+@pytest.mark.parametrize("cancel", ["key", "button", "after the warning", "before the warning"])
 def test_a_cancelled_edit_is_never_saved(server, tab, delay, cancel):
     page = tab("Ann", "s4", delay=delay)
     press(page, "e")
     box(page, "Points of item 1").fill("0")
     if cancel == "after the warning":
         press(page, "Enter")
+    if cancel == "before the warning":
+        page.keyboard.press("Enter")
     page.click("text=Cancel") if cancel == "button" else press(page, "Escape")
     press(page, "i", "0.25", "Tab", "Tries.", "Enter")
     expect(page.locator("#news")).to_have_text("The rubric is saved.")
@@ -109,15 +111,15 @@ def test_an_edit_is_saved_whole_and_first_shows_what_it_moves(server, tab, delay
     press(page, "Enter")
     expect(page.locator("#effect")).to_contain_text("move 3 marks: 0 up and 3 down, by at most 0.5")
     expect(page.locator("#effect")).to_contain_text("taken off the answers of 1 student")
+    expect(page.locator("#effect")).to_contain_text("1 student will have no item left")
     server.kit.mark("s5", None, items=(page.get_attribute("[data-key='1']", "value"),))
     press(page, "Enter")
     expect(page.locator("#effect")).to_contain_text("move 4 marks")
     assert marks(server) == [1, 1, 0.5, None] and log(server).count("\n") == before.count("\n") + 1
     press(page, "Enter")
-    assert marks(server) == [0.75, 0.75, 0, None]
-    server.kit.grade("lab")
+    assert marks(server) == [0.75, 0.75, None, None]
+    assert server.kit.grade("lab")["s3"]["unmarked"] == [Q]
     assert "Half of it" not in (server.kit.course / "feedback/s3/lab/lab.html").read_text()
-    assert tab("Bo", "s3").inner_text("#total") == "0"
     press(page, "u")
     assert marks(server) == [1, 1, 0.5, None]
 
@@ -138,15 +140,16 @@ def test_what_is_saved_is_what_the_marker_saw(server, tab, delay, change):
     assert server.stored("s4", Q) == (0.75 if change == "lower" else None)
 
 
-@pytest.mark.parametrize("sentence", ["but unclear, so use a picture", "use a picture, fully\n"])
+@pytest.mark.parametrize("sentence", ["check the sign", "use a picture, fully\n", "f\n"])
 def test_words_that_are_typed_during_a_save_are_never_shortcuts(server, tab, delay, sentence):
     page, lines = tab("Bo", "s4", delay=delay), log(server).count("\n")
     press(page, "2c", "Right,")
+    page.evaluate("performance.now = () => 0")  # so that a busy machine does not end the pause
     page.keyboard.press("Enter")
-    page.keyboard.type(sentence[:2])
+    page.keyboard.type(sentence[:1])
     expect(page.locator("#paused")).to_be_visible()
     where = address(page)
-    page.keyboard.type(sentence[2:], delay=20)
+    page.keyboard.type(sentence[1:], delay=20)
     expect(page.locator("#paused q")).to_contain_text(sentence.strip())
     assert address(page) == where and page.input_value("[name=comment]") == ""
     assert server.stored("s4", Q) == 0.5 and log(server).count("\n") == lines + 1
@@ -212,11 +215,11 @@ def test_marks_are_not_lost_without_a_reason(server, tab):
     for keys in ("m0,5", "1a-0.5"):
         press(page, "Escape", keys, "Enter")
         expect(page.locator("#refusal")).to_contain_text("Give a reason")
-    press(page, "Too short.", "Enter")
+    press(page, "c", "Too short.", "Enter")
     assert server.stored("s4", Q) == 0.5
     server.kit.mark_by_hand("lab", "s5", 0.25)
     server.kit.grade("lab")
-    for student, why in [("s4", "Too short"), ("s5", "left no reason"), ("s3", "The other 0.5")]:
+    for student, why in [("s4", "Too short"), ("s5", "left no reason"), ("s3", "lost 0.5")]:
         assert why in (server.kit.course / f"feedback/{student}/lab/lab.html").read_text()
 
 
@@ -234,6 +237,16 @@ def test_only_the_instructor_edits_rubrics_and_settles_referrals(server, tab):
     expect(bo.locator("#refusal")).to_contain_text("Only the instructor can settle")
     press(tab("Ann", "s4"), "r", "Delete", "Enter")
     assert server.kit.grade("lab")["s4"]["final"]
+
+
+def test_the_queue_follows_a_hand_mark_that_makes_an_adjustment_too_large(server, tab):
+    server.kill()
+    server.kit.configure(lab={"adjustments": {"s4": 0.5}})
+    server.start()
+    page = tab("Ann", "s4")
+    press(page, "1", "Enter")
+    page.goto(f"{server.links['Ann']}review?a=lab")
+    expect(page.locator(".reason")).to_contain_text("adjustment of +0.5 is too large")
 
 
 def origin(server):

@@ -13,6 +13,7 @@ from scipy.stats import pearsonr
 
 from autograder.checks.declarations import Diagnosis
 from autograder.checks.verdict import Edit, Repair
+from autograder.course.figures import Figures
 from autograder.course.folder import open_course
 from autograder.kit.folder import open_kit
 from autograder.output.feedback import write_feedback
@@ -94,7 +95,7 @@ def test_statistics_agree_with_pandas_and_scipy(size):
     marks = random_class(size)
     table = pd.DataFrame([{n: a.score for n, a in each.exercises.items()} for each in marks])
     totals, spread = table.sum(axis=1), distribution(marks)
-    ours = [spread.mean, spread.median, spread.deviation, spread.lowest, spread.highest]
+    ours = [Figures(marks).mean, spread.median, spread.deviation, spread.lowest, spread.highest]
     assert ours == pytest.approx(list(totals.agg(["mean", "median", "std", "min", "max"])))
     assert spread.bands == list(np.histogram(totals, bins=10, range=(0, 10))[0])
     assert [item.name for item in items(marks)] == list(POINTS)
@@ -216,7 +217,7 @@ def test_a_class_with_nobody_graded_has_no_figures(show, page):
     )
     show([absent, failed], ["A file matches nobody."])
     assert page.locator("#marks, #exercises").count() == 0
-    assert "Ada Testwell" in page.inner_text("#people")
+    assert "Ada Testwell" in page.inner_text("#students")
     assert page.locator("#people a").all_inner_texts() == ["s2"]
     assert "A file matches nobody." in page.inner_text("#warnings")
 

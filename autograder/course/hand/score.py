@@ -17,9 +17,14 @@ def by_items(
 
 
 def total(mark: HandMark, rubric: dict[str, RubricItem], answer: Answer) -> float | None:
-    """A typed mark is not held within the range: outside it, it is a slip to correct."""
+    """A typed mark is not held within the range: outside it, it is a slip to correct.
+
+    A mark whose items have all been deleted has lost its reasons, and is no longer a mark.
+    """
     if not mark.items:
         return mark.adjustment
+    if all(key in rubric and rubric[key].is_deleted for key in mark.items):
+        return None
     points = by_items(mark.items, rubric, answer.score, answer.max_score)
     return round(min(max(points + (mark.adjustment or 0), 0), answer.max_score), 6)
 
@@ -60,7 +65,7 @@ def marked(log: HandLog, student: str, exercise: str, answer: Answer) -> MarkedA
             "items": [
                 item for key, item in rubric.items() if key in mark.items and not item.is_deleted
             ],
-            "adjustment": (mark.adjustment or 0) if mark.items else 0,
+            "adjustment": (mark.adjustment or 0) if mark.items and given is not None else 0,
             "extra_credit": mark.extra_credit,
             "comment": mark.comment,
             "doubt": _doubt(mark, given, score, answer),

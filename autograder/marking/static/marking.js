@@ -4,11 +4,12 @@
 const $ = (selector, within = document) => within.querySelector(selector);
 const $$ = (selector, within = document) => [...within.querySelectorAll(selector)];
 const TEXTS = ["mark", "adjustment", "comment", "referred"];
-const TYPED_AHEAD_MS = 500; // After a longer wait, such keys would fall on an unread answer.
+const READING_MS = 1000; // After a save from a box, keys that come sooner may be more of its text.
 const NO_SHORTCUT = /^(?![acefimnrstuvyz])\p{L}$/u; // Such a letter shows that words are being typed.
 
-let sending = null; // When the request that is under way began.
-let typedAhead = [];
+let sending = false;
+let typedAhead = []; // Keys that came meanwhile. None is obeyed, since its answer was not shown.
+let unreadUntil = 0;
 let isEdited = false;
 let lastSaved = null;
 let addressing = null;
@@ -113,8 +114,9 @@ async function post(body) {
 async function send(form, button) {
   const body = new URLSearchParams(new FormData(form, button));
   const draft = $("#panel") && readDraft();
+  const [wasInABox, before] = [document.activeElement.matches("#panel textarea"), draftKey()];
   resume();
-  sending = performance.now();
+  sending = true;
   form.ariaBusy = "true";
   const { text, isRefused } = await post(body);
   if (button.value === "save" && !isRefused) {
@@ -127,12 +129,12 @@ async function send(form, button) {
   isEdited &&= stays;
   show(page);
   if (leavesDraft && !isEdited) $("#news").append(" Your draft is kept there, and is not saved.");
-  const mustBeRead = isRefused || $("#editor[open]") || performance.now() - sending > TYPED_AHEAD_MS;
   const keys = typedAhead;
-  [sending, typedAhead] = [null, []];
+  [sending, typedAhead] = [false, []];
   alarm("");
-  if (!mustBeRead) keys.forEach(replay);
-  else if (keys.some(({ typed }) => typed.length === 1)) keys.forEach(({ typed }) => pause(typed));
+  unreadUntil = wasInABox && draftKey() !== before ? performance.now() + READING_MS : 0;
+  if (keys.includes("Escape")) $("#editor[open]")?.close();
+  else if (keys.some((key) => key.length === 1)) keys.forEach((key) => pause(key));
 }
 
 function show(page) {
@@ -166,7 +168,6 @@ function begin() {
   if ($("#same")) $("#same").disabled = !lastSaved;
   restoreDraft();
   showTotal();
-  $("[data-wanted]")?.focus({ preventScroll: true });
   $("#editor[data-open]")?.showModal();
   ($("#refusal") ?? $("#effect") ?? $("#answer"))?.scrollIntoView({ block: "nearest" });
 }
@@ -187,6 +188,7 @@ function pause(typed) {
 }
 
 function resume() {
+  unreadUntil = 0;
   $("#paused").hidden = true;
   $("#paused q").replaceChildren();
   document.body.prepend($("#paused"));
@@ -208,19 +210,11 @@ function press(key, target) {
   if (isText(control)) {
     control.focus();
     if (control.matches("input")) control.select();
+    else control.setSelectionRange(control.value.length, control.value.length);
   } else {
     control.click();
   }
   return true;
-}
-
-function replay({ key, typed }) {
-  const target = document.activeElement;
-  if (sending) typedAhead.push({ key, typed });
-  else if (isPaused() || (!isText(target) && /^[us]$/.test(key))) pause(typed);
-  else if (!press(key, target) && isText(target) && typed.length === 1) {
-    document.execCommand("insertText", false, typed);
-  }
 }
 
 document.addEventListener("keydown", (event) => {
@@ -230,13 +224,14 @@ document.addEventListener("keydown", (event) => {
   const digit = /^[&é"'(\-è_çà]$/.test(event.key) && !event.shiftKey && event.code.match(/^Digit(\d)/);
   const key = digit ? digit[1] : event.key.length === 1 ? event.key.toLowerCase() : event.key;
   if (/^(F\d+|Shift|CapsLock|Dead)$/.test(key)) return;
+  if (key === "Escape") unreadUntil = 0;
   if (event.repeat && key === "Enter") event.preventDefault();
-  else if (isPaused()) {
+  else if (isPaused() || (!sending && key.length === 1 && performance.now() < unreadUntil)) {
     if (key === "Escape") resume();
     else pause(event.key);
     event.preventDefault();
   } else if (sending) {
-    typedAhead.push({ key, typed: event.key });
+    typedAhead.push(event.key);
     event.preventDefault();
   } else if (!event.repeat && press(key, event.target)) event.preventDefault();
 });
