@@ -14,8 +14,6 @@ PULLED = "pulled/{}.json"
 class Pulled(Record):
     download: str
     """The id of the download that stands for every pull from this assignment of the LMS."""
-    id: int
-    """The assignment's id in the LMS."""
     lms_name: str | None
     """The setting by which it was found."""
     due: AwareDatetime | None

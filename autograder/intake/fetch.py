@@ -23,8 +23,8 @@ class Fetcher:
         self.refused: dict[str, list[str]] = defaultdict(list)
         """Whose work could not be fetched, by the reason."""
 
-    def has_pulled(self, *owners: str | None) -> bool:
-        logs = (self._course.log(owner, self._name) for owner in owners if owner)
+    def has_pulled(self, *owners: str) -> bool:
+        logs = (self._course.log(owner, self._name) for owner in owners)
         return any(self._download in log.downloads_of(x) for log in logs for x in log.standing)
 
     def lacks(self, owner: str, keys: Iterable[str]) -> set[str]:

@@ -41,12 +41,12 @@ def pull(
     site: Site,
     progress: Callable[[int, int], None],
 ) -> Pull:
-    """The course must be opened again afterwards, since its due times may have changed.
+    """Afterwards `course.with_pulled()` has the due times, excuses and groups that this found.
 
     Each student's work is logged as it arrives, so a pull that is stopped loses nothing.
     """
     assignment, download = _find(course, name, title, settings, site)
-    accounts, before = site.accounts(assignment), course.pulled(name)
+    accounts = site.accounts(assignment)
     enrolled = [each for each in accounts if each.is_enrolled]
     if not enrolled:
         raise UserError(
@@ -54,72 +54,108 @@ def pull(
             "token's owner needs the right to see all groups and sections."
         )
     news, warnings = enrol_accounts(course, name, site.lms, assignment.has_groups, enrolled)
-    roster = course.everyone()
-    students = {key: each.id for each in roster for key in each.ids_in(site.lms.account_tag)}
-    absent = set(students.values()) - {students[each.id] for each in enrolled if each.is_assigned}
-    own = {students[each.id]: each for each in enrolled}
-    groups = {member: each.id for each in groups_of(roster, name) for member in each.members}
-    work: dict[str, dict[str, tuple[Account, Submission]]] = defaultdict(dict)
-    for student, account in own.items():
-        for each in account.submissions:
-            work[groups[student] if each.is_groups else student][each.key] = account, each
-    with_work = course.handed_in(name)
-    had_work = {each for each in students.values() if with_work & {each, groups.get(each)}}
-    pulled = Pulled(
-        download=download,
-        id=assignment.id,
-        lms_name=course.kit.config.settings(name).lms_name,
-        due=assignment.due,
-        has_groups=assignment.has_groups,
-        group_ids=(before.group_ids if before else {})
-        | {each.group.id: groups[student] for student, each in own.items() if each.group},
-        own_due={
-            student: None if each.is_never_late else each.due
-            for student, each in own.items()
-            if each.is_never_late or each.due != assignment.due
-        },
-        excused=[student for student, each in own.items() if each.is_excused],
-        not_assigned=sorted(absent - had_work),
-        not_listed=sorted(absent & had_work),
-    )
-    fetcher = Fetcher(course, name, site, download)
-    doubts = {student: each.doubt for student, each in own.items() if each.doubt}
-    for student in (x for x in had_work & own.keys() if groups.get(x, x) not in work):
-        if not own[student].submissions and fetcher.has_pulled(student, groups.get(student)):
-            doubts[student] = _REMOVED
-    joined_with_work = {groups[each] for each in work.keys() & groups.keys()}
-    doubts |= {
-        each: _ALONE
-        for each, group in groups.items()
-        if group in joined_with_work and pulled.has_groups
-    }
-
-    def keep_terms() -> None:
-        """Until an owner's work is all in, no mark of theirs may pass for final."""
-        waiting = {owner for owner in work if fetcher.lacks(owner, work[owner])}
-        unfetched = {x: _NOT_FETCHED for x in own if waiting & {x, groups.get(x)}}
-        course.keep_pulled(name, pulled.model_copy(update={"doubts": doubts | unfetched}))
-
-    keep_terms()
+    people = _Class.of(course, name, site.lms.account_tag, enrolled)
+    fetcher, work = Fetcher(course, name, site, download), people.work()
+    terms = _terms(course, name, assignment, download, people)
+    course.keep_pulled(name, terms.model_copy(update={"doubts": _doubts(people, fetcher)}))
     for done, (owner, submissions) in enumerate(work.items(), 1):
         fetcher.take_in(owner, submissions)
         progress(done, len(work))
-    keep_terms()
-    if fetcher.refused and not fetcher.count and not with_work:
+    course.keep_pulled(name, terms.model_copy(update={"doubts": _doubts(people, fetcher)}))
+    if fetcher.refused and not course.handed_in(name):
         raise UserError(f"{site.lms.title} gave none of the files: {min(fetcher.refused)}.")
     warnings += [
         f"The work of {', '.join(owners)} could not be fetched: {reason}."
         for reason, owners in fetcher.refused.items()
     ]
-    if strangers := [x.id for x in course.roster(name) if x.id not in students.values()]:
+    if strangers := [each.id for each in course.roster(name) if each.id not in people.known]:
         warnings.append(
             f"These are on the roster, and match nobody in {site.lms.title}: "
             f"{', '.join(strangers)}. Students match by email, or by an id that both have."
         )
-    if gone := sorted((absent - own.keys()) & {each.id for each in course.roster()}):
-        news.append(f"{site.lms.title} no longer lists {', '.join(gone)} for this assignment.")
-    ids = {account.id: student for student, account in own.items()}
+    gone = people.known.intersection(each.id for each in course.roster()) - people.accounts.keys()
+    if gone:
+        news.append(f"{site.lms.title} no longer lists: {', '.join(sorted(gone))}.")
+    ids = {account.id: student for student, account in people.accounts.items()}
     return Pull(assignment, accounts, ids, fetcher.count, news, warnings)
+
+
+@dataclass(frozen=True)
+class _Class:
+    """The LMS's students, by our ids for them."""
+
+    accounts: dict[str, Account]
+    known: set[str]
+    """All who have ever had an account there."""
+    groups: dict[str, str]
+    """Our id for the group of each student who is in one of the LMS's."""
+
+    @classmethod
+    def of(cls, course: Course, name: str, tag: str, enrolled: list[Account]) -> "_Class":
+        roster = course.everyone()
+        ids = {key: each.id for each in roster for key in each.ids_in(tag)}
+        accounts = {ids[each.id]: each for each in enrolled}
+        groups = {
+            member: group.id
+            for group in groups_of(roster, name)
+            for member in group.members
+            if member not in accounts or accounts[member].group
+        }
+        return cls(accounts, set(ids.values()), groups)
+
+    def owners(self, student: str) -> set[str]:
+        """Return the ids under which a student's work may be filed."""
+        return {student, self.groups.get(student, student)}
+
+    def work(self) -> dict[str, dict[str, tuple[Account, Submission]]]:
+        """Return each owner's submissions by their keys, so that a group has each only once."""
+        work: dict[str, dict[str, tuple[Account, Submission]]] = defaultdict(dict)
+        for student, account in self.accounts.items():
+            for each in account.submissions:
+                work[self.groups[student] if each.is_groups else student][each.key] = account, each
+        return dict(work)
+
+
+def _terms(
+    course: Course, name: str, assignment: OnlineAssignment, download: str, people: _Class
+) -> Pulled:
+    accounts, before, handed_in = people.accounts, course.pulled(name), course.handed_in(name)
+    absent = people.known - {student for student, each in accounts.items() if each.is_assigned}
+    with_work = {student for student in absent if people.owners(student) & handed_in}
+    group_ids = {each.group.id: people.groups[x] for x, each in accounts.items() if each.group}
+    return Pulled(
+        download=download,
+        lms_name=course.kit.config.settings(name).lms_name,
+        due=assignment.due,
+        has_groups=assignment.has_groups,
+        group_ids=(before.group_ids if before else {}) | group_ids,
+        own_due={
+            student: None if each.is_never_late else each.due
+            for student, each in accounts.items()
+            if each.is_never_late or each.due != assignment.due
+        },
+        excused=[student for student, each in accounts.items() if each.is_excused],
+        not_assigned=sorted(absent - with_work),
+        not_listed=sorted(with_work),
+    )
+
+
+def _doubts(people: _Class, fetcher: Fetcher) -> dict[str, str]:
+    """Return why marks may not be final. Until an owner's work is all in, none of theirs is."""
+    work, doubts = people.work(), {}
+    waiting = {owner for owner, submissions in work.items() if fetcher.lacks(owner, submissions)}
+    joined_with_work = {people.groups[each] for each in work.keys() & people.groups.keys()}
+    for student, account in people.accounts.items():
+        owners = people.owners(student)
+        if owners & waiting:
+            doubts[student] = _NOT_FETCHED
+        elif owners & joined_with_work:
+            doubts[student] = _ALONE
+        elif account.doubt:
+            doubts[student] = account.doubt
+        elif owners.isdisjoint(work) and fetcher.has_pulled(*owners):
+            doubts[student] = _REMOVED
+    return doubts
 
 
 def _find(

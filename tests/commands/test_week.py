@@ -78,6 +78,6 @@ def test_days_are_counted_from_the_due_time_in_its_zone(at, share):
     policy = LatePolicy(grace_minutes=15, percent_per_day=10, max_percent=50)
     config = Config(assignments={"a": assignment}, late=policy, timezone="Europe/London")
     origin = Origin(submitted_at=datetime.fromisoformat(at).replace(tzinfo=UTC))
-    assert lateness(config, "a", "ada", origin).share == share
-    unknown = lateness(config, "a", "ada", Origin(marked_late=True))
+    assert lateness(config, "a", origin, "ada").share == share
+    unknown = lateness(config, "a", Origin(marked_late=True), "ada")
     assert unknown.share == 0 and "unknown" in unknown.doubt

@@ -1,7 +1,6 @@
 """The marking page does what it says, on a fast network and a slow one, in a real browser."""
 
 import re
-import time
 from contextlib import ExitStack
 
 import pytest
@@ -178,7 +177,6 @@ def test_only_enter_saves_and_a_draft_is_kept(server, tab, delay, away):
     press(page, "2c", "Is 2*x*y enough?", "Escape", away)
     expect(page.locator("#news")).to_contain_text("Your draft is kept")
     assert log(server) == before and page.input_value("[name=comment]") == ""
-    time.sleep(0.4)  # for the address to follow
     page.goto(first)
     assert page.input_value("[name=comment]") == "Is 2*x*y enough?" and "2*x*y" in shown(page)
     press(page, "Enter")
