@@ -60,15 +60,16 @@ def test_the_instructors_page(tmp_path):
     assert (folder / "term.csv").read_text().splitlines()[0].endswith("exam,labs,project,total")
 
 
-def test_the_page_on_solved_notebooks(tmp_path):
-    text, folder = page("solved-notebooks.md"), tmp_path
-    solution, own_checks = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
+def test_the_pages_on_solved_notebooks(tmp_path):
+    text, folder = page("own-material.md"), tmp_path
+    both = text + page("solved-notebooks.md")
+    solution, own_checks = re.findall(r"```python\n(.*?)```", both, re.DOTALL)
     data = "import numpy as np\nX, y = np.c_[np.ones(40), np.arange(40) / 7], np.sin(range(40))"
     lab = f"%% code\n{data}\n%% code\n{solution}%% markdown\n# Why square?\n**Answer:** Signs.\n"
     Kit(tmp_path).submit({"week3.ipynb": notebook(lab)}, "labs")
     wrong = "def mse(X, y, w): return sum((y - X @ w) ** 2)"
     work = {"ada.ipynb": json.dumps(notebook(lab)), "bo.py": wrong}
-    lms_samples.write_zip(tmp_path / "download.zip", work)
+    Kit(tmp_path).submit(work, "submissions")
     for command in commands(text):
         if command[0] == "cd":
             folder = folder / command[1]
@@ -108,8 +109,8 @@ def test_the_guides_personal_numbers_and_the_page_on_exams(tmp_path):
     generator = re.search(r"## Personal.*?```python\n(.*?)```", guide, re.DOTALL)[1]
     kit.edit("exercises/temperature/lesson.py", "36.6", "{{ reading }}")
     kit.edit("solutions/temperature/reference.py", "body_heat = to_fahrenheit(36.6)", generator)
-    kit.edit("solutions/temperature/mistakes.py", "no_shift()", "no_shift(reading)")
-    kit.edit("solutions/temperature/mistakes.py", "36.6", "reading")
+    personal = re.search(r"no_shift = lambda .*", guide)[0]
+    kit.edit("solutions/temperature/mistakes.py", "no_shift = 36.6 * 9 / 5", personal)
     public = kit.root / "exercises/temperature/test_public.py"
     checks = public.read_text()
     public.write_text(
