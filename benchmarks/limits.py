@@ -21,7 +21,7 @@ from typing import Any
 
 from autograder import notebooks
 from autograder.config import Limits
-from autograder.demo.simulate import with_answers
+from autograder.demo.answers import with_answers
 from autograder.kit.folder import create_kit
 
 A = "linear_regression"

@@ -15,8 +15,8 @@ from playwright.sync_api import sync_playwright
 
 from autograder import files
 from autograder.course.folder import open_course
+from autograder.demo.answers import with_answers
 from autograder.demo.prose import written_answer
-from autograder.demo.simulate import with_answers
 from autograder.formats.current import current_release
 from autograder.kit.folder import create_kit, open_kit
 from autograder.notebooks import as_json

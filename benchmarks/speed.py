@@ -16,7 +16,6 @@ from nbgrader.api import Gradebook
 
 from autograder import files, notebooks
 from autograder.course.folder import open_course
-from autograder.demo.simulate import Simulator
 from autograder.formats.current import current_release
 from autograder.kit.folder import create_kit, open_kit
 from autograder.kit.solutions import load_solutions
@@ -24,6 +23,7 @@ from autograder.notebooks import as_json
 
 from .measure import Cost, measure
 from .plain_asserts import assertions, bare
+from .simulate import Simulator
 
 MIXES = 200
 """A larger class repeats them, so that its time shows the cost of its size alone."""

@@ -13,7 +13,7 @@ from pathlib import Path
 from autograder import notebooks
 from autograder.checks.notebook.cells import read_cells
 from autograder.course.folder import open_course
-from autograder.demo.simulate import with_answers
+from autograder.demo.answers import with_answers
 from autograder.formats.current import current_release, job_for
 from autograder.formats.kit.grader import KitGrader
 from autograder.formats.tasks import Task

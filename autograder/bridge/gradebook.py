@@ -5,6 +5,7 @@ This is plain SQL: nbgrader takes over a second to import, and its helpers commi
 
 import json
 import re
+import shlex
 import sqlite3
 import uuid
 from collections.abc import Collection, Iterator, Mapping
@@ -151,7 +152,8 @@ class Gradebook:
         found = self._find("assignment", name=assignment)
         if not found:
             raise UserError(
-                f"The gradebook lacks {assignment}. Run: autograder release {assignment}"
+                f"The gradebook lacks {assignment}. "
+                f"Run: autograder release {shlex.quote(assignment)}"
             )
         self._assignment = found["id"]
         notebooks = self._all("notebook", assignment_id=self._assignment)
@@ -311,7 +313,9 @@ class Gradebook:
         name, grade, comment = locate(self._name, exercise)
         notebook = self._notebooks.get(name, "")
         if (notebook, grade) not in self._graded:
-            raise UserError(f"The gradebook lacks {exercise}. Run: autograder release {self._name}")
+            raise UserError(
+                f"The gradebook lacks {exercise}. Run: autograder release {shlex.quote(self._name)}"
+            )
         theirs = self._notebooks_of(student).get(notebook)
         cell = self._commented.get((notebook, grade)) or self._commented.get((notebook, comment))
         return (theirs["id"], self._graded[notebook, grade], cell) if theirs else None

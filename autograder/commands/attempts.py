@@ -16,7 +16,7 @@ from .terminal import tell, warn
 
 def run(
     assignment: Assignment,
-    student: Annotated[str, Argument(metavar="STUDENT")],
+    student: Annotated[str, Argument(metavar="STUDENT", help="The student's id.")],
     choice: Annotated[
         str | None,
         Option("--choose", metavar="N", help="Make this attempt count. `latest` undoes it."),

@@ -26,13 +26,23 @@ _FORMATS = ["csv", *_UPLOADS, "feedback", "gradescope"]
 
 
 def run(
-    output: Annotated[Path, Option(metavar="FILE")],
+    output: Annotated[Path, Option(metavar="FILE", help="The file to write.")],
     assignment: OneOrTerm = None,
-    kind: Annotated[str, Option("--format", metavar="|".join(_FORMATS))] = "csv",
-    template: Annotated[Path | None, Option(metavar="FILE", help="The LMS's own export.")] = None,
+    kind: Annotated[
+        str,
+        Option(
+            "--format",
+            metavar="|".join(_FORMATS),
+            help="Marks for a spreadsheet or an LMS, zipped feedback, or a Gradescope autograder.",
+        ),
+    ] = "csv",
+    template: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="The gradebook that you exported from the LMS, to fill in."),
+    ] = None,
     column: Annotated[str | None, Option(help="The template's column to fill in.")] = None,
     individually: Annotated[
-        bool, Option("--individually", help="Canvas grades each member of a group by themselves.")
+        bool, Option("--individually", help="Use this if Canvas grades group members individually.")
     ] = False,
     encoding: Encoding = None,
     provisional: Provisional = False,

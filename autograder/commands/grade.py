@@ -25,7 +25,9 @@ def run(
     as_json: AsJson = False,
     jobs: Jobs = None,
     force: Annotated[bool, Option("--force", help="Also regrade what has not changed.")] = False,
-    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Grade on Dask.")] = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Grade on the Dask cluster at this address.")
+    ] = None,
 ) -> None:
     with find_course() as course:
         batch = release_and_grade(course, assignment, submissions, jobs, force, scheduler)

@@ -9,7 +9,7 @@ from ..kit.folder import create_kit
 
 
 def run(
-    folder: Annotated[Path, Argument(metavar="DIR")],
+    folder: Annotated[Path, Argument(metavar="DIR", help="The new folder.")],
     empty: Annotated[bool, Option("--empty", help="Leave out the labs on regression.")] = False,
 ) -> None:
     create_kit(folder, empty)

@@ -24,14 +24,18 @@ def run(
         Option(
             "--marker",
             metavar="NAME[=QUESTION,...]",
-            help="Gets a secret link. Repeat it for each.",
+            help="Print a private link for this marker. Repeat the option for each marker.",
         ),
     ] = None,
     instructor: Annotated[
         str, Option(metavar="NAME", help="Your own name, as students see it.")
     ] = "Instructor",
-    host: Annotated[str, Option(metavar="ADDRESS", help="Where to listen.")] = "127.0.0.1",
-    port: Annotated[int, Option(min=0, max=65535, help="By default, any that is free.")] = 0,
+    host: Annotated[
+        str, Option(metavar="ADDRESS", help="The address that the marking page listens on.")
+    ] = "127.0.0.1",
+    port: Annotated[
+        int, Option(min=0, max=65535, help="Its port. With 0, a free port is chosen.")
+    ] = 0,
     browser: Annotated[bool, Option(help="Open a browser.")] = True,
 ) -> None:
     people = read_markers(markers or [], instructor)

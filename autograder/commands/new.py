@@ -1,5 +1,6 @@
 """`autograder new`."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -17,13 +18,19 @@ from .terminal import tell, warn
 def run(
     name: Annotated[str, Argument(metavar="NAME")],
     notebook: Annotated[
-        Path | None, Option("--from", metavar="FILE.ipynb", help="Make it of a solved notebook.")
+        Path | None,
+        Option(
+            "--from",
+            metavar="FILE.ipynb",
+            help="The solved notebook. Without it, you get a small example to edit.",
+        ),
     ] = None,
     exercise: Annotated[
         list[str] | None,
         Option(
             metavar="NAME",
-            help="A function, class or value in it that nothing marks as a solution.",
+            help="Make this function, class or value an exercise, even with no solution markers. "
+            "You may repeat this option.",
         ),
     ] = None,
 ) -> None:
@@ -37,7 +44,7 @@ def run(
     written, entry = add_assignment(kit, name)
     print(f"Wrote {', '.join(written)}.")
     _ask_to_add(entry)
-    print(f"Edit them, then run: autograder verify {name}")
+    print(f"Edit them, then run: autograder verify {shlex.quote(name)}")
     return None
 
 
@@ -48,7 +55,8 @@ def _from_a_notebook(kit: Kit, name: str, notebook: Path, exercises: list[str]) 
         print(printable(line))
     warn(lab.warnings)
     _ask_to_add(entry)
-    print(f"From now on, edit solutions/{name}/{lab.file}. Next: autograder release {name}")
+    print(f"From now on, edit solutions/{name}/{lab.file}.")
+    print(f"Next: autograder release {shlex.quote(name)}")
 
 
 def _ask_to_add(entry: str) -> None:

@@ -13,7 +13,9 @@ from .terminal import short, tell, warn
 
 def run(
     assignment: OneOrAll = None,
-    reissue: Annotated[bool, Option("--reissue", help="Replace released personal papers.")] = False,
+    reissue: Annotated[
+        bool, Option("--reissue", help="Replace personal exam papers that were already released.")
+    ] = False,
     solutions: Annotated[
         bool, Option("--solutions", help="Write the model answers, for students to read.")
     ] = False,

@@ -14,9 +14,12 @@ from .terminal import warn
 
 
 def run(
-    file: Annotated[Path, Argument(metavar="FILE")],
+    file: Annotated[
+        Path,
+        Argument(metavar="FILE", help="A table with an `id` column, or an LMS's gradebook export."),
+    ],
     replace: Annotated[
-        bool, Option("--replace", help="Students who are not in the file have left.")
+        bool, Option("--replace", help="Treat students who are not in the file as having left.")
     ] = False,
     encoding: Encoding = None,
 ) -> None:

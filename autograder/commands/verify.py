@@ -15,7 +15,7 @@ from .terminal import progress_bar
 
 def run(
     assignment: OneOrAll = None,
-    secrets: Annotated[int, Option(min=1, help="How many course secrets to try.")] = 10,
+    secrets: Annotated[int, Option(min=1, help="How many sets of random inputs to try.")] = 10,
 ) -> None:
     kit, problems = open_kit(Path.cwd()), 0
     for name in kit.assignments(assignment):

@@ -17,7 +17,8 @@ from .terminal import warn
 def run(
     assignment: Assignment,
     download: Annotated[
-        Path, Argument(metavar="DOWNLOAD", help="The folder or zip, or else its name or id.")
+        Path,
+        Argument(metavar="DOWNLOAD", help="The folder or zip that you graded, or its name or id."),
     ],
 ) -> None:
     with find_course() as course:

@@ -1,1 +1,1 @@
-"""A simulated class, for the `demo` command and the benchmarks."""
+"""A simulated class, for the `demo` command."""

@@ -6,11 +6,10 @@ from pathlib import Path
 from .. import files, notebooks
 from ..course.folder import Course
 from ..formats.current import current_release
-from ..kit.solutions import load_solutions
 from ..lms.shared.students import Student
 from ..notebooks import as_json
+from .answers import ASSIGNMENT, answers_of_a_student, with_answers
 from .prose import photograph
-from .simulate import Simulator
 
 CLASS_SIZE = 30
 _FIRST = ["Ada", "Bo", "Cy", "Dée", "Eli", "Flo"]
@@ -33,22 +32,21 @@ def enrol(course: Course, size: int = CLASS_SIZE) -> None:
 
 
 def write_class(course: Course) -> tuple[str, Path]:
-    """Right, wrong and unfinished work on the assignment that has the most mistakes to show."""
-    catalogue = {name: load_solutions(course.kit.root, name) for name in course.kit.assignments()}
-    labs = [each for each in catalogue.values() if not each.generators]
-    solutions = max(labs, key=lambda each: len(each.mistakes))
-    release = current_release(course, solutions.assignment)[0]
-    simulator = Simulator(release, solutions)
+    """Write right, wrong and unfinished work. Return the assignment's name, and the folder."""
+    release = current_release(course, ASSIGNMENT)[0]
     folder = course.kit.root / "simulated_class"
     for number, student in enumerate(course.roster()):
-        notebook = simulator.notebook(random.Random(number), {})
+        answers = answers_of_a_student(release, random.Random(number))
+        notebook = with_answers(release.notebook, answers)
         if number in _MISHAPS:
             notebook["cells"].append(notebooks.cell("mishap", True, _MISHAPS[number]))
-        for cell in notebook["cells"]:
+        for place, cell in enumerate(notebook["cells"]):
             if number == _PHOTOGRAPHER and cell["id"] in release.written:
-                cell["source"] = "I did this one on paper:\n\n![photo.png](attachment:photo.png)"
                 picture = photograph(release.written[cell["id"]][0])
-                cell["attachments"] = {"photo.png": {"image/png": picture}}
+                notebook["cells"][place] = cell | {
+                    "source": "I did this one on paper:\n\n![photo.png](attachment:photo.png)",
+                    "attachments": {"photo.png": {"image/png": picture}},
+                }
         files.write(folder / f"{student.id}.ipynb", as_json(notebook))
     course.keep_simulated_work(folder.iterdir())
-    return solutions.assignment, folder
+    return ASSIGNMENT, folder

@@ -1,5 +1,6 @@
 """Grading a class. Each result is stored as it comes, so the same command can finish a batch."""
 
+import shlex
 from collections.abc import Callable, Collection, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -66,7 +67,8 @@ def grade(
     _forget_all_but(course, release, intake, receipts)
     if not receipts and not course.roster() and not course.students_in("originals", assignment):
         raise UserError(
-            f"{assignment} has no submissions. Run: autograder grade {assignment} FOLDER"
+            f"{assignment} has no submissions. "
+            f"Run: autograder grade {shlex.quote(assignment)} FOLDER"
         )
     stale = receipts if force else _stale(course, release, receipts)
 

@@ -1,6 +1,7 @@
 """An assignment as markers see it, kept in memory and up to date with what `grade` stores."""
 
 import hmac
+import shlex
 import statistics
 import time
 from collections import Counter, defaultdict
@@ -34,7 +35,7 @@ class Desk:
     def __init__(self, course: Course, name: str) -> None:
         release = load_release(course, name)
         if release is None:
-            raise UserError(f"{name} is not released. Run: autograder grade {name}")
+            raise UserError(f"{name} is not released. Run: autograder grade {shlex.quote(name)}")
         self.course, self.name, self.release = course, name, release
         self.log = HandLog(course.store, name)
         self.results: dict[str, Result] = {}

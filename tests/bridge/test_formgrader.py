@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import pytest
 from playwright.sync_api import expect
 
-from autograder.demo.simulate import with_answers
+from autograder.demo.answers import with_answers
 from tests.kits import BIN, scores
 
 A = "linear_regression"

@@ -12,7 +12,7 @@ from nbclient import NotebookClient
 
 from autograder import notebooks
 from autograder.checks.notebook.cells import read_cells
-from autograder.demo.simulate import with_answers
+from autograder.demo.answers import with_answers
 from tests.checks.test_handout import PYTHON
 from tests.kits import REPOSITORY, grader, lost, printed, run, scores
 from tests.small import Small

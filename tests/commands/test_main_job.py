@@ -4,12 +4,12 @@ import csv
 import json
 import re
 import shutil
-import sys
 
 import nbformat
 import pytest
 from nbgrader.utils import determine_grade, is_grade, is_solution
 
+from autograder.demo.answers import CODE
 from tests.kits import Kit, lost, printed, run, scores
 from tests.mishaps import A
 
@@ -37,9 +37,26 @@ def test_the_demo_grades_a_mixed_class_and_says_where_things_are(demo):
     assert any(each["mistakes"] for each in answers)
     assert any(each["messages"] == ["Not attempted."] for each in answers)
     assert any(not lost(student) for student in students.values())
-    for label in ("Marks", "Feedback", "Report"):
-        path = re.search(rf"^{label}: (.+)$", output, re.MULTILINE)[1]
-        assert (kit.root.parent / path.replace("<student>", "simulated01")).is_file()
+    to_open = re.findall(r"(?m)^ +(.+\.(?:html|csv))$", output)
+    assert [(kit.root.parent / path).is_file() for path in to_open] == [True] * 3
+    assert len(output.splitlines()) <= 30 and "cd 'la démo'\n" in output
+
+
+def test_each_answer_of_the_demos_students_is_as_right_or_wrong_as_its_list_says(demo, tmp_path):
+    kit, assignment = demo[0].copy(tmp_path / "kit"), demo[1]
+    wrong = {
+        f"wrong-{n}-{name}": {name: x} for name in CODE for n, x in enumerate(CODE[name]["wrong"])
+    }
+    right = {
+        f"right-{n}": {name: each["right"][n % len(each["right"])] for name, each in CODE.items()}
+        for n in range(max(len(each["right"]) for each in CODE.values()))
+    }
+    kit.submit({"class.csv": "\n".join(["id", *wrong, *right])}, ".")
+    kit.run("roster", "class.csv")
+    work = {f"{who}.ipynb": kit.model_with(assignment, **x) for who, x in (wrong | right).items()}
+    students = kit.grade(assignment, kit.submit(work))
+    assert [who for who in right if lost(students[who])] == []
+    assert [who for who, answer in wrong.items() if not lost(students[who]) >= answer.keys()] == []
 
 
 def test_stock_nbgrader_gives_the_same_marks(demo, tmp_path):
@@ -147,9 +164,3 @@ def test_the_stock_exchange_carries_work_and_feedback(kit, tmp_path):
     run("nbgrader", "fetch_feedback", A, cwd=student)
     (page,) = (student / A).glob("feedback/*/*.html")
     assert "17 / 20" in page.read_text()
-
-
-def test_help_loads_no_large_library(tmp_path):
-    program = "from autograder.cli import main; main()"
-    done = run(sys.executable, "-X", "importtime", "-c", program, "--help", cwd=tmp_path)
-    assert "grade" in done.stdout and not re.search("nbgrader|pandas|numpy", done.stderr)

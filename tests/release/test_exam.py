@@ -12,7 +12,7 @@ import pytest
 from autograder.checks.kinds.typed import judge_typed, make_key
 from autograder.checks.wire.values import encode
 from autograder.course.folder import open_course, store
-from autograder.demo.simulate import with_answers
+from autograder.demo.answers import with_answers
 from autograder.errors import UserError
 from autograder.formats.kit.format import FORMAT
 from autograder.kit.folder import open_kit

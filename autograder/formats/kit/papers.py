@@ -1,5 +1,6 @@
 """A personal paper and its key for each student on the roster."""
 
+import shlex
 from collections.abc import Mapping
 from typing import Any
 
@@ -70,7 +71,7 @@ def plan_papers(
     if changed and not reissue:
         raise UserError(
             f"An edit to {name} would change {_count(changed)} already released. "
-            f"Undo it, or run: autograder release {name} --reissue"
+            f"Undo it, or run: autograder release {shlex.quote(name)} --reissue"
         )
     warnings = []
     if changed:

@@ -1,5 +1,6 @@
 """The format of an assignment that its lecturer wrote for nbgrader, and keeps in `source/`."""
 
+import shlex
 from functools import partial
 from pathlib import Path
 
@@ -42,7 +43,7 @@ class NbgraderFormat(Format):
     def why_no_handout(self, assignment: str) -> str:
         return (
             f"{assignment} is an nbgrader assignment, so we make no handout for it. "
-            f"Hand it out with: nbgrader generate_assignment {assignment}"
+            f"Hand it out with: nbgrader generate_assignment {shlex.quote(assignment)}"
         )
 
     def reader(self, release: Release, limits: Limits) -> Reader:

@@ -1,6 +1,7 @@
 """What each student is to be sent, and the record of what has gone."""
 
 import re
+import shlex
 from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -120,7 +121,8 @@ class Outbox:
             f"{student.email!r} is not one email address": not _ADDRESS.fullmatch(student.email),
             f"{student.email} is also another student's": self._holders[student.email.casefold()]
             > 1,
-            f"it has no file yet. Run: autograder release {self._name}": kind == "papers"
+            f"it has no file yet. Run: autograder release {shlex.quote(self._name)}": kind
+            == "papers"
             and not (digest and file.is_file()),
         }
         return Letter(

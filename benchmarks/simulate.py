@@ -8,27 +8,16 @@ import textwrap
 from collections.abc import Mapping
 from typing import Any
 
-from ..bridge import answer_cell_id
-from ..checks.analysis.statements import Statement, split_statements
-from ..checks.declarations import Function
-from ..checks.kinds.typed import as_python
-from ..checks.manifest import Manifest
-from ..kit.model import model_answers, needed, without_annotations
-from ..kit.solutions import Solutions
-from ..release.placeholders import fill_notebook
-from ..release.record import Release
-from .prose import written_answer
-
-
-def with_answers(notebook: dict[str, Any], answers: Mapping[str, str]) -> dict[str, Any]:
-    """A handout's notebook, filled in."""
-    cells = []
-    for cell in notebook["cells"]:
-        for name, source in answers.items():
-            if cell["id"] == (answer_cell_id(name) if cell["cell_type"] == "code" else name):
-                cell = cell | {"source": source}
-        cells.append(cell)
-    return notebook | {"cells": cells}
+from autograder.checks.analysis.statements import Statement, split_statements
+from autograder.checks.declarations import Function
+from autograder.checks.kinds.typed import as_python
+from autograder.checks.manifest import Manifest
+from autograder.demo.answers import with_answers
+from autograder.demo.prose import written_answer
+from autograder.kit.model import model_answers, needed, without_annotations
+from autograder.kit.solutions import Solutions
+from autograder.release.placeholders import fill_notebook
+from autograder.release.record import Release
 
 
 class Simulator:
