@@ -58,8 +58,22 @@ def test_format_2_keeps_its_chosen_attempt_rubric_mark_groups_and_term(stored):
     assert kit.grade("temperature")["ada"]["score"] == 2
 
 
-@pytest.mark.parametrize("number", [1, 2])
-def test_papers_keep_their_numbers_and_originals_their_bytes(stored, number):
+def test_format_3_keeps_its_new_name_withdrawal_leaver_group_and_solved_notebook(stored):
+    """`temperature` was renamed. Cy's work on it was withdrawn, and Eli has left the course."""
+    ((kit := stored(3)).course / "gradebook.db").unlink()
+    students = kit.grade("temperature", "--force")
+    assert scores(students) == {"ada": 3.5, "bo": 1.8, "cy": None, "007": None}
+    feedback = kit.course / "feedback/ada/temperature/temperature.html"
+    assert students["ada"]["final"] and "has a true zero." in feedback.read_text()
+    assert scores(kit.grade("project", "--force")) == {"ada": None, "bo": 3, "cy": 3, "007": None}
+    assert scores(kit.grade("variance", "--force")) == {"ada": 1, "bo": 0, "cy": None, "007": None}
+    assert scores(kit.grade("quiz", "--force")) == {"ada": 3}
+    kit.run("attempts", "temperature", "ada", "--choose", "latest")
+    assert kit.grade("temperature")["ada"]["score"] == 1.5
+
+
+@pytest.mark.parametrize("number, papers", [(1, 4), (2, 4), (3, 1)])
+def test_papers_keep_their_numbers_and_originals_their_bytes(stored, number, papers):
     kit = stored(number)
 
     def kept():
@@ -71,10 +85,10 @@ def test_papers_keep_their_numbers_and_originals_their_bytes(stored, number):
     before = kept()
     kit.run("release", "quiz")
     assert lost(kit.grade("quiz", "--force")["ada"]) == set()
-    assert len(before[0]) == 4 and before[1] and kept() == before
+    assert len(before[0]) == papers and before[1] and kept() == before
 
 
-@pytest.mark.parametrize("number", [1, 2])
+@pytest.mark.parametrize("number", [1, 2, 3])
 def test_a_stored_handout_checks_work_that_is_then_graded(stored, tmp_path_factory, number):
     kit = stored(number)
     folder = kit.unzip_handout("temperature", tmp_path_factory.mktemp("in") / "007")
