@@ -11,6 +11,7 @@ import pytest
 from .assess import Assessment
 from .judge.submission import Submission
 from .judge.work import Saved
+from .kinds.written import find_written
 from .notebook.cells import Unreadable, assignments_named, read_cells
 from .notebook.modules import File, pick, to_run
 from .notebook.setup import is_self_check
@@ -98,9 +99,12 @@ class SelfCheck:
         for name in self.shown:
             state = self.verdicts[name].state
             write(f"{name:<{width}}  {handout.status(state, name)}", **{_COLOURS[state]: True})
+        written = find_written(self.submission.cells, self.manifest)
         for name, exercise in self.manifest.exercises.items():
             if exercise.is_written and len(self.shown) == len(self.manifest.automatic):
-                write(f"{name:<{width}}  marked by hand")
+                is_empty = written.get(name) == ""
+                remark = ", and still empty" * is_empty
+                write(f"{name:<{width}}  marked by hand{remark}", yellow=is_empty)
         counts = Counter(dict.fromkeys(map(handout.status, _COLOURS), 0))
         counts.update(handout.status(self.verdicts[name].state, name) for name in self.shown)
         write("\n" + ", ".join(f"{count} {status}" for status, count in counts.items()))

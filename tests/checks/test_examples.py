@@ -14,7 +14,7 @@ from autograder.checks.judge.example import with_example
 from autograder.checks.wire.as_code import NoCode, as_code
 from autograder.checks.wire.display import show
 from autograder.checks.wire.outcome import Namespace
-from autograder.checks.wire.remote import pack
+from autograder.checks.wire.remote import pack, unpack
 from autograder.kit.folder import open_kit
 from autograder.kit.lesson import read_lesson
 from autograder.kit.proof import build_checker, open_suite
@@ -123,6 +123,17 @@ def test_each_known_mistake_gets_an_example_that_gives_no_marks(assignment):
                     assert f"got {show(result)}" in example.problem or "gives" in example.problem
             assert calls[0] not in checker.evidence(name).calls
     assert shown > 0.9 * len(mistakes)
+
+
+@pytest.mark.parametrize("secret", ["", "a secret"], ids=["self-check", "grader"])
+def test_an_example_keeps_the_column_of_ones_that_the_lesson_promises(secret):
+    solutions = load_solutions(REPOSITORY, "linear_regression")
+    manifest = read_lesson(open_kit(REPOSITORY), solutions).manifest
+    with closing(open_suite(solutions, manifest, not secret)) as suite:
+        checker = build_checker(manifest, solutions, suite, secret, {})
+        for name in ("predict", "mse", "mse_gradient", "normal_equations"):
+            designs = [unpack(call)[0][0] for call, _ in checker.evidence(name).examples.cases]
+            assert designs and all((X[:, 0] == 1).all() for X in designs), name
 
 
 @pytest.mark.quick

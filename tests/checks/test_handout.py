@@ -40,9 +40,10 @@ def table(output):
 
 
 def test_pytest_fails_on_the_stubs_and_passes_on_right_answers(released, folder):
-    assert set(table(self_check(folder, ok=False)).values()) == {"not attempted"}
-    states = table(self_check(folder, released.model(A), ok=True))
-    assert len(states) == 9 and set(states.values()) == {"passed"}
+    blank = self_check(folder, ok=False)
+    assert set(table(blank).values()) == {"not attempted"} and blank.count("still empty") == 2
+    states = table(solved := self_check(folder, released.model(A), ok=True))
+    assert len(states) == 9 and set(states.values()) == {"passed"} and "still empty" not in solved
 
 
 def test_the_table_names_the_mistake_without_frames(released, folder):

@@ -25,10 +25,14 @@ def smaller(args: list[Any], names: list[str]) -> Iterator[list[Any]]:
 
 
 def shifted(args: list[Any]) -> Iterator[list[Any]]:
-    """The same call with other numbers in one argument, for when it is itself off limits."""
+    """The same call with other numbers in one argument, for when it is itself off limits.
+
+    A column of ones stays as it is, since it is the intercept's.
+    """
     for position, value in enumerate(args):
         if (array := _numbers(value)) is not None and array.size and not _are_labels(array):
-            for new in (array + 1, array * 2):
+            stays = array.ndim == 2 and len(array) > 1 and (array == 1).all(axis=0)
+            for new in (np.where(stays, array, array + 1), np.where(stays, array, array * 2)):
                 if _traits(array) <= _traits(new):
                     yield [*args[:position], _like(value, new), *args[position + 1 :]]
 
@@ -110,6 +114,7 @@ def _traits(array: Any) -> set[str]:
     if array.ndim == 2 and known.size == array.size:
         tests["tall"] = len(array) > array.shape[1]
         tests["of full rank"] = np.linalg.matrix_rank(array) == min(array.shape)
+        found |= {f"column {n} is ones" for n in np.flatnonzero((array == 1).all(axis=0))}
         found |= {f"column {n} varies" for n in np.flatnonzero(np.ptp(array, axis=0))}
     for axis in range(array.ndim):
         tests[f"sums to 1 along {axis}"] = np.allclose(array.sum(axis), 1) and array.size > 1
