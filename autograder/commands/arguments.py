@@ -21,4 +21,10 @@ Jobs = Annotated[
     Option(min=1, help="How many submissions to grade at once. By default, one for each core."),
 ]
 Yes = Annotated[bool, Option("--yes", help="Really send. Without this, it only shows a preview.")]
-Provisional = Annotated[bool, Option("--provisional", help="Include marks that are not final.")]
+Provisional = Annotated[
+    bool,
+    Option(
+        "--provisional",
+        help="Also give students marks that are not final, and count them in the term's total.",
+    ),
+]

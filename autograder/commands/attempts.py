@@ -11,7 +11,7 @@ from ..grading.batch import intake_for, take_in
 from ..output.attempts import print_attempts
 from .arguments import Assignment
 from .grade import grade_first
-from .terminal import tell, warn
+from .terminal import short, tell, warn
 
 
 def run(
@@ -28,7 +28,7 @@ def run(
         intake = intake_for(course, release)
         attempts, _ = intake.history(student)
         if not attempts:
-            raise UserError(f"{student} has not handed {assignment} in. Give the student's id.")
+            raise UserError(f"{assignment} has no submission from a student with the id {student}.")
         if choice is not None:
             options = {str(n): each for n, each in enumerate(attempts, 1)} | {"latest": None}
             if choice not in options:
@@ -37,4 +37,4 @@ def run(
             tell("The choice is recorded.")
             grade_first(course, assignment)
         origins, receipt = intake.origins(attempts), intake.receipt(student)
-        print_attempts(attempts, origins, receipt, course.kit.config.timezone)
+        print_attempts(attempts, origins, receipt, course.kit.config.timezone, short(course.store))

@@ -72,7 +72,7 @@ def _say_what_to_open(course: Course, batch: Batch, folder: Path) -> None:
         f"    {short(feedback_page(course, shown.student, manifest.name))}",
         "  The marks, as a spreadsheet",
         f"    {short(sheet)}",
-        f"\n{Figures(batch.marks).to_mark} written answers need a person. To mark them:",
+        f"\n{Figures(batch.marks).to_mark} written answers are not marked yet. To mark them:",
         f"  cd {shlex.quote(str(folder))}",
         "  autograder mark",
         sep="\n",

@@ -22,7 +22,8 @@ from .term import settle_term
 from .terminal import tell, warn
 
 _UPLOADS = [lms.name for lms in every_lms() if lms.takes_uploads]
-_FORMATS = ["csv", *_UPLOADS, "feedback", "gradescope"]
+_ZIPS = ["feedback", "gradescope"]
+_FORMATS = ["csv", *_UPLOADS, *_ZIPS]
 
 
 def run(
@@ -56,6 +57,11 @@ def run(
         raise UserError(f"--format {kind} {'needs' if is_lms else 'takes no'} --template.")
     if output.is_dir():
         raise UserError(f"--output must name a file, and {output} is a folder.")
+    if kind not in _ZIPS and output.suffix.lower() in (".zip", ".xlsx", ".xls", ".ods"):
+        raise UserError(
+            f"Marks are written as CSV, so {output.name} would not open. End its name in .csv. "
+            "For a zip of feedback, use --format feedback."
+        )
     filled = ""
     with find_course() as course:
         if assignment is None:

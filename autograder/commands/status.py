@@ -6,6 +6,7 @@ from ..course.figures import Figures
 from ..course.folder import Course, find_course
 from ..course.term import strays
 from ..formats.current import stored_release
+from ..formats.registry import format_of
 from ..grading.batch import survey
 from ..output.mail.letters import Outbox
 from ..output.push.log import has_been_pushed
@@ -26,7 +27,8 @@ def _progress(course: Course, name: str) -> Progress:
         count = len(course.handed_in(name))
         by_nbgrader = "yes" if course.folder("release", ".", name).exists() else "no"
         state = "out of date" if release_path(course, name).exists() else by_nbgrader
-        return Progress(name, state, handed_in=count, to_grade=count)
+        has_a_handout = not format_of(course, name).why_no_handout(name)
+        return Progress(name, state, count, to_grade=count, has_a_handout=has_a_handout)
     marks, stale, warnings = survey(course, release)
     warn(warnings)
     outbox, waiting = Outbox(course, release), sum(len(each.members) or 1 for each in stale)

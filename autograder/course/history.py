@@ -160,5 +160,5 @@ def _reason(before: AnswerStanding, after: AnswerStanding, answer: MarkedAnswer)
             return f"was marked{by}"
         return f"had its hand mark or its rubric changed (marked{by})"
     if before.automatic != after.automatic:
-        return "was graded again, after a change to the kit, the grader or the rest of the notebook"
+        return "was graded again, since the assignment, the grader or the notebook changed"
     return "no longer has a hand mark"

@@ -1,6 +1,7 @@
 """A student's attempts, for the terminal."""
 
 from datetime import datetime
+from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from ..errors import printable
@@ -11,8 +12,14 @@ _MAX_FILES = 10
 
 
 def print_attempts(
-    attempts: list[Attempt], origins: list[Origin], receipt: Receipt | None, timezone: str
+    attempts: list[Attempt],
+    origins: list[Origin],
+    receipt: Receipt | None,
+    timezone: str,
+    store: Path,
 ) -> None:
+    """`store` is the folder that has `originals/`."""
+
     def when(time: datetime) -> str:
         return f"{time.astimezone(ZoneInfo(timezone)):%Y-%m-%d %H:%M %Z}"
 
@@ -25,7 +32,10 @@ def print_attempts(
         counts = "  <- counts" if receipt and receipt.attempt == attempt.id else ""
         lines.append(f"{number}. {', '.join(facts)}{counts}")
         lines.append(f"   Taken in from {attempt.source} at {when(attempt.received_at)}")
-        lines += [f"   {each.file or each.refusal}" for each in attempt.files[:_MAX_FILES]]
+        lines += [
+            f"   {store / each.file if each.file else each.refusal}"
+            for each in attempt.files[:_MAX_FILES]
+        ]
     if receipt:
         lines += filter(
             None, [receipt.refusal, receipt.fault, *receipt.notes, *map(str, receipt.doubts)]

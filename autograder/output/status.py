@@ -34,6 +34,8 @@ class Progress:
     """How many final marks the LMS has not been given, as they now stand."""
     is_personal: bool = False
     lacks_papers: bool = False
+    has_a_handout: bool = True
+    """This is False for an assignment that nbgrader hands out."""
 
 
 def print_status(assignments: list[Progress], course: Course) -> None:
@@ -72,31 +74,35 @@ def print_status(assignments: list[Progress], course: Course) -> None:
         print("\nNot final:", *map(printable, lines), sep="\n")
     print("\nNext:")
     for step in _next(assignments, course):
-        print(f"  autograder {printable(step)}")
+        print(f"  {printable(step)}")
 
 
 def _next(assignments: list[Progress], course: Course) -> list[str]:
+    """Return the commands to run next."""
     steps, can_send = [], course.kit.config.mail is not None
     has_lms = course.kit.config.lms is not None
-    if not (course.roster() or has_lms):
+    has_managed_without = not can_send and any(each.handed_in for each in assignments)
+    if not (course.roster() or has_lms or has_managed_without):
         steps.append("roster FILE")
     for each in assignments:
         name = shlex.quote(each.name)
         wanted = {
             f"grade {name}": each.to_grade,
             f"release {name}": each.lacks_papers
-            or (each.released == "out of date" and not each.handed_in),
+            or (each.released == "out of date" and each.has_a_handout and not each.handed_in),
             f"send {name} papers": can_send
             and each.is_personal
             and each.papers[1]
             and not each.handed_in,
-            f"pull {name}" if has_lms else f"grade {name} DOWNLOAD": each.released == "yes"
+            f"pull {name}" if has_lms else f"grade {name} FOLDER_OR_ZIP": each.released == "yes"
             and not each.handed_in,
             f"mark {name}": each.to_mark or each.to_look_at,
             f"push {name}": has_lms and each.to_push,
             f"send {name} feedback": can_send and each.feedback[1],
         }
         steps += [step for step, holds in wanted.items() if holds]
-    unreleased = [each.name for each in assignments if each.released == "no" and not each.handed_in]
-    steps += [f"release {shlex.quote(name)}" for name in unreleased[:1]]
-    return steps or ["export --output term.csv"]
+    commands = [f"autograder {step}" for step in steps]
+    for each in [x for x in assignments if x.released == "no" and not x.handed_in][:1]:
+        release = "autograder release" if each.has_a_handout else "nbgrader generate_assignment"
+        commands.append(f"{release} {shlex.quote(each.name)}")
+    return commands or ["autograder export --output term.csv"]

@@ -11,7 +11,7 @@ from . import reference
 @pytest.mark.exercise("root_mse")
 @pytest.mark.parametrize("rows, columns", [(7, 2), (9, 4)])
 def test_root_mse(student, rng, rows, columns):
-    """Right on {rows} samples with {columns} features."""
+    """The result on {rows} samples with {columns} features."""
     for _ in range(2):
         X, y = rng.normal(size=(rows, columns)).round(2), rng.normal(3, 2, rows).round(2)
         w = rng.uniform(0.5, 2, columns + 1).round(2)

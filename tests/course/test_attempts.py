@@ -191,7 +191,7 @@ def test_an_unknown_order_is_said_and_the_instructor_chooses(small):
     listing = small.run("attempts", "lab", "ada").stdout
     assert [line[0] for line in listing.splitlines() if "<- counts" in line] == ["2"]
     kept = [line.strip() for line in listing.splitlines() if "originals/" in line]
-    assert [(small.course / path).read_text() for path in kept] == [work(3), work(1)]
+    assert [(small.root / path).read_text() for path in kept] == [work(3), work(1)]
 
     assert "ada 1 to 3" in small.run("attempts", "lab", "ada", "--choose", "1").stderr
     ada = only(small.grade("lab"))
@@ -202,7 +202,7 @@ def test_an_unknown_order_is_said_and_the_instructor_chooses(small):
     small.run("attempts", "lab", "ada", "--choose", "latest")
     assert only(small.grade("lab"))["score"] == 2
     assert "from 1 to 3" in small.refuses("attempts", "lab", "ada", "--choose", "4")
-    assert "bo has not handed" in small.refuses("attempts", "lab", "bo")
+    assert "no submission from a student with the id bo" in small.refuses("attempts", "lab", "bo")
 
 
 @pytest.mark.parametrize("harm", ["changed", "deleted", "log"])

@@ -125,3 +125,18 @@ def test_a_marker_gets_the_whole_table_and_the_svg_figure(graded):
     table, figure = (output.data["text/html"] for output in notebook.cells[-4].outputs)
     assert all(f"<td>{n}</td>" in table for n in range(100, 114)) and "<style" not in table
     assert figure.startswith('<img src="data:image/svg+xml;base64,')
+
+
+def test_suggested_commands_can_be_pasted_and_suit_an_nbgrader_course(tmp_path):
+    name, kit = "HW 1.2 (week 3)", Kit(tmp_path)
+    notebook = small_course(tmp_path, CELLS[2:4], name=name)
+    hand_out = kit.run("status").stdout.splitlines()[-1]
+    assert hand_out.strip() in kit.run("release", name).stderr
+    run("sh", "-c", hand_out, cwd=tmp_path)
+    write(tmp_path / "work/ada", with_cells(notebook, mean="mean = 4"))
+    command = re.search(r"(autograder grade .*) FOLDER", kit.run("grade", name, ok=False).stderr)[1]
+    run("sh", "-c", f"{command} work", cwd=tmp_path)
+    assert "roster" not in kit.run("status").stdout
+    kit.run("report", name)
+    assert "mistakes.py" not in (tmp_path / f"autograder_data/reports/{name}.html").read_text()
+    assert "End its name in .csv" in kit.refuses("export", name, "--output", "marks.xlsx")

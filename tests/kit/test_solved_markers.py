@@ -425,3 +425,22 @@ def test_different_causes_stay_apart():
         "a: KeyError: 'x' (1 more from the same cause)",
         "c: ValueError: no",
     ]
+
+
+def test_answers_share_the_points_of_their_heading(tmp_path):
+    def answer(name):
+        return f"%% code\n### BEGIN SOLUTION\n{name} = 2.5\n### END SOLUTION\nprint({name})\n"
+
+    parts = {
+        "a b": "# Part 1 (10 points)",
+        "c": "## Harder [4,0 marks]",
+        "d": "## More\n```\n# no heading (9 points)\n```",
+        "e": "# Fit it through 3 points",
+    }
+    text = "".join(
+        f"%% markdown\n{heading}\n{''.join(map(answer, names.split()))}"
+        for names, heading in parts.items()
+    )
+    kit, _ = released_lab(tmp_path, text)
+    ada = kit.grade("lab", kit.submit({"ada.ipynb": notebook(text)}))["ada"]
+    assert scores(ada) == {"a": 2, "b": 2, "c": 4, "d": 2, "e": 1}

@@ -79,7 +79,7 @@ def agrees(
     def check(
         student: Any, rng: Any, rng_of_case: Any, from_the_reference: Any, source: Any, label: str
     ) -> None:
-        """Right on {label}."""
+        """The result on {label}."""
         own = [n for n, case in enumerate(cases) if case[0] is source]
         if callable(source) and cases[own[-1]][1] == label and own[:-1]:
             _move_to_a_varied_draw(source, rng, [rng_of_case(n) for n in own[:-1]], varied)

@@ -45,7 +45,9 @@ def _labels(runs: list[CheckRun]) -> list[str]:
     """No two are the same. Random inputs are numbered through all of an exercise's checks."""
     draws, seen, labels = count(1), Counter[str](), []
     for run in runs:
-        label = re.sub(r"(?<=^Right on random input )\d+", lambda _: str(next(draws)), run.label)
+        label = re.sub(
+            r"(?<=^The result on random input )\d+", lambda _: str(next(draws)), run.label
+        )
         seen[label] += 1
         labels.append(label + f" ({seen[label]})" * (seen[label] > 1))
     return labels

@@ -9,6 +9,7 @@ from typing import Any
 from ...errors import UserError
 from .authors import Authors
 from .functions import Checks, FunctionChecks
+from .headings import sections_with_points
 from .pieces import Piece
 from .reference import ByHand
 from .running import Ran
@@ -129,7 +130,7 @@ class Exercises:
             )
         if not made:
             name, why = (
-                reasons[0] if reasons else ("", "it sets nothing that the notebook names or uses")
+                reasons[0] if reasons else ("", "it gives no variable a value that we can compare")
             )
             return [_by_hand(piece, why, next((x for x, _ in reasons if x in self.listed), ""))]
         made[0].checks.notes += [
@@ -187,9 +188,14 @@ class Exercises:
             taken.add(each.name)
 
     def _give_points(self, exercises: list[Exercise]) -> None:
-        """A test's points go to what it tests, and a question's are shared among its answers."""
+        """A test's points go to what it tests, and a question's are shared among its answers.
+
+        A heading's points count only where nbgrader's and Otter's settings give none.
+        """
         pieces = self.trace.pieces
         has_points = any(x.points or (x.question and x.question.points) for x in pieces)
+        for section in [] if has_points else sections_with_points(pieces):
+            _share(section.points, [each for each in exercises if each.piece in section.answers])
         for test in (each for each in pieces if each.role == "test" and each.points):
             subjects = [x for x in exercises if x.piece in subject_of(test, self.trace)]
             named = [x for x in subjects if re.search(rf"\b{x.name}\b", test.test)]

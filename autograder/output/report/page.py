@@ -35,6 +35,7 @@ def write_report(course: Course, release: Release, marks: list[Mark], warnings: 
         distribution=distribution(graded),
         items=items(graded),
         unexplained=unexplained(graded),
+        has_a_catalogue=(course.kit.root / "exercises" / manifest.name / "lesson.py").exists(),
         concerns=_concerns(figures.needs_a_person),
         suspicions=find_copying(course, release, marks),
         students={mark.student: mark for mark in marks},
