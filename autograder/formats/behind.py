@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 from ..checks.analysis.effects import IN_PLACE, effects_of
@@ -60,7 +61,16 @@ def _changing(graph: Graph, names: set[str]) -> Iterator[Step]:
     variables = graph.names_behind(names) - fixed
     aliases = _aliases(steps, variables, fixed)
     variables |= aliases
-    for step in steps if variables else []:
+    for step, changed in _changes(graph).items() if variables else []:
+        if changed & variables or effects_of(step.statement.source).changes_in_place & aliases:
+            yield step
+
+
+@lru_cache(maxsize=1)  # all the answers of a submission ask about the same graph
+def _changes(graph: Graph) -> dict[Step, set[str]]:
+    """For each statement of the notebook that is no definition, the names that it may change."""
+    found = {}
+    for step in graph.steps[NOTEBOOK]:
         own = effects_of(step.statement.source)
         if own.is_definition:
             continue
@@ -69,8 +79,8 @@ def _changing(graph: Graph, names: set[str]) -> Iterator[Step]:
         changed = step.statement.names.commands.union(*(each.changes_globals for each in called))
         if own.calls & IN_PLACE or any(each.changes_arguments for each in called):
             changed |= step.reads
-        if changed & variables or own.changes_in_place & aliases:
-            yield step
+        found[step] = changed
+    return found
 
 
 def _aliases(steps: list[Step], names: set[str], fixed: set[str]) -> set[str]:

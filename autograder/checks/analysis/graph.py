@@ -33,6 +33,7 @@ class Graph:
         own = {name: (modules or {})[path] for name, path in self._paths.items()}
         self.steps: dict[str, list[Step]] = own | {NOTEBOOK: steps}
         """The statements of each module, and of the notebook."""
+        self._known_edges: dict[Global, set[Global]] = {}
 
     def reached_from(self, names: Iterable[str], stop_at: Collection[str] = ()) -> set[Global]:
         """These names of the notebook, and all that they depend on, however indirectly.
@@ -43,7 +44,9 @@ class Graph:
         while pending:
             if (node := pending.pop()) not in found and node.name not in stop_at:
                 found.add(node)
-                pending += self._edges(node)
+                if node not in self._known_edges:
+                    self._known_edges[node] = set(self._edges(node))
+                pending += self._known_edges[node]
         return found
 
     def names_behind(self, names: Iterable[str]) -> set[str]:

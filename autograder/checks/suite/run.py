@@ -31,8 +31,6 @@ _LIBRARY_ASSERTION = re.compile(
     r"(are|is) different( |$)|^(Not equal to tol|Arrays are not)|mismatch$"
 )
 """Matches the first line of a failed assertion from NumPy's or pandas' testing functions."""
-_MAX_CACHED_PASSES = 8
-"""How many passing sets of results are remembered for each exercise and secret."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,8 +49,6 @@ class CheckRun:
     weight: float = 1
     place: tuple[str, int] = ("", 0)
     """The file and the line where the check is defined."""
-    asked: list[tuple[str, Call, Outcome]] | None = None
-    """Each call with its outcome. It is None if the check did more than make independent calls."""
     uses: list[Use] = field(default_factory=list)
 
     @property
@@ -103,7 +99,6 @@ class Suite:
         self._exercises = manifest.exercises
         self._plugin = plugin = Plugin(modules, manifest, reference, recorded or {})
         self.recorded = plugin.recorded
-        self._passes: dict[tuple[str, str], list[list[CheckRun]]] = {}
         self.is_whole = is_whole
         """This is False if a module of checks could not be imported."""
         arguments = [
@@ -149,18 +144,8 @@ class Suite:
         `expected` labels the places where the reference used objects, which are the only places
         where the student's objects are trusted. None trusts them everywhere, to run the reference
         itself.
-
-        If earlier answers passed with exactly the same results, their runs are returned.
         """
-        passes = self._passes.setdefault((name, secret), [])
-        for runs in passes:
-            if _gives_same_results(runs, answers):
-                return runs
-        runs = self._run(name, slice(None), answers, secret, expected)
-        if all(run.asked and not run.error and not run.found for run in runs):
-            passes.insert(0, runs)
-            del passes[_MAX_CACHED_PASSES:]
-        return runs
+        return self._run(name, slice(None), answers, secret, expected)
 
     def run_one(
         self,
@@ -170,7 +155,7 @@ class Suite:
         secret: str,
         expected: Collection[str] | None,
     ) -> CheckRun:
-        """Run only the check at `position` among the exercise's checks, and use no earlier runs."""
+        """Run only the check at `position` among the exercise's checks."""
         return self._run(name, slice(position, position + 1), answers, secret, expected)[0]
 
     def _run(
@@ -196,22 +181,13 @@ class Suite:
                 raise BrokenChecks(f"{item.originalname}: {problem}", _place(item))
             error = StudentFailed(view.stopped) if view.stopped else plugin.error
             last = replace(view.last, changed=view.changed)
-            details = _weight(item), _place(item), view.asked, view.uses
+            details = _weight(item), _place(item), view.uses
             runs.append(CheckRun(_label(item), error, view.calls, last, view.found, *details))
         return runs
 
     def close(self) -> None:
         self._plugin.finished.set()
         self._thread.join()
-
-
-def _gives_same_results(runs: list[CheckRun], answers: Answers) -> bool:
-    """Whether `answers` gives exactly the same result for every call that these runs made.
-
-    A check sees only results, so it would then end in the same way, and need not be run again.
-    """
-    asked = (each for run in runs for each in run.asked or [])
-    return all(answers.call(name, call).exactly == seen.exactly for name, call, seen in asked)
 
 
 def _weight(item: Any) -> Any:

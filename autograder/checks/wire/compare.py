@@ -130,6 +130,9 @@ def alike(actual: Any, other: Any, tolerance: Tolerance) -> bool:
         return given is not None and close(given, parts, tolerance)
     if isinstance(other, np.ndarray) and is_flat(other):
         other = other.reshape(-1)
+    if type(other) is type(actual) is np.ndarray and other.dtype == actual.dtype == float:
+        # The searches compare thousands of these, and `_compare` would write a message for each.
+        return close(actual.reshape(-1) if is_flat(actual) else actual, other, tolerance)
     try:
         _compare(actual, other, tolerance)
     except AssertionError:

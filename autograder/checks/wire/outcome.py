@@ -78,11 +78,6 @@ class Outcome:
             return None
         return array.reshape(-1) if is_flat(array) else array
 
-    @cached_property
-    def exactly(self) -> str:
-        """As text, in which 1, 1.0 and True differ."""
-        return repr((self.sent, self.error, self.printed, self.changed, self.after))
-
     def without_extras(self) -> "Outcome":
         """With only the first part of its value, if that is a tuple."""
         if not (isinstance(self.value, tuple) and self.value):

@@ -89,11 +89,6 @@ class View:
         """This has the label of each result that held an object, and each such object's classes."""
         self.calls: list[tuple[str, Call]] = []
         """This lists the calls made, each under its exercise's name, or as `.name` for a method."""
-        self.asked: list[tuple[str, Call, Outcome]] | None = []
-        """This lists each call with its outcome, or is None once the list cannot replay the check.
-
-        That happens when the check repeats a call, or does more than call exercises with data.
-        """
         self.uses: list[Use] = []
         """This lists the first operations of every kind, to write them down as code."""
         self.last = Outcome()
@@ -212,12 +207,7 @@ class View:
         is_independent = (
             calls_exercise and not self.found and self.calls.count((self._exercise, call)) == 1
         )
-        outcome = self._answers.call(self._exercise, call, is_independent)
-        if is_independent and self.asked is not None and outcome.sent is outcome.encoded:
-            self.asked.append((self._exercise, call, outcome))
-        else:
-            self.asked = None
-        return outcome
+        return self._answers.call(self._exercise, call, is_independent)
 
     def _count(self, operation: str, calls_exercise: bool, outcome: Outcome) -> None:
         """Record an outcome, and stop the check if it has gone over the limits on objects."""

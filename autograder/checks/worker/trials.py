@@ -22,6 +22,7 @@ from ..wire.remote import unpack
 from ..wire.values import encode
 
 FILE = "<trial>"
+_BEFORE_A_FUNCTION = re.compile(r"(?<=\n)(?=def )")
 _LINES_FOR_CHECKS = 30_000
 _LARGEST = 1 << 20
 """Bytes in one variable. An edit may double a list, or square a number, at every step."""
@@ -79,7 +80,8 @@ def _borrowed(names: dict[str, Any], prelude: str, source: str) -> Iterator[dict
             warnings.simplefilter("ignore")
             names.update(copy.deepcopy(data))
             with contextlib.suppress(Exception):
-                exec(_compiled(prelude) or "", names)
+                for code in _compiled(prelude) or []:
+                    exec(code, names)
             yield data
     finally:
         for name in names.keys() - saved.keys():
@@ -113,9 +115,10 @@ def _run(
             sys.settrace(tracer)
 
     try:
-        if (code := _compiled(source)) is None:
+        if (pieces := _compiled(source)) is None:
             return "!SyntaxError"
-        exec(code, scope)
+        for code in pieces:
+            exec(code, scope)
         if request["draws"]:
             reply = invoke({name: metered}, name, request["call"], 0)
             return f"!{reply['error'][0]}" if "error" in reply else dumps(reply)
@@ -132,8 +135,19 @@ def _run(
         return f"!{type(error).__name__}"
 
 
+def _compiled(source: str) -> list[CodeType] | None:
+    """Compile each function by itself, since an edit leaves all but one of them as they were."""
+    pieces, above = [], 0
+    for text in _BEFORE_A_FUNCTION.split(source):
+        pieces.append(_compiled_whole("\n" * above + text))
+        above += text.count("\n")
+    if not all(pieces):  # a cut may have fallen inside a string, or after a decorator
+        pieces = [_compiled_whole(source)]
+    return [*filter(None, pieces)] or None
+
+
 @lru_cache(maxsize=2048)
-def _compiled(source: str) -> CodeType | None:
+def _compiled_whole(source: str) -> CodeType | None:
     # A bare `except` would catch the end of its steps, and carry on unmetered.
     source = re.sub(r"except( +BaseException)? *:", "except Exception:", source)
     try:
