@@ -61,7 +61,7 @@ def test_one_line_is_the_hidden_check_and_weights_share_the_points(lab):
         assert wrong["score"] == 1 and "Line 2" in str(wrong["messages"])
 
 
-def test_a_pass_is_recalled_only_for_the_very_same_results(lab, tmp_path):
+def test_a_check_runs_for_every_student_even_on_the_same_results(lab, tmp_path):
     kit, log = lab.copy(tmp_path / "kit"), tmp_path / "runs"
     hidden = (
         "import pytest\n@pytest.mark.exercise('spread', weight=4)\ndef test_twice(student):\n"
@@ -77,7 +77,7 @@ def test_a_pass_is_recalled_only_for_the_very_same_results(lab, tmp_path):
 
         assert score("r") == 2
         runs = log.read_text()
-        assert score("r + 0") == 2 and log.read_text() == runs
+        assert score("r + 0") == 2 and log.read_text() == f"{runs}."
         assert score("True if list(x) == [0, 1] else r") == 1
         assert score("0 if list(x) == [1, 5] else r") == 1
 
