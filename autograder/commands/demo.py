@@ -1,7 +1,6 @@
 """`autograder demo`."""
 
 import shlex
-from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
@@ -15,6 +14,7 @@ from ..formats.registry import format_of
 from ..grading.batch import Batch
 from ..kit.folder import create_kit
 from ..output.feedback import feedback_page
+from ..output.report.groups import mistakes
 from ..output.report.page import write_report
 from ..output.spreadsheet import own_csv
 from ..records import Mark
@@ -47,15 +47,9 @@ def _release_everything(course: Course) -> None:
 
 
 def _show_commonest_mistakes(marks: list[Mark]) -> None:
-    counts = Counter(
-        (name, each.id.replace("_", " "))
-        for mark in marks
-        for name, answer in mark.exercises.items()
-        for each in answer.diagnoses
-    )
     print("\nThe commonest mistakes:")
-    for (name, mistake), count in counts.most_common(3):
-        print(f"  {count:2} students in {name}: {mistake}")
+    for group in mistakes(marks)[:3]:
+        print(f"  {len(group.marks):2} students in {group.exercise}: {group.key.replace('_', ' ')}")
 
 
 def _say_what_to_open(course: Course, batch: Batch, folder: Path) -> None:

@@ -27,12 +27,12 @@ def run(
             elif solutions and not reissue:
                 _release_solutions(course, name)
             else:
-                release_one(course, name, reissue)
+                _release_one(course, name, reissue)
                 if solutions:
                     _release_solutions(course, name)
 
 
-def release_one(course: Course, name: str, reissue: bool = False) -> None:
+def _release_one(course: Course, name: str, reissue: bool = False) -> None:
     release, warnings = format_of(course, name).release(course, name, reissue)
     handout = course.root / "handouts" / (name if release.manifest.personal else f"{name}.zip")
     print(f"Released {name}" + (f": {short(handout)}" if handout.exists() else ""))
