@@ -1,7 +1,6 @@
 """Makes an exercise's examples: inputs that give no marks, with what the reference does there."""
 
 import ast
-import pickle
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -23,6 +22,7 @@ from ..checks.values.sites import Sites
 from ..checks.values.watch import Watcher, as_array, quietly
 from ..checks.wire.as_code import NoCode, as_code
 from ..checks.wire.compare import alike
+from ..checks.wire.copies import Arguments
 from ..checks.wire.outcome import Namespace, Outcome
 from ..checks.wire.plots import Plot
 from ..checks.wire.remote import Call, pack, unpack
@@ -143,7 +143,7 @@ class ExampleMaker:
         with quietly():
             for call in chain(sorted(calls, key=rank), sorted(spare, key=rank)):
                 if len(found) < _MAX_KNOWN and len(call) < _MAX_CHARS:
-                    run = watcher.run(function, pickle.dumps(unpack(call)), {}, records=True)
+                    run = watcher.run(function, Arguments(call), {}, records=True)
                     if self.exercise.has_extras and isinstance(run.result, tuple):
                         run.result = run.result[0]
                     found += [] if run.error else [Known.of(call, run)]

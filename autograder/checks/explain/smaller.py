@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -96,6 +97,12 @@ def _rounded(value: Any, decimals: int) -> Any:
 
 def _traits(array: Any) -> set[str]:
     """What is true of an array and may be needed of it."""
+    return _traits_of(array.tobytes(), array.dtype, array.shape)
+
+
+@lru_cache(maxsize=64)  # the same few arrays are asked about for each version
+def _traits_of(content: bytes, dtype: Any, shape: tuple[int, ...]) -> set[str]:
+    array: Any = np.frombuffer(content, dtype).reshape(shape)
     if not array.size:
         return set()
     known, found = array[np.isfinite(array)], set[str]()
@@ -117,11 +124,16 @@ def _traits(array: Any) -> set[str]:
         found |= {f"column {n} is ones" for n in np.flatnonzero((array == 1).all(axis=0))}
         found |= {f"column {n} varies" for n in np.flatnonzero(np.ptp(array, axis=0))}
     for axis in range(array.ndim):
-        tests[f"sums to 1 along {axis}"] = np.allclose(array.sum(axis), 1) and array.size > 1
-        tests[f"has length 1 along {axis}"] = np.allclose((array**2).sum(axis), 1)
-        tests[f"centred along {axis}"] = np.allclose(array.sum(axis), 0) and not _are_whole(array)
+        tests[f"sums to 1 along {axis}"] = _are_all(array.sum(axis), 1) and array.size > 1
+        tests[f"has length 1 along {axis}"] = _are_all((array**2).sum(axis), 1)
+        tests[f"centred along {axis}"] = _are_all(array.sum(axis), 0) and not _are_whole(array)
     found |= {f"has {x}" for x in np.unique(known)} if _are_labels(array) else set()
     return found | {name for name, holds in tests.items() if holds}
+
+
+def _are_all(values: Any, number: float) -> bool:
+    """`np.allclose`, at a fifth of its cost."""
+    return bool((abs(values - number) <= 1e-8 + 1e-5 * number).all())
 
 
 def _numbers(value: Any) -> Any:
@@ -151,9 +163,9 @@ def _are_whole(array: np.ndarray) -> bool:
 
 
 def _are_labels(array: np.ndarray) -> bool:
-    levels = np.unique(array)
-    is_few = len(levels) <= _MAX_LABELS and np.abs(levels).max(initial=0) <= _MAX_LABELS
-    return array.ndim == 1 and _are_whole(array) and bool(is_few)
+    if array.ndim != 1 or not np.abs(array).max(initial=0) <= _MAX_LABELS:
+        return False
+    return _are_whole(array) and len(np.unique(array)) <= _MAX_LABELS
 
 
 def _is_square(array: np.ndarray) -> bool:

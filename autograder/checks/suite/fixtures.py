@@ -1,8 +1,11 @@
 """The pytest plugin that gives checks their fixtures, and keeps what came of each."""
 
 import hashlib
+import inspect
 import json
 import threading
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -66,6 +69,52 @@ class Plugin:
         self.problem = ""
         self.student: StudentFixture | None = None
         self.error: BaseException | None = None
+        self._fixtures: dict[str, Callable[[Any], Any]] = {
+            "student": lambda item: self.student,
+            "rng": lambda item: self._generator(item.name),
+            "rng_of_case": lambda item: partial(self._generator_of_case, item),
+            "from_the_reference": lambda item: partial(self._from_the_reference, item),
+        }
+        """Given a check, each of these makes the value of the fixture with that name."""
+        self._plain: set[Any] = set()
+
+    def run(self, items: list[Any], position: int) -> None:
+        """Run the check at `position`, and keep its `error`. The others are run around it.
+
+        pytest takes longer to set up a check than most checks take to run. So a check that needs
+        nothing from pytest is called directly.
+        """
+        item = items[position]
+        if item not in self._plain:
+            following = next((x for x in items[position + 1 :] if x not in self._plain), None)
+            item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
+            return
+        given = item.callspec.params if hasattr(item, "callspec") else {}
+        arguments = {
+            name: given[name] if name in given else self._fixtures[name](item)
+            for name in item._fixtureinfo.argnames
+        }
+        try:
+            item.obj(**arguments)
+        except (KeyboardInterrupt, pytest.exit.Exception):
+            raise
+        except BaseException as error:
+            self._keep(error, "call")
+        else:
+            self._keep(None, "call")
+
+    def _is_plain(self, item: Any) -> bool:
+        """Whether a check is an ordinary function, with no marks or fixtures of the author's."""
+        function, definitions = item.function, item._fixtureinfo.name2fixturedefs.values()
+        makers = [each[-1].func for each in definitions]
+        return (
+            item.cls is None
+            and not (inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function))
+            and {mark.name for mark in item.iter_markers()} <= {"exercise", "parametrize"}
+            and not any(mark.kwargs.get("indirect") for mark in item.iter_markers())
+            and {*item._fixtureinfo.argnames} <= item._fixtureinfo.name2fixturedefs.keys()
+            and all(x.__module__ in (__name__, "_pytest.python") for x in makers)
+        )
 
     def host(self, arguments: list[str]) -> None:
         """Run pytest until the suite is closed. This is the body of the suite's thread."""
@@ -93,66 +142,70 @@ class Plugin:
     def pytest_runtestloop(self, session: Any) -> bool:
         """Run no checks here, and keep the session open until the suite is closed."""
         self.items = session.items
+        self._plain = set(filter(self._is_plain, self.items))
         self.collected.set()
         self.finished.wait()
         return True
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_makereport(self, item: Any, call: Any) -> Any:
-        """Keep the check's error, and note any fault that lies in the check itself.
-
-        The report is a bare one, because pytest's own spends most of its time on a traceback that
-        nobody sees.
-        """
+        """Give a bare report. pytest's own spends its time on a traceback that nobody sees."""
         error = call.excinfo.value if call.excinfo else None
-        is_students_fault = isinstance(error, AssertionError | StudentFailed)
-        if call.when == "call" or is_students_fault:
-            self.error = error
-        if isinstance(error, pytest.skip.Exception):
-            self.problem = "a check may not be skipped"
-        elif error and call.when != "call" and not is_students_fault:
-            self.problem = f"a fixture failed: {error!r}"
-        elif isinstance(error, BrokenChecks):
-            self.problem = str(error)
+        self._keep(error, call.when)
         status: Any = "failed" if error else "passed"
         return pytest.TestReport(item.nodeid, ("", 0, ""), {}, status, None, call.when)
 
+    def _keep(self, error: BaseException | None, phase: str) -> None:
+        """Keep the check's error, and note any fault that lies in the check itself."""
+        is_students_fault = isinstance(error, AssertionError | StudentFailed)
+        if phase == "call" or is_students_fault:
+            self.error = error
+        if isinstance(error, pytest.skip.Exception):
+            self.problem = "a check may not be skipped"
+        elif error and phase != "call" and not is_students_fault:
+            self.problem = f"a fixture failed: {error!r}"
+        elif isinstance(error, BrokenChecks):
+            self.problem = str(error)
+
     @pytest.fixture(name="student")
-    def student_fixture(self) -> StudentFixture | None:
-        return self.student
+    def student_fixture(self, request: Any) -> Any:
+        return self._fixtures["student"](request.node)
 
     @pytest.fixture(name="rng")
-    def rng_fixture(self, request: Any) -> np.random.Generator:
-        return self._generator(request.node.name)
+    def rng_fixture(self, request: Any) -> Any:
+        return self._fixtures["rng"](request.node)
 
     @pytest.fixture(name="rng_of_case")
     def rng_of_case_fixture(self, request: Any) -> Any:
-        """Give `agrees` the generator of another case of the same check, by its number."""
-        return lambda case: self._generator(f"{request.node.originalname}[{case}]")
+        return self._fixtures["rng_of_case"](request.node)
+
+    @pytest.fixture(name="from_the_reference")
+    def reference_fixture(self, request: Any) -> Any:
+        return self._fixtures["from_the_reference"](request.node)
 
     def _generator(self, check: str) -> np.random.Generator:
         seed = hashlib.sha256(f"{self.secret}/{check}".encode()).digest()
         kind = _Rounding if self.secret == EXAMPLES else np.random.Generator
         return kind(np.random.PCG64(int.from_bytes(seed[:16], "big")))
 
-    @pytest.fixture(name="from_the_reference")
-    def reference_fixture(self, request: Any) -> Any:
-        """Give `agrees` a function that gets the reference's result for this check.
+    def _generator_of_case(self, item: Any, case: int) -> np.random.Generator:
+        """Give `agrees` the generator of another case of the same check, by its number."""
+        return self._generator(f"{item.originalname}[{case}]")
+
+    def _from_the_reference(self, item: Any, name: str, compute: Any) -> Any:
+        """Give `agrees` what `compute` makes of the reference's answer `name`, in this check.
 
         The result is computed once and recorded. With no reference and no record, it is None.
         """
-        key = f"{self.secret}/{request.node.name}"
+        key = f"{self.secret}/{item.name}"
+        if self.reference and key not in self.recorded:
+            view = View(self.reference, None, is_check=False)
+            answer = getattr(StudentFixture(view, self.exercises), name)
+            self.recorded[key] = json.dumps(encode(compute(answer), _refuse_objects))
+        return decode(json.loads(self.recorded.get(key, "null")))
 
-        def refuse_objects(value: Any, data: Any) -> Any:
-            if isinstance(value, Remote):
-                raise BrokenChecks("the result is an object. Say what to compare, with call=")
-            return data
 
-        def result(name: str, compute: Any) -> Any:
-            if self.reference and key not in self.recorded:
-                view = View(self.reference, None, is_check=False)
-                answer = getattr(StudentFixture(view, self.exercises), name)
-                self.recorded[key] = json.dumps(encode(compute(answer), refuse_objects))
-            return decode(json.loads(self.recorded.get(key, "null")))
-
-        return result
+def _refuse_objects(value: Any, data: Any) -> Any:
+    if isinstance(value, Remote):
+        raise BrokenChecks("the result is an object. Say what to compare, with call=")
+    return data

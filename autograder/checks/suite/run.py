@@ -115,6 +115,8 @@ class Suite:
             self._thread.start()
             plugin.collected.wait()
         self.checks: dict[str, list[Any]] = {}
+        self._described: dict[Any, tuple[str, float, tuple[str, int]]] = {}
+        """The label, weight and place of each check."""
         self.problems = [(("", 0), plugin.problem)] * bool(plugin.problem)
         """What is wrong with the checks themselves, as pairs of a file and line, and a message."""
         plugin.problem = ""
@@ -129,6 +131,7 @@ class Suite:
                 fault = "needs a weight above 0"
             else:
                 self.checks.setdefault(name, []).append(item)
+                self._described[item] = _label(item), weight, _place(item)
                 continue
             self.problems.append((_place(item), f"{item.originalname} {fault}"))
 
@@ -168,21 +171,23 @@ class Suite:
     ) -> list[CheckRun]:
         plugin, items, runs = self._plugin, self.checks.get(name, [])[part], []
         plugin.secret = secret
-        for item, following in zip(items, [*items[1:], None]):
+        for position, item in enumerate(items):
             view = View(answers, expected)
             plugin.student = StudentFixture(view, self._exercises)
             # A check counts as failed until pytest reports that it passed.
             plugin.error = AssertionError("the check did not run")
             with warnings.catch_warnings(), usual_tolerance(self._exercises[name].tolerance):
                 warnings.simplefilter("ignore")  # libraries warn of a student's wrong results
-                item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
+                plugin.run(items, position)
             if plugin.problem:
                 problem, plugin.problem = plugin.problem, ""
                 raise BrokenChecks(f"{item.originalname}: {problem}", _place(item))
             error = StudentFailed(view.stopped) if view.stopped else plugin.error
             last = replace(view.last, changed=view.changed)
-            details = _weight(item), _place(item), view.uses
-            runs.append(CheckRun(_label(item), error, view.calls, last, view.found, *details))
+            label, weight, place = self._described[item]
+            runs.append(
+                CheckRun(label, error, view.calls, last, view.found, weight, place, view.uses)
+            )
         return runs
 
     def close(self) -> None:

@@ -100,6 +100,10 @@ def first_draw(trial: Trial, run: Run) -> Event | None:
     ):
         return None
     pairs = zip(run.events, again.events)
-    return next(
-        (a for a, b in pairs if a.array is not None and repr(a.array) != repr(b.array)), None
-    )
+    return next((a for a, b in pairs if a.array is not None and _differ(a.array, b.array)), None)
+
+
+def _differ(one: np.ndarray, other: np.ndarray | None) -> bool:
+    """Whether they print differently. Printing is slow, so equal arrays are passed over first."""
+    is_equal = other is not None and (one.shape, one.tobytes()) == (other.shape, other.tobytes())
+    return not is_equal and repr(one) != repr(other)

@@ -1,6 +1,5 @@
 """The values that the reference works out on one input, and what a student's value is to them."""
 
-import pickle
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ..wire.copies import Arguments
 from ..wire.remote import Call, unpack
 from ..wire.values import decode, encode
 from .watch import Run, as_array
@@ -49,8 +49,8 @@ class Known:
         return cls(data[0], decode(data[1]), decode(data[2]))
 
     @cached_property
-    def arguments(self) -> bytes:
-        return pickle.dumps(unpack(self.call))
+    def arguments(self) -> Arguments:
+        return Arguments(self.call)
 
     @cached_property
     def given(self) -> list[np.ndarray]:
@@ -97,7 +97,19 @@ class Known:
 
     def has(self, value: np.ndarray) -> bool:
         """Whether the reference has this very value."""
-        return any(same(value, each) for each in self.values)
+        if (rows := self._by_size.get(value.size)) is None:
+            return False
+        if not np.isfinite(value).all():
+            return any(same(value, each) for each in rows)
+        return bool(_are_near(value.ravel(), rows).any())
+
+    @cached_property
+    def _by_size(self) -> dict[int, np.ndarray]:
+        """For each size, the values that have it, as the rows of one array."""
+        return {
+            size: np.array([each.ravel() for each in self.values if each.size == size])
+            for size in {each.size for each in self.values}
+        }
 
     def resembles(self, value: np.ndarray) -> bool:
         """Whether it is one of the reference's values, but for its scale and its layout.
@@ -140,6 +152,10 @@ def same(one: np.ndarray, other: np.ndarray) -> bool:
     if one.size != other.size:
         return False
     one, other = one.ravel(), other.ravel()
-    return one.tobytes() == other.tobytes() or bool(
-        np.abs(one - other).max() <= 1e-7 * np.abs(other).max() + 1e-12
-    )
+    return one.tobytes() == other.tobytes() or bool(_are_near(one, other))
+
+
+def _are_near(numbers: np.ndarray, rows: np.ndarray) -> Any:
+    """For one row or each of several, whether it differs from `numbers` only by rounding."""
+    largest = np.maximum.reduce
+    return largest(abs(numbers - rows), axis=-1) <= 1e-7 * largest(abs(rows), axis=-1) + 1e-12

@@ -49,7 +49,7 @@ class Sites:
         """Raises `SyntaxError`, or `RecursionError` for code that is nested too deeply."""
         tree = ast.parse(source)
         self._find_functions(tree)
-        return ast.unparse(ast.fix_missing_locations(tree))
+        return ast.unparse(tree)
 
     def _find_functions(self, node: ast.AST) -> None:
         if isinstance(node, ast.FunctionDef):
@@ -71,7 +71,7 @@ class Sites:
         if (name := _updated_name(node)) in local:
             before.append(self._site(ast.Name(name, ast.Load()), number, "read"))
             updated = self._site(ast.Name(name, ast.Load()), number, "updated")
-            after.append(ast.Assign([ast.Name(name, ast.Store())], updated))
+            after.append(ast.Assign([ast.Name(name, ast.Store())], updated, lineno=0))
         for label in ("value", "test", "iter"):
             if isinstance(part := getattr(node, label, None), ast.expr):
                 is_value = isinstance(node, ast.Assign | ast.AnnAssign | ast.Return)

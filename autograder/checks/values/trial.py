@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..manifest import Tolerance
@@ -55,6 +56,10 @@ class Trial:
         result = self.known.result
         return list(result) if isinstance(result, tuple) else [result]
 
+    @cached_property
+    def _expected_arrays(self) -> list[Any]:
+        return list(map(as_array, self.expected))
+
     def part(self, run: Run, part: int) -> Any:
         position, is_last = self.order[part]
         with suppress(TypeError, LookupError):
@@ -64,7 +69,7 @@ class Trial:
         return None
 
     def is_right(self, run: Run, part: int) -> bool:
-        got, expected = as_array(self.part(run, part)), as_array(self.expected[part])
+        got, expected = as_array(self.part(run, part)), self._expected_arrays[part]
         return got is not None and expected is not None and alike(got, expected, self.tolerance)
 
     def wrong_parts(self, run: Run) -> set[int]:

@@ -2,7 +2,6 @@
 
 import builtins
 import contextlib
-import pickle
 import sys
 import warnings
 from collections import Counter
@@ -13,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from ..wire.copies import Arguments
 from .sites import ENTER, SEE
 
 Key = tuple[int, ...]
@@ -20,6 +20,7 @@ Key = tuple[int, ...]
 Patch = Callable[[int, Any], Any]
 """Given how often its site has run before, and the value there, the value to use instead."""
 _MAX_ENTRIES, _MAX_DEPTH, _MAX_STATEMENTS = 2000, 6, 4000
+_SEQUENCES, _NUMBERS = (list, tuple), (np.ndarray, float, int, np.generic)
 
 
 class TooLong(BaseException):
@@ -36,7 +37,7 @@ class Pass:
     events: list["Event"] = field(default_factory=list)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Event:
     """One value of one expression."""
 
@@ -80,13 +81,16 @@ class Watcher:
         vars(builtins).update(self.hooks)
 
     def run(
-        self, function: Any, arguments: bytes, patches: Mapping[Key, Patch], records: bool = False
+        self,
+        function: Any,
+        arguments: Arguments,
+        patches: Mapping[Key, Patch],
+        records: bool = False,
     ) -> Run:
-        """`arguments` is a pickle of the positional and the keyword ones."""
         run = self._run = Run()
         self._patches, self._patched = patches, {key[0] for key in patches}
         self._records, self._counts, self._top = records, Counter(), sys._getframe()
-        args, kwargs = pickle.loads(arguments)
+        args, kwargs = arguments.fresh()
         try:
             run.result = function(*args, **kwargs)
             run.last = next(iter(self._passes.values()), None)
@@ -112,37 +116,38 @@ class Watcher:
     def _see(self, site: int, value: Any) -> Any:
         if not (self._records or site in self._patched):
             return value
-        frames = list(self._frames())
-        key = (site, *(each.f_lineno for each in frames[1:_MAX_DEPTH]))
+        frames = self._frames()
+        key = (site, *[each.f_lineno for each in frames[1:_MAX_DEPTH]])
         if patch := self._patches.get(key):
             value = patch(self._counts[key], value)
             self._counts[key] += 1
-        during = next(filter(None, map(self._passes.get, frames)), None)
-        if self._records and during:
+        if self._records and (during := next(filter(None, map(self._passes.get, frames)), None)):
             events = self._run.events
             array = None if type(value) is tuple else as_array(value)
             events.append(Event(key, len(events), value, array, during))
             during.events.append(events[-1])
         return value
 
-    def _frames(self) -> Iterator[FrameType]:
+    def _frames(self) -> list[FrameType]:
         frame: FrameType | None = sys._getframe(2)
+        frames = []
         while frame and frame is not self._top:
-            yield frame
+            frames.append(frame)
             frame = frame.f_back
+        return frames
 
 
 def as_array(value: Any) -> Any:
     """A copy as floats, or None if it is not a moderate amount of real numbers."""
-    if not isinstance(value, int | float | np.generic | np.ndarray | list | tuple):
+    is_short = isinstance(value, _SEQUENCES) and len(value) <= _MAX_ENTRIES
+    if not (is_short or isinstance(value, _NUMBERS)):
         return None
-    if isinstance(value, list | tuple) and len(value) > _MAX_ENTRIES:
-        return None
-    with contextlib.suppress(ValueError, TypeError, OverflowError, RuntimeError):
+    try:
         array = np.asarray(value)
-        if array.dtype.kind in "biuf" and 0 < array.size <= _MAX_ENTRIES:
-            return array.astype(float)
-    return None
+    except (ValueError, TypeError, OverflowError, RuntimeError):
+        return None
+    is_moderate = array.dtype.kind in "biuf" and 0 < array.size <= _MAX_ENTRIES
+    return array.astype(float) if is_moderate else None
 
 
 @contextlib.contextmanager

@@ -22,6 +22,9 @@ class UnusableResult(Exception):
 
 def require_bounded(value: Any) -> None:
     """Takes time by the size of the value in memory, however often it repeats its parts."""
+    is_short = type(value) in (list, tuple) and len(value) <= _MAX_GROWTH
+    if all(map(_is_solid, value)) if is_short else _is_solid(value):
+        return  # the usual case, which is too simple to need measuring
     measure = _Measure()
     written = measure.written(value, 0)
     if written > max(_ALWAYS_ALLOWED, _MAX_GROWTH * measure.in_memory):
@@ -31,6 +34,13 @@ def require_bounded(value: Any) -> None:
         )
     if _is_bottomless(measure.left_out):
         raise UnusableResult(f"the result is nested more than {_BOTTOMLESS} deep, or holds itself")
+
+
+def _is_solid(value: Any) -> bool:
+    """Whether it has no parts, and takes as much memory as it seems to."""
+    if type(value) is np.ndarray:
+        return value.dtype.kind in "biuf" and 0 not in value.strides
+    return type(value) in (float, int, bool, str, np.float64, np.int64)
 
 
 def _is_bottomless(level: list[Any]) -> bool:

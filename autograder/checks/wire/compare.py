@@ -4,6 +4,7 @@ A result is converted to the expected form where that is safe, such as a list or
 vector. Arrays are never broadcast, because that would let a result of the wrong shape pass.
 """
 
+import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -125,14 +126,14 @@ def alike(actual: Any, other: Any, tolerance: Tolerance) -> bool:
     """
     if isinstance(other, Plot):
         return isinstance(actual, Plot) and _plots_alike(actual, other)
-    if (parts := _complex_parts(other)) is not None:
-        given = _complex_parts(actual)
-        return given is not None and close(given, parts, tolerance)
     if isinstance(other, np.ndarray) and is_flat(other):
         other = other.reshape(-1)
     if type(other) is type(actual) is np.ndarray and other.dtype == actual.dtype == float:
         # The searches compare thousands of these, and `_compare` would write a message for each.
         return close(actual.reshape(-1) if is_flat(actual) else actual, other, tolerance)
+    if (parts := _complex_parts(other)) is not None:
+        given = _complex_parts(actual)
+        return given is not None and close(given, parts, tolerance)
     try:
         _compare(actual, other, tolerance)
     except AssertionError:
@@ -142,18 +143,25 @@ def alike(actual: Any, other: Any, tolerance: Tolerance) -> bool:
 
 def close(actual: np.ndarray, expected: np.ndarray, tolerance: Tolerance) -> bool:
     """Return whether two arrays have the same shape and agree within the tolerance."""
-    return actual.shape == expected.shape and bool(_close_mask(actual, expected, tolerance).all())
+    if actual.shape != expected.shape:
+        return False
+    return bool(np.count_nonzero(_close_mask(actual, expected, tolerance)) == actual.size)
 
 
 def _close_mask(actual: np.ndarray, expected: np.ndarray, tolerance: Tolerance) -> np.ndarray:
     """Return a mask of the entries that agree within the tolerance. NaN agrees with NaN."""
     with np.errstate(all="ignore"):
+        size = abs(expected)
+        if not (is_finite := math.isfinite(total := np.add.reduce(size, axis=None))):
+            size = np.where(np.isfinite(size), size, 0)
+            total = size.sum()
         # An entry near zero is often a difference of larger numbers, and has their rounding error.
         # So the relative tolerance is applied to at least the mean size of the entries.
-        size = np.abs(expected, where=np.isfinite(expected), out=np.zeros(expected.shape))
-        scale = np.maximum(size, size.sum() / max(size.size, 1))
-        near = np.abs(actual - expected) <= tolerance.atol + tolerance.rtol * scale
-    return np.asarray(near | (actual == expected) | (np.isnan(actual) & np.isnan(expected)))
+        scale = np.maximum(size, total / size.size) if size.size > 1 else size
+        near = abs(actual - expected) <= tolerance.atol + tolerance.rtol * scale
+    if not is_finite:
+        near = near | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+    return np.asarray(near)
 
 
 def _compare(actual: Any, expected: Any, tolerance: Tolerance) -> None:

@@ -161,7 +161,8 @@ def invoke(
         return drew or result
 
     reply = attempt(run, getattr(names.get(name), "__globals__", names), output_limit, kept.refer)
-    after = {key: _encode_argument(x) for key, x in given.items() if _is_data(before[key])}
+    data = [key for key in given if '"ref":' not in call or _is_data(before[key])]
+    after = {key: _encode_argument(given[key]) for key in data}
     reply["after"] = {str(key): x for key, x in after.items() if _changed(before[key], x)}
     reply["changed"] = [_parameter(target, key) if operation else key for key in reply["after"]]
     return reply | {CHANGES: kept.leaves.changes()}
@@ -234,6 +235,8 @@ class _Output(io.TextIOBase):
 def _changed(before: Any, after: Any) -> bool:
     if isinstance(before, dict) and "array" in before and "array" in after:
         return bool(before["array"][2] != after["array"][2])  # a new shape alone does no harm
+    if type(before) is type(after) is int:
+        return before != after
     return dumps(before) != dumps(after)
 
 

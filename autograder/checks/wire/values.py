@@ -70,6 +70,8 @@ def _encode_part(value: Any, refer: Refer | None, depth: int) -> Any:
         return {"opaque": "deeply nested container"}
     if type(value) is list and are_plain(value):
         return list(value)
+    if type(value) is ndarray and value.dtype.kind in _WIDEST:
+        return _encode_numbers(value)
     data = _encode(value, partial(_encode_part, refer=refer, depth=depth + 1))
     return refer(value, data) if refer and type(value) not in (int, list, ndarray) else data
 
@@ -103,11 +105,16 @@ def _encode(value: Any, inner: Callable[[Any], Any]) -> Any:
 
 def _encode_array(array: ndarray, inner: Callable[[Any], Any]) -> Any:
     kind = array.dtype.kind
-    dtype = array.dtype.str if _DTYPES.fullmatch(array.dtype.str) else _WIDEST.get(kind)
-    if dtype is None:
-        items = array.reshape(-1).tolist() if kind != "O" else list(array.flat)
-        return {"items": [array.shape, inner(items)], **({"text": True} if kind == "U" else {})}
-    return {"array": [array.shape, dtype, b64encode(array.astype(dtype).tobytes()).decode()]}
+    if kind in _WIDEST or _DTYPES.fullmatch(array.dtype.str):
+        return _encode_numbers(array)
+    items = array.reshape(-1).tolist() if kind != "O" else list(array.flat)
+    return {"items": [array.shape, inner(items)], **({"text": True} if kind == "U" else {})}
+
+
+def _encode_numbers(array: ndarray) -> Any:
+    if not _DTYPES.fullmatch(dtype := array.dtype.str):
+        array = array.astype(dtype := _WIDEST[array.dtype.kind])
+    return {"array": [array.shape, dtype, b64encode(array.tobytes()).decode()]}
 
 
 def _encode_object(value: Any, inner: Callable[[Any], Any]) -> Any:

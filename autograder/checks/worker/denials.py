@@ -16,11 +16,12 @@ _NETWORK_EVENTS = ("socket.getaddrinfo", "socket.gethostbyname")
 _PROCESS_EVENTS = ("subprocess.Popen", "os.system", "os.fork")
 _PROBED_BY_LIBRARIES = ("/proc", "/sys", "/dev", "/etc", "/usr", "/var", "/run")
 """Libraries look in these folders to learn about the machine, and manage without them."""
+_PYTHON_FOLDERS = tuple(sysconfig.get_paths().values())
 
 
 def watch(folder: str, may_start_programs: bool) -> None:
     """Start to record denials in `DENIED`. The notebook is allowed to write in `folder`."""
-    libraries = (*filter(None, sys.path), *sysconfig.get_paths().values(), *_PROBED_BY_LIBRARIES)
+    libraries = (*filter(None, sys.path), *_PYTHON_FOLDERS, *_PROBED_BY_LIBRARIES)
     own = os.path.realpath(folder) + os.sep
     is_looking: list[bool] = []  # so that what the hook itself opens is not looked at
 

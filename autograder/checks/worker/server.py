@@ -60,7 +60,8 @@ def enter(scratch: str, limits: dict[str, Any]) -> None:
     if "tempfile" in sys.modules:
         vars(sys.modules["tempfile"])["tempdir"] = scratch
     # The self-check must find only the modules that the grader would be given.
-    sys.path[:] = [each for each in sys.path if Path(each).resolve() != _HANDOUT]
+    if _HANDOUT:
+        sys.path[:] = [each for each in sys.path if Path(each).resolve() != _HANDOUT]
     installed = (n for n, each in enumerate(sys.path) if each.endswith("-packages"))
     sys.path.insert(next(installed, len(sys.path)), scratch)  # where a kernel puts its folder
     sys.dont_write_bytecode = True

@@ -4,7 +4,6 @@ import __future__
 
 import contextlib
 import copy
-import pickle
 import re
 import sys
 import time
@@ -17,12 +16,11 @@ from typing import Any
 
 import numpy as np
 
+from ..wire.copies import Arguments
 from ..wire.outcome import figures_kept, invoke
-from ..wire.remote import unpack
 from ..wire.values import encode
 
 FILE = "<trial>"
-_BEFORE_A_FUNCTION = re.compile(r"(?<=\n)(?=def )")
 _LINES_FOR_CHECKS = 30_000
 _LARGEST = 1 << 20
 """Bytes in one variable. An edit may double a list, or square a number, at every step."""
@@ -55,7 +53,7 @@ class _Meter:
 
 def run_trials(names: dict[str, Any], request: dict[str, Any]) -> list[list[Any]]:
     """Each source's result on one input, with its cost and the last line that it ran."""
-    arguments, sources = pickle.dumps(unpack(request["call"])), request["sources"]
+    arguments, sources = Arguments(request["call"]), request["sources"]
     deadline, results = time.process_time() + request["seconds"], []
     with _borrowed(names, request["prelude"], sources[0]) as data, figures_kept():
         for source in sources:
@@ -73,8 +71,7 @@ def run_trials(names: dict[str, Any], request: dict[str, Any]) -> list[list[Any]
 def _borrowed(names: dict[str, Any], prelude: str, source: str) -> Iterator[dict[str, Any]]:
     """Run `prelude`, and leave the notebook as it was. Gives the data that `source` could spoil."""
     saved = dict(names)
-    words = set(re.findall(r"\w+", source)) & names.keys()
-    data = {name: names[name] for name in words if _is_data(names[name]) and name[0] != "_"}
+    data = {name: names[name] for name in _words(source) if name in names and _is_data(names[name])}
     try:
         with np.errstate(all="ignore"), contextlib.redirect_stdout(None), warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -87,6 +84,12 @@ def _borrowed(names: dict[str, Any], prelude: str, source: str) -> Iterator[dict
         for name in names.keys() - saved.keys():
             del names[name]
         names.update(saved)
+
+
+@lru_cache(maxsize=1)
+def _words(source: str) -> set[str]:
+    """Those that do not start with an underscore."""
+    return set(re.findall(r"\b(?!_)\w+", source))
 
 
 @contextlib.contextmanager
@@ -102,7 +105,7 @@ def in_place(names: dict[str, Any], source: str, is_metered: bool) -> Iterator[N
 
 
 def _run(
-    source: str, scope: dict[str, Any], request: dict[str, Any], arguments: bytes, meter: _Meter
+    source: str, scope: dict[str, Any], request: dict[str, Any], arguments: Arguments, meter: _Meter
 ) -> str:
     """The outcome as JSON, or after `!` the kind of error."""
     name, tracer = request["trial"], sys.gettrace()
@@ -122,11 +125,11 @@ def _run(
         if request["draws"]:
             reply = invoke({name: metered}, name, request["call"], 0)
             return f"!{reply['error'][0]}" if "error" in reply else dumps(reply)
-        args, kwargs = given = pickle.loads(arguments)
+        args, kwargs = given = arguments.fresh()
         value = metered(*args, **kwargs)
         if _holds_more([value, args], len(request["call"]) + 1000):
             raise Spent
-        changed = ["?"] if request["guard"] and _differs(given, arguments) else []
+        changed = ["?"] if request["guard"] and arguments.were_changed(given) else []
         text = dumps({"value": encode(value), "printed": "", "changed": changed})
         return text if len(text) < 4 * len(request["call"]) + 20_000 else "!Spent"
     except KeyboardInterrupt:
@@ -138,28 +141,34 @@ def _run(
 def _compiled(source: str) -> list[CodeType] | None:
     """Compile each function by itself, since an edit leaves all but one of them as they were."""
     pieces, above = [], 0
-    for text in _BEFORE_A_FUNCTION.split(source):
-        pieces.append(_compiled_whole("\n" * above + text))
-        above += text.count("\n")
+    for number, text in enumerate(source.split("\ndef ")):
+        pieces.append(_compiled_at(f"def {text}" if number else text, above))
+        above += text.count("\n") + 1
     if not all(pieces):  # a cut may have fallen inside a string, or after a decorator
-        pieces = [_compiled_whole(source)]
+        pieces = [_compiled_at(source, 0)]
     return [*filter(None, pieces)] or None
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=256)
+def _compiled_at(source: str, lines_above: int) -> CodeType | None:
+    code = _compiled_whole(source.rstrip("\n"))
+    return _moved_down(code, lines_above) if code and lines_above else code
+
+
+def _moved_down(code: CodeType, lines: int) -> CodeType:
+    constants = [_moved_down(x, lines) if type(x) is CodeType else x for x in code.co_consts]
+    return code.replace(co_firstlineno=code.co_firstlineno + lines, co_consts=tuple(constants))
+
+
+@lru_cache(maxsize=4096)  # a helper's edits are tried again for each answer that uses it
 def _compiled_whole(source: str) -> CodeType | None:
     # A bare `except` would catch the end of its steps, and carry on unmetered.
-    source = re.sub(r"except( +BaseException)? *:", "except Exception:", source)
+    if "except" in source:
+        source = re.sub(r"except( +BaseException)? *:", "except Exception:", source)
     try:
         return compile(source, FILE, "exec", __future__.annotations.compiler_flag)
     except (SyntaxError, ValueError):
         return None
-
-
-def _differs(now: Any, pickled: bytes) -> bool:
-    if pickle.dumps(now) == pickled:
-        return False
-    return dumps(encode(now)) != dumps(encode(pickle.loads(pickled)))
 
 
 def _is_huge(value: Any) -> bool:

@@ -84,13 +84,17 @@ class Code:
         self.parents: dict[Any, Any] = {
             child: node for node in ast.walk(self.tree) for child in ast.iter_child_nodes(node)
         }
+        self._spans: dict[ast.AST, tuple[int, int]] = {}
+        self._functions: dict[ast.AST, ast.AST] = {}
         self._variables: dict[ast.AST, list[str]] = {}
         self._names_read: dict[ast.AST, set[str]] = {}
 
     def span(self, node: Any) -> tuple[int, int]:
         """The positions in `source` of a node's first character, and of the one after its last."""
-        start = self._offset(node.lineno, node.col_offset)
-        return start, self._offset(node.end_lineno, node.end_col_offset)
+        if node not in self._spans:
+            start = self._offset(node.lineno, node.col_offset)
+            self._spans[node] = start, self._offset(node.end_lineno, node.end_col_offset)
+        return self._spans[node]
 
     def _offset(self, number: int, column: int) -> int:
         line = self.lines[number - 1]  # the parser counts columns in bytes
@@ -100,7 +104,7 @@ class Code:
     def text(self, node: ast.AST, at_least: int = 0) -> str:
         """A node's source, put in brackets if its level of precedence is below `at_least`."""
         start, end = self.span(node)
-        return bracketed(self.source[start:end], level(node) < at_least)
+        return bracketed(self.source[start:end], at_least > 0 and level(node) < at_least)
 
     def has_brackets(self, node: ast.AST) -> bool:
         start, end = self.span(node)
@@ -115,7 +119,8 @@ class Code:
     def put(self, node: Any, text: str, kind: str, binds: int = ATOM, subject: str = "") -> Change:
         """Replace a node with `text`, whose level is `binds`, in brackets if it needs them."""
         start, end = self.span(node)
-        text = bracketed(text, binds < self._level_needed(node) and not self.has_brackets(node))
+        if binds < ATOM and binds < self._level_needed(node) and not self.has_brackets(node):
+            text = f"({text})"
         return self.splice(start, end, text, kind, node.lineno, subject)
 
     def put_between(self, left: Any, right: Any, old: str, new: str, kind: str) -> Change:
@@ -159,9 +164,11 @@ class Code:
 
     def function(self, node: ast.AST) -> Any:
         """The outermost function around a node, or else the definition that it is part of."""
-        around = [node, *self.above(node)]
-        functions = [x for x in around if isinstance(x, ast.FunctionDef | ast.Lambda)]
-        return functions[-1] if functions else around[-2]
+        if node not in self._functions:
+            around = [node, *self.above(node)]
+            functions = [x for x in around if isinstance(x, ast.FunctionDef | ast.Lambda)]
+            self._functions[node] = functions[-1] if functions else around[-2]
+        return self._functions[node]
 
     def variables(self, node: ast.AST) -> list[str]:
         """The parameters and variables of the function around a node."""
