@@ -20,7 +20,8 @@ from .declarations import (
     right_answer,
 )
 from .suite.forms import agrees, part_marks
-from .wire.compare import as_matrix, as_number, as_plot, as_vector, as_word, assert_close
+from .wire.compare import assert_close
+from .wire.convert import as_matrix, as_number, as_plot, as_vector, as_word
 
 __all__ = [
     "Choice",

@@ -13,7 +13,7 @@ from ..checks.kinds.registry import describe_kinds, kind_of
 from ..checks.kinds.typed import is_an_object, make_key, tells_apart
 from ..checks.kinds.value import is_blank
 from ..checks.notebook.cells import read_text
-from ..checks.wire.compare import WrongForm
+from ..checks.wire.convert import WrongForm
 from ..errors import UserError
 from .solutions import Solutions, authors_code
 

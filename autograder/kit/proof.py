@@ -17,7 +17,7 @@ from ..checks.manifest import Manifest
 from ..checks.notebook.cells import read_text
 from ..checks.suite.forms import BrokenChecks
 from ..checks.suite.run import CheckRun, Suite
-from ..checks.wire.compare import WrongForm
+from ..checks.wire.convert import WrongForm
 from ..checks.wire.outcome import Namespace, Outcome
 from ..checks.wire.view import StudentFailed
 from ..errors import UserError, object_to

@@ -12,7 +12,7 @@ from ..checks.judge.checker import Checker
 from ..checks.kinds.registry import kind_of
 from ..checks.kinds.typed import as_given
 from ..checks.verdict import listing
-from ..checks.wire.compare import WrongForm
+from ..checks.wire.convert import WrongForm
 from ..checks.wire.outcome import Namespace
 from ..formats.kit.follow import Chains
 from ..kit.solutions import Solutions

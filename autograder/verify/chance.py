@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from ..checks.chance.runs import SEED_NAMES
 from ..checks.kinds.typed import tells_apart
 from ..checks.manifest import Manifest
-from ..checks.wire.compare import WrongForm
+from ..checks.wire.convert import WrongForm
 from ..kit.numbers import draw_numbers
 from ..kit.proof import build_checker, open_suite
 from ..kit.solutions import Solutions, load_solutions

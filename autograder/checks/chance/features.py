@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..wire.compare import WrongForm, numbers
+from ..wire.convert import WrongForm, numbers
 from ..wire.display import describe
 from ..wire.plots import Plot
 from ..wire.values import Opaque

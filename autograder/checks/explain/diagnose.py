@@ -9,7 +9,8 @@ import numpy as np
 from ..chance.spread import Spread
 from ..declarations import Diagnosis
 from ..manifest import ExerciseSpec, Tolerance
-from ..wire.compare import alike, close, words
+from ..wire.compare import alike, close
+from ..wire.convert import words
 from ..wire.display import describe
 from ..wire.outcome import Outcome
 from ..wire.remote import unpack

@@ -7,7 +7,8 @@ import numpy as np
 
 from ..declarations import Diagnosis
 from ..manifest import Tolerance
-from ..wire.compare import WrongForm, alike, numbers
+from ..wire.compare import alike
+from ..wire.convert import WrongForm, numbers
 from .relations import find_relation
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth")

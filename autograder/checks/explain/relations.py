@@ -11,7 +11,8 @@ import numpy as np
 
 from ..declarations import Diagnosis
 from ..manifest import Tolerance
-from ..wire.compare import WrongForm, close, numbers, shaped_like
+from ..wire.compare import close
+from ..wire.convert import WrongForm, numbers, shaped_like
 
 Transform = Callable[[np.ndarray], Any]
 Pairs = list[tuple[np.ndarray, np.ndarray]]

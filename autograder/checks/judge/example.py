@@ -15,7 +15,8 @@ from ..suite.run import CheckRun
 from ..suite.script import script_of
 from ..verdict import Example, Verdict
 from ..wire.as_code import NoCode
-from ..wire.compare import WrongForm, WrongNumbers, alike, assert_close, is_about_results
+from ..wire.compare import WrongNumbers, alike, assert_close, is_about_results
+from ..wire.convert import WrongForm
 from ..wire.display import show
 from ..wire.outcome import Answers, Outcome
 from ..wire.view import MAX_USES, RANDOM, StudentFailed, Use

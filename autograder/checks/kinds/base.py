@@ -14,7 +14,7 @@ from ..manifest import ExerciseSpec, Manifest
 from ..suite.run import CheckRun
 from ..verdict import Verdict
 from ..wire.bounds import UnusableResult
-from ..wire.compare import WrongForm, numbers
+from ..wire.convert import WrongForm, numbers
 from ..wire.outcome import Answers, Outcome
 from .key import Key
 

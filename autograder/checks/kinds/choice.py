@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..declarations import Choice, Diagnosis
-from ..wire.compare import WrongForm
+from ..wire.convert import WrongForm
 from ..wire.display import describe, show
 from .key import Key
 from .value import ValueKind, ValueMark

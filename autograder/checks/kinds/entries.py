@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from ..declarations import Diagnosis
-from ..wire.compare import WrongForm, entries, words
+from ..wire.convert import WrongForm, entries, words
 from ..wire.display import show
 from .key import Key
 from .registry import kind_of, value_kinds

@@ -17,7 +17,7 @@ from ..algebra.points import Points, Sample
 from ..algebra.tree import BadFormula, Node
 from ..declarations import Diagnosis
 from ..verdict import Verdict
-from ..wire.compare import WrongForm
+from ..wire.convert import WrongForm
 from ..wire.display import describe, show
 from ..wire.outcome import Answers
 from ..wire.values import Symbolic

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..wire.compare import WrongForm, words
+from ..wire.convert import WrongForm, words
 from ..wire.display import describe, has_labels, show
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..declarations import Diagnosis
-from ..wire.compare import WrongForm, is_flat, numbers, words
+from ..wire.convert import WrongForm, is_flat, numbers, words
 from ..wire.display import describe
 from .key import Key
 from .value import ValueKind

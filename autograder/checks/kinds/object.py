@@ -7,7 +7,7 @@ from ..declarations import Diagnosis
 from ..explain.diagnose import known_mistakes
 from ..suite.results import verdict_of
 from ..verdict import Verdict
-from ..wire.compare import WrongForm
+from ..wire.convert import WrongForm
 from ..wire.outcome import Answers
 from ..wire.view import StudentFailed
 from .base import Criteria, behaviour

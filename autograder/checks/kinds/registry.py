@@ -4,7 +4,7 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
-from ..wire.compare import WrongForm
+from ..wire.convert import WrongForm
 from ..wire.display import describe
 from .base import Kind
 from .value import ValueKind

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..declarations import Diagnosis
-from ..wire.compare import WrongForm, numbers, words
+from ..wire.convert import WrongForm, numbers, words
 from ..wire.display import has_labels, show
 from . import number
 from .key import Key

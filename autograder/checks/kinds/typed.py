@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from ..declarations import Diagnosis
-from ..wire.compare import WrongForm
+from ..wire.convert import WrongForm
 from .key import Key
 from .registry import kind_of, value_kinds
 from .value import ValueMark, with_likeliest_causes

@@ -15,7 +15,7 @@ from typing import Any
 from ..declarations import Diagnosis
 from ..suite.results import verdict_of
 from ..verdict import NOT_ATTEMPTED, Verdict
-from ..wire.compare import WrongForm
+from ..wire.convert import WrongForm
 from ..wire.display import show
 from ..wire.outcome import Answers
 from ..wire.values import Opaque

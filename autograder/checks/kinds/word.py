@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..declarations import Diagnosis
-from ..wire.compare import WrongForm, texts, words
+from ..wire.convert import WrongForm, texts, words
 from . import number
 from .key import Key
 from .value import ValueKind, ValueMark, digests_of

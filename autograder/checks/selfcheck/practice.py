@@ -10,7 +10,7 @@ from ..declarations import Diagnosis
 from ..kinds.key import Key
 from ..kinds.typed import judge_typed, make_key
 from ..kinds.value import ValueMark, is_blank
-from ..wire.compare import entries, words
+from ..wire.convert import entries, words
 from ..wire.outcome import Namespace
 from . import card, handout
 from .output import say, show_card, show_markdown, wrapped

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -120,8 +120,7 @@ class Probe:
         return [sources[start:end] for start, end in zip(starts, [*starts[1:], None])]
 
 
-@dataclass(frozen=True)
-class Run:
+class Run(NamedTuple):
     """What happened when one version of an answer was run on one probe."""
 
     result: str
@@ -174,9 +173,9 @@ class Prober:
             if not isinstance(reply, list) or len(reply) != len(new):
                 self.budget = -1
                 raise Exhausted
+            overhead = _COST_PER_RUN + len(probe.call) / _CHARACTERS_PER_COST
             for source, each in zip(new, reply):
                 run = self.runs[source, probe] = self._read(each, probe)
-                overhead = _COST_PER_RUN + len(probe.call) / _CHARACTERS_PER_COST
                 self.budget -= overhead + max(run.steps, 1) * probe.weight
                 if source not in self._compiled:
                     self.budget -= _COST_PER_COMPILE + _COST_PER_COMPILED_LINE * source.count("\n")
@@ -185,7 +184,7 @@ class Prober:
 
     def _read(self, reply: Any, probe: Probe) -> Run:
         match reply:
-            case [str(result), int(steps), list(lines)] if all(type(x) is int for x in lines):
+            case [str(result), int(steps), list(lines)] if {*map(type, lines)} <= {int}:
                 if (result, probe) not in self.judged:
                     self.judged[result, probe] = self._judge(result, probe.expected)
                 return Run(result, *self.judged[result, probe], steps, lines)

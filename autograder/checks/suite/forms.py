@@ -13,7 +13,8 @@ import numpy as np
 from ..chance.features import Describer, Layout, layout_of
 from ..chance.runs import parameters_of, results
 from ..chance.spread import RUNS, Spread
-from ..wire.compare import WrongForm, as_plot, assert_close
+from ..wire.compare import assert_close
+from ..wire.convert import WrongForm, as_plot
 from ..wire.display import show
 from ..wire.outcome import Outcome
 from ..wire.plots import Plot

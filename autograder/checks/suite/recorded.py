@@ -17,7 +17,8 @@ from typing import Any
 
 import numpy as np
 
-from ..wire.compare import WrongForm, assert_close, numbers, shaped_like
+from ..wire.compare import assert_close
+from ..wire.convert import WrongForm, numbers, shaped_like
 from ..wire.display import describe, has_labels
 from ..wire.values import decode
 from ..wire.view import StudentFailed

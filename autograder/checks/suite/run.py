@@ -13,7 +13,8 @@ from typing import Any
 import pytest
 
 from ..manifest import Manifest
-from ..wire.compare import WrongForm, usual_tolerance
+from ..wire.compare import usual_tolerance
+from ..wire.convert import WrongForm
 from ..wire.display import describe
 from ..wire.outcome import Answers, Outcome
 from ..wire.remote import Call

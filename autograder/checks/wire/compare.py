@@ -1,11 +1,6 @@
-"""Compares a student's result with the expected one.
-
-A result is converted to the expected form where that is safe, such as a list or a column to a
-vector. Arrays are never broadcast, because that would let a result of the wrong shape pass.
-"""
+"""Compares a student's result with the expected one, once `convert.py` has given it that form."""
 
 import math
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -16,11 +11,17 @@ from typing import Any
 import numpy as np
 
 from ..manifest import Tolerance
+from .convert import (
+    WrongForm,
+    is_flat,
+    numbers,
+    shaped_like,
+    texts,
+)
 from .display import describe, has_names, show, without_gradients
 from .plots import Plot
 from .values import Opaque
 
-_JOINER = re.compile(r"_|(?<=[^\W\d_]{3})-(?=\w)|(?<=\w)-(?=[^\W\d_]{3})")
 _MAX_PARTS_NAMED = 5
 _TOLERANCE: ContextVar[Tolerance] = ContextVar("tolerance")
 
@@ -38,10 +39,6 @@ def usual_tolerance(tolerance: Tolerance) -> Iterator[None]:
         _TOLERANCE.reset(token)
 
 
-class WrongForm(AssertionError):
-    """A result has the wrong type or shape."""
-
-
 @dataclass(frozen=True, eq=False)
 class Difference:
     """Holds two arrays of the same shape, and a mask of the entries in which they differ."""
@@ -57,45 +54,6 @@ class WrongNumbers(AssertionError):
     def __init__(self, message: str, difference: Difference) -> None:
         super().__init__(message)
         self.difference = difference
-
-
-def as_number(result: Any) -> float:
-    """Return a result as a float. An array of one element is accepted too."""
-    array = numbers(result, "a number")
-    if array.size != 1:
-        raise WrongForm(f"got {describe(array)}, expected a single number")
-    return float(array.flat[0])
-
-
-def as_vector(result: Any) -> np.ndarray:
-    """Return a result as a one-dimensional array. It may be a list, row, column or Series."""
-    array = numbers(result, "a vector")
-    if not is_flat(array):
-        raise WrongForm(f"got {describe(array)}, expected a vector")
-    return array.reshape(-1)
-
-
-def as_matrix(result: Any) -> np.ndarray:
-    """Return a result as a two-dimensional array. It may be nested lists or a DataFrame."""
-    array = numbers(result, "a matrix")
-    if array.ndim != 2:
-        raise WrongForm(f"got {describe(array)}, expected a matrix")
-    return array
-
-
-def as_word(result: Any) -> str:
-    """Return a word in lower case, trimmed, and with spaces for its hyphens and underscores."""
-    spelled = words(result) or []
-    if len(spelled) != 1:
-        raise WrongForm(f"got {describe(result)}, expected a word")
-    return spelled[0]
-
-
-def as_plot(result: Any) -> Plot:
-    """Return the plot that a function drew, or fail if it drew nothing."""
-    if not isinstance(result, Plot):
-        raise WrongForm("nothing was drawn")
-    return result
 
 
 def assert_close(
@@ -128,17 +86,27 @@ def alike(actual: Any, other: Any, tolerance: Tolerance) -> bool:
         return isinstance(actual, Plot) and _plots_alike(actual, other)
     if isinstance(other, np.ndarray) and is_flat(other):
         other = other.reshape(-1)
-    if type(other) is type(actual) is np.ndarray and other.dtype == actual.dtype == float:
+    if _are_floats(actual, other):
         # The searches compare thousands of these, and `_compare` would write a message for each.
         return close(actual.reshape(-1) if is_flat(actual) else actual, other, tolerance)
     if (parts := _complex_parts(other)) is not None:
         given = _complex_parts(actual)
         return given is not None and close(given, parts, tolerance)
+    if type(actual) is type(other) is tuple and any(
+        _are_floats(x, y) and x.shape == y.shape and not close(x, y, tolerance)
+        for x, y in zip(actual, other)
+        if getattr(x, "ndim", 0)
+    ):
+        return False
     try:
         _compare(actual, other, tolerance)
     except AssertionError:
         return False
     return True
+
+
+def _are_floats(one: Any, other: Any) -> bool:
+    return type(one) is type(other) is np.ndarray and one.dtype == other.dtype == float
 
 
 def close(actual: np.ndarray, expected: np.ndarray, tolerance: Tolerance) -> bool:
@@ -251,82 +219,6 @@ def _by_name(named: Any, expected_count: int) -> dict[Any, list[Any]]:
     for key, part in islice(named.items(), expected_count + 1):
         parts.setdefault(key if key == key else None, []).append(part)  # NaN is a label too
     return parts
-
-
-def shaped_like(result: Any, target: np.ndarray) -> np.ndarray:
-    """Return a result as an array with the shape of `target`, or raise `WrongForm`.
-
-    Only a row, a column or a single number is reshaped, and only if `target` is not a matrix.
-    """
-    array = numbers(result, describe(target))
-    if target.ndim <= 1 and is_flat(array) and array.size == target.size:
-        return array.reshape(target.shape)
-    if array.shape != target.shape:
-        raise WrongForm(f"got {describe(array)}, expected {describe(target)}")
-    return array
-
-
-def numbers(result: Any, wanted: str = "numbers") -> np.ndarray:
-    """Return a result as an array of floats, of any shape.
-
-    If it is not made of real numbers, raise `WrongForm`, whose message says what was `wanted`.
-    """
-    try:
-        array = np.asarray(without_gradients(result))
-        if array.dtype == object:
-            array = np.array(array.tolist())
-    except ValueError:
-        # The parts differ in shape. That is allowed if some numbers are arrays of one element.
-        try:
-            array = np.array([np.squeeze(numbers(item)) for item in result])
-        except (ValueError, WrongForm):
-            raise WrongForm(f"got parts of different sizes, expected {wanted}") from None
-    if array.dtype.kind == "c":
-        if not np.all(np.abs(array.imag) <= 1e-9 * (1 + np.abs(array.real))):
-            raise WrongForm(f"got complex numbers, {show(array)}, expected real ones")
-        array = array.real
-    if array.dtype.kind == "U" and isinstance(result, np.ndarray):
-        raise WrongForm(f"got text, {show(array, 40)}, expected numbers")
-    if array.dtype.kind not in "biuf":
-        raise WrongForm(f"got {describe(result)}, expected {wanted}")
-    return array.astype(float)
-
-
-def words(result: Any) -> list[str] | None:
-    """Return a word or a list of words as a normalised list, or None for any other value.
-
-    Each word is put in lower case and trimmed. Underscores become spaces, and so do hyphens that
-    cannot be a minus.
-    """
-    given = texts(result)
-    plain = (re.sub("[‐‑–−]", "-", each.casefold()) for each in given or [])
-    return given and [" ".join(_JOINER.sub(" ", each).split()) for each in plain]
-
-
-def texts(result: Any) -> list[str] | None:
-    """Return a string or a sequence of strings as a list, or None for any other value."""
-    if isinstance(result, str):
-        return [result]
-    if (
-        getattr(result, "ndim", 0) == 1
-        and np.asarray(without_gradients(result)).dtype.kind in "OUT"
-    ):
-        result = list(result)
-    if isinstance(result, list | tuple) and result and all(isinstance(x, str) for x in result):
-        return list(result)
-    return None
-
-
-def entries(result: Any) -> dict[str, Any]:
-    """Return a dict or a Series as a dict whose keys are normalised as `words` does it."""
-    if not hasattr(result, "items"):
-        raise WrongForm(f"got {describe(result)}, expected a dict")
-    return {"".join(words(str(key)) or []): value for key, value in result.items()}
-
-
-def is_flat(array: np.ndarray) -> bool:
-    """Return whether an array is a single number, a vector, a row or a column."""
-    return sum(length != 1 for length in array.shape) <= 1
 
 
 def _has_parts(value: Any) -> bool:

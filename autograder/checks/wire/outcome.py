@@ -18,7 +18,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from .bounds import UnusableResult, require_bounded
-from .compare import WrongForm, is_flat, numbers
+from .convert import WrongForm, is_flat, numbers
 from .figures import read_figures
 from .gradients import CHANGES
 from .lending import Lent

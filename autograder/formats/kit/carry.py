@@ -17,7 +17,7 @@ from ...checks.judge.submission import Submission
 from ...checks.kinds.entries import entry
 from ...checks.kinds.typed import as_given
 from ...checks.verdict import Verdict, listing
-from ...checks.wire.compare import WrongForm, numbers
+from ...checks.wire.convert import WrongForm, numbers
 from ...checks.wire.values import encode
 from ...checks.wire.view import View
 from ...kit.solutions import Solutions

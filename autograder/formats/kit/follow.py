@@ -20,7 +20,7 @@ from ...checks.kinds.key import Key
 from ...checks.kinds.registry import kind_of
 from ...checks.kinds.typed import as_given, make_key
 from ...checks.verdict import Verdict, listing
-from ...checks.wire.compare import WrongForm
+from ...checks.wire.convert import WrongForm
 from ...checks.wire.outcome import Namespace
 from ...checks.wire.values import decode
 from ...kit.solutions import Solutions, parameters

@@ -9,7 +9,7 @@ import numpy as np
 from ...checks.kinds.entries import entry
 from ...checks.kinds.number import Number, as_numbers
 from ...checks.kinds.registry import kind_of
-from ...checks.wire.compare import WrongForm
+from ...checks.wire.convert import WrongForm
 
 _MAX_UNKNOWNS, _MAX_NEWTON_STEPS, _MAX_ROUNDS, _MAX_PLACES = 40, 8, 300, 9
 

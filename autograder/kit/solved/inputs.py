@@ -13,7 +13,7 @@ import numpy as np
 
 from ...checks.manifest import Tolerance
 from ...checks.suite.recorded import Scenario, part_of, unpacked
-from ...checks.wire.compare import WrongForm, numbers
+from ...checks.wire.convert import WrongForm, numbers
 from ...checks.wire.values import encode
 from .calls import Call
 from .leaves import leaves_of

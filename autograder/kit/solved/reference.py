@@ -17,7 +17,8 @@ import numpy as np
 from ...checks.chance.runs import SEED_NAMES
 from ...checks.manifest import Tolerance
 from ...checks.suite.recorded import Scenario, with_signs_of
-from ...checks.wire.compare import WrongForm, alike, numbers
+from ...checks.wire.compare import alike
+from ...checks.wire.convert import WrongForm, numbers
 from ...checks.wire.remote import error_family
 from ...checks.wire.values import decode, encode
 from ...checks.worker.surroundings import reseed

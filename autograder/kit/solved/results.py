@@ -12,7 +12,7 @@ from ...checks.chance.features import Describer, layout_of
 from ...checks.chance.runs import SEED_NAMES
 from ...checks.manifest import Tolerance
 from ...checks.suite.recorded import Scenario, part_of
-from ...checks.wire.compare import WrongForm
+from ...checks.wire.convert import WrongForm
 from ..stubs import RAISE, stub_text
 from .calls import Call
 from .leaves import leaves_of

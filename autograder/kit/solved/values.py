@@ -11,7 +11,8 @@ import numpy as np
 from ...checks.kinds.typed import is_an_object, is_guessable, make_key
 from ...checks.kinds.value import is_blank
 from ...checks.manifest import Tolerance
-from ...checks.wire.compare import WrongForm, alike, numbers
+from ...checks.wire.compare import alike
+from ...checks.wire.convert import WrongForm, numbers
 from ...checks.wire.values import encode
 from ...checks.worker.surroundings import reseed
 from .pieces import Piece, task_of

@@ -13,7 +13,7 @@ from ...checks.kinds.entries import entry
 from ...checks.kinds.number import as_numbers
 from ...checks.kinds.typed import tells_apart
 from ...checks.manifest import Manifest
-from ...checks.wire.compare import WrongForm
+from ...checks.wire.convert import WrongForm
 from ...checks.wire.display import show
 from .coincidence import unlikely_papers
 from .pool import Blank, Section, holders

@@ -67,10 +67,10 @@ def _changes(code: Code) -> Iterator[tuple[_Rank, Change]]:
                 changes += [each._replace(doubt=1.5) for each in additions.edits(code, node)]
                 if code.parents[node] is statement:
                     changes += names.repeated(code, node)
-                yield from (
-                    (_rank(each, names_read), _with_kind_for_place(code, node, each))
-                    for each in changes
-                )
+                place = _telling_place(code, node)
+                for each in changes:
+                    placed = _with_kind_for_place(code, *place, each) if place else each
+                    yield _rank(each, names_read), placed
 
 
 def _is_worth_editing(code: Code, node: ast.stmt) -> bool:
@@ -102,7 +102,22 @@ def _expressions(node: ast.AST) -> Iterator[ast.expr]:
                     yield from _expressions(part)
 
 
-def _with_kind_for_place(code: Code, node: ast.expr, change: Change) -> Change:
+def _telling_place(code: Code, node: ast.expr) -> tuple[ast.AST, ast.AST] | None:
+    """The nearest loop header, axis, index or divisor that holds a node, and then its parent."""
+    for child, parent in zip([node, *code.above(node)], code.above(node)):
+        match parent:
+            case ast.For(iter=header) | ast.comprehension(iter=header) | ast.While(test=header):
+                return (child, parent) if child is header else None
+            case ast.Subscript(ast.Attribute(attr="c_" | "r_")) | ast.stmt():
+                break
+            case ast.keyword(arg="axis"):
+                return child, parent
+            case ast.Subscript(slice=part) | ast.BinOp(op=ast.Div(), right=part) if child is part:
+                return child, parent
+    return None
+
+
+def _with_kind_for_place(code: Code, child: ast.AST, parent: ast.AST, change: Change) -> Change:
     """Give a change the kind that suits its place, so that the student gets a better question.
 
     For example, adding 1 asks about the loop inside `range(...)`, and about the entries in an
@@ -110,20 +125,13 @@ def _with_kind_for_place(code: Code, node: ast.expr, change: Change) -> Change:
     """
     if change.kind not in _KINDS_THAT_DEPEND_ON_PLACE:
         return change
-    for child, parent in zip([node, *code.above(node)], code.above(node)):
-        match parent:
-            case ast.For(iter=header) | ast.comprehension(iter=header) | ast.While(test=header):
-                is_count = change.kind != "variable" or "range" in code.text(header)
-                return change._replace(kind="loop") if child is header and is_count else change
-            case ast.keyword(arg="axis"):
-                return change._replace(kind="axis")
-            case ast.Subscript(ast.Attribute(attr="c_" | "r_")):
-                break
-            case ast.Subscript(slice=index) if child is index:
-                kind = "slice" if ":" in code.text(index) else "index"
-                return change._replace(kind=kind, subject=code.text(parent))
-            case ast.BinOp(op=ast.Div(), right=divisor) if child is divisor:
-                return change._replace(kind="divisor", subject=code.text(divisor))
-            case ast.stmt():
-                break
-    return change
+    match parent:
+        case ast.keyword():
+            return change._replace(kind="axis")
+        case ast.Subscript():
+            kind = "slice" if ":" in code.text(child) else "index"
+            return change._replace(kind=kind, subject=code.text(parent))
+        case ast.BinOp():
+            return change._replace(kind="divisor", subject=code.text(child))
+    is_count = change.kind != "variable" or "range" in code.text(child)
+    return change._replace(kind="loop") if is_count else change
