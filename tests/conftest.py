@@ -41,6 +41,8 @@ def browser():
         pytest.skip("Chromium is not installed")
     with sync_playwright() as playwright:
         arguments = ["--disable-background-networking", "--disable-component-update"]
+        # Chromium would draw its address bar for each page, which costs more than the page.
+        arguments += ["--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup"]
         browser = playwright.chromium.launch(executable_path=path, args=arguments)
         yield browser
         browser.close()

@@ -7,7 +7,9 @@ import pandas as pd
 import pytest
 
 from autograder.checks import as_word, assert_close
+from autograder.checks.wire.copies import Arguments
 from autograder.checks.wire.display import show
+from autograder.checks.wire.remote import pack
 from autograder.checks.wire.values import decode, encode
 
 pytestmark = pytest.mark.quick
@@ -73,3 +75,20 @@ def test_what_is_cut_short_says_so_and_the_first_difference_is_named():
     assert show("x" * 999).endswith("x...'")
     with pytest.raises(AssertionError, match=r"At \[150\] it has 7 for 0$"):
         assert_close([0] * 150 + [7, 8], np.zeros(152))
+
+
+@pytest.mark.parametrize(
+    "args, kwargs, spoil",
+    [
+        ([np.ones(2), 3], {}, lambda args, kwargs: args[0].fill(2)),
+        ([np.ones((2, 2))], {}, lambda args, kwargs: args[0].resize(4, refcheck=False)),
+        ([[np.ones(2)]], {}, lambda args, kwargs: args[0][0].fill(2)),
+        ([], {"x": np.ones(2)}, lambda args, kwargs: kwargs["x"].fill(2)),
+    ],
+)
+def test_each_copy_of_a_calls_arguments_is_fresh_and_a_change_to_it_is_seen(args, kwargs, spoil):
+    arguments = Arguments(call := pack(args, kwargs))
+    assert not arguments.were_changed(used := arguments.fresh())
+    spoil(*used)
+    assert arguments.were_changed(used)
+    assert pack(*arguments.fresh()) == call

@@ -89,7 +89,7 @@ class Plugin:
             following = next((x for x in items[position + 1 :] if x not in self._plain), None)
             item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
             return
-        given = item.callspec.params if hasattr(item, "callspec") else {}
+        given = _parameters(item)
         arguments = {
             name: given[name] if name in given else self._fixtures[name](item)
             for name in item._fixtureinfo.argnames
@@ -102,19 +102,6 @@ class Plugin:
             self._keep(error, "call")
         else:
             self._keep(None, "call")
-
-    def _is_plain(self, item: Any) -> bool:
-        """Whether a check is an ordinary function, with no marks or fixtures of the author's."""
-        function, definitions = item.function, item._fixtureinfo.name2fixturedefs.values()
-        makers = [each[-1].func for each in definitions]
-        return (
-            item.cls is None
-            and not (inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function))
-            and {mark.name for mark in item.iter_markers()} <= {"exercise", "parametrize"}
-            and not any(mark.kwargs.get("indirect") for mark in item.iter_markers())
-            and {*item._fixtureinfo.argnames} <= item._fixtureinfo.name2fixturedefs.keys()
-            and all(x.__module__ in (__name__, "_pytest.python") for x in makers)
-        )
 
     def host(self, arguments: list[str]) -> None:
         """Run pytest until the suite is closed. This is the body of the suite's thread."""
@@ -142,7 +129,7 @@ class Plugin:
     def pytest_runtestloop(self, session: Any) -> bool:
         """Run no checks here, and keep the session open until the suite is closed."""
         self.items = session.items
-        self._plain = set(filter(self._is_plain, self.items))
+        self._plain = set(filter(_is_plain, self.items))
         self.collected.set()
         self.finished.wait()
         return True
@@ -203,6 +190,26 @@ class Plugin:
             answer = getattr(StudentFixture(view, self.exercises), name)
             self.recorded[key] = json.dumps(encode(compute(answer), _refuse_objects))
         return decode(json.loads(self.recorded.get(key, "null")))
+
+
+def _is_plain(item: Any) -> bool:
+    """Whether a check is an ordinary function that takes only our fixtures and its parameters."""
+    function, needs, given = item.function, item._fixtureinfo, _parameters(item)
+    return (
+        item.cls is None
+        and not (inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function))
+        and {mark.name for mark in item.iter_markers()} <= {"exercise", "parametrize"}
+        and {*needs.argnames} <= needs.name2fixturedefs.keys()
+        # pytest gives each parameter a fixture of its own making.
+        and all(
+            definitions[-1].func.__module__ == ("_pytest.python" if name in given else __name__)
+            for name, definitions in needs.name2fixturedefs.items()
+        )
+    )
+
+
+def _parameters(item: Any) -> dict[str, Any]:
+    return item.callspec.params if hasattr(item, "callspec") else {}
 
 
 def _refuse_objects(value: Any, data: Any) -> Any:
