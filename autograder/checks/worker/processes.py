@@ -31,6 +31,7 @@ _ALWAYS = {
     "OPENBLAS_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
     "JOBLIB_MULTIPROCESSING": "0",
+    "PYDEVD_DISABLE_FILE_VALIDATION": "1",  # or an old ipykernel's debugger prints a warning
     "MALLOC_ARENA_MAX": "1",  # or each thread would take 64 MB of the memory limit
 }
 
