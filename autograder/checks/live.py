@@ -158,13 +158,17 @@ def _show_progress(work: Live) -> None:
         for name in manifest.exercises
     }
     words = {name: handout.status(state, name) for name, state in states.items()}
+    for name in (name for name in manifest.automatic if words[name] == "failed"):
+        if helpers := [each for each in work.uses(name) if states[each] != "passed"]:
+            words[name] += f", and uses {', '.join(helpers)}"
     left = [name for name in manifest.automatic if states[name] != "passed"]
     whole = len(manifest.automatic)
     done = dict.fromkeys(handout.status("passed", name) for name in manifest.automatic)
     status = f"{whole - len(left)} of {whole} {' or '.join(sorted(done)) or 'passed'}"
     notes = [x for name in manifest.automatic for x in handout.version_warnings(name, steps)]
     awaited = {name for step in steps for name in Script(manifest).awaited_by(step.statement)}
-    if any(name not in {*_caller().f_globals, *awaited} for name in manifest.automatic):
+    unrun = {name for name in manifest.automatic if not _unparsed(name)} - awaited
+    if unrun - _caller().f_globals.keys():
         notes.append("Some are not defined. Have you run their cells since the kernel started?")
     notes += [f'Next: `check("{name}")`' for name in left[:1]]
     lines = [f"  {name:<{max(map(len, words))}}  {word}" for name, word in words.items()]
@@ -219,7 +223,9 @@ def _exercise(name: Any) -> ExerciseSpec | None:
     exercises = handout.manifest().exercises
     if isinstance(name, str) and name in exercises:
         return exercises[name]
-    guess = difflib.get_close_matches(str(getattr(name, "__name__", name)), exercises, n=1)
+    spellings = {each.lower(): each for each in exercises}
+    near = difflib.get_close_matches(str(getattr(name, "__name__", name)).lower(), spellings, n=1)
+    guess = [spellings[each] for each in near]
     advice = f'Did you mean "{guess[0]}", in quotes?' if guess else f"Try: {', '.join(exercises)}."
     say(f"There is no exercise of that name. {advice}")
     return None

@@ -2,6 +2,8 @@
 
 import contextlib
 import glob
+import os
+import shlex
 import textwrap
 from collections import Counter
 from typing import Any
@@ -32,6 +34,7 @@ class SelfCheck:
         self.shown: list[str] = []
         self.file = ""
         self.to_hand_in: list[str] = []
+        self._other_copies: list[str] = []
         self.submission: Submission | None = None
 
     def open(self, stack: contextlib.ExitStack, notebook: str = "") -> None:
@@ -44,6 +47,8 @@ class SelfCheck:
         self.file, needed = pick(found, self.manifest)
         cells, modules = to_run(self.file, needed, found)
         self.to_hand_in = sorted(set(needed.values()) - set(given))
+        copies = {x for x, file in found.items() if assignments_named(file.cells)} - {self.file}
+        self._other_copies = sorted(x for x in copies if x.endswith(".ipynb"))
         self._workers = workers = Workers(self.manifest.limits, given, Confinement())
         stack.callback(workers.close)
         handout.checker()  # while the worker warms up
@@ -84,6 +89,9 @@ class SelfCheck:
             return
         write = terminalreporter.write_line
         terminalreporter.section(f"{self.file}, as last saved")
+        for path in self._other_copies:
+            write(f"Note: {path} is another copy, and was not checked. To check it, run:")
+            write(f"  pytest {_quoted(path)}")
         notes = [f"Hand in {path} too, since the notebook uses it." for path in self.to_hand_in]
         for name in self.shown:
             notes += handout.version_warnings(name, self.submission.program.steps)
@@ -108,3 +116,9 @@ class SelfCheck:
         counts = Counter(dict.fromkeys(map(handout.status, _COLOURS), 0))
         counts.update(handout.status(self.verdicts[name].state, name) for name in self.shown)
         write("\n" + ", ".join(f"{count} {status}" for status, count in counts.items()))
+
+
+def _quoted(file: str) -> str:
+    """A file of the handout's folder, as it must be typed where `pytest` was run."""
+    path = os.path.relpath(handout.FOLDER / file)
+    return f'"{path}"' if os.name == "nt" else shlex.quote(path)

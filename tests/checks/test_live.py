@@ -66,6 +66,26 @@ def test_check_is_not_fooled_by_what_did_not_run(released, tmp_path):
     assert "still reaches `raise NotImplementedError`" in leftover
 
 
+def test_the_overview_gives_the_true_reason_for_a_failure(released, tmp_path):
+    released.unzip_handout(A, tmp_path)
+    cells = ["".join(x["source"]) for x in released.blank(A)["cells"] if x["cell_type"] == "code"]
+    cells = [each for each in cells if "def mse_gradient" not in each]
+    steps = [
+        "def predict(X, w):\n    return X @ w + 1",
+        "def mse(X, y, w):\n    return np.mean((y - predict(X, w)) ** 2)",
+        "def mse_gradient(X, y, w):\n    return (X.T",
+        "check()",
+        "check('MSE')",
+    ]
+    notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, cells + steps)])
+    options = {"allow_errors": True, "resources": {"metadata": {"path": str(tmp_path)}}}
+    NotebookClient(notebook, **options).execute()
+    whole, misspelt = (" ".join(printed(cell).split()) for cell in notebook.cells[-2:])
+    assert "predict failed mse failed, and uses predict" in whole
+    assert "mse_gradient failed" in whole and "not defined" not in whole
+    assert 'Did you mean "mse"' in misspelt
+
+
 @pytest.mark.parametrize(
     "body",
     [

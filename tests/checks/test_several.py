@@ -96,7 +96,11 @@ def test_a_notebook_or_an_exercise_can_be_named(kit, tmp_path):
     unzip(kit, "first", tmp_path / "all", RIGHT)
     done = self_check(tmp_path, "all/first.ipynb", f"all/{OLD}.ipynb")
     assert passed(done) == [("first", 1), (OLD, 0)]
+    assert "another copy" not in done.stdout
     assert self_check(tmp_path / "all", "my copy.ipynb").returncode == 0
+    done = self_check(tmp_path)
+    assert ("copy", 2) in passed(done) and done.stdout.count("another copy") == 1
+    assert "first.ipynb is another copy" in done.stdout and "pytest all/first.ipynb" in done.stdout
     done = self_check(tmp_path / "all", "-k", "second")
     assert done.returncode == 5 and "first: to_fahrenheit, body_heat" in done.stdout
     shutil.rmtree(tmp_path / "all/selfcheck_second")

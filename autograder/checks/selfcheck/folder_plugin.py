@@ -140,7 +140,7 @@ class _Plugin:
                 if {package, *package.parents} & set(asked):
                     handout = _Handout(package)
                     # The collector is named "*", so that `-k` matches only the names of exercises.
-                    place = {"path": package, "name": "*", "nodeid": f"{handout.name}.ipynb"}
+                    place = {"path": package, "name": "*", "nodeid": handout.name}
                     items += session.genitems(self._collector(handout, session, **place))
         # Hide tracebacks as the handout's pytest.ini does, since that file may not have been read.
         if all(isinstance(each, _Exercise) for each in items):
