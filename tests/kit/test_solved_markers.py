@@ -345,6 +345,38 @@ share = 67 / 90
         assert lost(grade(wrong)) == {"axes", "commonest", "clean", "ranking", "Odds", "share"}
 
 
+THRESHOLDS = '''
+%% code
+import numpy as np
+%% code
+def flagged(p, t):
+    """
+    >>> flagged(np.array([0.9, 0.3, 0.1]), 0.3)
+    2
+    """
+    return np.sum(p >= t) # SOLUTION
+%% code
+def positives(p):
+    return np.sum(p >= 0.5) # SOLUTION
+%% code
+### BEGIN HIDDEN TESTS
+assert positives(np.array([0.9, 0.5, 0.1])) == 2
+### END HIDDEN TESTS
+%% code
+def unsaid(p, t):
+    return np.sum(p >= t) # SOLUTION
+unsaid(np.array([0.9, 0.3, 0.1]), 0.3)
+'''
+
+
+def test_a_threshold_is_checked_only_where_an_example_lies_on_it(tmp_path):
+    kit, _ = released_lab(tmp_path, THRESHOLDS)
+    own = (kit.root / "solutions/lab/lab.ipynb").read_text()
+    with grader(kit, "lab") as grade:
+        assert lost(grade(json.loads(own))) == set()
+        assert lost(grade(json.loads(own.replace("p >=", "p >")))) == {"flagged", "positives"}
+
+
 def test_a_model_that_is_fitted_to_a_wrong_answers_result_keeps_its_marks(tmp_path):
     kit, _ = released_lab(tmp_path, FITTED)
     own = json.loads((kit.root / "solutions/lab/lab.ipynb").read_text())

@@ -128,7 +128,7 @@ class FunctionChecks:
         found: dict[str, tuple[Input, bool]] = {}
         for call in sorted((x for x in self._calls if x.is_example), key=lambda x: not x.is_public):
             if len(found) < 4 * _MAX_EXAMPLES and (
-                given := self._inputs.vetted(*self._results.scenario(call))
+                given := self._inputs.vetted(*self._results.scenario(call), is_example=True)
             ):
                 found.setdefault(given.key, (given, call.is_public))
         hidden = [each for each in found.values() if not each[1]]

@@ -105,7 +105,9 @@ class Inputs:
                         scenario, names, call.is_public, self._results.varier(scenario, names)
                     )
 
-    def vetted(self, scenario: Scenario, names: list[str]) -> Input | None:
+    def vetted(
+        self, scenario: Scenario, names: list[str], is_example: bool = False
+    ) -> Input | None:
         """None if it is no fair input. The result is for its arguments as they are stored."""
         results = self._results
         with suppress(CannotPack, ValueError, WrongForm):
@@ -121,7 +123,9 @@ class Inputs:
                 return None
             parts = results.parts_of(scenario, result.value)
             is_all_data = all(is_data(part_of(result.value, each)) for each in parts)
-            if is_all_data and self._reference.is_well_conditioned(read_back, names, result):
+            if is_all_data and self._reference.is_well_conditioned(
+                read_back, names, result, is_example
+            ):
                 return Input(scenario, names, result, results.parts_to_check(scenario, result))
         return None
 

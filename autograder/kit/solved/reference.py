@@ -83,16 +83,28 @@ class Reference:
             if pyplot := sys.modules.get("matplotlib.pyplot"):
                 pyplot.close("all")
 
-    def is_well_conditioned(self, scenario: Scenario, names: list[str], result: Result) -> bool:
-        """Whether rounding errors, which differ between right methods, leave the result alone."""
+    def is_well_conditioned(
+        self, scenario: Scenario, names: list[str], result: Result, is_example: bool = False
+    ) -> bool:
+        """Whether rounding errors, which differ between right methods, leave the result alone.
+
+        An example may put an entry on a threshold on purpose, at 0.5 or at the value of another
+        argument. Such an entry is taken as exact.
+        """
         arguments, rng = scenario.arguments, np.random.default_rng(0)
         leaves, is_single = (
             leaves_of(arguments, names),
             uses_single_precision([arguments, result.value]),
         )
         nudge = 2e-7 if is_single else 1e-13
+        thresholds = [0.5, *(x.data for x in leaves if isinstance(x.data, float))] * is_example
+
+        def nudged(array: np.ndarray) -> np.ndarray:
+            noise = _noise(array, rng) * ~np.isin(array, thresholds)
+            return (array * (1 + nudge * noise)).astype(array.dtype)
+
         data = [
-            (x.data * (1 + nudge * _noise(x.data, rng))).astype(x.data.dtype)
+            nudged(x.data)
             if x.is_array and x.data.dtype.kind == "f" and not is_whole(x.data)
             else x.data
             for x in leaves
