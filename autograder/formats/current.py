@@ -1,6 +1,8 @@
 """The release that grading uses, which follows every edit to the assignment."""
 
+import sys
 from collections.abc import Callable
+from contextlib import redirect_stdout
 
 from ..bridge.gradebook import has_assignment
 from ..course.folder import Course
@@ -26,7 +28,8 @@ def current_release(
     was_released = load_release(course, assignment) is not None
     is_in_the_gradebook = has_assignment(course.gradebook, assignment)
     its_format = format_of(course, assignment)
-    release, warnings = its_format.release(course, assignment, reissue=False)
+    with redirect_stdout(sys.stderr):  # standard output is for `--json`, whatever a check prints
+        release, warnings = its_format.release(course, assignment, reissue=False)
     tell(its_format.news_of_release(assignment, is_again=was_released))
     if was_released and not is_in_the_gradebook:
         warnings.append(

@@ -17,7 +17,7 @@ from tests.kits import REPOSITORY
 
 pytestmark = pytest.mark.quick
 
-START = "import pytest\nSEEN = []\n"
+START = "import numpy as np, pandas as pd, pytest, queue\nSEEN = queue.Queue()\n"
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +42,7 @@ def seen(manifest, tmp_path):
             for answer in (lambda: "ada", lambda: "bo"):
                 runs = suite.run("mse", Namespace({"mse": answer}), "secret")
                 assert [run.error for run in runs if run.error] == []
-        return module.SEEN
+        return list(module.SEEN.queue)
 
     return seen
 
@@ -53,23 +53,23 @@ def seen(manifest, tmp_path):
         (
             """
             @pytest.mark.parametrize("n", [1, 2])
-            def test_it(student, n): SEEN.append(student.mse() * n)
+            def test_it(student, n): SEEN.put(student.mse() * n)
             """,
             ["ada", "adaada"],
         ),
         (
             """
-            def setup_function(): SEEN.append("before")
-            def teardown_function(): SEEN.append("after")
-            def test_it(student): SEEN.append(student.mse())
+            def setup_function(): SEEN.put("before")
+            def teardown_function(): SEEN.put("after")
+            def test_it(student): SEEN.put(student.mse())
             """,
             ["before", "ada", "after"],
         ),
         (
             """
             @pytest.fixture(autouse=True)
-            def always(): SEEN.append("before")
-            def test_it(student): SEEN.append(student.mse())
+            def always(): SEEN.put("before")
+            def test_it(student): SEEN.put(student.mse())
             """,
             ["before", "ada"],
         ),
@@ -77,7 +77,7 @@ def seen(manifest, tmp_path):
             """
             @pytest.fixture(name="rng")
             def mine(): return "my own"
-            def test_it(rng): SEEN.append(rng)
+            def test_it(rng): SEEN.put(rng)
             """,
             ["my own"],
         ),
@@ -86,8 +86,8 @@ def seen(manifest, tmp_path):
             @pytest.fixture
             def n(request): return 10 * request.param
             @pytest.mark.parametrize("n", [1], indirect=True)
-            def test_it(n): SEEN.append(n)
-            def test_request(request): SEEN.append(request.node.name)
+            def test_it(n): SEEN.put(n)
+            def test_request(request): SEEN.put(request.node.name)
             """,
             [10, "test_request"],
         ),
@@ -95,13 +95,13 @@ def seen(manifest, tmp_path):
             """
             @pytest.fixture(scope="module")
             def result():
-                SEEN.append("before")
+                SEEN.put("before")
                 yield
-                SEEN.append("after")
-            def test_one(result): SEEN.append(1)
-            def test_plain(): SEEN.append(2)
-            def test_two(result): SEEN.append(3)
-            def test_last(): SEEN.append(4)
+                SEEN.put("after")
+            def test_one(result): SEEN.put(1)
+            def test_plain(): SEEN.put(2)
+            def test_two(result): SEEN.put(3)
+            def test_last(): SEEN.put(4)
             """,
             ["before", 1, 2, 3, "after", 4],
         ),
@@ -109,7 +109,7 @@ def seen(manifest, tmp_path):
             """
             class TestIt:
                 def test_it(self, student):
-                    SEEN.append([student.mse(), *vars(self)])
+                    SEEN.put([student.mse(), *vars(self)])
             """,
             [["ada"]],
         ),
@@ -123,7 +123,7 @@ def test_each_student_gets_what_pytest_would_give(seen, source, for_ada):
 
 
 def test_a_check_draws_the_same_numbers_with_or_without_a_fixture_of_its_own(seen):
-    check = "def test_it(rng): SEEN.append(rng.random())"
+    check = "def test_it(rng): SEEN.put(rng.random())"
     first, second = seen(check)
     assert seen(f"def setup_function(): pass\n{check}") == [first, second]
 
@@ -134,3 +134,29 @@ def test_a_check_draws_the_same_numbers_with_or_without_a_fixture_of_its_own(see
 def test_a_check_may_not_be_skipped(seen, source):
     with pytest.raises(BrokenChecks, match="may not be skipped"):
         seen(source)
+
+
+@pytest.mark.parametrize("set_up", ["", "def setup_function(): pass"], ids=["plain", "by pytest"])
+def test_nothing_that_a_check_changes_reaches_the_next_student(seen, set_up):
+    *ada, tally, rest = seen(
+        f"""
+        from collections import Counter
+        {set_up}
+        COUNT, NESTED, TABLE = 0, {{"a": [[1]]}}, pd.DataFrame({{"a": [1]}})
+        GENERATOR, TALLY, SERIES = np.random.default_rng(0), Counter("a"), pd.Series([1], name="s")
+        add = NESTED["a"][0].append
+        @pytest.mark.parametrize("given", [(np.ones(1), [3, 1])])
+        def test_it(given):
+            global COUNT
+            COUNT += 1
+            given[0][0] += 1
+            given[1].reverse()
+            add(2)
+            TABLE.loc[0, "a"] += 1
+            SERIES[0] += 1
+            TALLY.update("a")
+            SEEN.put(str([TALLY, SERIES]))
+            SEEN.put(str([COUNT, given, NESTED, TABLE.to_dict(), GENERATOR.random()]))
+        """
+    )
+    assert ada == [tally, rest] and rest.startswith("[1, (array([2.]), [1, 3]), {'a': [[1, 2]]}")

@@ -1,5 +1,7 @@
 """Mistakes in a kit, or on the command line, get one line that names the cause."""
 
+import re
+
 import pytest
 
 from autograder.errors import UserError
@@ -102,6 +104,23 @@ def test_verify_fails_on_a_weakened_check(kit):
     kit.edit(CONFIG, '"mse": Exercise(points=3', '"mse": Exercise(points=3, rtol=0.6')
     done = kit.run("verify", A, "--secrets", "1", ok=False)
     assert "mse: the mistake halved gets full marks" in done.stdout
+
+
+def test_a_check_that_prints_or_skips_for_one_student_harms_no_other(kit):
+    check = """
+@pytest.mark.exercise("mse")
+def test_noisy(student):
+    print("looking")
+    if student.mse(np.ones((1, 1)), np.ones(1), np.ones(1)) == 7:
+        pytest.skip()
+"""
+    hidden = kit.root / f"solutions/{A}/test_hidden.py"
+    hidden.write_text(hidden.read_text() + check)
+    odd = kit.model_with(A, mse="def mse(X, y, w):\n    return 7")
+    students = kit.grade(A, kit.submit({"ada.ipynb": kit.model(A), "bo.ipynb": odd}))
+    assert (students["ada"]["status"], students["bo"]["status"]) == ("graded", "error")
+    reason = r"test_hidden.py, line \d+: test_noisy: a check may not be skipped. Mend"
+    assert re.search(reason, students["bo"]["attention"][0])
 
 
 def test_a_broken_check_stops_grading_and_costs_nobody(kit):

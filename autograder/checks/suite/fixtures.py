@@ -89,7 +89,7 @@ class Plugin:
             following = next((x for x in items[position + 1 :] if x not in self._plain), None)
             item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
             return
-        given = _parameters(item)
+        given = parameters_of(item)
         arguments = {
             name: given[name] if name in given else self._fixtures[name](item)
             for name in item._fixtureinfo.argnames
@@ -194,7 +194,7 @@ class Plugin:
 
 def _is_plain(item: Any) -> bool:
     """Whether a check is an ordinary function that takes only our fixtures and its parameters."""
-    function, needs, given = item.function, item._fixtureinfo, _parameters(item)
+    function, needs, given = item.function, item._fixtureinfo, parameters_of(item)
     return (
         item.cls is None
         and not (inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function))
@@ -208,7 +208,8 @@ def _is_plain(item: Any) -> bool:
     )
 
 
-def _parameters(item: Any) -> dict[str, Any]:
+def parameters_of(item: Any) -> dict[str, Any]:
+    """The values that `parametrize` gives to one check."""
     return item.callspec.params if hasattr(item, "callspec") else {}
 
 

@@ -6,6 +6,7 @@ import threading
 import warnings
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -20,8 +21,9 @@ from ..wire.outcome import Answers, Outcome
 from ..wire.remote import Call
 from ..wire.values import Opaque
 from ..wire.view import StudentFailed, Use, View
-from .fixtures import Plugin, StudentFixture
+from .fixtures import Plugin, StudentFixture, parameters_of
 from .forms import BrokenChecks, PartMarks
+from .fresh import undoing, undoing_variables
 
 # These would capture output, install hooks or write files in the process that hosts the suite.
 _UNUSED_PLUGINS = (
@@ -115,6 +117,8 @@ class Suite:
             patch.delenv("PYTEST_PLUGINS", raising=False)
             self._thread.start()
             plugin.collected.wait()
+        self._undo_variables = [each for x in modules for each in undoing_variables(x)]
+        self._undo_parameters = {x: undoing(parameters_of(x).values()) for x in plugin.items}
         self.checks: dict[str, list[Any]] = {}
         self._described: dict[Any, tuple[str, float, tuple[str, int]]] = {}
         """The label, weight and place of each check."""
@@ -172,6 +176,8 @@ class Suite:
     ) -> list[CheckRun]:
         plugin, items, runs = self._plugin, self.checks.get(name, [])[part], []
         plugin.secret = secret
+        for undo in chain(self._undo_variables, *map(self._undo_parameters.__getitem__, items)):
+            undo()
         for position, item in enumerate(items):
             view = View(answers, expected)
             plugin.student = StudentFixture(view, self._exercises)
@@ -210,6 +216,6 @@ def _place(item: Any) -> tuple[str, int]:
 def _label(item: Any) -> str:
     """A check's docstring, or else its name, with each `{parameter}` replaced by its value."""
     label = " ".join((inspect.getdoc(item.function) or item.name).split())
-    for name, value in getattr(getattr(item, "callspec", None), "params", {}).items():
+    for name, value in parameters_of(item).items():
         label = label.replace(f"{{{name}}}", str(value))
     return label

@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 from ...checks.analysis.graph import NOTEBOOK
@@ -20,6 +21,7 @@ from ...checks.manifest import ExerciseSpec
 from ...checks.notebook.modules import graph_of
 from ...checks.notebook.script import Script
 from ...checks.slips.finder import Finder
+from ...checks.suite.forms import BrokenChecks
 from ...checks.verdict import Verdict
 from ...files import digest
 from ...kit.beside import given_files, libraries_of
@@ -33,7 +35,7 @@ from ...sandbox.workers import GUARD, ConfinedWorkers, refusal
 from .. import versions
 from ..behind import code_behind
 from ..nbgrader.run import program
-from ..tasks import OUT_OF_TIME, Job, Task, tried
+from ..tasks import OUT_OF_TIME, Job, Task, failure, tried
 from .by_hand import OUTPUTS, find_code, outputs_of, text_of
 from .carry import Carrier
 
@@ -113,7 +115,15 @@ class KitGrader:
         self._stack.close()
 
     def grade(self, task: Task) -> Result:
-        return tried(self._grade, task, self._workers)
+        return tried(self._grade_unless_broken, task, self._workers)
+
+    def _grade_unless_broken(self, task: Task) -> Result:
+        """A check may go wrong only on a result that the reference never gives."""
+        try:
+            return self._grade(task)
+        except BrokenChecks as error:
+            problem, (file, line) = error.args
+            return failure(task, f"{Path(file).name}, line {line}: {problem}. Mend that check.")
 
     def _grade(self, task: Task) -> Result:
         job, checker, manifest = self._job, self._checker, self._job.manifest
