@@ -8,7 +8,7 @@ import random
 import shutil
 import tempfile
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -108,7 +108,8 @@ class Bench:
         print(f"\n{self.name}: {size} submissions, {len(self.tests)} functions")
         show("nbgrader, with feedback", theirs := self.stock(size))
         for options in (("--jobs", "1"), ()):
-            ours = self.ours(size, *options)
+            # Ours is short enough to fall within one slow spell of a shared machine.
+            ours = middle_of_three(partial(self.ours, size, *options))
             ratio = theirs.wall / ours.wall
             show(" ".join(["grade", *options]), ours, f"{ratio:.1f} times as fast")
         students = json.loads(ours.output)["students"]

@@ -1,11 +1,11 @@
 """The rest of a student's work that an answer depends on. A hand mark is for both together."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
 from pathlib import PurePosixPath
 
-from ..checks.analysis.effects import IN_PLACE, effects_of
+from ..checks.analysis.effects import IN_PLACE, Effects, effects_of
 from ..checks.analysis.graph import NOTEBOOK, Graph
 from ..checks.analysis.statements import split_statements
 from ..checks.analysis.steps import Step
@@ -53,25 +53,27 @@ def _changing(graph: Graph, names: set[str]) -> Iterator[Step]:
 
     Examples are `model.fit(X, y)`, and `fill(table)` where `fill` is the student's own.
     """
-    steps = graph.steps[NOTEBOOK]
+    effects = _effects(graph)
     fixed = {each.alias for each in graph.imports(NOTEBOOK)}
-    fixed |= {
-        name for x in steps if effects_of(x.statement.source).is_definition for name in x.binds
-    }
+    fixed |= {name for step, own in effects.items() if own.is_definition for name in step.binds}
     variables = graph.names_behind(names) - fixed
-    aliases = _aliases(steps, variables, fixed)
+    aliases = _aliases(effects.values(), variables, fixed)
     variables |= aliases
     for step, changed in _changes(graph).items() if variables else []:
-        if changed & variables or effects_of(step.statement.source).changes_in_place & aliases:
+        if changed & variables or effects[step].changes_in_place & aliases:
             yield step
 
 
 @lru_cache(maxsize=1)  # all the answers of a submission ask about the same graph
+def _effects(graph: Graph) -> dict[Step, Effects]:
+    return {step: effects_of(step.statement.source) for step in graph.steps[NOTEBOOK]}
+
+
+@lru_cache(maxsize=1)
 def _changes(graph: Graph) -> dict[Step, set[str]]:
     """For each statement of the notebook that is no definition, the names that it may change."""
     found = {}
-    for step in graph.steps[NOTEBOOK]:
-        own = effects_of(step.statement.source)
+    for step, own in _effects(graph).items():
         if own.is_definition:
             continue
         called = [effects_of(x.statement.source) for x in graph.steps_behind(own.calls)]
@@ -83,9 +85,8 @@ def _changes(graph: Graph) -> dict[Step, set[str]]:
     return found
 
 
-def _aliases(steps: list[Step], names: set[str], fixed: set[str]) -> set[str]:
+def _aliases(effects: Iterable[Effects], names: set[str], fixed: set[str]) -> set[str]:
     """The other names that may hold the same objects as these."""
-    effects = [effects_of(step.statement.source) for step in steps]
     sharing = [each.shares - fixed for each in effects if not each.is_definition]
     found = set(names)
     while more := {name for each in sharing if each & found for name in each} - found:
